@@ -1,0 +1,52 @@
+# Each target sets up .venv itself. PYTHON must be 3.11, 3.12 or 3.13.
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+.PHONY: install demo test lint peer acceptance-reduced acceptance bench
+
+install: .venv/installed
+
+demo: .venv/installed
+	$(BIN)/fineduck demo
+
+test: .venv/installed-test
+	$(PYTEST) --ignore tests/acceptance --ignore tests/extras
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/sqlfluff lint --processes 2 models tests/dbt fineduck
+
+acceptance-reduced: .venv/installed-test peer
+	$(PYTEST) tests/acceptance
+
+# Every test, with the long ones and at full size. Its figures are in docs/.
+acceptance: .venv/installed-test peer
+	$(BIN)/pytest --ignore tests/extras --full-size --capture=no
+
+bench: .venv/installed-test peer
+	$(BIN)/python -m benchmarks
+
+# datatrove, the peer of tests and benchmarks, in an environment of its own.
+peer: .venv-peer/installed
+
+.venv/bin/python:
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("fineduck needs Python 3.11, 3.12 or 3.13: make PYTHON=python3.13")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | .venv/bin/python
+	$(PIP) --editable .
+	touch $@
+
+.venv/installed-%: pyproject.toml | .venv/bin/python
+	$(PIP) --editable '.[$*]'
+	touch .venv/installed $@
+
+.venv-peer/installed: benchmarks/peer/requirements.txt
+	$(PYTHON) -m venv .venv-peer
+	.venv-peer/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
