@@ -1,0 +1,120 @@
+"""Opens, lists and describes files wherever they are: on disk, over HTTP, or behind fsspec."""
+
+import glob
+import io
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import fsspec
+
+from extract import InputError, http
+
+BUFFER = 1 << 18
+
+
+def is_remote(location: str) -> bool:
+    return "://" in location
+
+
+def is_http(location: str) -> bool:
+    return location.startswith(("http://", "https://"))
+
+
+@contextmanager
+def explained(location: str) -> Iterator[None]:
+    """Turn whatever a file system raises into one line about this location."""
+    try:
+        yield
+    except InputError:
+        raise
+    except FileNotFoundError:
+        raise InputError(f"{location} does not exist. Check the path.") from None
+    except ImportError as error:
+        remedy = "Install the 's3' extra." if location.startswith("s3:") else str(error)
+        raise InputError(f"{location} needs a package that is missing. {remedy}") from None
+    except Exception as error:
+        if not (is_remote(location) or isinstance(error, OSError)):
+            raise
+        raise InputError(
+            f"{location} cannot be accessed ({error}). Mend that and run again."
+        ) from error
+
+
+def describe(location: str) -> tuple[int | None, str]:
+    """Return the file's size, and a stamp that changes when the file does."""
+    with explained(location):
+        if is_http(location):
+            return http.describe(location)
+        if not is_remote(location):
+            status = os.stat(location)
+            return status.st_size, f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        system, path = fsspec.url_to_fs(location)
+        info = system.info(path)
+        marks = ("ETag", "etag", "blob_id", "md5Hash", "LastModified", "mtime", "created")
+        mark = next((info[key] for key in marks if key in info), "")
+        return info["size"], f"{info['size']} {mark}"
+
+
+def open_file(location: str, size: int | None) -> io.BufferedReader:
+    raw: Any
+    if is_http(location):
+        raw = http.HttpFile(location, size)
+    elif is_remote(location):
+        system, path = fsspec.url_to_fs(location)
+        raw = system.open(path)
+    else:
+        raw = io.FileIO(location)
+    return io.BufferedReader(raw, BUFFER)
+
+
+def matches(pattern: str) -> list[str]:
+    """Return the files and folders that a name or a glob stands for."""
+    if is_http(pattern):
+        return [pattern]
+    with explained(pattern):
+        if is_remote(pattern):
+            system, path = fsspec.url_to_fs(pattern)
+            # A process that lives long must see files that have come or changed since.
+            system.invalidate_cache()
+            found = [path] if system.exists(path) else system.glob(path)
+            found = [system.unstrip_protocol(name) for name in found]
+        else:
+            path = os.path.expanduser(pattern)
+            found = [path] if os.path.exists(path) else glob.glob(path, recursive=True)
+    if not found:
+        problem = "matches no file" if glob.has_magic(pattern) else "does not exist"
+        raise InputError(f"{pattern} {problem}. Check the path.")
+    return sorted(found)
+
+
+def files_below(location: str) -> list[str] | None:
+    """Return a folder's files at any depth, without hidden ones; None if it is no folder."""
+    if is_http(location):
+        return None
+    with explained(location):
+        system, path = fsspec.url_to_fs(location)
+        if not system.isdir(path):
+            return None
+        names = [name.removeprefix(path).lstrip("/") for name in system.find(path)]
+    # `fineduck ingest .` must not read the workspace's own files back in.
+    workspaces = tuple(
+        name.removesuffix("fineduck.toml") for name in names if name.endswith("/fineduck.toml")
+    )
+    return sorted(
+        name
+        for name in names
+        if not ("/." in f"/{name}" or "__MACOSX" in name or name.startswith(workspaces))
+    )
+
+
+def canonical(location: str) -> str:
+    return location if is_remote(location) else os.path.realpath(location)
+
+
+def printable(location: str) -> str:
+    """Return the location as it may be stored and published: valid Unicode, with no password."""
+    public = re.sub(r"(?<=://)[^/]*@|\?.*", "", location) if is_remote(location) else location
+    return public.encode(errors="replace").decode()

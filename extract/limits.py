@@ -1,0 +1,16 @@
+"""Sizes past which a record is skipped. Common Crawl cuts pages at 5 MiB, well below them."""
+
+MIB = 1 << 20
+
+RECORD_BYTES = 32 * MIB
+TEXT_CHARACTERS = 8_000_000
+PAGE_ELEMENTS = 40_000
+PAGE_CPU_SECONDS = 30
+PAGE_FATAL_CPU_SECONDS = 2 * PAGE_CPU_SECONDS
+
+# A compressed stream is abandoned once it has grown to both this size and this ratio,
+BOMB_BYTES = 1536 * MIB
+BOMB_RATIO = 200
+# or to both this many lines and this many for each of its bytes: every line may become a record.
+BOMB_LINES = 1_000_000
+BOMB_LINES_PER_BYTE = 10

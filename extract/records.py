@@ -1,0 +1,34 @@
+"""What readers yield: one record per page, row or file, whether or not it holds a document."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+# `http` is a response with its headers, `text` is UTF-8, and `file` is text in any encoding.
+Kind = Literal["http", "html", "text", "file"]
+DateOrder = Literal["dmy", "mdy"]
+
+
+@dataclass(slots=True)
+class Record:
+    position: int
+    payload: bytes = b""
+    kind: Kind = "text"
+    content_type: str | None = None
+    id: str | None = None
+    url: str | None = None
+    date: datetime | None = None
+    dump: str | None = None
+    language: str | None = None
+    file_path: str | None = None
+    skip_reason: str | None = None
+    unread_date: str | None = None
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """`columns` maps our field names to a table's own; those in `required` must be there."""
+
+    columns: dict[str, str] = field(default_factory=dict)
+    required: frozenset[str] = frozenset()
+    date_order: DateOrder | None = None
