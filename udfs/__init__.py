@@ -1,0 +1,5 @@
+"""Pure functions on Arrow batches of text: language, words, metrics, signatures, repair."""
+
+
+class ModelError(Exception):
+    """A language model or tokenizer cannot be had; the message says what to do."""

@@ -1,0 +1,27 @@
+"""Numba, with compiled kernels cached per user so that nothing is written beside the install."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+
+_config: Any = numba.config
+if not _config.CACHE_DIR:
+    _config.CACHE_DIR = str(platformdirs.user_cache_path("fineduck") / "kernels")
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+def kernel(function: Function) -> Function:
+    return cast(Function, numba.njit(cache=True, nogil=True)(function))
+
+
+@kernel
+def mix(state: np.uint64, value: np.uint64) -> np.uint64:
+    """Fold a value into a running hash. Stored signatures depend on every bit of this."""
+    state = (state ^ value) * GOLDEN
+    return state ^ (state >> np.uint64(32))

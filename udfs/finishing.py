@@ -1,0 +1,43 @@
+"""The last touches to a kept text. Most texts need none, so each repair looks before it acts."""
+
+import re
+from collections.abc import Callable
+
+import ftfy
+import polars as pl
+import pyarrow as pa
+
+from udfs.masking import MAY_HOLD_ADDRESS, mask_addresses
+
+_ENCODING_REPAIRS = ftfy.TextFixerConfig(
+    unescape_html=False,
+    fix_latin_ligatures=False,
+    fix_character_width=False,
+    uncurl_quotes=False,
+    fix_line_breaks=False,
+    normalization=None,
+    explain=False,
+)
+_CONTROLS = r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u206a-\u206f\ufeff\ufff9-\ufffc]"
+# ftfy repairs control characters and what its own pattern finds suspect. The pattern is
+# verbose, which Polars reads differently inside brackets, so its layout is taken out.
+_SUSPECT = re.sub(r"(\[[^]]*\])|[ \n]", r"\1", ftfy.badness.BADNESS_RE.pattern)
+_MAY_NEED_REPAIR = f"{_CONTROLS}|{_SUSPECT}"
+_TABLE_RULES = r"(?m)^[ \t]*\|[ \t|]*(?:\n[ \t]*\|[ \t|]*)*$"
+
+
+def finish(texts: pa.Array) -> pa.Array:
+    """Repair encodings, mask addresses, and turn the bare bars of a table into a break."""
+    series = _apply(pl.Series(texts), _MAY_NEED_REPAIR, _repair_encoding)
+    series = _apply(series, MAY_HOLD_ADDRESS, mask_addresses)
+    return series.str.replace_all(_TABLE_RULES, "").to_arrow()
+
+
+def _repair_encoding(text: str) -> str:
+    return ftfy.fix_text(text, _ENCODING_REPAIRS)
+
+
+def _apply(texts: pl.Series, suspect: str, repair: Callable[[str], str]) -> pl.Series:
+    places = texts.str.contains(suspect).arg_true()
+    repaired = pl.Series([repair(text) for text in texts.gather(places)], dtype=pl.String)
+    return texts.scatter(places, repaired)

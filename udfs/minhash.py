@@ -1,0 +1,92 @@
+"""MinHash bands over 5-grams of normalized words."""
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from udfs import characters
+from udfs.banding import Banding
+from udfs.characters import DECIMAL_MARK, DIGIT, IGNORED, SEPARATOR
+from udfs.compiled import GOLDEN, kernel, mix
+from udfs.words import Words, expand, offsets_of
+
+SHINGLE_WORDS = 5
+
+
+def minhash_bands(words: Words, banding: Banding) -> pa.Array:
+    """Return each text's band hashes; a text under five words has none."""
+    points = characters.code_points(pl.Series(words.vocabulary).str.normalize("NFC").to_arrow())
+    parts = _normalized(points.values, points.offsets, characters.classes, characters.folded)
+    hashes, offsets = expand(words.ids, words.offsets, *parts)
+    bands = _bands(hashes, offsets, banding.bands, banding.hashes_per_band)
+    is_signed = np.diff(offsets) >= SHINGLE_WORDS
+    return pa.LargeListArray.from_arrays(
+        offsets_of(is_signed * banding.bands), bands[is_signed].ravel()
+    )
+
+
+@kernel
+def _normalized(
+    points: np.ndarray, offsets: np.ndarray, classes: np.ndarray, folded: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Hash each word's parts between punctuation: lower case, no accents, any number as 0."""
+    hashes = np.empty(len(points), np.uint64)
+    hash_offsets = np.zeros(len(offsets), np.int64)
+    count = 0
+    for word in range(len(offsets) - 1):
+        end = offsets[word + 1]
+        state = GOLDEN
+        in_number = False
+        for at in range(offsets[word], end):
+            flags = classes[points[at]]
+            if flags & IGNORED:
+                continue
+            if in_number and flags & DECIMAL_MARK and at + 1 < end:
+                flags |= classes[points[at + 1]] & DIGIT
+            if flags & DIGIT:
+                if not in_number:
+                    state = mix(state, np.uint64(48))
+            elif not flags & SEPARATOR:
+                state = mix(state, np.uint64(folded[points[at]]))
+            elif state != GOLDEN:
+                hashes[count] = state
+                count += 1
+                state = GOLDEN
+            in_number = flags & DIGIT != 0
+        if state != GOLDEN:
+            hashes[count] = state
+            count += 1
+        hash_offsets[word + 1] = count
+    return hashes[:count], hash_offsets
+
+
+@kernel
+def _bands(words: np.ndarray, offsets: np.ndarray, bands: int, rows: int) -> np.ndarray:
+    # Each hash function is its own bijection of 32 bits, which compiles to vector instructions.
+    seeds = np.empty(bands * rows, np.uint32)
+    factors = np.empty(bands * rows, np.uint32)
+    state = GOLDEN
+    for function in range(bands * rows):
+        state = mix(mix(state, np.uint64(function)), GOLDEN)
+        seeds[function] = np.uint32(state)
+        factors[function] = np.uint32(state >> np.uint64(32)) | np.uint32(1)
+
+    result = np.empty((len(offsets) - 1, bands), np.uint64)
+    minima = np.empty(bands * rows, np.uint32)
+    for text in range(len(offsets) - 1):
+        minima[:] = 0xFFFFFFFF
+        for start in range(offsets[text], offsets[text + 1] - SHINGLE_WORDS + 1):
+            state = GOLDEN
+            for at in range(SHINGLE_WORDS):
+                state = mix(state, words[start + at])
+            shingle = np.uint32(state)
+            for function in range(len(minima)):
+                value = np.uint32(np.uint32(shingle ^ seeds[function]) * factors[function])
+                minima[function] = min(minima[function], value)
+        for band in range(bands):
+            # Seeded by the band's number, so that equal hashes are always of the same band.
+            state = mix(GOLDEN, np.uint64(band))
+            for row in range(rows):
+                state = mix(state, np.uint64(minima[band * rows + row]))
+            result[text, band] = state
+    return result

@@ -1,0 +1,106 @@
+"""The one place where the text functions become DuckDB functions. Each loads on its first call."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+from duckdb.func import PythonUDFType
+
+from udfs import tokenizers
+from udfs.banding import Banding
+
+SIGNATURES = {
+    "words": "words(text, language) -> the tokenizer's words",
+    "metrics": "metrics(text, language) -> a struct of the text's metrics",
+    "minhash_bands": "minhash_bands(text, language) -> band hashes; sharing one links two texts",
+    "identify_language": "identify_language(text) -> a struct of language and language_score",
+    "finish": "finish(text) -> the text as exported: repaired, with addresses masked",
+}
+# DuckDB calls from several threads, and tokenizers keep state.
+_ONE_AT_A_TIME = threading.Lock()
+_COUNTS = ["characters", "bytes", "lines", "words", "content_words"]
+_RATIOS = [
+    *["dup_para_frac", "dup_para_char_frac", "dup_line_frac", "dup_line_char_frac"],
+    *(f"top_{n}_gram" for n in (2, 3, 4)),
+    *(f"duplicated_{n}_n_grams" for n in range(5, 11)),
+    *["line_punct_ratio", "short_line_ratio", "char_dup_ratio", "list_ratio", "mean_word_length"],
+    *[
+        "hash_ratio",
+        "ellipsis_ratio",
+        "bullet_line_ratio",
+        "ellipsis_line_ratio",
+        "alpha_word_ratio",
+    ],
+]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the caller's settings decide."""
+
+    tokenizer_of: Callable[[str], str]
+    identify: Callable[[pa.Array], Sequence[tuple[str, float]]]
+    banding: Callable[[], Banding] = Banding
+
+
+def register(connection: duckdb.DuckDBPyConnection, choices: Choices) -> None:
+    def words(texts: pa.Array, tokenizer: str) -> pa.Array:
+        return tokenizers.load(tokenizer)(texts).to_lists()
+
+    def metrics(texts: pa.Array, tokenizer: str) -> pa.Array:
+        from udfs.metrics import text_metrics
+
+        frame = text_metrics(texts, tokenizers.load(tokenizer)(texts))
+        return frame.select(*_COUNTS, *_RATIOS).to_struct().to_arrow()
+
+    def bands(texts: pa.Array, tokenizer: str) -> pa.Array:
+        from udfs.minhash import minhash_bands
+
+        return minhash_bands(tokenizers.load(tokenizer)(texts), choices.banding())
+
+    def identify(texts: pa.ChunkedArray) -> pa.Array:
+        with _ONE_AT_A_TIME:
+            found = choices.identify(texts.combine_chunks())
+        return pa.array([{"language": label, "language_score": score} for label, score in found])
+
+    def finish(texts: pa.ChunkedArray) -> pa.Array:
+        from udfs.finishing import finish
+
+        return finish(texts.combine_chunks())
+
+    metric_types = dict.fromkeys(_COUNTS, "bigint") | dict.fromkeys(_RATIOS, "double")
+    identity = duckdb.struct_type({"language": "varchar", "language_score": "double"})
+    functions: list[tuple[str, Callable[..., pa.Array], int, Any]] = [
+        ("words", _by_language(words, choices), 2, duckdb.list_type("varchar")),
+        ("metrics", _by_language(metrics, choices), 2, duckdb.struct_type(metric_types)),
+        ("minhash_bands", _by_language(bands, choices), 2, duckdb.list_type("ubigint")),
+        ("identify_language", identify, 1, identity),
+        ("finish", finish, 1, duckdb.sqltype("varchar")),
+    ]
+    for name, function, arguments, result in functions:
+        connection.create_function(
+            name, function, ["varchar"] * arguments, result, type=PythonUDFType.ARROW
+        )
+
+
+def _by_language(
+    function: Callable[[pa.Array, str], pa.Array], choices: Choices
+) -> Callable[[pa.ChunkedArray, pa.ChunkedArray], pa.Array]:
+    def apply(texts: pa.ChunkedArray, languages: pa.ChunkedArray) -> pa.Array:
+        rows_of = defaultdict(list)
+        for row, language in enumerate(languages.to_pylist()):
+            rows_of[language].append(row)
+        with _ONE_AT_A_TIME:
+            parts = [
+                function(texts.take(rows).combine_chunks(), choices.tokenizer_of(language))
+                for language, rows in rows_of.items()
+            ]
+        order = pa.array([row for rows in rows_of.values() for row in rows])
+        return pa.concat_arrays(parts).take(pc.sort_indices(order))
+
+    return apply

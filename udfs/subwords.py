@@ -1,0 +1,86 @@
+"""Subword tokenizers: training one, encoding documents, and how finely one cuts words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
+
+END_TOKENS = ("<|endoftext|>", "<|end_of_text|>", "<eos>", "</s>", "[SEP]")
+# Marks stay with their letters, which GPT-2's pattern denies Hindi and Thai. Unspaced runs are bounded.
+_PIECES = r" ?[\p{L}\p{M}]{1,24}| ?\p{N}{1,3}| ?[^\s\p{L}\p{M}\p{N}]{1,8}|\s{1,8}"
+
+
+def trained(texts: Sequence[str], size: int) -> Tokenizer:
+    """Return a byte-level BPE, which loses no character."""
+    tokenizer = Tokenizer(models.BPE())
+    as_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
+    split = pre_tokenizers.Split(Regex(_PIECES), "isolated")
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([split, as_bytes])
+    tokenizer.decoder = decoders.ByteLevel()
+    trainer = trainers.BpeTrainer(
+        vocab_size=size,
+        special_tokens=[END_TOKENS[0]],
+        initial_alphabet=as_bytes.alphabet(),
+        show_progress=False,
+    )
+    tokenizer.train_from_iterator(texts, trainer)
+    return tokenizer
+
+
+class Subwords:
+    """A tokenizer with a token that ends a document, which no text can spell."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        added = {token.content for token in tokenizer.get_added_tokens_decoder().values()}
+        self.end_token = next((token for token in END_TOKENS if token in added), END_TOKENS[0])
+        tokenizer.add_special_tokens([self.end_token])
+        tokenizer.encode_special_tokens = True
+        self.tokenizer = tokenizer
+        vocabulary = tokenizer.get_vocab()
+        self.end: int = vocabulary[self.end_token]
+        self.size: int = max(vocabulary.values()) + 1
+
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        return [
+            each.ids for each in self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+        ]
+
+    def documents(self, texts: pa.Array) -> list[list[int]]:
+        return [[*ids, self.end] for ids in self.encode(texts.to_pylist())]
+
+
+@dataclass(frozen=True)
+class Cuts:
+    words: int
+    tokens: int
+    continued_words: int
+    unknown_tokens: int
+
+
+def word_spans(text: str, words: Sequence[str]) -> np.ndarray:
+    """Return the start and end of each word, but for any that its tokenizer has respelled."""
+    spans, end = [], 0
+    for word in words:
+        # Bounded, or a respelled word could be found pages further on.
+        if (start := text.find(word, end, end + len(word) + 200)) >= 0:
+            end = start + len(word)
+            spans.append((start, end))
+    return np.array(spans, np.int64).reshape(-1, 2)
+
+
+def cuts(
+    tokenizer: Tokenizer, unknown: int | None, texts: Sequence[str], spans: Sequence[np.ndarray]
+) -> Cuts:
+    """Count in running text, since a word by itself gains or loses the blank that most tokens start with."""
+    tokens = continued = unknowns = 0
+    encodings = tokenizer.encode_batch(texts, add_special_tokens=False)
+    for encoding, words in zip(encodings, spans, strict=True):
+        starts, ends = np.sort(np.array(encoding.offsets, np.int64).reshape(-1, 2), axis=0).T
+        # The tokens that start before a word ends, less those that have ended when it starts.
+        pieces = np.searchsorted(starts, words[:, 1]) - np.searchsorted(ends, words[:, 0], "right")
+        tokens += len(starts)
+        continued += int((pieces > 1).sum())
+        unknowns += 0 if unknown is None else encoding.ids.count(unknown)
+    return Cuts(sum(map(len, spans)), tokens, continued, unknowns)

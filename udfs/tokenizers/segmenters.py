@@ -1,0 +1,174 @@
+"""Tokenizers that find words with a dictionary or a model, and so need the running text."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+
+from udfs.words import Words
+
+# Segmenters are slow on long runs, or refuse them. A passage ends at a blank where there is one.
+_PASSAGE = re.compile(r".{1,2000}$|.{1,2000}\s|.{1,2000}", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Segmenter:
+    split: Callable[[str], Iterable[str]]
+    # Cuts the distinct words further, where a fast segmenter is coarser than the paper's.
+    refine: Callable[[pl.Expr], pl.Expr] = pl.concat_list
+
+    def __call__(self, texts: pa.Array) -> Words:
+        lists = []
+        for text in texts.to_pylist():
+            tokens: list[str] = []
+            for passage in _PASSAGE.findall(text.replace("\u200b", " ")):
+                tokens.extend(self.split(passage))
+            lists.append(tokens)
+        words = Words.from_lists(pa.array(lists, pa.large_list(pa.large_string())))
+        trimmed = pl.DataFrame({"word": pc.utf8_trim_whitespace(words.vocabulary)})
+        parts = trimmed.select(self.refine(pl.col("word"))).to_series()
+        return words.replaced(Words.from_lists(parts.to_arrow()))
+
+
+def jieba() -> Segmenter:
+    """jieba's dictionary and algorithm, through its Rust port."""
+    import rjieba
+
+    def refine(word: pl.Expr) -> pl.Expr:
+        # The port keeps `www.a.cn` and `12-29` whole, where jieba cuts them.
+        is_joined = word.str.contains(r"^[a-zA-Z0-9]+[._-][a-zA-Z0-9._%-]+$")
+        parts = word.str.extract_all(r"[a-zA-Z0-9]+(?:\.\d+)?%?|[._%-]+")
+        return pl.when(is_joined).then(parts).otherwise(pl.concat_list(word))
+
+    return Segmenter(rjieba.cut, refine)
+
+
+def pythainlp() -> Segmenter:
+    """PyThaiNLP's dictionary and its `newmm` algorithm, through its Rust port for Thai runs."""
+    import nlpo3
+
+    spec = find_spec("pythainlp")
+    if spec is None or spec.origin is None:
+        raise ImportError("No module named 'pythainlp'")
+    nlpo3.load_dict(str(Path(spec.origin).parent / "corpus" / "words_th.txt"), "thai")
+    # Dictionary words may hold a full stop, a hyphen or a space; newmm's own classes take the rest.
+    runs = re.compile(
+        r"(?P<thai>[ก-๏๚๛](?:[ก-๏๚๛ ]|[.-](?![^ก-๏๚๛\s]))*)"
+        r"|[-a-zA-Z]+|\d+(?:[,.:]\d+)*|[^\u0e00-\u0e7f \t\r\n]+"
+    )
+
+    def split(text: str) -> list[str]:
+        tokens = []
+        for run in runs.finditer(text):
+            if run.lastgroup:
+                tokens.extend(nlpo3.segment(run[0], "thai"))
+            else:
+                tokens.append(run[0])
+        return tokens
+
+    return Segmenter(split)
+
+
+def icu() -> Segmenter:
+    """ICU's word breaker, which has dictionaries for Khmer, Lao, Burmese, Thai and Japanese."""
+    from icu4py.breakers import WordBreaker
+
+    return Segmenter(lambda text: WordBreaker(text, "und"))
+
+
+def graphemes() -> Segmenter:
+    """One word per written syllable, for unspaced scripts that no dictionary covers."""
+    return Segmenter(regex.compile(r"[\p{Latin}\d]+|\X").findall)
+
+
+def stanza(language: str) -> Segmenter:
+    import stanza
+
+    pipeline = stanza.Pipeline(
+        language,
+        processors="tokenize",
+        download_method="reuse_resources",
+        use_gpu=False,
+        logging_level="ERROR",
+    )
+    return Segmenter(lambda text: [token.text for token in pipeline(text).iter_tokens()])
+
+
+def sudachi() -> Segmenter:
+    from sudachipy import Dictionary, SplitMode
+
+    tokenizer = Dictionary().tokenizer(SplitMode.A)
+    return Segmenter(lambda text: [morpheme.surface() for morpheme in tokenizer.tokenize(text)])
+
+
+def kiwi() -> Segmenter:
+    from kiwipiepy import Kiwi
+
+    model = Kiwi(num_workers=1)
+    return Segmenter(lambda text: [token.form for token in model.tokenize(text)])
+
+
+def pyvi() -> Segmenter:
+    from pyvi import ViTokenizer
+
+    def split(text: str) -> list[str]:
+        # It joins a word's syllables with underscores, which the text may have too.
+        words = ViTokenizer.tokenize(text).split()
+        return [word if word in text else word.replace("_", " ") for word in words]
+
+    return Segmenter(split)
+
+
+def khmernltk() -> Segmenter:
+    import logging
+
+    from khmernltk import word_tokenize
+
+    logging.getLogger("khmer-nltk").setLevel(logging.ERROR)
+    return Segmenter(_by_line(word_tokenize))
+
+
+def laonlp() -> Segmenter:
+    from laonlp.tokenize import word_tokenize
+
+    return Segmenter(word_tokenize)
+
+
+def botok() -> Segmenter:
+    from botok import WordTokenizer
+
+    # It reports its first download on stdout, which is for results.
+    with redirect_stdout(sys.stderr):
+        tokenizer = WordTokenizer()
+    return Segmenter(
+        _by_line(lambda line: [word.text for word in tokenizer.tokenize(line, split_affixes=False)])
+    )
+
+
+def pyidaungsu() -> Segmenter:
+    from pyidaungsu import tokenize
+
+    # It drops spaces first, and so would join neighbouring words of any other script.
+    runs = regex.compile(r"(?P<burmese>\p{Myanmar}[\p{Myanmar} ]*)|[^\W\p{Myanmar}]+|\S")
+
+    def split(text: str) -> list[str]:
+        return [
+            word
+            for run in runs.finditer(text)
+            for word in (tokenize(run[0], form="word") if run.lastgroup else [run[0]])
+        ]
+
+    return Segmenter(split)
+
+
+def _by_line(split: Callable[[str], Iterable[str]]) -> Callable[[str], list[str]]:
+    """For segmenters that would join the words on either side of a line break."""
+    return lambda text: [word for line in text.splitlines() if line.strip() for word in split(line)]
