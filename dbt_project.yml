@@ -1,0 +1,16 @@
+name: fineduck
+profile: fineduck
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+
+test-paths: [tests/dbt]
+
+flags:
+  send_anonymous_usage_stats: false
+
+on-run-start: "{{ select_languages() }}"
+on-run-end: "{{ report_success(results) }}"
+
+models:
+  fineduck:
+    +materialized: per_language
+    +contract: {enforced: true}

@@ -1,0 +1,62 @@
+{# One row per document of `candidates` and band of its signature. #}
+{% macro band_buckets(candidates, signatures) %}
+    select
+        candidates.language,
+        candidates.scope,
+        candidates.pool,
+        candidates.doc_key,
+        generate_subscripts(signed.bands, 1)::utinyint as band,
+        unnest(signed.bands) as band_hash
+    from {{ signatures }} as signed
+    inner join {{ candidates }} as candidates on signed.doc_key = candidates.doc_key
+{% endmacro %}
+
+
+{# Which of `parts` a bucket is in: the bands' hash ranges, laid end to end and cut evenly. #}
+{% macro band_part(bands, parts) -%}
+    floor((band - 1 + (band_hash >> 32) / pow(2, 32)) * {{ parts }} / {{ bands }})::integer
+{%- endmacro %}
+
+
+{# Edges from each document to the lowest key in every bucket that it shares.
+   One anchor per bucket gives the same clusters as all pairs, in n - 1 edges. #}
+{% macro band_links(buckets) %}
+with
+
+-- Read twice rather than stored, since it has a row per document and band.
+bucketed as not materialized (
+    select * from {{ buckets }}
+),
+
+anchors as (
+    select pool, band, band_hash, min(doc_key) as anchor_key
+    from bucketed
+    group by pool, band, band_hash
+    having count(*) > 1
+)
+
+select distinct bucketed.language, bucketed.scope, bucketed.doc_key, anchors.anchor_key
+from bucketed
+inner join anchors using (band_hash, band, pool)
+where bucketed.doc_key <> anchors.anchor_key
+{% endmacro %}
+
+
+{# One row per document of `documents` (doc_key, language, dump) and scope in which to cluster it.
+   A language of several dumps is clustered both ways, so that the scopes can be compared.
+   Only documents of one pool can be linked. #}
+{% macro in_each_scope(documents, recipes, all_documents) %}
+    with scopes as (
+        select language, unnest(if(dumps > 1, ['global', 'dump'], [dedup_scope])) as scope
+        from (select language, count(distinct coalesce(dump, '')) as dumps from {{ all_documents }} group by language)
+        inner join {{ recipes }} using (language)
+    )
+
+    select
+        doc_key,
+        language,
+        scope,
+        hash(language, scope, if(scope = 'dump', coalesce(dump, ''), '')) as pool
+    from {{ documents }}
+    inner join scopes using (language)
+{% endmacro %}

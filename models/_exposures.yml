@@ -1,0 +1,42 @@
+exposures:
+  - name: export
+    label: Corpus
+    type: ml
+    description: >
+      The kept documents in FineWeb2's layout, under `corpus/`, with their dataset card.
+      `fineduck export` joins the text back to the verdicts, repairs it and masks addresses.
+    owner: {name: fineduck export}
+    depends_on:
+      - ref('documents')
+      - ref('edu_scores')
+      - ref('funnel')
+      - ref('languages')
+      - ref('stopwords')
+      - ref('thresholds')
+      - ref('verdicts')
+
+  - name: report
+    label: Report
+    type: dashboard
+    description: "`report.html`, which `fineduck report` draws: an overview, and a page for each language."
+    owner: {name: fineduck report}
+    depends_on:
+      - ref('ablation_curves')
+      - ref('ablation_ranks')
+      - ref('ablation_tasks')
+      - ref('domains')
+      - ref('edu_scores')
+      - ref('funnel')
+      - ref('int_metric_samples')
+      - ref('languages')
+      - ref('outcomes')
+      - ref('recipe_steps')
+      - ref('rehydration_weights')
+      - ref('removal_rates')
+      - ref('signals')
+      - ref('skipped_records')
+      - ref('stopwords')
+      - ref('thresholds')
+      - ref('verdicts')
+      - ref('warnings')
+      - source('workspace', 'documents')

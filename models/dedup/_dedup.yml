@@ -1,0 +1,129 @@
+models:
+  - name: int_early_buckets
+    description: "One row per document, scope and band, in languages that deduplicate before the quality rules."
+    columns: &bucket_columns
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates are looked for."}
+      - {name: pool, data_type: ubigint, description: "A hash of language, scope and dump; links stay within one."}
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: band, data_type: utinyint, description: "The MinHash band, from 1."}
+      - {name: band_hash, data_type: ubigint, description: The document's hash in that band.}
+
+  - name: int_early_links
+    config: {tags: [band_join]}
+    description: "One row per near-duplicate edge, in languages that deduplicate before the quality rules."
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: anchor_key, data_type: uuid, description: The lowest key in a bucket that the document shares.}
+
+  - name: int_early_clusters
+    description: One row per linked document and scope. No quality threshold rebuilds it.
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: survivor_key, data_type: uuid, description: The cluster's earliest document.}
+      - {name: cluster_size, data_type: bigint, description: Documents in the cluster.}
+
+  - name: int_crawl_sample
+    description: "One row per sampled document: up to 50,000 per language, screened and deduplicated."
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: place, data_type: bigint, description: "Its place in the sample, so that a smaller sample is a prefix."}
+
+  - name: int_late_buckets
+    description: "One row per document, scope and band, among those that passed the rules before dedup."
+    columns: *bucket_columns
+
+  - name: int_late_links
+    config: {tags: [band_join]}
+    description: "One row per near-duplicate edge, in languages that deduplicate after some quality rules."
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: anchor_key, data_type: uuid, description: The lowest key in a bucket that the document shares.}
+
+  - name: int_late_clusters
+    description: "One row per linked document and scope, among those that passed the rules before dedup."
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: survivor_key, data_type: uuid, description: The cluster's earliest document.}
+      - {name: cluster_size, data_type: bigint, description: Documents in the cluster.}
+
+  - name: int_clusters
+    description: "One row per linked document and scope, whenever its language deduplicates."
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: survivor_key, data_type: uuid, description: The cluster's earliest document.}
+      - {name: cluster_size, data_type: bigint, description: Documents in the cluster.}
+      - {name: is_chosen_scope, data_type: boolean, description: Whether the verdicts use this scope.}
+
+unit_tests:
+  - name: only_screened_documents_get_buckets
+    model: int_early_buckets
+    given:
+      - input: source('workspace', 'signals')
+        rows:
+          - {doc_key: &one 00000000-0000-0000-0000-000000000001, bands: "[7, 8]"}
+          - {doc_key: &four 00000000-0000-0000-0000-000000000004, bands: "[7, 8]"}
+      - input: ref('int_documents_screened')
+        rows:
+          - {doc_key: *one, language: swh_Latn}
+          - {doc_key: *four, language: swh_Latn, reason: blocked_url}
+      - input: ref('language_recipes')
+        rows: [{language: swh_Latn, dedup_scope: global, dedup_timing: early}]
+    expect:
+      rows: [{doc_key: *one, band: 1, band_hash: 7}, {doc_key: *one, band: 2, band_hash: 8}]
+
+  - name: equal_hashes_link_only_within_a_pool_and_band
+    model: int_early_links
+    given:
+      - input: ref('int_early_buckets')
+        rows:
+          - {doc_key: *one, pool: 1, band: 1, band_hash: 7}
+          - {doc_key: &two 00000000-0000-0000-0000-000000000002, pool: 2, band: 1, band_hash: 7}
+          - {doc_key: &three 00000000-0000-0000-0000-000000000003, pool: 1, band: 1, band_hash: 7}
+          - {doc_key: *four, pool: 1, band: 2, band_hash: 7}
+    expect:
+      rows: [{doc_key: *three, anchor_key: *one}]
+
+  - name: a_path_is_one_cluster_whose_earliest_document_survives
+    model: int_early_clusters
+    given:
+      - input: ref('int_early_links')
+        rows:
+          - {scope: global, doc_key: *two, anchor_key: *one}
+          - {scope: global, doc_key: *three, anchor_key: *two}
+      - input: ref('int_documents_screened')
+        rows:
+          - {doc_key: *one, date: "2024-01-01"}
+          - {doc_key: *two}
+          - {doc_key: *three, date: "2020-01-01"}
+          - {doc_key: *four, date: "2019-01-01"}
+    expect:
+      rows:
+        - {doc_key: *one, survivor_key: *three, cluster_size: 3}
+        - {doc_key: *two, survivor_key: *three, cluster_size: 3}
+        - {doc_key: *three, survivor_key: *three, cluster_size: 3}

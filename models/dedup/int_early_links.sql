@@ -1,0 +1,1 @@
+{{ band_links(ref('int_early_buckets')) }}

@@ -1,0 +1,31 @@
+{{ config(materialized='view') }}
+
+with
+
+recipes as (
+    select language, dedup_scope from {{ ref('language_recipes') }}
+    where dedup_timing = 'late'
+),
+
+failed as (
+    select doc_key from {{ ref('int_rule_failures') }}
+    where precedes_dedup
+),
+
+documents as not materialized (
+    select doc_key, language, dump from {{ ref('int_documents_screened') }}
+    where
+        reason is null
+        and language in (select language from recipes)
+        and doc_key not in (select doc_key from failed)
+),
+
+candidates as not materialized (
+    {{ in_each_scope('documents', 'recipes', ref('int_documents_screened')) }}
+),
+
+buckets as (
+    {{ band_buckets('candidates', source('workspace', 'signals')) }}
+)
+
+select * from buckets

@@ -1,0 +1,1 @@
+{{ clusters(ref('int_late_links'), ref('int_documents_screened')) }}

@@ -1,0 +1,1 @@
+{{ band_links(ref('int_late_buckets')) }}

@@ -1,0 +1,84 @@
+models:
+  - name: recipe_steps
+    description: One row per language and step that can remove a document.
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: step, data_type: varchar, description: "The step's name, which is its `filter_reason`."}
+      - {name: stage, data_type: varchar, description: Its stage in the funnel.}
+      - {name: step_order, data_type: bigint, description: Its place in the recipe.}
+      - {name: precedes_dedup, data_type: boolean, description: Whether it comes before deduplication.}
+      - {name: is_rule, data_type: boolean, description: Whether it has a threshold.}
+      - {name: metric, data_type: varchar, description: "A column of `signals`, or `score_rank` of `verdicts`."}
+      - {name: direction, data_type: varchar, description: "`above` or `below`: the side of the threshold that fails."}
+      - {name: default_threshold, data_type: double, description: "The recipe's value, before any adaptation."}
+      - {name: default_method, data_type: varchar, description: "english, recipe or condition."}
+      - {name: description, data_type: varchar, description: What a removed document is like.}
+
+  - name: int_rule_failures
+    description: One row per document that fails a quality rule.
+    columns:
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - name: failed_rules
+        data_type: "varchar[]"
+        description: "Every quality rule that it fails, in the recipe's order."
+      - {name: first_failed, data_type: varchar, description: The first of them.}
+      - {name: precedes_dedup, data_type: boolean, description: Whether that one comes before deduplication.}
+
+  - name: int_documents_decided
+    description: "One row per document, with its fate under the recipe, before decontamination and any Edu cut."
+    columns:
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: filter_reason, data_type: varchar, description: The first step that removed it; null if kept.}
+      - {name: duplicate_of_key, data_type: uuid, description: The surviving document's key; null on the survivor.}
+      - name: minhash_cluster_size
+        data_type: bigint
+        description: Documents in its cluster; null if removed before dedup.
+      - {name: is_survivor, data_type: boolean, description: Whether it came through deduplication.}
+
+  - name: edu_scores
+    description: One row per document that its language's present Edu model has scored.
+    columns:
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: score, data_type: double, description: "Educational value, from about 0 to 5."}
+      - {name: int_score, data_type: bigint, description: The score clipped to 0 to 5 and rounded.}
+      - {name: model, data_type: varchar, description: "The model that gave it, with its checksum or commit."}
+
+  - name: benchmark_overlaps
+    description: One row per document and benchmark item that share a run of words.
+    columns:
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: benchmark, data_type: varchar, description: The benchmark's file.}
+      - {name: item, data_type: varchar, description: "The item's id, or else its line."}
+      - name: shared_ngrams
+        data_type: bigint
+        description: "Distinct runs of words that both have, and no earlier item."
+
+  - name: int_documents_cut
+    description: "One row per document, with its fate after decontamination and the Edu cut."
+    columns:
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: filter_reason, data_type: varchar, description: The first step that removed it; null if kept.}
+      - {name: duplicate_of_key, data_type: uuid, description: The surviving document's key; null on the survivor.}
+      - name: minhash_cluster_size
+        data_type: bigint
+        description: Documents in its cluster; null if removed before dedup.
+      - {name: is_survivor, data_type: boolean, description: Whether it came through deduplication.}
+      - {name: failed_cuts, data_type: "varchar[]", description: The rules of those two that it fails; null if none applies.}
+      - name: score_rank
+        data_type: double
+        description: "Its place by Edu score, as a share of those that pass all else; null without a cut."

@@ -1,0 +1,47 @@
+with
+
+limits as (
+    {{ rule_limits(ref('thresholds')) }}
+),
+
+text_signals as (
+    {{ text_signals(source('workspace', 'signals'), ref('int_word_hits')) }}
+),
+
+failures as (
+    select doc_key, language, {{ failed_rule_bits('rule_limits') }} as bits
+    from text_signals
+    inner join (select language, limits as rule_limits from limits) using (language)
+),
+
+-- Millions of documents fail in a few thousand ways, so each way is put in order once.
+rule_bits as (
+    select
+        unnest({{ document_rules() }}) as step,
+        (generate_subscripts({{ document_rules() }}, 1) - 1)::utinyint as place
+),
+
+ways as (
+    select
+        distinct_ways.language,
+        distinct_ways.bits,
+        if((distinct_ways.bits >> rule_bits.place) & 1 = 1, rule_bits.step, null) as step
+    from (select distinct language, bits from failures) as distinct_ways
+    cross join rule_bits
+),
+
+ordered as (
+    select
+        language,
+        ways.bits,
+        list(step order by steps.step_order) as failed_rules,
+        arg_min(step, steps.step_order) as first_failed,
+        bool_or(steps.precedes_dedup) as precedes_dedup
+    from ways
+    inner join {{ ref('recipe_steps') }} as steps using (language, step)
+    group by all
+)
+
+select failures.doc_key, language, ordered.failed_rules, ordered.first_failed, ordered.precedes_dedup
+from failures
+inner join ordered using (language, bits)

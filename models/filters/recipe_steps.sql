@@ -1,0 +1,66 @@
+with
+
+-- Every recipe ends with the Edu cut, whose rules are off until a threshold is given.
+last_stages as (
+    select if(count(*) > 0, ['decontamination', 'edu'], ['edu']) as names
+    from {{ source('workspace', 'benchmarks') }}
+),
+
+stages as (
+    select
+        language,
+        recipe,
+        unnest(stages || last_stages.names) as stage,
+        generate_subscripts(stages || last_stages.names, 1) as stage_order,
+        coalesce(list_position(stages, 'dedup'), len(stages) + 1) as dedup_order
+    from {{ ref('language_recipes') }}
+    cross join last_stages
+),
+
+-- Seeds and settings are loaded in the order in which they are written.
+steps as (
+    select rule as step, rule_group, row_number() over () as place, metric, direction, english_threshold, description
+    from {{ ref('rules') }}
+    union all by name
+    select
+        rule as step,
+        'custom' as rule_group,
+        row_number() over () as place,
+        1 as english_threshold,
+        condition as description
+    from {{ source('workspace', 'user_rules') }}
+    union all by name
+    select *, true as is_built_in from (
+        values
+        ('blocked_url', 'url', -1, 'The URL is on a blocklist or holds a banned word.'),
+        ('no_language', 'language', -1, 'The text is in no known language.'),
+        ('tokenizer_error', 'language', 1000000, 'The tokenizer failed on the text.'),
+        ('duplicate', 'dedup', -1, 'An earlier document has nearly the same text.'),
+        ('not_scored', 'edu', -1, 'An Edu cut is set, and the document has no score yet.')
+    ) as built_in (step, rule_group, place, description)
+)
+
+select
+    stages.language,
+    steps.step,
+    -- Each of the user's own rules is a stage of the funnel.
+    if(steps.rule_group = 'custom' and steps.metric is null, steps.step, stages.stage) as stage,
+    row_number() over (
+        partition by stages.language
+        order by stages.stage_order, steps.metric is null and steps.rule_group = 'custom', steps.place
+    ) as step_order,
+    stages.stage_order < stages.dedup_order as precedes_dedup,
+    steps.is_built_in is null as is_rule,
+    steps.metric,
+    steps.direction,
+    if(exceptions.treatment = 'fixed', exceptions.threshold, steps.english_threshold) as default_threshold,
+    case
+        when steps.metric is null then 'condition'
+        when exceptions.treatment = 'fixed' then 'recipe'
+        else 'english'
+    end as default_method,
+    steps.description
+from stages
+inner join steps on stages.stage = steps.rule_group
+left join {{ ref('recipe_rules') }} as exceptions
+    on stages.recipe = exceptions.recipe and steps.step = exceptions.rule

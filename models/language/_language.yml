@@ -1,0 +1,86 @@
+models:
+  - name: language_recipes
+    description: "One row per language, with its recipe resolved."
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: recipe, data_type: varchar, description: The recipe's name.}
+      - {name: tokenizer, data_type: varchar, description: The tokenizer that its words come from.}
+      - name: is_crawled
+        data_type: boolean
+        description: "Whether the crawl has the language, and not just a reference."
+      - {name: rehydrates, data_type: boolean, description: Whether weights may exceed 1.}
+      - {name: dedup_scope, data_type: varchar, description: "`global`, or `dump` to deduplicate within each dump."}
+      - {name: stages, data_type: "varchar[]", description: "The recipe's stages, in order."}
+      - name: dedup_timing
+        data_type: varchar
+        description: "`early` if dedup precedes every quality rule, else `late`."
+
+  - name: blocked_documents
+    description: One row per document whose URL is blocked.
+    columns:
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: list, data_type: varchar, description: "The list that blocks it, or banned_words."}
+      - {name: entry, data_type: varchar, description: "The domain, URL or word that matched."}
+
+  - name: int_score_thresholds
+    description: "One row per language, with its language-score threshold."
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: rule, data_type: varchar, description: The rule's name.}
+      - {name: threshold, data_type: double, description: The value past which a document fails; null is off.}
+      - {name: method, data_type: varchar, description: How the value was found.}
+      - name: source
+        data_type: varchar
+        description: "Where it comes from: override, frozen, published, reference, crawl or default."
+      - {name: sample_size, data_type: bigint, description: Documents that it rests on; 0 if none.}
+
+  - name: int_documents_screened
+    description: "One row per document, with what the URL and language stages make of it."
+    columns:
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: date, data_type: timestamp, description: "When the page was fetched, in UTC."}
+      - {name: dump, data_type: varchar, description: The crawl that it came from.}
+      - {name: reason, data_type: varchar, description: "The step that removes it, if any."}
+
+unit_tests:
+  - name: the_first_failing_step_is_the_reason_and_a_score_at_the_threshold_passes
+    model: int_documents_screened
+    given:
+      - input: ref('stg_documents')
+        rows:
+          - {doc_key: &one 00000000-0000-0000-0000-000000000001, language: swh_Latn, language_score: 0.1}
+          - {doc_key: &two 00000000-0000-0000-0000-000000000002, language: swh_Latn, language_score: 0.49}
+          - {doc_key: &three 00000000-0000-0000-0000-000000000003, language: swh_Latn, language_score: 0.5}
+          - {doc_key: &four 00000000-0000-0000-0000-000000000004, language: zxx_Latn, language_score: 1}
+      - input: ref('blocked_documents')
+        rows: [{doc_key: *one}]
+      - input: ref('int_score_thresholds')
+        rows: [{language: swh_Latn, threshold: 0.5}]
+    expect:
+      rows:
+        - {doc_key: *one, reason: blocked_url}
+        - {doc_key: *two, reason: language_score}
+        - {doc_key: *three, reason: null}
+        - {doc_key: *four, reason: no_language}
+
+  - name: a_lone_unsure_document_does_not_set_its_own_threshold
+    model: int_score_thresholds
+    given:
+      - input: ref('stg_documents')
+        rows: [{language: lij_Latn, language_score: 0.36}]
+      - input: ref('language_recipes')
+        rows: [{language: lij_Latn, recipe: fineweb2}]
+      - input: ref('rules')
+        rows: [{rule: language_score, english_threshold: 0.65}]
+      - input: ref('recipe_rules')
+        rows: [{recipe: fineweb2, rule: language_score, treatment: adapt}]
+      - input: source('workspace', 'given_score_thresholds')
+        rows: []
+    expect:
+      rows: [{language: lij_Latn, threshold: 0.636, source: crawl, sample_size: 1}]

@@ -1,0 +1,45 @@
+with
+
+defaults as (
+    select
+        recipes.language,
+        exceptions.treatment,
+        if(exceptions.treatment = 'fixed', exceptions.threshold, rules.english_threshold) as threshold
+    from {{ ref('language_recipes') }} as recipes
+    inner join {{ ref('rules') }} as rules on rules.rule = 'language_score'
+    left join {{ ref('recipe_rules') }} as exceptions
+        on recipes.recipe = exceptions.recipe and rules.rule = exceptions.rule
+),
+
+scores as (
+    select
+        language,
+        count(*) as sample_size,
+        least(greatest(median(language_score) - stddev_pop(language_score), 0.3), 0.9) as formula,
+        -- A few documents say little about the spread, so the English cut counts as 20 of them.
+        least(1, count(*) / (count(*) + 20) + count(*) / 20000) as trust
+    from {{ ref('stg_documents') }}
+    group by language
+),
+
+options as (
+    select language, threshold, source as method, source, 0 as sample_size
+    from {{ source('workspace', 'given_score_thresholds') }}
+    union all
+    select
+        language,
+        round(scores.trust * scores.formula + (1 - scores.trust) * coalesce(defaults.threshold, 0), 3),
+        'median_minus_deviation',
+        'crawl',
+        scores.sample_size
+    from scores
+    inner join defaults using (language)
+    where defaults.treatment = 'adapt'
+    union all
+    select language, threshold, if(treatment = 'fixed', 'recipe', 'english'), 'default', 0
+    from defaults
+)
+
+select language, 'language_score' as rule, threshold, method, source, sample_size
+from options
+qualify row_number() over (partition by language order by {{ precedence('source') }}) = 1

@@ -1,0 +1,59 @@
+with
+
+documents as not materialized (
+    select doc_key, id, text_hash from {{ ref('stg_documents') }}
+),
+
+decided as not materialized (
+    select language, duplicate_of_key, minhash_cluster_size, is_survivor from {{ ref('int_documents_decided') }}
+),
+
+size_weights as (
+    select sizes.language, sizes.minhash_cluster_size, weights.weight
+    from (select distinct language, minhash_cluster_size from decided where is_survivor) as sizes
+    asof inner join {{ ref('rehydration_weights') }} as weights
+        on sizes.language = weights.language and sizes.minhash_cluster_size >= weights.min_cluster_size
+),
+
+survivors as (
+    select doc_key, id from documents
+    where doc_key in (select duplicate_of_key from decided)
+),
+
+assigned as (
+    select
+        cut.*,
+        documents.id,
+        case
+            when not cut.is_survivor then null
+            when documents.text_hash / pow(2, 64) < splits.test_share then 'test'
+            else 'train'
+        end as split
+    from {{ ref('int_documents_cut') }} as cut
+    inner join documents on cut.doc_key = documents.doc_key
+    left join {{ ref('test_splits') }} as splits on cut.language = splits.language
+)
+
+select
+    assigned.doc_key,
+    assigned.id,
+    assigned.language,
+    assigned.filter_reason is null as kept,
+    assigned.filter_reason,
+    case
+        when assigned.failed_cuts is null then coalesce(failures.failed_rules, [])
+        else list_concat(failures.failed_rules, assigned.failed_cuts)
+    end as failed_rules,
+    survivors.id as duplicate_of,
+    assigned.duplicate_of_key,
+    assigned.minhash_cluster_size,
+    case
+        when assigned.filter_reason is null then if(assigned.split = 'test', 1, size_weights.weight)
+    end as weight,
+    assigned.split,
+    assigned.score_rank
+from assigned
+left join {{ ref('int_rule_failures') }} as failures on assigned.doc_key = failures.doc_key
+left join survivors on assigned.duplicate_of_key = survivors.doc_key
+left join size_weights
+    on assigned.language = size_weights.language and assigned.minhash_cluster_size = size_weights.minhash_cluster_size

@@ -1,0 +1,138 @@
+models:
+  - name: ablation_scores
+    description: "One row per ablation, model, seed, step and task. The ablation tables appear after `fineduck ablate`."
+    columns:
+      - &ablation {name: ablation, data_type: varchar, description: The ablation's name.}
+      - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - &model {name: model, data_type: varchar, description: The variant that the model was trained on.}
+      - &seed {name: seed, data_type: bigint, description: The seed of its sample and its first weights.}
+      - &step {name: step, data_type: bigint, description: Training steps so far.}
+      - &task {name: task, data_type: varchar, description: "A task's name, or `bits_per_byte`."}
+      - {name: score, data_type: double, description: "The share of right answers, or bits per byte."}
+
+  - name: ablation_tasks
+    description: "One row per ablation and task, with the four FineTasks criteria."
+    columns:
+      - *ablation
+      - *language
+      - *task
+      - {name: category, data_type: varchar, description: The group that the aggregate averages it in.}
+      - {name: baseline, data_type: double, description: The score of a uniform guess.}
+      - {name: higher_is_better, data_type: boolean, description: False for bits per byte.}
+      - name: monotonicity
+        data_type: double
+        description: Mean over models of Spearman's coefficient of step and score. Needs 0.5.
+      - name: signal_to_noise
+        data_type: double
+        description: Mean over models and steps of the seeds' mean over their population deviation. Needs 20.
+      - name: non_randomness
+        data_type: double
+        description: "The best final lead over the baseline, in mean deviations of the last 5 steps. Needs 3."
+      - name: ordering_consistency
+        data_type: double
+        description: "Mean Kendall tau-a of the models' order from step to step, in the second half of training."
+      - {name: is_selected, data_type: boolean, description: Whether it gives an early signal.}
+      - name: rejected_for
+        data_type: "varchar[]"
+        description: "The criteria that it fails, or what they lack: one_step, one_seed, no_baseline."
+
+  - name: ablation_aggregates
+    description: "One row per ablation, model, seed and step that has a score for every selected task."
+    columns:
+      - *ablation
+      - *language
+      - *model
+      - *seed
+      - *step
+      - name: score
+        data_type: double
+        description: "Scores rescaled from baseline to 1, averaged within categories and then across them."
+
+  - name: ablation_curves
+    description: "One row per ablation, task, model and step, across seeds."
+    columns:
+      - *ablation
+      - *language
+      - &task_or_aggregate {name: task, data_type: varchar, description: "A task's name, `bits_per_byte` or `aggregate`."}
+      - *model
+      - *step
+      - &seeds {name: seeds, data_type: bigint, description: Seeds that have a score.}
+      - {name: mean, data_type: double, description: Their mean.}
+      - &deviation {name: deviation, data_type: double, description: Their sample deviation; null with one seed.}
+      - {name: lowest, data_type: double, description: The lowest.}
+      - {name: highest, data_type: double, description: The highest.}
+
+  - name: ablation_ranks
+    description: "One row per ablation, task and model, at the last step that all models have."
+    columns:
+      - *ablation
+      - *language
+      - *task_or_aggregate
+      - *model
+      - *step
+      - *seeds
+      - {name: score, data_type: double, description: Their mean.}
+      - *deviation
+      - {name: rank, data_type: bigint, description: 1 for the best; equal scores share a rank.}
+      - {name: gap, data_type: double, description: How far it is behind the best.}
+      - {name: noise, data_type: double, description: "The largest gap that seeds explain, by a t-test at 95%."}
+      - name: within_noise_of
+        data_type: "varchar[]"
+        description: The models that it cannot be told from; null if no model has two seeds.
+
+unit_tests:
+  - name: falling_bits_per_byte_are_progress_and_one_seed_selects_nothing
+    model: ablation_tasks
+    given:
+      - input: source('workspace', 'ablation_scores')
+        rows: [{ablation: a, task: bits_per_byte, baseline: 4, higher_is_better: false}]
+      - input: ref('ablation_scores')
+        rows:
+          - {ablation: a, task: bits_per_byte, model: m, seed: 1, step: 1, score: 3}
+          - {ablation: a, task: bits_per_byte, model: m, seed: 1, step: 2, score: 2}
+    expect:
+      rows: [{monotonicity: 1, signal_to_noise: null, is_selected: false}]
+
+  - name: categories_weigh_alike_and_no_task_counts_below_its_baseline
+    model: ablation_aggregates
+    given:
+      - input: ref('ablation_tasks')
+        rows:
+          - {ablation: a, task: t, category: x, baseline: 0.5, is_selected: true, higher_is_better: true}
+          - {ablation: a, task: u, category: x, baseline: 0.5, is_selected: true, higher_is_better: true}
+          - {ablation: a, task: v, category: z, baseline: 0, is_selected: true, higher_is_better: true}
+          - {ablation: a, task: w, category: z, baseline: 0, is_selected: false, higher_is_better: true}
+      - input: ref('ablation_scores')
+        rows:
+          - {ablation: a, model: m, seed: 1, step: 1, task: t, score: 0.75}
+          - {ablation: a, model: m, seed: 1, step: 1, task: u, score: 0.25}
+          - {ablation: a, model: m, seed: 1, step: 1, task: v, score: 0.5}
+          - {ablation: a, model: m, seed: 1, step: 1, task: w, score: 1}
+          - {ablation: a, model: m, seed: 1, step: 2, task: t, score: 1}
+    expect:
+      rows: [{step: 1, score: 0.375}]
+
+  - name: the_aggregate_is_drawn_like_a_task
+    model: ablation_curves
+    given:
+      - input: ref('ablation_scores')
+        rows: [{ablation: a, task: t, model: m, step: 1, score: 0.25}, {ablation: a, task: t, model: m, step: 1, score: 0.75}]
+      - input: ref('ablation_aggregates')
+        rows: [{ablation: a, model: m, step: 1, score: 0.125}]
+    expect:
+      rows:
+        - {task: t, seeds: 2, mean: 0.5, lowest: 0.25, highest: 0.75}
+        - {task: aggregate, seeds: 1, mean: 0.125, lowest: 0.125, highest: 0.125}
+
+  - name: a_model_that_trained_longer_gains_no_rank_by_it
+    model: ablation_ranks
+    given:
+      - input: ref('ablation_tasks')
+        rows: [{ablation: a, task: bits_per_byte, higher_is_better: false}]
+      - input: ref('ablation_curves')
+        rows:
+          - {ablation: a, task: bits_per_byte, model: longer, step: 1, seeds: 1, mean: 3}
+          - {ablation: a, task: bits_per_byte, model: longer, step: 2, seeds: 1, mean: 1}
+          - {ablation: a, task: bits_per_byte, model: shorter, step: 1, seeds: 1, mean: 2}
+    expect:
+      rows: [{model: shorter, rank: 1, gap: 0, noise: null}, {model: longer, rank: 2, gap: 1, noise: null}]

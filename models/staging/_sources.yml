@@ -1,0 +1,251 @@
+sources:
+  - name: workspace
+    description: The workspace's Parquet files and settings, which the plugin opens.
+    tables:
+      - name: documents
+        description: "Parquet under documents/, one row per document as extracted."
+        columns:
+          - name: doc_key
+            data_type: uuid
+            description: "The document's key, from its input's content and its position there."
+          - {name: id, data_type: varchar, description: "The source's own id, or else the key."}
+          - {name: text, data_type: varchar, description: The text as extracted.}
+          - {name: url, data_type: varchar, description: "The page's address, if known."}
+          - {name: date, data_type: timestamp, description: "When the page was fetched, in UTC."}
+          - {name: dump, data_type: varchar, description: The crawl that it came from.}
+          - {name: file_path, data_type: varchar, description: The file that it first came from.}
+          - {name: source, data_type: varchar, description: The input that fineduck read it from.}
+          - {name: position, data_type: bigint, description: "Its line, row or record number in that input, from 1."}
+          - {name: declared_language, data_type: varchar, description: "The language that the input gives, if any."}
+
+      - name: skipped_records
+        description: "Parquet under documents/skipped/, one row per record that gave no document."
+        columns:
+          - {name: file_path, data_type: varchar, description: The file that it first came from.}
+          - {name: source, data_type: varchar, description: The input that fineduck read it from.}
+          - {name: position, data_type: bigint, description: "Its line, row or record number in that input, from 1."}
+          - {name: id, data_type: varchar, description: "The record's own id, if any."}
+          - {name: url, data_type: varchar, description: "The page's address, if known."}
+          - {name: reason, data_type: varchar, description: Why it gave no document.}
+
+      - name: signals
+        description: "Parquet under signals/, one row per document of the crawl."
+        columns: &signal_columns
+          - name: doc_key
+            data_type: uuid
+            description: "The document's key, from its input's content and its position there."
+          - {name: id, data_type: varchar, description: "The source's own id, or else the key."}
+          - {name: url, data_type: varchar, description: "The page's address, if known."}
+          - {name: date, data_type: timestamp, description: "When the page was fetched, in UTC."}
+          - {name: dump, data_type: varchar, description: The crawl that it came from.}
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: language_score, data_type: double, description: The identifier's probability for the language.}
+          - {name: top_langs, data_type: varchar, description: JSON with the score of each label above 0.01.}
+          - {name: script, data_type: varchar, description: The script of most of the text.}
+          - name: english_score
+            data_type: double
+            description: "The identifier's score for English, in references only."
+          - {name: text_hash, data_type: ubigint, description: "A hash of the text, which decides the split."}
+          - {name: tokenizer_error, data_type: varchar, description: "Why the text could not be tokenized, if so."}
+          - {name: characters, data_type: bigint, description: Code points.}
+          - {name: bytes, data_type: bigint, description: UTF-8 bytes.}
+          - {name: lines, data_type: bigint, description: Lines that are not blank.}
+          - {name: words, data_type: bigint, description: "Tokens, punctuation included."}
+          - {name: content_words, data_type: bigint, description: Tokens with a character that is not punctuation.}
+          - {name: dup_para_frac, data_type: double, description: Share of paragraphs that repeat an earlier one.}
+          - {name: dup_para_char_frac, data_type: double, description: Share of characters in those paragraphs.}
+          - {name: dup_line_frac, data_type: double, description: Share of lines that repeat an earlier one.}
+          - {name: dup_line_char_frac, data_type: double, description: Share of characters in those lines.}
+          - {name: top_2_gram, data_type: double, description: Share of characters in the commonest run of 2 words.}
+          - {name: top_3_gram, data_type: double, description: Share of characters in the commonest run of 3 words.}
+          - {name: top_4_gram, data_type: double, description: Share of characters in the commonest run of 4 words.}
+          - name: duplicated_5_n_grams
+            data_type: double
+            description: Share of characters in repeated runs of 5 words.
+          - name: duplicated_6_n_grams
+            data_type: double
+            description: Share of characters in repeated runs of 6 words.
+          - name: duplicated_7_n_grams
+            data_type: double
+            description: Share of characters in repeated runs of 7 words.
+          - name: duplicated_8_n_grams
+            data_type: double
+            description: Share of characters in repeated runs of 8 words.
+          - name: duplicated_9_n_grams
+            data_type: double
+            description: Share of characters in repeated runs of 9 words.
+          - name: duplicated_10_n_grams
+            data_type: double
+            description: Share of characters in repeated runs of 10 words.
+          - {name: line_punct_ratio, data_type: double, description: Share of lines that end in terminal punctuation.}
+          - {name: short_line_ratio, data_type: double, description: Share of lines of at most 30 characters.}
+          - name: char_dup_ratio
+            data_type: double
+            description: "Share of characters, newlines apart, in repeated lines."
+          - {name: list_ratio, data_type: double, description: Newlines per word.}
+          - {name: mean_word_length, data_type: double, description: Mean code points in a content word.}
+          - {name: hash_ratio, data_type: double, description: Hash signs per word.}
+          - {name: ellipsis_ratio, data_type: double, description: Ellipses per word.}
+          - {name: bullet_line_ratio, data_type: double, description: Share of lines that start with a bullet.}
+          - {name: ellipsis_line_ratio, data_type: double, description: Share of lines that end in an ellipsis.}
+          - {name: alpha_word_ratio, data_type: double, description: Share of words with a letter.}
+          - {name: lorem_ipsum_lines, data_type: bigint, description: Lines with lorem ipsum; null unless C4 applies.}
+          - name: curly_bracket_lines
+            data_type: bigint
+            description: Lines with a curly bracket; null unless C4 applies.
+          - name: sentences
+            data_type: bigint
+            description: Sentences in the lines that C4 keeps; null unless it applies.
+          - name: edited_text
+            data_type: varchar
+            description: "The text after C4's edits, where the recipe makes them."
+          - {name: edited_words, data_type: bigint, description: Words in the edited text.}
+          - {name: edited_bytes, data_type: bigint, description: UTF-8 bytes of the edited text.}
+          - {name: bands, data_type: "ubigint[]", description: "MinHash band hashes, none under five words."}
+          - {name: word_hashes, data_type: "ubigint[]", description: "`md5_number_lower` of each distinct word."}
+          - {name: word_counts, data_type: "integer[]", description: How often each of those occurs.}
+          - name: part_hashes
+            data_type: "ubigint[]"
+            description: Hashes of the parts of words that hold punctuation.
+
+      - name: vocabulary
+        description: "Parquet under signals/words/, one row per shard and common word."
+        columns: &vocabulary_columns
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: word, data_type: varchar, description: The word.}
+          - {name: word_hash, data_type: ubigint, description: "`md5_number_lower` of the word."}
+
+      - name: reference_signals
+        description: "Parquet under signals/reference/, one row per reference document of any language."
+        columns: *signal_columns
+
+      - name: reference_vocabulary
+        description: "Parquet under signals/reference/words/, one row per shard and word."
+        columns: *vocabulary_columns
+
+      - name: edu_scores
+        description: "Parquet under signals/edu/, one row per document that its language's Edu model has scored."
+        columns:
+          - name: doc_key
+            data_type: uuid
+            description: "The document's key, from its input's content and its position there."
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: score, data_type: double, description: "Educational value, from about 0 to 5."}
+          - {name: model, data_type: varchar, description: "The model that gave it, with its checksum or commit."}
+
+      - name: benchmark_overlaps
+        description: "Parquet under signals/benchmarks/, one row per document and item that share a run of words."
+        columns:
+          - name: doc_key
+            data_type: uuid
+            description: "The document's key, from its input's content and its position there."
+          - {name: benchmark, data_type: varchar, description: The benchmark's file.}
+          - {name: item, data_type: varchar, description: "The item's id, or else its line."}
+          - name: shared_ngrams
+            data_type: bigint
+            description: "Distinct runs of words that both have, and no earlier item."
+
+      - name: ablation_scores
+        description: "Parquet under ablations/, one row per ablation, model, seed, step and task."
+        columns:
+          - {name: ablation, data_type: varchar, description: The name of the ablation's folder.}
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: model, data_type: varchar, description: The variant that the model was trained on.}
+          - {name: seed, data_type: bigint, description: The seed of its sample and its first weights.}
+          - {name: step, data_type: bigint, description: Training steps so far.}
+          - {name: task, data_type: varchar, description: "A task's name, or `bits_per_byte`."}
+          - {name: score, data_type: double, description: "The share of right answers, or bits per byte."}
+          - {name: category, data_type: varchar, description: "The task's group in the aggregate, if it has one."}
+          - {name: baseline, data_type: double, description: "The score of a uniform guess, if it is known."}
+          - {name: higher_is_better, data_type: boolean, description: False for bits per byte.}
+          - {name: min_signal_to_noise, data_type: double, description: "The task's own limit, in place of 20."}
+
+      - name: benchmarks
+        description: One row per benchmark file and language of its items.
+        columns:
+          - {name: benchmark, data_type: varchar, description: The benchmark's file.}
+          - {name: item_language, data_type: varchar, description: "The items' own label, or the built-in identifier's."}
+          - {name: items, data_type: bigint, description: Its items in that language.}
+          - {name: long_items, data_type: bigint, description: Those long enough to match.}
+          - {name: is_crawled, data_type: boolean, description: Whether the crawl has the language.}
+          - {name: overlap_words, data_type: bigint, description: The length of a run of words.}
+
+      - name: languages
+        description: "One row per language being built, with its settings."
+        columns:
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: recipe, data_type: varchar, description: The recipe's name.}
+          - {name: dedup_scope, data_type: varchar, description: "The setting, or null for the recipe's."}
+          - {name: tokenizer, data_type: varchar, description: The tokenizer that its words come from.}
+          - name: is_crawled
+            data_type: boolean
+            description: "Whether the crawl has the language, and not just a reference."
+
+      - name: methods
+        description: "One row per rule group, from [methods] in the settings."
+        columns:
+          - {name: rule_group, data_type: varchar, description: The rule's group.}
+          - {name: method, data_type: varchar, description: The threshold method.}
+
+      - name: user_rules
+        description: "One row per rule under [remove_where] in the settings."
+        columns:
+          - {name: rule, data_type: varchar, description: The rule's name.}
+          - {name: condition, data_type: varchar, description: The checked SQL that is true of a failing document.}
+
+      - name: weight_settings
+        description: "The one row of [rehydration] in the settings."
+        columns:
+          - {name: max_weight, data_type: bigint, description: The weight of the best cluster size.}
+          - {name: min_documents, data_type: bigint, description: The fewest documents behind a weight.}
+
+      - name: given_score_thresholds
+        description: One row per language and given language-score threshold.
+        columns: &threshold_columns
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: rule, data_type: varchar, description: The rule's name.}
+          - {name: threshold, data_type: double, description: The value past which a document fails; null is off.}
+          - {name: source, data_type: varchar, description: "`override`, `frozen` or `published`."}
+
+      - name: given_thresholds
+        description: One row per language and given threshold of any other rule.
+        columns: *threshold_columns
+
+      - name: given_stopwords
+        description: One row per language and given stopword.
+        columns:
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: word, data_type: varchar, description: The word.}
+          - {name: source, data_type: varchar, description: "`override`, `frozen` or `published`."}
+
+      - name: frozen_weights
+        description: One row per language and step of its frozen weights.
+        columns:
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: min_cluster_size, data_type: bigint, description: The size from which the weight holds.}
+          - {name: weight, data_type: bigint, description: How often a training document is repeated.}
+
+      - name: frozen_test_shares
+        description: One row per language whose test split is frozen.
+        columns:
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: test_share, data_type: double, description: Share of text hashes that go to the test split.}
+
+      - name: published_wordlists
+        description: One row per word of FineWeb2's wordlists.
+        columns:
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: word, data_type: varchar, description: The word.}
+
+      - name: published_url_terms
+        description: One row per term of FineWeb2's URL lists.
+        columns:
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: term, data_type: varchar, description: "A name, place or top-level domain."}
+
+      - name: blocklist
+        description: One row per domain or URL in the user's lists.
+        columns:
+          - {name: host, data_type: varchar, description: "The domain, without www."}
+          - {name: path, data_type: varchar, description: "The start of the path, or null for the whole domain."}
+          - {name: list, data_type: varchar, description: The file or UT1 category that lists it.}

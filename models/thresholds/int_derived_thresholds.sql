@@ -1,0 +1,67 @@
+with
+
+-- The paper takes repetition from the crawl, and the rest from a reference.
+informed as (
+    select
+        candidates.* replace (
+            -- A value that the formula moved by under a hundredth is still the fallback's.
+            if(candidates.trust < 0.01, priors.method, candidates.method) as method,
+            if(candidates.trust < 0.01, priors.source, candidates.corpus) as corpus,
+            if(candidates.trust < 0.01, priors.sample_size, candidates.sample_size) as sample_size
+        )
+    from {{ ref('threshold_candidates') }} as candidates
+    inner join {{ ref('int_priors') }} as priors using (language, rule)
+    left join {{ source('workspace', 'methods') }} as methods on priors.rule_group = methods.rule_group
+    where candidates.method = coalesce(methods.method, 'quantile') and candidates.trust > 0
+    qualify row_number() over (
+        partition by candidates.language, candidates.rule
+        order by candidates.corpus = if(priors.rule_group = 'repetition', 'crawl', 'reference') desc
+    ) = 1
+),
+
+word_rules as (
+    select
+        recipes.language,
+        rules.rule,
+        rules.metric,
+        rules.english_threshold
+    from {{ ref('language_recipes') }} as recipes
+    inner join {{ ref('recipe_rules') }} as exceptions on recipes.recipe = exceptions.recipe
+    inner join {{ ref('rules') }} as rules on exceptions.rule = rules.rule
+    where exceptions.treatment = 'adapt'
+)
+
+select
+    language,
+    rule,
+    threshold,
+    method,
+    if(method = 'english', 'default', corpus) as source,
+    if(method = 'english', 0, sample_size) as sample_size
+from informed
+union all
+select language, rule, {{ rounded_threshold('fallback', 'metric', 'direction') }}, method, source, sample_size
+from {{ ref('int_priors') }}
+anti join informed using (language, rule)
+union all
+select
+    language,
+    word_rules.rule,
+    if(lists.status = 'usable', word_rules.english_threshold, null),
+    'stopwords',
+    coalesce(lists.source, 'default'),
+    coalesce(lists.sample_size, 0)
+from word_rules
+left join {{ ref('stopword_lists') }} as lists using (language)
+where word_rules.metric = 'stopword_hits'
+union all
+select
+    language,
+    word_rules.rule,
+    if(contamination.status = 'filtered', word_rules.english_threshold, null),
+    'contamination',
+    coalesce(contamination.source, 'default'),
+    contamination.sample_size
+from word_rules
+inner join {{ ref('contamination') }} as contamination using (language)
+where word_rules.metric = 'language_evidence'

@@ -1,0 +1,58 @@
+with
+
+stopwords as (
+    select language, md5_number_lower(word) as word_hash from {{ ref('stopwords') }}
+),
+
+listed_words as (
+    select language, md5_number_lower(word) as word_hash from {{ ref('wordlists') }}
+),
+
+documents as not materialized (
+    select doc_key, language, url, word_hashes, part_hashes from {{ source('workspace', 'signals') }}
+),
+
+listed_documents as not materialized (
+    select * from documents
+    where language in (select language from listed_words)
+),
+
+stopword_hits as (
+    select doc_key, count(*) as hits
+    from (select doc_key, language, unnest(word_hashes) as word_hash from documents)
+    inner join stopwords using (language, word_hash)
+    group by doc_key
+),
+
+wordlist_hits as (
+    select doc_key, count(distinct word_hash) as hits
+    from (select doc_key, language, unnest(word_hashes || part_hashes) as word_hash from listed_documents)
+    inner join listed_words using (language, word_hash)
+    group by doc_key
+),
+
+named_in_url as (
+    select distinct listed_documents.doc_key
+    from listed_documents
+    inner join {{ ref('url_terms') }} as terms on listed_documents.language = terms.language
+    where if(
+        terms.is_whole_word,
+        list_contains({{ url_words('listed_documents.url') }}, terms.term),
+        contains(regexp_replace(lower(listed_documents.url), '[^a-z/.]', '', 'g'), terms.term)
+    )
+)
+
+select
+    documents.doc_key,
+    documents.language,
+    case
+        when documents.language in (select language from stopwords) then coalesce(stopword_hits.hits, 0)
+    end as stopword_hits,
+    case
+        when documents.language in (select language from listed_words) then coalesce(wordlist_hits.hits, 0)
+    end as wordlist_hits,
+    named_in_url.doc_key is not null as url_names_language
+from documents
+left join stopword_hits on documents.doc_key = stopword_hits.doc_key
+left join wordlist_hits on documents.doc_key = wordlist_hits.doc_key
+left join named_in_url on documents.doc_key = named_in_url.doc_key
