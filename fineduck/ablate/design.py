@@ -1,0 +1,56 @@
+"""What an ablation compares, and how."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fineduck import languages
+from fineduck.ablate import training
+from fineduck.ablate.evaluation import Task
+from fineduck.ablate.presets import Preset
+from fineduck.ablate.variants import Variant
+from fineduck.build.shards import Shards
+from fineduck.errors import FineduckError
+from fineduck.messages import some
+from fineduck.workspace import Workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class Design:
+    name: str
+    language: str
+    variants: Sequence[Variant]
+    tasks: Sequence[Task]
+    baselines: str | None
+    normalization: str
+    preset: Preset
+    seeds: int
+    tokens: int | None
+    subword_tokenizer: str | None
+    keep_checkpoints: bool
+    train: bool
+
+    def __post_init__(self) -> None:
+        if self.normalization not in {"pmi", "tokens"}:
+            raise FineduckError(
+                f"unknown normalization '{self.normalization}'. Give pmi or tokens."
+            )
+        if self.seeds < 1:
+            raise FineduckError(f"{self.seeds} seeds give no model. Give 1 or more.")
+        if self.tokens is not None and self.tokens < self.preset.step_tokens:
+            raise FineduckError(
+                f"{self.tokens:,} tokens are less than one step of {self.preset.step_tokens:,}. "
+                "Raise --tokens."
+            )
+        if self.train:
+            training.require_extra()
+
+
+def one_language(workspace: Workspace, name: str | None) -> str:
+    found = languages.choose([name] if name else [], Shards(workspace).languages("crawl"))
+    if not found:
+        raise FineduckError("the workspace has no documents. Run `fineduck ingest INPUT`.")
+    if len(found) > 1:
+        raise FineduckError(
+            f"an ablation is of one language. Name it with --language: {some(found)}."
+        )
+    return found[0]

@@ -1,0 +1,58 @@
+"""The shape and schedule that all models of an ablation share."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+
+from fineduck import settings
+from fineduck.errors import FineduckError, suggestion
+
+
+class Preset(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    layers: PositiveInt
+    hidden_size: PositiveInt
+    intermediate_size: PositiveInt
+    heads: PositiveInt
+    # A tokenizer that is trained needs a token for each byte, and one to end a document.
+    vocabulary: int = Field(ge=257)
+    subword_tokenizer: str | None = None
+    sequence_length: int = Field(ge=2)
+    batch_size: PositiveInt
+    micro_batch_size: PositiveInt | None = None
+    tokens: PositiveInt
+    learning_rate: PositiveFloat
+    checkpoints: PositiveInt = 10
+    held_out_bytes: PositiveInt
+
+    @model_validator(mode="after")
+    def _divides(self) -> Self:
+        if self.hidden_size % (2 * self.heads):
+            raise ValueError("hidden_size must be a multiple of twice the heads.")
+        if self.batch_size % (self.micro_batch_size or 1):
+            raise ValueError("batch_size must be a multiple of micro_batch_size.")
+        if self.tokens < self.step_tokens:
+            raise ValueError("tokens must be at least batch_size times sequence_length.")
+        return self
+
+    @property
+    def step_tokens(self) -> int:
+        return self.batch_size * self.sequence_length
+
+
+def load(name: str) -> Preset:
+    """`name` is a packaged preset, or a TOML file with what differs from `tiny`."""
+    packaged = settings.read_document(Path(__file__).with_name("presets.toml")).unwrap()
+    if name.lower() in packaged:
+        return Preset(**packaged[name.lower()])
+    path = Path(name).expanduser()
+    if not path.is_file():
+        raise FineduckError(
+            f"--preset {name} is no preset and no file. {suggestion(name, packaged)}"
+        )
+    own = settings.read_document(path).unwrap()
+    for key in sorted(own.keys() - Preset.model_fields.keys()):
+        raise FineduckError(f"{path}: unknown key '{key}'. {suggestion(key, Preset.model_fields)}")
+    return settings.validated(Preset, packaged["tiny"] | own, path)

@@ -1,0 +1,151 @@
+"""Draws each variant's documents to one token budget, and writes them for a trainer."""
+
+import shutil
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fineduck import storage
+from fineduck.ablate import store, token_files
+from fineduck.ablate.queries import sql
+from fineduck.ask.reading import set_variables
+from fineduck.build import database
+from fineduck.build.database import Connection
+from udfs.overlap import Index
+from udfs.subwords import Subwords
+
+BATCH_ROWS = 256
+DOCUMENTS, STAMP = "documents.parquet", "sample.json"
+_MEASURED = {
+    "doc_key": "uuid",
+    "is_edited": "boolean",
+    "tokens": "bigint",
+    "is_overlapping": "boolean",
+}
+# A first guess, which grows until the budget is met.
+_BYTES_PER_TOKEN = 4
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`overlapping_documents` were drawn, and passed over for holding evaluation text."""
+
+    variant: str
+    seed: int
+    documents: int
+    overlapping_documents: int
+    tokens: int
+    folder: str
+
+
+def _draw(connection: Connection, members: Path, seed: int, reach: int) -> None:
+    connection.execute(f"create or replace view members as {database.files_query([members], {})}")
+    set_variables(connection, seed=seed, reach=reach)
+    connection.execute(f"create or replace table draws as {sql('draws')}")
+
+
+def _texts(connection: Connection, wanted: str) -> pa.RecordBatchReader:
+    connection.execute(f"create or replace table wanted as {wanted}")
+    query = f"select * replace (doc_key::varchar as doc_key) from ({sql('texts')})"
+    return connection.sql(query).to_arrow_reader(BATCH_ROWS)
+
+
+def _overlapping(index: Index, batch: pa.RecordBatch) -> list[bool]:
+    rows = set(index.overlaps(batch["text"])["row"])
+    return [row in rows for row in range(len(batch))]
+
+
+def clean_texts(connection: Connection, members: Path, index: Index, reach: int) -> Iterator[str]:
+    """Yield about `reach` bytes of a variant, in an order that no model's seed has."""
+    _draw(connection, members, 0, reach)
+    for batch in _texts(connection, "from draws"):
+        pairs = zip(batch["text"].to_pylist(), _overlapping(index, batch), strict=True)
+        yield from (text for text, overlaps in pairs if not overlaps)
+
+
+class Sampler:
+    """Tokenizes only as far into each seed's order as the budget needs, and keeps the counts."""
+
+    def __init__(
+        self, connection: Connection, folder: Path, subwords: Subwords, index: Index, stamp: str
+    ) -> None:
+        """`stamp` changes with the tokenizer, the evaluation text or the way that text is edited."""
+        self._connection, self._folder, self._stamp = connection, folder, stamp
+        self._subwords, self._index = subwords, index
+        self._counts = folder / ".counts" / stamp
+        for outdated in set(self._counts.parent.glob("*")) - {self._counts}:
+            shutil.rmtree(outdated)
+        self._attach_counts()
+
+    def _attach_counts(self) -> None:
+        stored = database.files_query(sorted(self._counts.glob("*.parquet")), _MEASURED)
+        self._connection.execute(
+            f"create or replace view measured as select * replace (doc_key::uuid as doc_key) from ({stored})"
+        )
+
+    def _measure(self) -> None:
+        parts = [
+            batch.select(["doc_key", "is_edited"])
+            .append_column("tokens", pa.array(map(len, self._subwords.documents(batch["text"]))))
+            .append_column("is_overlapping", pa.array(_overlapping(self._index, batch)))
+            for batch in _texts(self._connection, sql("unmeasured"))
+        ]
+        if parts:
+            with storage.replacing(self._counts / f"{uuid.uuid4().hex}.parquet") as temporary:
+                pq.write_table(pa.Table.from_batches(parts), temporary)
+            self._attach_counts()
+
+    def _select(self, members: Path, seed: int, budget: int) -> tuple[int, int, int, int]:
+        """Fill the table `sample`, and return its size."""
+        connection, reach = self._connection, _BYTES_PER_TOKEN * budget
+        while True:
+            _draw(connection, members, seed, reach)
+            self._measure()
+            set_variables(connection, budget=budget)
+            connection.execute(f"create or replace table sample as {sql('sample')}")
+            ((documents, overlapping, tokens, checksum),) = connection.execute(
+                sql("sample_size")
+            ).fetchall()
+            ((total,),) = connection.execute("select sum(bytes * weight) from members").fetchall()
+            if tokens == budget or reach >= (total or 0):
+                return documents, overlapping, tokens, checksum
+            reach = int(1.1 * reach * min(4, budget / max(tokens, 1))) + 1
+
+    def available(self, members: Path, budget: int) -> int:
+        """Return how many of these tokens the variant has."""
+        return self._select(members, 1, budget)[2]
+
+    def write(self, variant: str, members: Path, seed: int, budget: int) -> Sample:
+        *size, checksum = self._select(members, seed, budget)
+        folder = self._folder / variant / f"seed-{seed}"
+        stamp = {"stamp": storage.fingerprint(self._stamp, checksum)}
+        is_whole = all(
+            (folder / name).exists() for name in (DOCUMENTS, token_files.TOKENS, token_files.INDEX)
+        )
+        is_same = storage.read_json(folder / STAMP) == stamp
+        if not is_same:
+            store.require_untrained(folder)
+            (folder / STAMP).unlink(missing_ok=True)
+        if not (is_whole and is_same):
+            self._write_files(folder)
+            storage.write_json(folder / STAMP, stamp)
+        return Sample(variant, seed, size[0], size[1], size[2], str(folder))
+
+    def _write_files(self, folder: Path) -> None:
+        batches = _texts(self._connection, "from sample where not is_overlapping")
+        columns = ["text", "id", "url", "doc_key", "token_count"]
+        schema = pa.schema([batches.schema.field(name) for name in columns])
+        with (
+            storage.replacing(folder / DOCUMENTS) as temporary,
+            pq.ParquetWriter(temporary, schema, compression="zstd") as documents,
+            token_files.writing(folder, token_files.type_for(self._subwords.size)) as append,
+        ):
+            for batch in batches:
+                documents.write_batch(batch.select(columns))
+                encoded = self._subwords.documents(batch["text"])
+                for tokens, count in zip(encoded, batch["token_count"].to_pylist(), strict=True):
+                    append(tokens[:count])

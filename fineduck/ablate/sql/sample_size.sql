@@ -1,0 +1,6 @@
+select
+    count(distinct doc_key) filter (where not is_overlapping) as documents,
+    count(distinct doc_key) filter (where is_overlapping) as overlapping_documents,
+    coalesce(sum(token_count), 0)::bigint as tokens,
+    bit_xor(md5_number_lower(concat_ws(' ', doc_key, is_edited, place, token_count))) as checksum
+from sample

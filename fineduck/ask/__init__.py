@@ -1,0 +1,1 @@
+"""Questions that the built tables answer: explain, what-if, compare and lineage."""

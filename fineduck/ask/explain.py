@@ -1,0 +1,132 @@
+"""Everything that the tables hold about one document or skipped record."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from fineduck import query
+from fineduck.ask import reading
+from fineduck.build import database
+from fineduck.build.database import Connection
+from fineduck.build.shards import Shards
+from fineduck.errors import FineduckError
+from fineduck.messages import note
+from fineduck.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Step:
+    """`removed` is the document's `filter_reason`; `fails` would have removed it too."""
+
+    step: str
+    stage: str
+    result: Literal["passes", "removed", "fails", "off", "not_measured", "not_reached"]
+    metric: str | None
+    value: float | None
+    direction: str | None
+    threshold: float | None
+    method: str | None
+    source: str | None
+    sample_size: int | None
+    description: str
+
+
+@dataclass(frozen=True)
+class Member:
+    doc_key: str
+    id: str
+    url: str | None
+    date: datetime | None
+    is_survivor: bool
+    filter_reason: str | None
+
+
+@dataclass(frozen=True)
+class Document:
+    """`cluster` holds the survivor, this document and the earliest few others."""
+
+    outcome: Literal["kept", "removed"]
+    doc_key: str
+    id: str
+    url: str | None
+    date: datetime | None
+    dump: str | None
+    file_path: str | None
+    source: str
+    position: int
+    excerpt: str
+    words: int
+    language: str
+    language_score: float
+    language_scores: dict[str, float]
+    filter_reason: str | None
+    detail: str | None
+    benchmark_items: list[str]
+    minhash_cluster_size: int | None
+    duplicate_of: str | None
+    split: str | None
+    weight: int | None
+    steps: list[Step]
+    cluster: list[Member]
+
+
+@dataclass(frozen=True)
+class SkippedRecord:
+    outcome: Literal["skipped"]
+    id: str | None
+    url: str | None
+    file_path: str | None
+    source: str
+    position: int
+    reason: str
+
+
+def explain(workspace: Workspace, wanted: str, limit: int) -> list[Document | SkippedRecord]:
+    shards = Shards(workspace)
+    with database.connect(workspace) as connection:
+        shards.attach(connection)
+        reading.set_variables(connection, wanted=wanted.strip(), most=limit)
+        matches = reading.records(connection, "explain_exact_matches") or reading.records(
+            connection, "explain_loose_matches"
+        )
+        if not matches:
+            raise FineduckError(
+                f"no document or skipped record has the id, URL, key or FILE:POSITION {wanted!r}. "
+                "Search with `fineduck sql \"select id, url from documents where url like '%word%'\"`."
+            )
+        if (total := matches[0]["matches"]) > limit:
+            note(f"{total:,} records match; these are the first {limit}. Raise --limit for more.")
+
+        languages = sorted({match["language"] for match in matches if match["doc_key"]})
+        if languages:
+            query.attach(connection, workspace, languages)
+            query.require_tables(connection, "verdicts", "benchmark_overlaps")
+        found = [
+            _document(connection, match["doc_key"], match["language"])
+            if match["doc_key"]
+            else SkippedRecord("skipped", **match["skipped"])
+            for match in matches
+        ]
+    if outdated := reading.outdated(shards, languages):
+        note(f"Warning: {reading.outdated_message(outdated)}")
+    return found
+
+
+def _document(connection: Connection, key: str, language: str) -> Document:
+    reading.set_variables(connection, key=key)
+    connection.execute(f"create or replace table verdict as {reading.sql('explain_verdict')}")
+    rows = reading.records(connection, "explain_document")
+    if not rows:
+        raise FineduckError(reading.outdated_message([language]))
+    (row,) = rows
+    scores = json.loads(row.pop("top_langs") or "{}")
+    reading.set_variables(connection, survivor=row.pop("survivor_key"))
+    is_clustered = (row["minhash_cluster_size"] or 1) > 1
+    members = reading.records(connection, "explain_cluster") if is_clustered else []
+    return Document(
+        **row,
+        language_scores={name.removesuffix("_score"): score for name, score in scores.items()},
+        steps=[Step(**step) for step in reading.records(connection, "explain_steps")],
+        cluster=[Member(**member) for member in members],
+    )

@@ -1,0 +1,49 @@
+with
+
+document as (
+    select * from documents
+    where doc_key = getvariable('key')::uuid
+),
+
+measured as (
+    select words, tokenizer_error from stg_documents
+    where doc_key = getvariable('key')::uuid
+),
+
+items as (
+    select list(benchmark || ', ' || item order by shared_ngrams desc, benchmark asc, item asc) as names
+    from benchmark_overlaps
+    where doc_key = getvariable('key')::uuid
+)
+
+select
+    if(verdict.kept, 'kept', 'removed') as outcome,
+    verdict.doc_key::varchar as doc_key,
+    document.id,
+    document.url,
+    document.date,
+    document.dump,
+    document.file_path,
+    document.source,
+    document.position,
+    document.text[:300] as excerpt,
+    measured.words,
+    document.language,
+    document.language_score,
+    document.top_langs,
+    verdict.filter_reason,
+    case verdict.filter_reason
+        when 'blocked_url' then blocked.list || ' lists ' || blocked.entry
+        when 'tokenizer_error' then measured.tokenizer_error
+    end as detail,
+    coalesce(items.names, []) as benchmark_items,
+    verdict.minhash_cluster_size,
+    verdict.duplicate_of,
+    coalesce(verdict.duplicate_of_key, verdict.doc_key)::varchar as survivor_key,
+    verdict.split,
+    verdict.weight
+from verdict
+cross join document
+cross join measured
+cross join items
+left join blocked_documents as blocked on verdict.doc_key = blocked.doc_key

@@ -1,0 +1,36 @@
+-- A record as people name it: by FILE:POSITION, or without its URL's scheme or its id's brackets.
+create or replace temporary macro bare(name) as regexp_replace(
+    name, '(?i)^<?(?:https?://(?:www\.)?|www\.|urn:uuid:)?|/?(?:#.*)?>?$', '', 'g'
+);
+
+-- The search for a substring spares most rows the pattern.
+create or replace temporary macro is_named(name) as case
+    when contains(name, bare(getvariable('wanted'))) then bare(name) = bare(getvariable('wanted'))
+end;
+
+create or replace temporary macro is_at(file, place) as case
+    when place = try_cast(regexp_extract(getvariable('wanted'), ':(\d+)$', 1) as bigint)
+        then ends_with('/' || file || ':' || place, '/' || getvariable('wanted'))
+end;
+
+with
+
+placed as (
+    select doc_key from workspace.documents
+    where is_at(source, position)
+),
+
+matches as (
+    select doc_key, language, date, null as skipped
+    from workspace.signals
+    where is_named(id) or is_named(url) or doc_key in (select doc_key from placed)
+    union all
+    select null, null, null, struct_pack(id, url, file_path, source, position, reason)
+    from workspace.skipped_records
+    where is_named(id) or is_named(url) or is_at(source, position)
+)
+
+select doc_key::varchar as doc_key, language, skipped, count(*) over () as matches
+from matches
+order by date, doc_key, skipped
+limit getvariable('most')

@@ -1,0 +1,46 @@
+-- Results are read from the verdict, never worked out again from the values.
+with
+
+measured as (
+    select to_json(signals) as metrics from signals
+    where doc_key = getvariable('key')::uuid
+),
+
+steps as (
+    select
+        steps.*,
+        steps.step = verdict.filter_reason as is_reason,
+        list_contains(verdict.failed_rules, steps.step) as is_failed,
+        steps.step_order > min(steps.step_order) filter (where steps.step = verdict.filter_reason) over ()
+            as is_after_removal,
+        min(steps.stage) filter (where steps.step = verdict.filter_reason) over () as removed_in,
+        coalesce(measured.metrics ->> steps.metric, to_json(verdict) ->> steps.metric)::double as value
+    from recipe_steps as steps
+    inner join verdict on steps.language = verdict.language
+    cross join measured
+)
+
+select
+    steps.step,
+    steps.stage,
+    case
+        when steps.is_reason then 'removed'
+        when steps.is_failed then 'fails'
+        when steps.is_rule and thresholds.threshold is null then 'off'
+        -- Only quality rules are tried on a document that is already out.
+        when steps.is_after_removal and (not steps.is_rule or steps.stage = 'language') then 'not_reached'
+        when steps.stage = 'edu' and steps.removed_in <> 'edu' then 'not_reached'
+        when steps.metric is not null and steps.value is null then 'not_measured'
+        else 'passes'
+    end as result,
+    steps.metric,
+    steps.value,
+    steps.direction,
+    if(steps.metric is null, null, thresholds.threshold) as threshold,
+    thresholds.method,
+    thresholds.source,
+    thresholds.sample_size,
+    steps.description
+from steps
+left join thresholds on steps.language = thresholds.language and steps.step = thresholds.rule
+order by steps.step_order

@@ -1,0 +1,2 @@
+select * from verdicts
+where doc_key = getvariable('key')::uuid

@@ -1,0 +1,26 @@
+with
+
+texts as (
+    select doc_key, id, url, text[:300] as excerpt from workspace.documents
+    where doc_key in (select doc_key from chosen)
+),
+
+measured as (
+    select doc_key, to_json(signals) as metrics from signals
+    where doc_key in (select doc_key from chosen)
+)
+
+select
+    chosen.change,
+    chosen.doc_key::varchar as doc_key,
+    texts.id,
+    texts.url,
+    chosen.language,
+    chosen.rule,
+    if(steps.metric = 'score_rank', chosen.score_rank, (measured.metrics ->> steps.metric)::double) as value,
+    texts.excerpt
+from chosen
+inner join texts on chosen.doc_key = texts.doc_key
+inner join measured on chosen.doc_key = measured.doc_key
+left join recipe_steps as steps on chosen.language = steps.language and chosen.rule = steps.step
+order by chosen.change, chosen.doc_key

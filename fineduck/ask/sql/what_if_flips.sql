@@ -1,0 +1,26 @@
+with
+
+flips as (
+    select
+        built.doc_key,
+        built.filter_reason as reason_before,
+        tried.filter_reason as reason_after,
+        coalesce(tried.score_rank, built.score_rank) as score_rank
+    from built.verdicts as built
+    inner join int_documents_cut as tried on built.doc_key = tried.doc_key
+    where built.filter_reason is distinct from tried.filter_reason
+)
+
+select
+    flips.*,
+    case
+        when flips.reason_after is null then 'gained'
+        when flips.reason_after = 'not_scored' then 'not_scored'
+        when flips.reason_before is null then 'lost'
+        else 'still_removed'
+    end as change,
+    documents.language,
+    documents.url,
+    documents.exported_words as words
+from flips
+inner join stg_documents as documents on flips.doc_key = documents.doc_key

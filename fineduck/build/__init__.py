@@ -1,0 +1,1 @@
+"""Build: dbt decides every document's fate, into `tables/`."""

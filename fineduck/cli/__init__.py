@@ -1,0 +1,42 @@
+"""The command line. Commands import what they need when they run, so that --help is quick."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from fineduck.cli import ablate, adapt, ask, edu, pipeline, show
+from fineduck.errors import FineduckError, user_errors
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with user_errors():
+                return super().invoke(ctx)
+        except FineduckError as error:
+            raise click.ClickException(" ".join(str(error).splitlines())) from None
+        except KeyboardInterrupt:
+            click.echo("Stopped. Finished work is kept: run the same command to go on.", err=True)
+            ctx.exit(130)
+        except BrokenPipeError:
+            # The reader, such as `head`, has all it wants.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="fineduck")
+def main() -> None:
+    """Turn web crawls into pre-training corpora for any language."""
+
+
+for group in (pipeline, ask, show, adapt, edu, ablate):
+    for command in group.COMMANDS:
+        main.add_command(command)

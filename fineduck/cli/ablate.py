@@ -1,0 +1,235 @@
+"""Commands that test a recipe by training on it, and choose a subword tokenizer."""
+
+from collections import defaultdict
+from dataclasses import astuple, fields
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from fineduck.cli import options
+from fineduck.errors import FineduckError
+
+if TYPE_CHECKING:
+    from fineduck.ablate.ranking import Ablation
+
+_FOR_SCORES = {"languages", "name", "scores", "baselines", "output_format"}
+_MACHINE = {"workspace", "workers", "memory_limit"}
+
+
+@click.command()
+@click.option(
+    "--language",
+    "languages",
+    multiple=True,
+    metavar="LANGUAGE",
+    help="The language, if the workspace has several.",
+)
+@click.option(
+    "--name", metavar="NAME", help="Its folder under ablations/.  [default: the language]"
+)
+@click.option(
+    "--variant",
+    "variants",
+    multiple=True,
+    metavar="STAGE",
+    help="language, dedup, filters or rehydration; repeatable.  [default: all, or beside variants "
+    "of your own the unweighted recipe]",
+)
+@click.option(
+    "--set",
+    "thresholds",
+    multiple=True,
+    metavar="NAME:RULE=VALUE",
+    help="A variant of your own: the recipe with this threshold; repeatable.",
+)
+@click.option(
+    "--keep-where",
+    multiple=True,
+    metavar="NAME=CONDITION",
+    help="A variant of your own, as a SQL condition on `verdicts` and `signals`; repeatable.",
+)
+@click.option(
+    "--task", "tasks", multiple=True, metavar="FILE", help="A multiple-choice task; repeatable."
+)
+@click.option(
+    "--normalization",
+    type=click.Choice(["tokens", "pmi"], case_sensitive=False),
+    default="tokens",
+    show_default=True,
+    help="How choices of unlike length are compared.",
+)
+@click.option(
+    "--preset",
+    default="tiny",
+    show_default=True,
+    metavar="NAME",
+    help="The model: tiny, small, paper or a TOML file.",
+)
+@click.option(
+    "--seeds",
+    type=click.IntRange(min=1),
+    default=3,
+    show_default=True,
+    metavar="N",
+    help="Models for each variant.",
+)
+@click.option(
+    "--tokens",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Tokens for each model.  [default: the preset's, or all of the smallest variant]",
+)
+@click.option(
+    "--subword-tokenizer",
+    metavar="NAME",
+    help="A hub model or tokenizer.json.  [default: the preset's, or one trained on the language]",
+)
+@click.option(
+    "--keep-checkpoints", is_flag=True, help="Keep every scored model, not just the last."
+)
+@click.option(
+    "--no-train", is_flag=True, help="Only write the variants, for a trainer of your own."
+)
+@click.option(
+    "--scores",
+    multiple=True,
+    metavar="PATH",
+    help="Rank these in place of training: a table, or a harness's results; repeatable.",
+)
+@click.option("--baselines", metavar="FILE", help="A table of task, baseline and category.")
+@options.together(options.answer_format, options.workspace, options.workers, options.memory_limit)
+def ablate(**given: Any) -> None:
+    """Train identical models on variants of a language's corpus, and rank the variants.
+
+    Each variant is sampled to the same number of tokens, with the evaluation text kept out.
+    """
+    from fineduck.cli import answers
+    from fineduck.messages import note
+
+    corpus = options.corpus(given)
+    language, *others = given["languages"] or [None]
+    if others:
+        raise FineduckError("an ablation is of one language. Give --language once.")
+    shared = {"language": language, "name": given["name"], "baselines": given["baselines"]}
+    if given["scores"]:
+        context = click.get_current_context()
+        for option in context.command.params:
+            is_given = (
+                context.get_parameter_source(option.name or "") == ParameterSource.COMMANDLINE
+            )
+            if is_given and option.name not in _FOR_SCORES | _MACHINE:
+                raise FineduckError(f"--scores trains nothing, so leave out {option.opts[0]}.")
+        found = corpus.load_scores(*given["scores"], **shared)
+    else:
+        passed = ("variants", "tasks", "normalization", "preset", "seeds", "tokens")
+        found = corpus.ablate(
+            **shared,
+            **{name: given[name] for name in (*passed, "subword_tokenizer", "keep_checkpoints")},
+            thresholds=_thresholds(given["thresholds"]),
+            keep_where=options.pairs(
+                given["keep_where"], "--keep-where", '"long=kept and words > 200"'
+            ),
+            train=not given["no_train"],
+        )
+    answers.show(found, given["output_format"], _print_ablation)
+    if found.samples:
+        note(f"Variants: {corpus.folder / 'ablations' / found.name}")
+    if found.tasks:
+        note(f"Report: {corpus.report()}#{found.language}")
+
+
+def _thresholds(values: tuple[str, ...]) -> dict[str, dict[str, str]]:
+    example, grouped = "lenient:gopher_short_doc=10", defaultdict(list)
+    for value in values:
+        name, colon, change = value.partition(":")
+        if not colon:
+            raise FineduckError(f"--set {value} names no variant. Write it like {example}.")
+        grouped[name.strip()].append(change)
+    return {
+        name: options.pairs(tuple(changes), "--set", example) for name, changes in grouped.items()
+    }
+
+
+def _print_ablation(found: "Ablation") -> None:
+    from fineduck.cli.printing import Figure, print_rows
+
+    def fixed(value: float | None, digits: int) -> Figure:
+        return Figure("" if value is None else f"{value:.{digits}f}")
+
+    if found.samples:
+        print_rows(
+            ["variant", "seed", "documents", "kept out", "tokens"],
+            [astuple(sample)[:5] for sample in found.samples],
+        )
+    if not found.tasks:
+        return
+    print("\n" * bool(found.samples), end="")
+    print_rows(
+        ["task", "monotonicity", "signal to noise", "non-randomness", "ordering", "outcome"],
+        [
+            [
+                task.task,
+                fixed(task.monotonicity, 2),
+                fixed(task.signal_to_noise, 1),
+                fixed(task.non_randomness, 1),
+                fixed(task.ordering_consistency, 2),
+                "selected" if task.is_selected else f"rejected: {', '.join(task.rejected_for)}",
+            ]
+            for task in found.tasks
+        ],
+    )
+    print()
+    # The tasks that the aggregate sums up are in the report.
+    has_aggregate = any(row.task == "aggregate" for row in found.ranks)
+    shown = [
+        row
+        for row in found.ranks
+        if not has_aggregate or row.task in {"aggregate", "bits_per_byte"}
+    ]
+    print_rows(
+        ["task", "rank", "variant", "step", "score", "deviation", "within the noise of"],
+        [
+            [
+                row.task,
+                row.rank,
+                row.model,
+                row.step,
+                fixed(row.score, 4),
+                fixed(row.deviation, 4),
+                "unknown with one seed"
+                if row.within_noise_of is None
+                else ", ".join(row.within_noise_of) or "none",
+            ]
+            for row in shown
+        ],
+    )
+
+
+@click.command()
+@click.option(
+    "--subword-tokenizer",
+    "subword_tokenizers",
+    multiple=True,
+    required=True,
+    metavar="NAME",
+    help="A hub model or tokenizer.json; repeatable.",
+)
+@options.together(options.language, options.output_format, options.workspace, options.memory_limit)
+def fertility(**given: Any) -> None:
+    """Show how finely subword tokenizers cut each language's reference text.
+
+    Fertility is tokens per word, and a continued word is cut in two or more.
+    """
+    from fineduck.ablate.fertility import Fertility
+    from fineduck.cli.printing import print_rows
+
+    found = options.corpus(given).fertility(
+        *given["subword_tokenizers"], languages=given["languages"]
+    )
+    print_rows(
+        [each.name for each in fields(Fertility)], map(astuple, found), given["output_format"]
+    )
+
+
+COMMANDS = [ablate, fertility]

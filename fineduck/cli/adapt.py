@@ -1,0 +1,104 @@
+"""Commands that adapt the pipeline to a language."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fineduck.cli import options
+
+
+@click.group()
+def reference() -> None:
+    """Fetch clean text to derive a language's thresholds from."""
+
+
+@reference.command()
+@click.argument("names", nargs=-1, required=True, metavar="LANGUAGE...")
+@click.option(
+    "--articles",
+    type=click.IntRange(min=1),
+    default=10_000,
+    show_default=True,
+    metavar="N",
+    help="Articles to fetch for each language.",
+)
+@click.option("--edition", metavar="CODE", help="The Wikipedia to use, such as zh-yue.")
+@options.machine
+def wikipedia(**given: Any) -> None:
+    """Add a sample of each language's Wikipedia to the workspace as a reference.
+
+    It comes from wikimedia/wikipedia on the Hugging Face hub, and replaces an earlier sample.
+    """
+    from fineduck.wikipedia import fetch
+
+    corpus = options.corpus(given)
+    folder = corpus.folder / "references" / "wikipedia"
+    paths = fetch(given["names"], folder, given["articles"], given["edition"])
+    corpus.ingest(references=paths)
+    click.echo("\n".join(map(str, paths)))
+
+
+@click.command("train-lid")
+@click.argument("inputs", nargs=-1, required=True, metavar="[LANGUAGE=]PATH...")
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="lid.bin",
+    show_default=True,
+    metavar="FILE",
+    help="The model to write; give it to --lid.",
+)
+@click.option("--text-column", metavar="NAME", help="The column of a table that holds the text.")
+@click.option("--language-column", metavar="NAME", help="The column that holds the language.")
+@options.output_format
+def train_lid(**given: Any) -> None:
+    """Train a fastText language identifier, and print its held-out precision and recall.
+
+    A PATH is anything that ingest reads. The model gives every text one of its own labels, so
+    train it on each language that the crawl holds.
+    """
+    from fineduck.cli import printing
+    from fineduck.messages import note
+    from fineduck.train_lid import train
+
+    names = ("text", "language")
+    columns = {name: given[f"{name}_column"] for name in names if given[f"{name}_column"]}
+    scores = train(given["inputs"], given["output"], columns)
+    printing.print_batches(scores.to_reader(), given["output_format"])
+    note(f"Wrote {given['output']}. Give it to --lid.")
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--diff", is_flag=True, help="Write nothing; show how a fresh derivation differs.")
+@options.together(options.language, options.output_format, options.workspace, options.memory_limit)
+def freeze(**given: Any) -> None:
+    """Write the thresholds, stopwords, weights and test share to a FILE, for --frozen.
+
+    FILE is the one that --frozen applies by default, or else frozen.toml in the workspace.
+    """
+    from dataclasses import asdict
+
+    import pyarrow as pa
+
+    from fineduck.cli import printing
+    from fineduck.messages import note
+
+    corpus = options.corpus(given)
+    if not given["diff"]:
+        path = corpus.freeze(given["file"], languages=given["languages"])
+        click.echo(f"Frozen: {path}")
+        note("Apply it to this or any later crawl with --frozen.")
+        return
+    found = corpus.freeze_diff(given["file"], languages=given["languages"])
+    if not found:
+        note("A fresh derivation gives the frozen values.")
+    if found or given["output_format"] != "table":
+        types = dict.fromkeys(["language", "kind", "name"], pa.string())
+        schema = pa.schema(types | dict.fromkeys(["frozen", "fresh"], pa.float64()))
+        rows = pa.Table.from_pylist([asdict(each) for each in found], schema)
+        printing.print_batches(rows.to_reader(), given["output_format"])
+
+
+COMMANDS: list[click.Command] = [reference, train_lid, freeze]

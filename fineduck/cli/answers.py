@@ -1,0 +1,309 @@
+"""The answers of explain, what-if, compare and lineage, written for people."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from fineduck.cli.printing import Figure, figure, one_line, print_object, print_rows
+from fineduck.messages import counted, some
+
+if TYPE_CHECKING:
+    from fineduck.ask.compare import Comparison
+    from fineduck.ask.explain import Document, SkippedRecord, Step
+    from fineduck.ask.lineage import Column
+    from fineduck.ask.what_if import Prediction, ThresholdChange
+
+Answer = TypeVar("Answer")
+
+WIDTH = 100
+SHOWN_ROWS = 12
+_SIGNS: dict[str | None, str] = {"above": ">", "below": "<"}
+_SOURCES: dict[str | None, str] = {
+    "override": "your setting",
+    "frozen": "frozen",
+    "published": "FineWeb2's published value",
+}
+_DEFAULTS: dict[str | None, str] = {
+    "english": "the English value",
+    "recipe": "the recipe",
+    "stopwords": "no stopwords",
+    "contamination": "no wordlist",
+}
+
+
+def show(answer: Answer, output_format: str, print_text: Callable[[Answer], None]) -> None:
+    (print_object if output_format == "json" else print_text)(answer)
+
+
+def _number(value: float | None, missing: str = "", digits: int = 6) -> Figure:
+    return Figure(missing if value is None else figure(value, digits))
+
+
+def _count(value: int, sign: str = "") -> Figure:
+    return Figure(f"{sign if value else ''}{value:,}")
+
+
+def _share(value: float | None) -> Figure:
+    return Figure("" if value is None else f"{value:.1%}")
+
+
+def _table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    print()
+    print_rows(columns, rows[:SHOWN_ROWS])
+    if len(rows) > SHOWN_ROWS:
+        print(f"({len(rows) - SHOWN_ROWS} more with --format json)")
+
+
+def _facts(**facts: object) -> None:
+    for name, value in facts.items():
+        if value is not None:
+            print(f"  {name:<9} {one_line(str(value), 2000)}")
+
+
+def print_explanations(found: Sequence["Document | SkippedRecord"]) -> None:
+    for at, record in enumerate(found):
+        print("\n\n" * bool(at), end="")
+        place = f"{record.source}:{record.position}"
+        if record.file_path not in {None, record.source}:
+            place += f" (first in {record.file_path})"
+        if record.outcome == "skipped":
+            print(f"Skipped, so it gave no document: {one_line(record.reason, 2000)}\n")
+            _facts(id=record.id, url=record.url, source=place)
+        else:
+            _print_document(record, place)
+
+
+def _print_document(document: "Document", place: str) -> None:
+    if document.outcome == "kept":
+        print(f"Kept, in the {document.split} split, with weight {document.weight}.\n")
+    else:
+        reasons = [step.description for step in document.steps if step.result == "removed"]
+        detail = f" ({document.detail})" if document.detail else ""
+        print(
+            one_line(
+                f"Removed by {': '.join([str(document.filter_reason), *reasons])}{detail}", 2000
+            )
+        )
+        print()
+    scores = document.language_scores.items()
+    others = [f"{label} {score:g}" for label, score in scores if label != document.language]
+    size = document.minhash_cluster_size
+    more = len(document.benchmark_items) - 3
+    clusters = {None: "none: it was removed before deduplication", 1: "no duplicates"}
+    _facts(
+        id=document.id,
+        url=document.url,
+        key=document.doc_key,
+        source=place,
+        fetched=document.date,
+        dump=document.dump,
+        language=f"{document.language} {document.language_score:g}"
+        + (f" (also {some(others)})" if others else ""),
+        text=f"{counted(document.words, 'word')}: {one_line(document.excerpt, WIDTH - 25)}",
+        cluster=clusters.get(size, f"{size or 0:,} documents"),
+        overlaps="; ".join(document.benchmark_items[:3]) + (f"; {more} more" if more > 0 else "")
+        or None,
+        split=document.split if document.outcome == "removed" else None,
+    )
+    for member in document.cluster:
+        role = "survivor" if member.is_survivor else "duplicate"
+        remark = " (this one)" if member.doc_key == document.doc_key else ""
+        if not remark and member.is_survivor:
+            remark = f" (removed by {member.filter_reason})" if member.filter_reason else " (kept)"
+        print(f"{'':12}{role:<10} {one_line(member.url or member.id, 2000)}{remark}")
+    if document.cluster and (rest := (size or 0) - len(document.cluster)):
+        print(f"{'':12}and {rest:,} more")
+    print()
+    print_rows(
+        ["step", "result", "value", "fails if", "threshold from"],
+        [_step_row(step) for step in document.steps if step.source or step.result == "removed"],
+    )
+
+
+def _step_row(step: "Step") -> list[str]:
+    result = step.result.replace("_", " ")
+    limit = "" if step.threshold is None else f"{_SIGNS[step.direction]} {figure(step.threshold)}"
+    if step.source and not step.metric:
+        origin = f"your rule: {step.description}"
+    elif step.source == "default" and step.stage in {"decontamination", "edu"}:
+        origin = "the default"
+    elif step.source == "default":
+        origin = _DEFAULTS.get(step.method, "the default")
+    elif step.method == "stopwords":
+        origin = f"the recipe, with stopwords from: {step.source}"
+    elif step.sample_size:
+        origin = f"{step.method} on {step.sample_size:,} of the {step.source}"
+    else:
+        origin = _SOURCES.get(step.source, step.source or "")
+    shown = result.upper() if result in {"removed", "fails"} else result
+    return [step.step, shown, _number(step.value, digits=4), limit, origin]
+
+
+def _limit(change: "ThresholdChange", value: float | None) -> Figure:
+    return _number(value, "off") if change.metric or value is None else Figure("on")
+
+
+def print_prediction(prediction: "Prediction") -> None:
+    totals = prediction.languages
+    affected = [row for row in totals if row.documents_gained or row.documents_lost]
+    names = [row.language for row in affected or totals]
+    print(f"{some(names, 4)} would keep{'' if affected else ' the same documents as now'}:\n")
+    rows = []
+    for unit in ("documents", "words"):
+        before, gained, lost, after = (
+            sum(getattr(row, f"{unit}_{part}") for row in affected or totals)
+            for part in ("before", "gained", "lost", "after")
+        )
+        change = Figure(f"{after / before - 1:+.1%}" if before else "")
+        rows.append(
+            [unit, _count(before), _count(gained, "+"), _count(lost, "-"), _count(after), change]
+        )
+    print_rows(["", "now", "gained", "lost", "then", "change"], rows)
+    if waiting := sum(row.not_scored for row in totals):
+        print(
+            f"\nCounted apart: {counted(waiting, 'document')} would reach the Edu cut without a "
+            "score, and stay out until `fineduck edu score` gives them one."
+        )
+
+    place = {row.language: at for at, row in enumerate(totals)}
+    _table(
+        ["language", "rule", "now", "then", "now from"],
+        [
+            [
+                row.language,
+                row.rule,
+                _limit(row, row.before),
+                _limit(row, row.after),
+                row.source_before,
+            ]
+            for row in sorted(prediction.thresholds, key=lambda row: place[row.language])
+        ],
+    )
+    if len(affected) > 1:
+        _table(
+            ["language", "kept now", "gained", "lost"],
+            [
+                [
+                    row.language,
+                    _count(row.documents_before),
+                    _count(row.documents_gained, "+"),
+                    _count(row.documents_lost, "-"),
+                ]
+                for row in affected
+            ],
+        )
+    if prediction.moves:
+        _table(
+            ["outcome now", "then", "documents"],
+            [
+                [move.reason_before or "kept", move.reason_after or "kept", _count(move.documents)]
+                for move in prediction.moves
+            ],
+        )
+    if prediction.domains:
+        _table(
+            ["domain", "kept now", "gained", "lost"],
+            [
+                [
+                    row.host,
+                    _count(row.documents_before),
+                    _count(row.documents_gained, "+"),
+                    _count(row.documents_lost, "-"),
+                ]
+                for row in prediction.domains
+            ],
+        )
+    for example in prediction.examples:
+        value = "" if example.value is None else f" at {figure(example.value, 4)}"
+        verb = "Gained, no longer" if example.change == "gained" else "Lost to"
+        print(f"\n{verb} {example.rule}{value}: {one_line(example.url or example.id, 2000)}")
+        print(f"  {one_line(example.excerpt, WIDTH - 2)}")
+
+
+def print_comparison(found: "Comparison") -> None:
+    shared = f", {found.shared_documents:,} of them in both sets" if found.shared_documents else ""
+    print(
+        f"{found.good_documents:,} good and {counted(found.bad_documents, 'bad document')}{shared}."
+    )
+    if max(found.good_documents, found.bad_documents) > found.sample:
+        print(f"Figures are from at most {found.sample:,} of each.")
+    if min(found.good_documents, found.bad_documents) < 100:
+        print("With so few, a cut may fit by chance.")
+    print()
+    cuts = [
+        f"{_SIGNS[row.direction]} {row.cut:.15g}" if row.cut is not None else ""
+        for row in found.metrics
+    ]
+    print_rows(
+        [
+            "metric",
+            "distance",
+            "good median",
+            "bad median",
+            "remove if",
+            "good lost",
+            "bad removed",
+        ],
+        [
+            [
+                row.metric,
+                Figure(f"{row.distance:.3f}"),
+                _number(row.good_median, digits=4),
+                _number(row.bad_median, digits=4),
+                cut,
+                _share(row.good_removed),
+                _share(row.bad_removed),
+            ]
+            for row, cut in zip(found.metrics, cuts, strict=True)
+        ],
+    )
+    for row, cut in zip(found.metrics, cuts, strict=True):
+        # Only the Edu cut's own rules may read its scores.
+        if cut and (row.rules or row.metric not in {"score", "int_score"}):
+            change = (
+                f"--set {row.rules[0]}={row.cut:.15g}"
+                if row.rules
+                else f'--remove-where "cut_{row.metric}={row.metric} {cut}"'
+            )
+            chosen = "".join(f" --language {label}" for label in found.languages)
+            print(f"\nTo try a cut: fineduck what-if{chosen} {change}")
+            break
+
+
+def _by_table(names: Iterable[str]) -> list[str]:
+    columns = defaultdict(list)
+    for name in names:
+        table, _, column = name.rpartition(".")
+        columns[table].append(column)
+    return [
+        f"{table}.{own[0]}" if len(own) == 1 else f"{table}.({', '.join(own)})"
+        for table, own in columns.items()
+    ]
+
+
+def _wrapped(text: str, indent: str) -> str:
+    return textwrap.fill(
+        text, WIDTH, initial_indent=indent, subsequent_indent=" " * (len(indent) + 4)
+    )
+
+
+def print_lineage(columns: Sequence["Column"]) -> None:
+    # Columns that one table merely copies from another share a line.
+    groups: dict[tuple[str, ...], list[Column]] = defaultdict(list)
+    for column in columns:
+        table, _, name = column.name.rpartition(".")
+        parents = [each.removesuffix(f".{name}") for each in column.inputs]
+        is_copy = len(parents) == 1 and parents != column.inputs
+        if column.kind == "model":
+            groups[(table, *parents) if is_copy else (column.name,)].append(column)
+    for key, own in groups.items():
+        print(_wrapped(_by_table(column.name for column in own)[0], ""))
+        inputs = [f"the same of {key[1]}"] if len(own) > 1 else _by_table(own[0].inputs)
+        for line in inputs or ["constants alone"]:
+            print(_wrapped(line, "  <- "))
+    for kind in ("source", "seed"):
+        if names := sorted(column.name for column in columns if column.kind == kind):
+            print(f"\n{kind.title()}s:")
+            for line in _by_table(names):
+                print(_wrapped(line, "  "))

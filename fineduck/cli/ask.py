@@ -1,0 +1,153 @@
+"""Commands that ask a workspace questions."""
+
+from typing import Any
+
+import click
+
+from fineduck.cli import options
+
+
+@click.command()
+@click.argument("query", required=False)
+@options.together(options.output_format, options.workspace, options.memory_limit)
+def sql(
+    query: str | None, output_format: str, workspace: str | None, memory_limit: str | None
+) -> None:
+    """Query the tables. Without a QUERY, list them and the text functions."""
+    from fineduck.ask import reading
+    from fineduck.cli import printing, summary
+    from fineduck.query import results
+    from fineduck.workspace import Workspace
+
+    opened = Workspace(workspace, memory_limit).require()
+    if query is None:
+        summary.print_tables(opened)
+        return
+    with results(opened, query) as batches:
+        printing.print_batches(batches, output_format)
+    reading.warn_if_outdated(opened)
+
+
+@click.command()
+@options.together(options.output_format, options.workspace)
+def inputs(output_format: str, workspace: str | None) -> None:
+    """List what the workspace has read."""
+    from fineduck.cli import printing
+    from fineduck.ingest import catalog
+    from fineduck.workspace import Workspace
+
+    opened = Workspace(workspace).require()
+    rows = [
+        (entry.location, entry.corpus, entry.options.get("dump"), len(entry.shards), finished)
+        for finished in (True, False)
+        for entry in sorted(
+            catalog.entries(opened, finished).values(), key=lambda entry: entry.location
+        )
+    ]
+    printing.print_rows(["input", "corpus", "dump", "shards", "finished"], rows, output_format)
+
+
+@click.command()
+@click.argument("name", metavar="ID_OR_URL")
+@click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="The most records to show, where several match.",
+)
+@options.together(options.answer_format, options.workspace)
+def explain(**given: Any) -> None:
+    """Show why a document was kept or removed, or a record skipped.
+
+    Name it by its id, its URL, its doc_key, or FILE:POSITION in its input.
+    """
+    from fineduck.cli import answers
+
+    found = options.corpus(given).explain(given["name"], limit=given["limit"])
+    answers.show(found, given["output_format"], answers.print_explanations)
+
+
+@click.command("what-if")
+@click.option(
+    "--language",
+    "languages",
+    multiple=True,
+    metavar="LANGUAGE",
+    help="Change only this language; repeatable.  [default: all]",
+)
+@click.option(
+    "--set",
+    "thresholds",
+    multiple=True,
+    metavar="RULE=VALUE",
+    help="A number, `off`, or `default` to drop an override; repeatable.",
+)
+@click.option(
+    "--remove-where",
+    multiple=True,
+    metavar="NAME=CONDITION",
+    help="A rule of your own, as a SQL condition on `signals`; repeatable.",
+)
+@click.option(
+    "--examples",
+    type=click.IntRange(min=0),
+    default=3,
+    show_default=True,
+    metavar="N",
+    help="How many gained and how many lost documents to show.",
+)
+@click.option("--save", is_flag=True, help="Also write the change to fineduck.toml.")
+@options.together(options.answer_format, options.workspace, options.memory_limit)
+def what_if(**given: Any) -> None:
+    """Show what a changed threshold or a new rule would keep and remove."""
+    from fineduck.cli import answers
+    from fineduck.messages import note
+
+    prediction = options.corpus(given).what_if(
+        options.pairs(given["thresholds"], "--set", "list_ratio=0.2"),
+        languages=given["languages"],
+        remove_where=options.pairs(given["remove_where"], "--remove-where", '"short=words < 100"'),
+        examples=given["examples"],
+        save=given["save"],
+    )
+    answers.show(prediction, given["output_format"], answers.print_prediction)
+    note(
+        "Saved in fineduck.toml. The next `fineduck build` or `export` applies it."
+        if given["save"]
+        else "Nothing was changed. Add --save to keep this."
+    )
+
+
+@click.command()
+@click.argument("good")
+@click.argument("bad", required=False)
+@options.together(options.language, options.answer_format, options.workspace, options.memory_limit)
+def compare(**given: Any) -> None:
+    """Rank the metrics by how well they tell two sets of documents apart.
+
+    GOOD and BAD are SQL conditions on the columns of `signals` and `verdicts`. Without BAD,
+    it is every other document. Each metric gets the cut that parts the two sets best.
+    """
+    from fineduck.cli import answers
+
+    found = options.corpus(given).compare(given["good"], given["bad"], languages=given["languages"])
+    answers.show(found, given["output_format"], answers.print_comparison)
+
+
+@click.command()
+@click.argument("column", metavar="TABLE.COLUMN")
+@click.option(
+    "--with-conditions", is_flag=True, help="Also follow the columns that filter, join and group."
+)
+@options.together(options.answer_format, options.workspace)
+def lineage(**given: Any) -> None:
+    """Trace a column through the models to its sources and seeds."""
+    from fineduck.cli import answers
+
+    found = options.corpus(given).lineage(given["column"], with_conditions=given["with_conditions"])
+    answers.show(found, given["output_format"], answers.print_lineage)
+
+
+COMMANDS = [sql, explain, what_if, compare, lineage, inputs]

@@ -1,0 +1,98 @@
+"""What commands print when they are done."""
+
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+
+from fineduck import languages, project, query
+from fineduck.build.database import Connection
+from fineduck.cli.printing import print_rows
+from fineduck.messages import counted, note, some
+from fineduck.workspace import Workspace
+from udfs import registry
+
+SHOWN_WARNINGS = 8
+
+
+def _intake(connection: Connection) -> str:
+    ((documents, found),) = connection.execute(
+        "select count(*), count(distinct language) from workspace.signals"
+    ).fetchall()
+    ((references,),) = connection.execute(
+        "select count(*) from workspace.reference_signals"
+    ).fetchall()
+    reasons = connection.execute(
+        "select split_part(reason, ':', 1) as kind, count(*) from skipped_records group by kind order by 2 desc, 1"
+    ).fetchall()
+    line = f"{counted(documents, 'document')} in {counted(found, 'language')}"
+    if references:
+        line += f"; {counted(references, 'reference document')}"
+    if reasons:
+        listed = some(f"{count:,} {reason}" for reason, count in reasons)
+        line += f"; {counted(sum(count for _, count in reasons), 'record')} skipped ({listed})"
+    return line + "."
+
+
+def print_intake(folder: Path) -> None:
+    with query.connect(Workspace(folder)) as connection:
+        print(_intake(connection))
+
+
+def print_funnel(folder: Path, names: Sequence[str]) -> None:
+    """Print a table for each recipe, since their stages differ, and then the warnings."""
+    with query.connect(Workspace(folder)) as connection:
+        present = [
+            label
+            for (label,) in connection.execute("select language from language_recipes").fetchall()
+        ]
+        chosen = [languages.choose(names, present)]
+        print(_intake(connection))
+        funnels = connection.execute(
+            "select list(stage order by stage_order) as stages, language, "
+            "list(documents order by stage_order) as counts from funnel where list_contains(?, language) "
+            "group by language order by counts[1] desc, language",
+            chosen,
+        ).fetchall()
+        warnings = connection.execute(
+            "select message, list(language order by language) from warnings where list_contains(?, language) "
+            "group by kind, message order by kind like 'reference%' desc, count(*) desc, message",
+            chosen,
+        ).fetchall()
+
+    if funnels:
+        print("Documents left after each stage:\n")
+    for stages in dict.fromkeys(tuple(stages) for stages, _, _ in funnels):
+        print_rows(
+            ["language", *(_heading(stage) for stage in stages)],
+            [[label, *counts] for own, label, counts in funnels if tuple(own) == stages],
+        )
+        print()
+    for message, labels in warnings[:SHOWN_WARNINGS]:
+        note(f"Warning: {some(labels, 4)}: {message}")
+    if len(warnings) > SHOWN_WARNINGS:
+        note(f'{len(warnings) - SHOWN_WARNINGS} more: fineduck sql "from warnings"')
+
+
+def _heading(stage: str) -> str:
+    return "score" if stage == "language" else stage
+
+
+def print_tables(workspace: Workspace) -> None:
+    with query.connect(workspace) as connection:
+        names = [
+            name for name in query.table_names(connection) if not name.startswith(("int_", "stg_"))
+        ]
+    for name in names:
+        model = project.described("models")[name]
+        print(f"{name}: {model['description']}")
+        print(
+            textwrap.fill(
+                ", ".join(project.column_types(model)),
+                100,
+                initial_indent="    ",
+                subsequent_indent="    ",
+            )
+        )
+    print("\nFunctions:")
+    for signature in registry.SIGNATURES.values():
+        print(f"    {signature}")

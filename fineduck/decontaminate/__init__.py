@@ -1,0 +1,1 @@
+"""Finds the documents that share a run of words with a benchmark's items."""

@@ -1,0 +1,108 @@
+"""A synthetic crawl in ten languages, with something for every stage to act on."""
+
+import html
+import tomllib
+import uuid
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from fineduck import storage
+from fineduck.errors import FineduckError
+from fineduck.ingest import catalog
+from fineduck.messages import note
+from fineduck.workspace import Workspace
+
+if TYPE_CHECKING:
+    from fineduck.api import Corpus
+
+PAGES = Path(__file__).parent / "pages"
+ARCHIVE = "demo.warc.gz"
+# A crawl this small would pool all cluster sizes, and every weight would be 1.
+SETTINGS = {"rehydration": {"max_weight": 3, "min_documents": 2}}
+
+
+class Page(NamedTuple):
+    url: str
+    lines: list[str]
+    day: int = 1
+    status: str = "200 OK"
+
+
+def ingest(corpus: "Corpus") -> None:
+    archive = corpus.folder / ARCHIVE
+    if any(
+        not entry.name.endswith(ARCHIVE)
+        for entry in catalog.entries(Workspace(corpus.folder)).values()
+    ):
+        raise FineduckError(
+            f"{corpus.folder} holds a real crawl. Give the demo a folder of its own with -w."
+        )
+    note("The demo's crawl is synthetic: a language model wrote its pages.")
+    write_archive(archive)
+    corpus.ingest(archive, settings=SETTINGS)
+
+
+def texts() -> dict[str, dict[str, Any]]:
+    return {
+        path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(PAGES.glob("*.toml"))
+    }
+
+
+def write_archive(path: Path) -> None:
+    with storage.replacing(path) as temporary, temporary.open("wb") as file:
+        writer = WARCWriter(file)
+        for language, own in texts().items():
+            for page in _pages(language[:3], own):
+                headers = StatusAndHeaders(
+                    page.status, [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1"
+                )
+                fields = {
+                    "WARC-Date": f"2024-05-{page.day:02}T12:00:00Z",
+                    "WARC-Record-ID": f"<urn:uuid:{uuid.uuid5(uuid.NAMESPACE_URL, page.url)}>",
+                }
+                body = BytesIO(_html(page.lines, own["menu"]).encode())
+                writer.write_record(
+                    writer.create_warc_record(
+                        page.url, "response", body, warc_headers_dict=fields, http_headers=headers
+                    )
+                )
+
+
+def _pages(code: str, own: dict[str, Any]) -> Iterator[Page]:
+    articles = [
+        (article["slug"], article["text"].strip().split("\n")) for article in own["articles"]
+    ]
+    for slug, lines in articles:
+        yield Page(f"https://journal.example/{code}/{slug}", lines)
+    for number, (slug, lines) in enumerate(articles[:2]):
+        yield Page(f"https://mirror.example/{code}/{slug}", lines, day=2)
+        if number == 0:
+            yield Page(
+                f"https://digest.example/{code}/{slug}", [*lines, own["reprint_note"]], day=3
+            )
+    yield Page(f"https://porn.example/{code}", [own["spam"], own["notice"]])
+    yield Page(f"https://deals.example/{code}", [" ".join([own["spam"]] * 12)])
+    yield Page(
+        f"https://shop.example/{code}",
+        [f"{item} {7 * at + 5}" for at, item in enumerate(own["products"])],
+    )
+    yield Page(f"https://library.example/{code}", [own["notice"]])
+    yield Page(f"https://journal.example/{code}/missing", [own["notice"]], status="404 Not Found")
+    if code == "eng":
+        yield Page(
+            "https://logs.example/ids",
+            [uuid.uuid5(uuid.NAMESPACE_URL, str(at)).hex for at in range(20)],
+        )
+
+
+def _html(lines: list[str], menu: list[str]) -> str:
+    links = "".join(
+        f'<li><a href="/{at}">{html.escape(name)}</a></li>' for at, name in enumerate(menu)
+    )
+    body = "".join(f"<p>{html.escape(line)}</p>" for line in lines)
+    return f"<!doctype html><html><body><nav><ul>{links}</ul></nav><article>{body}</article></body></html>"

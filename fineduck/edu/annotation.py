@@ -1,0 +1,145 @@
+"""Asks a judge about each page of a sample that it has not been asked about before."""
+
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Lock
+
+from fineduck import languages, query, storage
+from fineduck.build.shards import Shards
+from fineduck.edu import labels
+from fineduck.edu.judge import Judge, NoReplyError, read_score
+from fineduck.edu.labels import Label
+from fineduck.errors import FineduckError
+from fineduck.messages import counted, note, progress
+from fineduck.workspace import Workspace
+
+RUBRIC = Path(__file__).with_name("rubric.txt")
+# More than a trained model reads in most languages.
+JUDGED_CHARACTERS = 4000
+MOST_MISSES_IN_A_ROW = 20
+
+Page = tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`labels` are the whole sample's, old and new. `failures` has a cause per page with no reply."""
+
+    labels: list[Label]
+    asked: int
+    failures: list[str]
+    path: Path
+
+
+def read_rubric(path: str | None) -> str:
+    try:
+        text = Path(path or RUBRIC).read_text("utf-8-sig").strip()
+    except UnicodeDecodeError:
+        raise FineduckError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+    if "{text}" not in text:
+        raise FineduckError(
+            f"{path} has no {{text}}. Put that where the page goes, and ask for a last line 'Score: N'."
+        )
+    return text
+
+
+def sample(workspace: Workspace, names: Collection[str], size: int, seed: int) -> list[Page]:
+    """Return doc_key, language and text of up to `size` pages per language, each text once."""
+    chosen = languages.choose(names, Shards(workspace).languages("crawl"))
+    values = {"languages": chosen, "size": size, "seed": seed, "characters": JUDGED_CHARACTERS}
+    with query.connect(workspace) as connection:
+        sql = Path(__file__).with_name("sample.sql").read_text("utf-8")
+        for name, value in values.items():
+            connection.execute(f"set variable {name} = ?", [value])
+        pages: list[Page] = connection.execute(sql).fetchall()
+    if not pages:
+        raise FineduckError(
+            'no document passes the other rules. See why with: fineduck sql "from outcomes"'
+        )
+    return list({page[2]: page for page in pages}.values())
+
+
+def annotate(
+    workspace: Workspace,
+    pages: Sequence[Page],
+    judge: Judge,
+    rubric: str,
+    concurrency: int,
+    retry_unparsable: bool = False,
+) -> Outcome:
+    version = storage.fingerprint(rubric)
+    path = labels.log_file(workspace, judge.name, version)
+    with labels.appending(path) as append:
+        known = {
+            label.text: label
+            for label in labels.read_log(path)
+            if label.score is not None or not retry_unparsable
+        }
+        new = [page for page in pages if page[2] not in known]
+
+        def ask(page: Page) -> Label:
+            key, language, text = page
+            reply, is_whole = judge.ask(rubric.replace("{text}", text))
+            score = read_score(reply) if is_whole else None
+            known[text] = Label(key, language, judge.name, version, score, reply, text)
+            append(known[text])
+            return known[text]
+
+        if new:
+            note(f"Asking {judge.name} about {counted(len(new), 'page')}.")
+        failures = _ask_all(ask, new, judge, concurrency)
+    return Outcome([known[text] for *_, text in pages if text in known], len(new), failures, path)
+
+
+def _ask_all(
+    ask: Callable[[Page], Label], pages: Sequence[Page], judge: Judge, concurrency: int
+) -> list[str]:
+    failures: list[str] = []
+    misses: list[str] = []
+    turn = Lock()
+    has_answered = False
+
+    # Each thread counts for itself, so that none starts on a page after the run should have stopped.
+    def attempt(page: Page) -> None:
+        nonlocal has_answered
+        try:
+            label = ask(page)
+            has_answered = True
+            miss = None if label.score is not None else f"no score in {label.reply[-80:]!r}"
+        except NoReplyError as error:
+            if judge.stopped.is_set():
+                return
+            failures.append(miss := str(error))
+            if error.is_passing and not has_answered:
+                judge.stopped.set()
+                raise FineduckError(
+                    f"the endpoint gives no reply ({error}). Check --endpoint, and run the same command again."
+                ) from None
+        except BaseException:
+            judge.stopped.set()
+            raise
+        with turn:
+            misses[:] = [*misses, miss] if miss else []
+            if len(misses) >= MOST_MISSES_IN_A_ROW:
+                judge.stopped.set()
+                raise FineduckError(
+                    f"stopped after {len(misses)} pages in a row without a label (the last: {miss}). "
+                    "Check the judge, and that the rubric asks for a last line 'Score: N'. Replies so far are kept."
+                )
+
+    pool = ThreadPoolExecutor(concurrency)
+    try:
+        with progress("Annotating", len(pages)) as report:
+            futures = [pool.submit(attempt, page) for page in pages]
+            for done, future in enumerate(as_completed(futures), 1):
+                future.result()
+                report(done)
+    except BaseException:
+        judge.stopped.set()
+        raise
+    finally:
+        # Requests under way are paid for, so their replies are awaited and kept.
+        pool.shutdown(cancel_futures=True)
+    return failures

@@ -1,0 +1,141 @@
+"""A language model behind an OpenAI-compatible endpoint, and how its replies are read."""
+
+import os
+import re
+import threading
+from urllib.parse import urlsplit
+
+import requests
+import tenacity
+
+from fineduck.errors import FineduckError
+
+ATTEMPTS = 8
+FIRST_WAIT_SECONDS = 1.0
+LONGEST_WAIT_SECONDS = 120.0
+
+_SCORE = re.compile(r"score[\s*_\"']*[:=][\s*_\"']*([^\n]*)", re.IGNORECASE)
+# One digit, perhaps out of 5: no fraction, range or other scale.
+_VALUE = re.compile(
+    r"([0-5])(?:\.0+)?(?:\s*(?:/|out of)\s*5)?(?!\s*(?:[.,/\-–]|to|or|out of)?\s*\d)"
+)
+
+
+def read_score(reply: str) -> int | None:
+    """Return the last score that the reply gives, or None where a guess would be needed."""
+    answer = re.sub(r"(?s)<think>.*?(</think>|$)", "", reply).strip()
+    stated = _SCORE.findall(answer)
+    found = _VALUE.match(stated[-1]) if stated else _VALUE.fullmatch(answer)
+    return int(found[1]) if found else None
+
+
+class NoReplyError(Exception):
+    """This page got no reply, and may get one on another run."""
+
+    is_passing = False
+
+
+class _PassingError(NoReplyError):
+    is_passing = True
+
+    def __init__(self, cause: str, retry_after: float = 0) -> None:
+        super().__init__(cause)
+        self.retry_after = retry_after
+
+
+class Judge:
+    """Safe to call from several threads. The key goes into one header and nowhere else."""
+
+    def __init__(self, endpoint: str, name: str, key_variable: str, timeout: float) -> None:
+        try:
+            parts = urlsplit(endpoint)
+        except ValueError:
+            parts = urlsplit("")
+        if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc:
+            raise FineduckError(
+                "--endpoint must be a URL without a password, such as http://localhost:8000/v1. "
+                f"A key goes in ${key_variable}."
+            )
+        path = parts.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
+        self._url = parts._replace(path=path).geturl()
+        self._key = os.environ.get(key_variable, "").strip()
+        if not re.fullmatch(r"[!-~]*", self._key):
+            raise FineduckError(f"${key_variable} holds more than a key. Set it to the key alone.")
+        self.name, self._key_variable, self._timeout = name, key_variable, timeout
+        self.stopped = threading.Event()
+        self._local = threading.local()
+
+    def ask(self, prompt: str) -> tuple[str, bool]:
+        """Return the reply, and whether it is whole."""
+        backoff = tenacity.wait_exponential(FIRST_WAIT_SECONDS)
+        spread = tenacity.wait_random(0, FIRST_WAIT_SECONDS)
+
+        def wait(state: tenacity.RetryCallState) -> float:
+            asked = getattr(state.outcome and state.outcome.exception(), "retry_after", 0)
+            return min(max(backoff(state), asked), LONGEST_WAIT_SECONDS) + spread(state)
+
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(_PassingError),
+            stop=tenacity.stop_after_attempt(ATTEMPTS),
+            wait=wait,
+            sleep=tenacity.sleep_using_event(self.stopped),
+            reraise=True,
+        )
+        return retrying(self._ask_once, prompt)
+
+    def _ask_once(self, prompt: str) -> tuple[str, bool]:
+        if self.stopped.is_set():
+            raise NoReplyError("stopped")
+        response = self._post(
+            {"model": self.name, "messages": [{"role": "user", "content": prompt}]}
+        )
+        status = response.status_code
+        if status == 200:
+            try:
+                choice = response.json()["choices"][0]
+                content = choice["message"].get("content")
+            except (ValueError, LookupError, TypeError, AttributeError):
+                raise _PassingError("a reply that is no chat completion") from None
+            text = self._without_key(content) if isinstance(content, str) else ""
+            return text, choice.get("finish_reason") != "length"
+
+        # A refusal may quote the key, or a part of it.
+        said = "" if status in (401, 403) else " ".join(self._without_key(response.text).split())
+        cause = f"HTTP {status} {said[:160]}".strip()
+        if status in (408, 409, 429) or status >= 500:
+            after = response.headers.get("Retry-After", "")
+            raise _PassingError(cause, float(after) if re.fullmatch(r"\d+(\.\d+)?", after) else 0)
+        if status in (400, 413, 422):
+            raise NoReplyError(cause)
+        remedy = (
+            f"Put a valid key in ${self._key_variable}."
+            if status in (401, 402, 403)
+            else "Check --judge, and --endpoint, which mostly ends in /v1."
+        )
+        raise FineduckError(f"the endpoint answered {cause}. {remedy}")
+
+    def _post(self, body: dict[str, object]) -> requests.Response:
+        if not hasattr(self._local, "session"):
+            self._local.session = requests.Session()
+        session: requests.Session = self._local.session
+        try:
+            return session.post(
+                self._url, json=body, auth=self._sign, timeout=self._timeout, allow_redirects=False
+            )
+        except requests.Timeout:
+            raise _PassingError(f"no answer in {self._timeout:g} s") from None
+        except (requests.exceptions.SSLError, requests.exceptions.InvalidURL) as error:
+            raise FineduckError(
+                f"cannot use the endpoint ({type(error).__name__}). Check --endpoint."
+            ) from None
+        except requests.RequestException:
+            raise _PassingError("no connection") from None
+
+    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        if self._key:
+            request.headers["Authorization"] = f"Bearer {self._key}"
+        return request
+
+    def _without_key(self, text: str) -> str:
+        # Local servers take any key, and hiding one like "x" would garble every reply.
+        return text.replace(self._key, "[key]") if len(self._key) >= 8 else text

@@ -1,0 +1,1 @@
+"""Export: the kept text, finished, in FineWeb2's layout."""

@@ -1,0 +1,1 @@
+"""Ingest: read each text once, into `documents/` and `signals/`."""

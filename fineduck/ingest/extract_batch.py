@@ -1,0 +1,106 @@
+"""What a worker does with a batch of records: find their text, or a reason to skip them."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from extract import first_look, limits, main_text
+from extract.records import Record
+from extract.responses import SkippedError
+from fineduck.ingest import identification
+
+
+class Outcome(NamedTuple):
+    text: str | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`model` identifies languages if some are to be discarded; `first_look` is CLD2's codes."""
+
+    extractor: str
+    only_language: frozenset[str] = frozenset()
+    model: str = "builtin"
+    first_look: frozenset[str] = frozenset()
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, which trafilatura's fallbacks would swallow."""
+
+
+def extract_batch(plan: Plan, records: list[Record]) -> list[Outcome]:
+    outcomes = [outcome_of(plan, record) for record in records]
+    return _without_other_languages(plan, records, outcomes) if plan.only_language else outcomes
+
+
+def crashed(records: list[Record]) -> list[Outcome]:
+    return [Outcome(reason="extractor_crashed") for _ in records]
+
+
+def is_page(record: Record) -> bool:
+    return record.kind in {"http", "html"}
+
+
+def outcome_of(plan: Plan, record: Record) -> Outcome:
+    try:
+        return Outcome(
+            _page_text(plan, record) if is_page(record) else main_text.plain_text(record)
+        )
+    except SkippedError as reason:
+        return Outcome(reason=str(reason))
+
+
+def _page_text(plan: Plan, record: Record) -> str:
+    extractor = main_text.load(plan.extractor)
+    try:
+        with _time_limit():
+            html = main_text.page_of(record)
+            if plan.first_look and first_look.is_clearly_other(html, plan.first_look):
+                raise SkippedError("other_language_at_first_look")
+            return main_text.main_text(html, extractor)
+    except _OutOfTime:
+        raise SkippedError("extractor_timeout") from None
+    except SkippedError:
+        raise
+    except Exception as error:
+        raise SkippedError(f"extractor_error: {type(error).__name__}") from None
+
+
+@contextmanager
+def _time_limit() -> Iterator[None]:
+    """Interrupt after so much CPU time; code that never returns to Python loses its process."""
+
+    def interrupt(*_: object) -> None:
+        raise _OutOfTime
+
+    signal.signal(signal.SIGPROF, interrupt)
+    # It repeats, since Python drops an exception that is raised inside a finalizer.
+    signal.setitimer(signal.ITIMER_PROF, limits.PAGE_CPU_SECONDS, 0.1)
+    signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
+    signal.setitimer(signal.ITIMER_VIRTUAL, limits.PAGE_FATAL_CPU_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+def _without_other_languages(
+    plan: Plan, records: list[Record], outcomes: list[Outcome]
+) -> list[Outcome]:
+    from udfs.scripts import scripts_of
+
+    places = [at for at, outcome in enumerate(outcomes) if outcome.text is not None]
+    texts = pa.array([outcomes[at].text for at in places], pa.large_string())
+    names = [records[at].language for at in places]
+    for at, identity in zip(
+        places, identification.identities(plan.model, texts, scripts_of(texts), names), strict=True
+    ):
+        if identity.language not in plan.only_language:
+            outcomes[at] = Outcome(reason=f"other_language: {identity.language}")
+    return outcomes

@@ -1,0 +1,190 @@
+"""From inputs to stored documents and skipped records."""
+
+import re
+import uuid
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import pyarrow as pa
+import xxhash
+
+from extract.files import printable
+from extract.records import Record
+from fineduck import blocklist, storage
+from fineduck.ingest import catalog, shard_files
+from fineduck.ingest.batches import Batch, batches
+from fineduck.ingest.catalog import Entry, Shard
+from fineduck.ingest.extract_batch import Outcome, Plan, crashed, extract_batch, is_page, outcome_of
+from fineduck.ingest.inputs import records_of
+from fineduck.messages import counted, note, progress
+from fineduck.workers import Workers
+from fineduck.workspace import Workspace
+from udfs.reference_cleaning import cut_notes
+
+REMEMBERED_PAGES = 5000
+_BROKEN = {
+    "truncated",
+    "damaged",
+    "decompression_bomb",
+    "invalid_json",
+    "invalid_utf8",
+    "wrong_column_count",
+}
+_DECODING_HEADERS = re.compile(
+    rb"^(?:HTTP/|content-type|(?:content|transfer)-encoding).*", re.IGNORECASE | re.MULTILINE
+)
+
+
+@dataclass
+class _Slot:
+    """Where a record's outcome will be; identical pages share one."""
+
+    outcome: Outcome | None = None
+
+
+@dataclass
+class _Job:
+    entry: Entry
+    done: float
+    batch: Batch | None = None  # None marks the end of the input
+    slots: list[_Slot] = field(default_factory=list)
+    awaited: list[_Slot] = field(default_factory=list)
+
+
+class Extraction:
+    def __init__(self, workspace: Workspace, plan: Plan) -> None:
+        self._workspace, self._plan = workspace, plan
+        self._pages: OrderedDict[bytes, _Slot] = OrderedDict()
+        self._done = 0.0
+
+    def run(self, entries: Sequence[Entry], workers: Workers) -> None:
+        """Extract the inputs, each from the first shard that its entry does not list yet."""
+        gathered: list[tuple[Record, Outcome]] = []
+        with progress("Extracting", len(entries)) as report:
+            for job, results in workers.map(
+                partial(extract_batch, self._plan), crashed, self._jobs(entries)
+            ):
+                report(job.done)
+                if job.batch is None:
+                    if not (job.entry.shards or job.entry.uses_index):
+                        note(f"Warning: {job.entry.name} holds no pages or rows.")
+                    catalog.save(self._workspace, job.entry, finished=True)
+                    continue
+                for slot, outcome in zip(
+                    job.awaited, (each for part in results for each in part), strict=True
+                ):
+                    slot.outcome = outcome
+                for record, slot in zip(job.batch.records, job.slots, strict=True):
+                    record.payload = b""
+                    gathered.append((record, slot.outcome or Outcome()))
+                if job.batch.digest:
+                    self._store(job.entry, job.batch.digest, gathered)
+                    gathered = []
+
+    def _jobs(self, entries: Sequence[Entry]) -> Iterator[tuple[_Job, list[Record]]]:
+        for number, entry in enumerate(entries):
+            finished_shards = len(entry.shards)
+            for batch in batches(records_of(entry, partial(self._advance, number))):
+                if batch.shard_number >= finished_shards:
+                    yield self._job(entry, batch)
+            yield _Job(entry, number + 1), []
+
+    def _advance(self, number: int, share: float) -> None:
+        self._done = number + share
+
+    def _job(self, entry: Entry, batch: Batch) -> tuple[_Job, list[Record]]:
+        job, work = _Job(entry, self._done, batch), []
+        for record in batch.records:
+            slot = _Slot()
+            if record.skip_reason:
+                slot.outcome = Outcome(reason=record.skip_reason)
+            elif not is_page(record) and not self._plan.only_language:
+                slot.outcome = outcome_of(self._plan, record)
+            elif (shared := self._shared_slot(record, slot)) is slot:
+                job.awaited.append(slot)
+                work.append(record)
+            else:
+                slot = shared
+            job.slots.append(slot)
+        return job, work
+
+    def _shared_slot(self, record: Record, slot: _Slot) -> _Slot:
+        if not is_page(record):
+            return slot
+        head, body = b"", record.payload
+        if record.kind == "http" and (end := re.search(rb"\n\r?\n", body)):
+            head, body = body[: end.start()], body[end.end() :]
+        reading = ascii((record.content_type, record.language, _DECODING_HEADERS.findall(head)))
+        slot = self._pages.setdefault(xxhash.xxh3_128_digest(body) + reading.encode(), slot)
+        if len(self._pages) > REMEMBERED_PAGES:
+            self._pages.popitem(last=False)
+        return slot
+
+    def _store(self, entry: Entry, digest: str, gathered: list[tuple[Record, Outcome]]) -> None:
+        if entry.extraction.get("blocklist"):
+            blocked = blocklist.blocked_among(
+                self._workspace, [record.url for record, _ in gathered]
+            )
+            gathered = [
+                (record, Outcome(reason="blocked_url") if at in blocked else outcome)
+                for at, (record, outcome) in enumerate(gathered)
+            ]
+        shard = Shard(entry.corpus, f"{digest}-{storage.fingerprint(entry.extraction)[:8]}")
+        documents, skipped = _tables(entry, digest, gathered)
+        # The same content under another name has been stored already.
+        if not shard.file(self._workspace, "documents").exists():
+            shard_files.write(skipped, shard.file(self._workspace, "skipped"))
+            shard_files.write(documents, shard.file(self._workspace, "documents"), 1024)
+
+        _warn_of_losses(entry, [record for record, _ in gathered])
+        entry.has_pages |= any(is_page(record) for record, _ in gathered)
+        entry.has_labels |= any(record.language for record, _ in gathered)
+        entry.shards.append(shard.name)
+        catalog.save(self._workspace, entry, finished=False)
+
+
+def _warn_of_losses(entry: Entry, records: list[Record]) -> None:
+    if broken := [record for record in records if record.skip_reason in _BROKEN]:
+        note(
+            f"Warning: {entry.name} has {counted(len(broken), 'record')} that cannot be read, first "
+            f"at position {broken[0].position} ({broken[0].skip_reason}). See skipped_records."
+        )
+    if undated := [record for record in records if record.unread_date]:
+        note(
+            f"Warning: {entry.name} has {counted(len(undated), 'date')} that cannot be read, left "
+            f"empty: first {undated[0].unread_date!r:.40} at line {undated[0].position}."
+        )
+
+
+def _tables(
+    entry: Entry, digest: str, gathered: list[tuple[Record, Outcome]]
+) -> tuple[pa.Table, pa.Table]:
+    documents, skipped = [], []
+    source = printable(entry.name)
+    for index, (record, (text, reason)) in enumerate(gathered):
+        row: dict[str, object] = {
+            "file_path": record.file_path or source,
+            "source": source,
+            "position": record.position,
+            "id": record.id,
+            "url": record.url,
+        }
+        if text is None:
+            skipped.append(row | {"reason": reason})
+            continue
+        key = xxhash.xxh3_128_hexdigest(f"{digest} {index}".encode())
+        row.update(
+            doc_key=bytes.fromhex(key),
+            id=record.id or str(uuid.UUID(key)),
+            text=cut_notes(text) if entry.corpus == "reference" else text,
+            date=record.date,
+            dump=record.dump,
+            declared_language=record.language,
+        )
+        documents.append(row)
+    return (
+        pa.Table.from_pylist(documents, shard_files.schema("documents")),
+        pa.Table.from_pylist(skipped, shard_files.schema("skipped_records")),
+    )

@@ -1,0 +1,130 @@
+"""From the user's arguments to catalog entries, and from an entry to its records."""
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from extract import commoncrawl, files, first_look
+from extract.records import DateOrder, ReadOptions, Record
+from extract.sources import DataFile, DocumentFolder, OnProgress, Source, find_sources
+from fineduck import languages
+from fineduck.errors import FineduckError
+from fineduck.ingest.catalog import Corpus, Entry
+from fineduck.messages import note, some
+
+_LABELLED = re.compile(r"(\w[\w -]*)=(.+)")
+_LABEL_FOLDER = re.compile(r"(?:^|/)([a-z]{3}_[A-Z][a-z]{3})(?=/|\.\w+$)")
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to ingest, with the options that belong to these inputs rather than the workspace."""
+
+    inputs: Sequence[str] = ()
+    references: Sequence[str] = ()
+    columns: dict[str, str] = field(default_factory=dict)
+    date_order: DateOrder | None = None
+    dump: str | None = None
+    max_files: int | None = None
+    use_index: bool = False
+
+
+def named_entries(request: Request, only_language: Sequence[str]) -> list[Entry]:
+    given = {"columns": request.columns, "date_order": request.date_order}
+    dumps = [argument.upper() for argument in request.inputs if commoncrawl.is_dump(argument)]
+    if request.use_index and not (dumps and only_language):
+        raise FineduckError(
+            "--use-index needs a dump's name, such as CC-MAIN-2024-18, and --only-language."
+        )
+    paths = [argument for argument in request.inputs if not commoncrawl.is_dump(argument)]
+    entries = file_entries(paths, "crawl", given | {"dump": request.dump})[: request.max_files]
+    listing = commoncrawl.index_addresses if request.use_index else commoncrawl.archive_addresses
+    for dump in dumps:
+        options = {"dump": request.dump or dump}
+        entries += [
+            Entry(address, address, "crawl", dict(options), uses_index=request.use_index)
+            for address in listing(dump)[: request.max_files]
+        ]
+    return entries + file_entries(request.references, "reference", given)
+
+
+def file_entries(arguments: Iterable[str], corpus: Corpus, options: dict[str, Any]) -> list[Entry]:
+    """An argument may name its language, as in `swh_Latn=texts/`."""
+    by_language: dict[str | None, list[str]] = {}
+    for argument in arguments:
+        # Folders of partitioned tables are named like `crawl=2024`.
+        is_path = os.path.exists(argument) or ("=" in argument and glob.glob(argument))
+        labelled = None if is_path else _LABELLED.fullmatch(argument)
+        language = languages.resolve(labelled[1]) if labelled else None
+        by_language.setdefault(language, []).append(labelled[2] if labelled else argument)
+    return [
+        Entry(
+            files.canonical(source.name),
+            source.name,
+            corpus,
+            {key: value for key, value in (options | {"language": language}).items() if value},
+            list(source.members) if isinstance(source, DocumentFolder) else None,
+        )
+        for language, paths in by_language.items()
+        for source in find_sources(paths, note)
+    ]
+
+
+def source_of(entry: Entry) -> Source:
+    # The name is nicer to record, but is relative to where the command once ran.
+    name = entry.name if files.canonical(entry.name) == entry.location else entry.location
+    if entry.uses_index:
+        if "only_language" not in entry.extraction:
+            dump = entry.options["dump"]
+            raise FineduckError(
+                f"{dump} was read through its index, which needs --only-language. "
+                f"Keep that setting, or run `fineduck forget {dump}` first."
+            )
+        return commoncrawl.IndexedRecords(name, index_codes(entry.extraction["only_language"]))
+    return DataFile(name) if entry.members is None else DocumentFolder(name, tuple(entry.members))
+
+
+def records_of(
+    entry: Entry, on_progress: OnProgress = lambda _: None, required: Iterable[str] = ()
+) -> Iterator[Record]:
+    options = entry.options
+    reading = ReadOptions(
+        options.get("columns", {}), frozenset(required), options.get("date_order")
+    )
+    for record in source_of(entry).records(reading, on_progress):
+        record.dump = options.get("dump") or record.dump
+        record.language = options.get("language") or record.language
+        if entry.members is not None and not record.language:
+            labels = _LABEL_FOLDER.findall(record.file_path or "")
+            record.language = labels[-1] if labels else None
+        yield record
+
+
+def is_local_file(entry: Entry) -> bool:
+    return entry.members is None and not files.is_remote(entry.location)
+
+
+def cld2_codes(label: str) -> set[str]:
+    """Return CLD2's names for a language; it goes by macrolanguages, such as `sw` for `swh`."""
+    return {
+        code for code in first_look.known_codes() if languages.label_of(code, label[4:]) == label
+    }
+
+
+def index_codes(labels: Iterable[str]) -> tuple[str, ...]:
+    """Common Crawl's index gives CLD2's languages as ISO 639-3 codes."""
+    named = {label: cld2_codes(label) for label in labels}
+    if unnamed := [label for label, codes in named.items() if not codes]:
+        raise FineduckError(
+            f"Common Crawl's index cannot name {some(unnamed)}: its identifier, CLD2, knows "
+            "about 160 languages. Leave out --use-index to read whole archives."
+        )
+    wanted = set().union(*named.values())
+    return tuple(
+        code
+        for code, row in languages.codes().items()
+        if wanted & {code, *row["other_codes"].split()}
+    )

@@ -1,0 +1,112 @@
+"""What a worker does with a batch of documents: identify, tokenize and measure them."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+
+import polars as pl
+import pyarrow as pa
+import xxhash
+
+from fineduck.ingest import identification
+from fineduck.ingest.identification import Identity
+from fineduck.ingest.tokenizer_choice import TokenizerChoice
+from udfs import identifiers, tokenizers
+from udfs.banding import Banding
+
+# Of a crawl's words only the common ones are ever needed as text: the stopwords are among them.
+RAREST_STORED_SHARE = 1e-4
+
+
+@dataclass(frozen=True)
+class Plan:
+    model: str
+    banding: Banding
+    tokenizer_of: TokenizerChoice
+    editing_languages: frozenset[str]
+    is_reference: bool
+
+
+def measure_batch(
+    plan: Plan, documents: pa.Table, is_poison: bool = False
+) -> tuple[pa.Table, pa.Table]:
+    """Return the signals of `documents` (row, text, declared_language), and their vocabulary."""
+    from udfs.scripts import scripts_of
+
+    texts = documents["text"].combine_chunks()
+    scripts = scripts_of(texts)
+    names = documents["declared_language"].to_pylist()
+    if plan.is_reference:
+        identities, english_scores = _identify_reference(plan, texts, scripts, names)
+    else:
+        identities = identification.identities(plan.model, texts, scripts, names)
+        english_scores = [None] * len(texts)
+    labelled = pl.DataFrame(identities, schema=Identity._fields, orient="row").with_columns(
+        row=pl.Series(documents["row"]),
+        script=pl.Series(scripts),
+        english_score=pl.Series(english_scores, dtype=pl.Float64),
+        text_hash=pl.Series(
+            [xxhash.xxh3_64_intdigest(text) for text in texts.cast(pa.large_binary()).to_pylist()],
+            dtype=pl.UInt64,
+        ),
+    )
+
+    rows_of = defaultdict(list)
+    for at, identity in enumerate(identities):
+        rows_of[identity.language].append(at)
+    frames, vocabularies = (
+        [],
+        [pl.DataFrame(schema={"language": pl.String, "word": pl.String, "word_hash": pl.UInt64})],
+    )
+    for language, rows in rows_of.items():
+        for part, signals, vocabulary in _measure_apart(plan, language, texts, rows, is_poison):
+            frames.append(labelled[part].hstack(signals))
+            if vocabulary is not None:
+                vocabularies.append(
+                    vocabulary.select(pl.lit(language).alias("language"), "word", "word_hash")
+                )
+    return pl.concat(frames, how="diagonal").to_arrow(), pl.concat(vocabularies).to_arrow()
+
+
+def _identify_reference(
+    plan: Plan, texts: pa.Array, scripts: list[str], names: list[str | None]
+) -> tuple[list[Identity], list[float | None]]:
+    """A reference's own label stands; the identifier still looks for English in it."""
+    model = identifiers.BUILTIN if plan.model == "input" else plan.model
+    guesses = identification.identify(model, texts, scripts)
+    identities = [
+        identification.declared(name, script) if name else guess
+        for name, script, guess in zip(names, scripts, guesses, strict=True)
+    ]
+    return identities, [json.loads(guess.top_langs).get("eng_Latn_score", 0.0) for guess in guesses]
+
+
+def _measure_apart(
+    plan: Plan, language: str, texts: pa.Array, rows: list[int], is_poison: bool
+) -> list[tuple[list[int], pl.DataFrame, pl.DataFrame | None]]:
+    """Measure these rows together, halving them to find any text on which the tokenizer raises."""
+    from udfs.signals import measure
+
+    tokenizer = plan.tokenizer_of(language)
+    try:
+        if is_poison:
+            raise tokenizers.TokenizerError("the text killed its worker")
+        edits_text = language in plan.editing_languages and not plan.is_reference
+        measured = measure(texts.take(rows), tokenizer, plan.banding, edits_text)
+    except tokenizers.TokenizerError as error:
+        if len(rows) == 1:
+            return [(rows, pl.DataFrame({"tokenizer_error": [str(error)]}), None)]
+        halves = (rows[: len(rows) // 2], rows[len(rows) // 2 :])
+        return [
+            part for half in halves for part in _measure_apart(plan, language, texts, half, False)
+        ]
+
+    count = pl.col("count")
+    rarest = 0 if plan.is_reference else RAREST_STORED_SHARE
+    return [
+        (
+            rows,
+            measured.signals,
+            pl.DataFrame(measured.vocabulary).filter(count >= rarest * count.sum()),
+        )
+    ]

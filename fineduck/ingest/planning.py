@@ -1,0 +1,183 @@
+"""Which inputs must be read, and a first look at each before any work is done."""
+
+import os
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from extract import commoncrawl, files
+from fineduck import blocklist, storage
+from fineduck.errors import FineduckError
+from fineduck.ingest import catalog, identification
+from fineduck.ingest.catalog import Entry
+from fineduck.ingest.extract_batch import Plan
+from fineduck.ingest.inputs import (
+    Request,
+    cld2_codes,
+    is_local_file,
+    named_entries,
+    records_of,
+    source_of,
+)
+from fineduck.messages import counted, note, some
+from fineduck.workspace import Workspace
+
+PEEKED_RECORDS = 20
+PEEKED_REMOTE_INPUTS = 1
+
+
+def extraction_settings(workspace: Workspace, corpus: str) -> dict[str, Any]:
+    settings = workspace.settings
+    wanted: dict[str, Any] = {"extractor": settings.extractor}
+    if corpus == "crawl" and settings.only_language:
+        wanted |= {
+            "only_language": settings.only_language,
+            "identifier": identification.version_of(workspace),
+        }
+    if corpus == "crawl" and not settings.store_blocked:
+        wanted["blocklist"] = blocklist.version(workspace)
+    return wanted
+
+
+def was_extracted_as(entry: Entry, wanted: dict[str, Any], ignoring: str | None = None) -> bool:
+    ignored = {ignoring, None if entry.has_pages else "extractor"}
+    keys = (set(wanted) | set(entry.extraction)) - ignored
+    return all(entry.extraction.get(key) == wanted.get(key) for key in keys)
+
+
+def extraction_plan(workspace: Workspace, corpus: str) -> Plan:
+    settings = workspace.settings
+    if corpus == "reference" or not settings.only_language:
+        return Plan(settings.extractor)
+    codes = {label: cld2_codes(label) for label in settings.only_language}
+    unknown = [label for label, found in codes.items() if not found]
+    if unknown:
+        note(f"The quick first look cannot recognise {some(unknown)}, so every page is extracted.")
+    # Resiliparse costs no more than the look itself.
+    looks = not unknown and settings.lid != "input" and settings.extractor == "trafilatura"
+    return Plan(
+        settings.extractor,
+        frozenset(settings.only_language),
+        identification.model_of(settings.lid),
+        frozenset().union(*codes.values()) if looks else frozenset(),
+    )
+
+
+def plan(workspace: Workspace, request: Request) -> tuple[list[Entry], list[Entry]]:
+    """Return the inputs to extract, and those whose shards exist but whose entry must be saved."""
+    known = catalog.entries(workspace)
+    by_checksum = {entry.checksum: entry for entry in known.values() if entry.checksum}
+    extract: list[Entry] = []
+    reuse: list[Entry] = []
+    for entry in _candidates(workspace, request, known):
+        earlier = known.get(entry.key)
+        # Common Crawl's files never change, and a dump has 90,000 of them.
+        entry.stamp = "" if commoncrawl.is_dump_file(entry.location) else source_of(entry).stamp()
+        if earlier and earlier.stamp == entry.stamp and _serves(earlier, entry):
+            continue
+        if is_local_file(entry):
+            with files.explained(entry.name):
+                entry.checksum = storage.checksum(entry.location)
+        twin = by_checksum.get(entry.checksum or "")
+        if twin and _serves(twin, entry):
+            reuse.append(replace(twin, location=entry.location, name=entry.name, stamp=entry.stamp))
+        else:
+            extract.append(resumed(catalog.unfinished(workspace, entry.key), entry))
+
+    if workspace.settings.lid == "input":
+        for key in sorted(known.keys() - {entry.key for entry in extract}):
+            require_labels(known[key], known[key].has_labels or not known[key].shards)
+    _peek(workspace, request, extract)
+    return extract, reuse
+
+
+def _candidates(workspace: Workspace, request: Request, known: dict[str, Entry]) -> list[Entry]:
+    """Return the inputs named now, and the earlier ones that changed settings have outdated."""
+    wanted = {corpus: extraction_settings(workspace, corpus) for corpus in ("crawl", "reference")}
+    named = {entry.key: entry for entry in named_entries(request, workspace.settings.only_language)}
+    for key, entry in named.items():
+        _inherit(workspace, entry, known.get(key))
+    for key, entry in known.items():
+        if key not in named and not was_extracted_as(entry, wanted[entry.corpus]):
+            _require_present(entry)
+            named[key] = replace(entry, shards=[], checksum=None)
+    return [replace(entry, extraction=wanted[entry.corpus]) for entry in named.values()]
+
+
+def resumed(begun: Entry | None, entry: Entry) -> Entry:
+    """Return the interrupted reading if its shards are the start of this one."""
+    same = ("stamp", "options", "extraction")
+    goes_on = begun and all(getattr(begun, name) == getattr(entry, name) for name in same)
+    return begun if begun and goes_on else entry
+
+
+def _serves(stored: Entry, entry: Entry) -> bool:
+    is_alike = (stored.corpus, stored.options) == (entry.corpus, entry.options)
+    return is_alike and was_extracted_as(stored, entry.extraction)
+
+
+def _inherit(workspace: Workspace, entry: Entry, earlier: Entry | None) -> None:
+    """An input keeps the options it was first read with; a new one gets the remembered ones."""
+    settings = workspace.settings
+    remembered = {"columns": settings.columns, "date_order": settings.date_order}
+    inherited = (
+        earlier.options if earlier else {key: value for key, value in remembered.items() if value}
+    )
+    if columns := inherited.get("columns", {}) | entry.options.get("columns", {}):
+        entry.options["columns"] = columns
+    entry.options = inherited | entry.options
+    if (
+        earlier
+        and earlier.members
+        and entry.members is not None
+        and not files.is_remote(entry.location)
+    ):
+        still_there = (
+            name for name in earlier.members if os.path.exists(os.path.join(entry.location, name))
+        )
+        entry.members = sorted({*entry.members, *still_there})
+
+
+def _require_present(entry: Entry) -> None:
+    if not files.is_remote(entry.location) and not os.path.exists(entry.location):
+        raise FineduckError(
+            f"the changed settings need {entry.location} read again, but it is gone. "
+            "Put it back, or drop its documents with `fineduck forget`."
+        )
+
+
+def require_labels(entry: Entry, has_labels: bool) -> None:
+    if entry.corpus == "crawl" and not has_labels:
+        raise FineduckError(
+            f"--lid input needs a language for each document, and {entry.name} gives none. Name a "
+            "--language-column, write the input as LANGUAGE=PATH, or use --lid builtin."
+        )
+
+
+def _peek(workspace: Workspace, request: Request, entries: list[Entry]) -> None:
+    """Fail now, not in the night, on an input of the wrong format or without the named columns."""
+    if indexed := [source_of(entry) for entry in entries if entry.uses_index]:
+        records, size = commoncrawl.estimate(indexed)
+        note(
+            f"Estimate from the index: {counted(records, 'record')}, {size / 1e6:,.1f} MB, at least "
+            f"{records / commoncrawl.REQUESTS_PER_SECOND / 60:,.0f} minutes at a polite pace."
+        )
+    local = [entry for entry in entries if not files.is_remote(entry.location)]
+    remote = [
+        entry for entry in entries if files.is_remote(entry.location) and not entry.uses_index
+    ]
+    for entry in local + remote[:PEEKED_REMOTE_INPUTS]:
+        # References often come in another shape than the crawl that the columns were named for.
+        is_named_for = entry.corpus == "crawl" or not request.inputs
+        required = [
+            name
+            for name, column in request.columns.items()
+            if is_named_for and entry.options.get("columns", {}).get(name) == column
+        ]
+        labels = []
+        for record in islice(records_of(entry, required=required), PEEKED_RECORDS):
+            if record.skip_reason:
+                break
+            labels.append(record.language)
+        if workspace.settings.lid == "input" and labels:
+            require_labels(entry, any(labels))

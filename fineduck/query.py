@@ -1,0 +1,145 @@
+"""Read-only SQL over a workspace's tables, with the UDFs."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import duckdb
+import pyarrow as pa
+
+from fineduck import project
+from fineduck.build import database, warehouse
+from fineduck.build.database import Connection
+from fineduck.build.shards import Shards
+from fineduck.errors import FineduckError, suggestion
+from fineduck.workspace import Workspace
+
+BATCH_ROWS = 2048
+ATTEMPTS = 5
+_REPLACED = re.compile(
+    r'(No files found|Cannot open file).*/(tables|signals|documents)/[^"*]*\.parquet"'
+)
+_RUN_AGAIN = "a build or ingest replaced a file while the query ran. Run the query again."
+_WORD = re.compile(rb"\w+|.", re.DOTALL)
+
+
+@contextmanager
+def connect(workspace: Workspace) -> Iterator[Connection]:
+    """Open a private database of views, which takes no lock and blocks no build."""
+    with database.connect(workspace) as connection:
+        database.register_functions(connection, workspace)
+        attach(connection, workspace)
+        yield connection
+
+
+def attach(
+    connection: Connection, workspace: Workspace, languages: Collection[str] | None = None
+) -> None:
+    """Make the views, and again if a build takes away a file between listing and opening it."""
+    for _ in range(ATTEMPTS - 1):
+        with suppress(duckdb.IOException, FileNotFoundError):
+            return warehouse.attach(connection, Shards(workspace), languages)
+    return warehouse.attach(connection, Shards(workspace), languages)
+
+
+def table_names(connection: Connection) -> list[str]:
+    query = "select view_name from duckdb_views() where schema_name = 'main' and not internal order by all"
+    return [name for (name,) in connection.execute(query).fetchall()]
+
+
+def require_tables(connection: Connection, *names: str) -> None:
+    if missing := sorted(set(names) - set(table_names(connection))):
+        raise FineduckError(f"the table {missing[0]} is not built yet. Run `fineduck build`.")
+
+
+@contextmanager
+def results(
+    workspace: Workspace, query: str, parameters: Sequence[object] = ()
+) -> Iterator[pa.RecordBatchReader]:
+    """Yield the query's rows as a stream."""
+    with connect(workspace) as connection, explained_errors():
+        # Or a mistyped table could be taken for one of this module's variables.
+        connection.execute("set python_enable_replacements = false")
+        statements = connection.extract_statements(query)
+        if len(statements) != 1 or not _only_reads(statements[0]) or copies_to_file(query):
+            raise FineduckError(
+                "give one query that reads, such as a select. To save rows, redirect --format csv to a file."
+            )
+        yield _started(connection, workspace, query, parameters)
+
+
+def _started(
+    connection: Connection, workspace: Workspace, query: str, parameters: Sequence[object]
+) -> pa.RecordBatchReader:
+    for _ in range(ATTEMPTS - 1):
+        try:
+            return connection.sql(query, params=parameters or None).to_arrow_reader(BATCH_ROWS)
+        except duckdb.IOException as error:
+            if not _REPLACED.search(str(error)):
+                raise
+            attach(connection, workspace)
+    raise FineduckError(_RUN_AGAIN)
+
+
+def copies_to_file(query: str) -> bool:
+    """Whether it holds `name as (copy ... to FILE)`, which DuckDB still calls a select."""
+    text, words = query.encode().lower(), []
+    for start, kind in duckdb.tokenize(query):
+        if kind != duckdb.token_type.comment:
+            words.append(_WORD.findall(text[start : start + 20])[0])
+    return bool(re.search(rb"\b(as|materialized) \( copy ", b" ".join(words)))
+
+
+def _only_reads(statement: duckdb.Statement) -> bool:
+    if statement.type == duckdb.StatementType.EXPLAIN:
+        # `explain analyze` runs what it is given.
+        inner = re.sub(r"(?i)^\s*explain\s+(analy[sz]e\s+|\([\w\s,]*\))?", "", statement.query)
+        return inner != statement.query and _only_reads(duckdb.extract_statements(inner)[0])
+    if statement.type == duckdb.StatementType.MULTI:
+        # A pivot makes a temporary type first, in any statement. Only a query can be a subquery.
+        with suppress(duckdb.ParserException):
+            return bool(
+                duckdb.extract_statements(f"from ({statement.query.rstrip().rstrip(';')}\n)")
+            )
+    return statement.type == duckdb.StatementType.SELECT
+
+
+@contextmanager
+def explained_errors() -> Iterator[None]:
+    """Turn what DuckDB says of the user's SQL into one line."""
+    try:
+        yield
+    except (BrokenPipeError, duckdb.OutOfMemoryException):
+        raise
+    except (duckdb.Error, OSError) as error:
+        raise FineduckError(_explained(str(error))) from None
+
+
+def _explained(message: str) -> str:
+    if missing := re.search(r'Table with name "?(\w+)"? does not exist', message):
+        name = missing[1].lower()
+        if name in project.ablation_views():
+            return f"the table {name} needs the scores of an ablation. Run `fineduck ablate`."
+        if name in project.model_files():
+            is_built = name in [*project.built_tables(), *project.view_names()]
+            command = "build" if is_built else f"dbt run --select {name}"
+            return f"the table {name} is not built yet. Run `fineduck {command}`."
+        known = [each for each in project.model_files() if not each.startswith(("int_", "stg_"))]
+        return f"there is no table {missing[1]}. {_hint(name, known)}"
+    if missing := re.search(r'"(\w+)" does not have a column named "(.*?)"', message):
+        models = project.described("models").values()
+        known = [name for model in models for name in project.column_types(model)]
+        return f"{missing[1]} has no column {missing[2]}. {_hint(missing[2], known)}"
+    if ours := re.search(r"(?:FineduckError|ModelError): (.*)", message):
+        return ours[1]
+    if _REPLACED.search(message):
+        return _RUN_AGAIN
+    return " ".join(re.split(r"\n+(?:LINE \d+:|At:)", message)[0].split()).replace(
+        "Candidate bindings:", "Did you mean:"
+    )
+
+
+def _hint(wrong: str, known: list[str]) -> str:
+    hint = suggestion(wrong, known)
+    is_useful = hint.endswith("?") and wrong not in known
+    return hint if is_useful else "`fineduck sql` lists the tables and their columns."

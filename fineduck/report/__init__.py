@@ -1,0 +1,1 @@
+"""Pages that show a workspace: the report, and dbt's lineage site."""

@@ -1,0 +1,92 @@
+-- The largest clusters' survivors, and the documents on either side of the rules that remove most.
+-- They share one query so that the texts are scanned once.
+with
+
+rules as (
+    select language, step, metric, threshold, row_number() over ranking as place
+    from steps
+    where is_rule and threshold is not null
+    window ranking as (partition by language order by removed desc, step_order asc)
+    -- A user's own rule has no metric. One rule is always shown, for a look at what is kept.
+    qualify place = 1 or (removed > 0 and (place <= 4 or metric is null))
+),
+
+candidates as (
+    select
+        rules.*,
+        readings.doc_key,
+        readings.filter_reason,
+        readings.failed_steps,
+        readings.value
+    from rules
+    inner join readings
+        on rules.language = readings.language and coalesce(rules.metric, 'language_score') = readings.metric
+    where readings.filter_reason = rules.step or (readings.filter_reason is null and rules.metric is not null)
+),
+
+borderline as (
+    select
+        language,
+        if(filter_reason is null, 'kept', 'removed') as kind,
+        place,
+        doc_key,
+        step,
+        if(metric is null, null, value) as value,
+        list_sort(list_filter(failed_steps, lambda name: name <> step)) as also_fails
+    from candidates
+    -- A document that fails nothing else shows best what this rule costs.
+    qualify row_number() over (
+        partition by language, step, filter_reason
+        order by len(failed_steps) > 1, if(metric is null, 0, abs(candidates.value - threshold)), doc_key
+    ) = 1
+),
+
+clusters as (
+    select
+        language,
+        'cluster' as kind,
+        row_number() over (partition by language order by minhash_cluster_size desc, doc_key asc) as place,
+        doc_key,
+        filter_reason as step,
+        minhash_cluster_size as value,
+        weight
+    from verdicts
+    where minhash_cluster_size > 1 and duplicate_of_key is null
+    qualify place <= 5
+),
+
+chosen as materialized (
+    select * from borderline
+    union all by name
+    select * from clusters
+),
+
+found as materialized (
+    select doc_key, url, left(text, 2000) as opening
+    from workspace.documents
+    where doc_key in (select doc_key from chosen)
+),
+
+-- Masking comes before the last cut, which could leave half an address that nothing recognizes.
+texts as materialized (
+    select
+        doc_key,
+        finish(coalesce(try(url_decode(url)), replace(url, '%40', '@'))) as url,
+        finish(opening) as opening
+    from found
+)
+
+select
+    chosen.language,
+    chosen.kind,
+    chosen.step,
+    chosen.value,
+    chosen.also_fails,
+    chosen.weight,
+    chosen.doc_key::varchar as doc_key,
+    left(texts.url, 120) as url,
+    left(texts.opening, if(chosen.kind = 'cluster', 140, 360)) as excerpt,
+    excerpt <> texts.opening as is_cut
+from chosen
+inner join texts on chosen.doc_key = texts.doc_key
+order by chosen.place, chosen.kind

@@ -1,0 +1,2 @@
+select language, stage, documents, words from funnel
+order by stage_order

@@ -1,0 +1,33 @@
+-- The documents behind histograms and examples, with every metric that a rule reads.
+with
+
+-- A key is a hash, so the lowest keys are a fair sample. What is blocked is never shown.
+lowest_keys as (
+    select unnest(min(doc_key, getvariable('sample_size'))) as doc_key
+    from verdicts
+    where filter_reason is distinct from 'blocked_url'
+    group by language
+),
+
+chosen as (
+    select
+        doc_key,
+        language,
+        filter_reason,
+        list_distinct(list_append(failed_rules, filter_reason)) as failed_steps
+    from verdicts
+    where doc_key in (select doc_key from lowest_keys)
+),
+
+measured as (
+    select doc_key, columns(lambda name: list_contains(getvariable('metrics'), name))::double
+    from signals
+)
+
+select
+    chosen.*,
+    coalesce(steps.stage not in ('language', 'dedup'), true) as is_distinct_and_identified,
+    measured.* exclude (doc_key)
+from chosen
+inner join measured on chosen.doc_key = measured.doc_key
+left join steps on chosen.language = steps.language and chosen.filter_reason = steps.step

@@ -1,0 +1,31 @@
+-- One row per language and step, with its threshold and what it removed.
+with
+
+-- A cut that keeps a top share is drawn on the scores, at the lowest that it keeps.
+lowest_scores as (
+    select language, min(score) as score
+    from edu_scores
+    where doc_key in (select doc_key from verdicts where kept and score_rank is not null)
+    group by language
+),
+
+joined as (
+    select
+        steps.*,
+        thresholds.* exclude (language, rule),
+        steps.metric = 'score_rank' as is_ranked,
+        coalesce(outcomes.documents, 0) as removed
+    from recipe_steps as steps
+    left join thresholds on steps.language = thresholds.language and steps.step = thresholds.rule
+    left join outcomes on steps.language = outcomes.language and steps.step = outcomes.filter_reason
+)
+
+select
+    joined.* replace (
+        if(joined.is_ranked, 'score', joined.metric) as metric,
+        if(joined.is_ranked, 'below', joined.direction) as direction,
+        if(joined.is_ranked, if(joined.threshold is null, null, lowest_scores.score), joined.threshold) as threshold
+    ),
+    if(joined.is_ranked, joined.threshold, null) as top_share
+from joined
+left join lowest_scores on joined.language = lowest_scores.language

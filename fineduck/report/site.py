@@ -1,0 +1,97 @@
+"""dbt's lineage site as one page that loads nothing, and a loopback server for it."""
+
+import json
+import re
+import tempfile
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+from fineduck.build import dbt
+from fineduck.build.session import Session
+from fineduck.build.shards import Shards
+from fineduck.errors import FineduckError
+from fineduck.report.markup import content_policy, script_json
+from fineduck.workspace import Workspace
+
+LOOPBACK = "127.0.0.1"
+_PLACEHOLDER = re.compile(r'"(MANIFEST|CATALOG)\.JSON INLINE DATA"')
+_SCRIPT = re.compile(r"<script[^>]*>(.*?)</script>", re.DOTALL)
+_REPAIRS = {
+    r'<link rel="shortcut icon"[^>]*>': '<link rel="icon" href="data:,">',
+    # The browser would fetch each icon's template as a URL before AngularJS fills it in.
+    r'<use xlink:href="\{\{': '<use xlink:href="" ng-attr-xlink:href="{{',
+    # dbt's spacing and colours leave a graph of this depth too small and faint to read.
+    r'rankDir:"LR",rankSep:200,edgeSep:30,nodeSep:50': 'rankDir:"LR",rankSep:50,edgeSep:12,nodeSep:40',
+    r'-color":"#006f8a"': '-color":"#3d9db5"',
+    # dbt cuts a column's description to a few letters.
+    r"<title>dbt Docs</title>": (
+        "<title>fineduck lineage</title><style>column-details td:nth-child(3) "
+        "{ width: 50%; min-width: 24em; white-space: normal !important }</style>"
+    ),
+}
+
+
+def page(folder: str | Path | None) -> str:
+    """Compile the models with the workspace's settings. Nothing is built, so this takes no lock."""
+    workspace = Workspace(folder).require()
+    with tempfile.TemporaryDirectory(prefix="fineduck-") as scratch:
+        workspace.scratch = Path(scratch)
+        shards = Shards(workspace)
+        target = dbt.invoke(Session(shards, shards.languages()), ["docs", "generate"])
+        manifest, catalog = (
+            json.loads((target / f"{name}.json").read_bytes()) for name in ("manifest", "catalog")
+        )
+        return _assembled((target / "index.html").read_text("utf-8"), manifest, catalog)
+
+
+def _assembled(shell: str, manifest: dict[str, Any], catalog: dict[str, Any]) -> str:
+    """dbt's own --static pastes the data unescaped, and a user's rule may hold `</script>`."""
+    manifest["metadata"].update(send_anonymous_usage_stats=False, user_id=None)
+    # dbt's own macros are half of the data and no part of the lineage.
+    manifest["macros"] = {
+        key: macro
+        for key, macro in manifest["macros"].items()
+        if macro["package_name"] == "fineduck"
+    }
+    for node in manifest["nodes"].values():
+        # The page is for passing on, and these are paths of this machine.
+        for key in ("root_path", "compiled_path", "build_path"):
+            node.pop(key, None)
+
+    data = {"MANIFEST": manifest, "CATALOG": catalog}
+    for pattern, replacement in _REPAIRS.items():
+        shell = re.sub(pattern, replacement, shell)
+    html = _PLACEHOLDER.sub(lambda found: script_json(data[found[1]]), shell)
+    # AngularJS compiles its templates with `Function`.
+    policy = content_policy(_SCRIPT.findall(html), "'unsafe-eval'")
+    return html.replace(
+        "<head>", f'<head><meta http-equiv="Content-Security-Policy" content="{policy}">', 1
+    )
+
+
+def server(html: str, port: int) -> ThreadingHTTPServer:
+    """Return a server that knows this page and no file."""
+    body = html.encode()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            if self.path.partition("?")[0] != "/":
+                self.send_error(HTTPStatus.NOT_FOUND)
+                return
+            self.send_response(HTTPStatus.OK)
+            self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, format: str, *args: object) -> None:
+            pass
+
+    try:
+        return ThreadingHTTPServer((LOOPBACK, port), Handler)
+    except OSError as error:
+        raise FineduckError(
+            f"cannot serve on port {port}: {error.strerror}. Choose another with --port."
+        ) from None

@@ -1,0 +1,63 @@
+"""Files that appear whole or not at all, and fingerprints of what they were made from."""
+
+import json
+import os
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import xxhash
+
+TEMPORARY = ".unfinished"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to, which takes the place of `path` if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{uuid.uuid4().hex}{TEMPORARY}")
+    try:
+        yield temporary
+        move_all({temporary: path})
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def move_all(targets: Mapping[Path, Path]) -> None:
+    # Without the flush, a power cut could leave an empty file under the final name.
+    for source in targets:
+        with source.open("rb") as file:
+            os.fsync(file.fileno())
+    for source, target in targets.items():
+        source.replace(target)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as temporary:
+        temporary.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, indent=1, sort_keys=True))
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """A file that is not there yet is empty."""
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except FileNotFoundError:
+        return {}
+
+
+def fingerprint(*values: object) -> str:
+    return xxhash.xxh3_64_hexdigest(json.dumps(values, sort_keys=True, default=str).encode())
+
+
+def checksum(path: Path | str) -> str:
+    digest = xxhash.xxh3_128()
+    with open(path, "rb") as file:
+        while block := file.read(1 << 22):
+            digest.update(block)
+    return digest.hexdigest()
