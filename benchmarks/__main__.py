@@ -1,0 +1,43 @@
+"""`make bench`: fineduck beside datatrove. Name benchmarks to run only those."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+# Kernels are timed in this process, which like a worker gets one thread.
+os.environ["POLARS_MAX_THREADS"] = "1"
+from benchmarks import commands, data, extractors, parts, scale, signals, timing
+
+del os.environ["POLARS_MAX_THREADS"]
+# Or the commands would compile their imports at every start, as no install does.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+BENCHMARKS = ["signals", "text", "pages", "extractors", "scale", "parts"]
+
+
+def main(chosen: list[str]) -> None:
+    if not data.SHARED.is_dir():
+        sys.exit(f"The benchmark's data is not at {data.SHARED}. Set FINEDUCK_TEST_DATA.")
+    if not set(chosen) <= set(BENCHMARKS):
+        sys.exit(f"Choose from {', '.join(BENCHMARKS)}.")
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        # Compiles the kernels and parses the dbt project, as any first run after an install does.
+        timing.fineduck("demo", "-w", scratch / "demo")
+        measured = signals.main(scratch) if {"signals", "scale"} & set(chosen) else {}
+        if "text" in chosen:
+            commands.text(commands.Bench(scratch))
+        if "pages" in chosen:
+            # These ratios divide by a difference of two short times, which one run gives poorly.
+            commands.pages(commands.Bench(scratch, runs=3))
+        if "extractors" in chosen:
+            extractors.main()
+        if "scale" in chosen:
+            scale.main(scratch, measured["filter_seconds"])
+        if "parts" in chosen:
+            parts.main(scratch)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or BENCHMARKS)

@@ -1,0 +1,56 @@
+"""The real documents and pages that benchmarks and acceptance tests run on."""
+
+import json
+import os
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+ROOT = Path(__file__).parent.parent
+SHARED = Path(os.environ.get("FINEDUCK_TEST_DATA", ROOT.parent / "shared" / "data"))
+PUBLISHED = SHARED / "fineweb-2-published.tar.gz"
+PEER = ROOT / ".venv-peer" / "bin" / "python"
+
+NINE = [
+    "arb_Arab",
+    "cmn_Hani",
+    "fra_Latn",
+    "hin_Deva",
+    "rus_Cyrl",
+    "swh_Latn",
+    "tel_Telu",
+    "tha_Thai",
+    "tur_Latn",
+]
+FIFTEEN = [*NINE, "deu_Latn", "ell_Grek", "fin_Latn", "pol_Latn", "spa_Latn", "swe_Latn"]
+_FINEWEB2_LABELS = {"ara_Arab": "arb_Arab", "zho_Hans": "cmn_Hani", "zho_Hant": "cmn_Hani"}
+
+
+def web_documents(languages: Sequence[str], most: int | None = None) -> pl.DataFrame:
+    """Return each distinct text once, in an order that mixes the sources; `most` per language."""
+    files = sorted(SHARED.glob("web/*.parquet"))
+    frame = (
+        pl.concat(pl.read_parquet(path, columns=["text", "url", "language"]) for path in files)
+        .with_columns(pl.col("language").replace(_FINEWEB2_LABELS))
+        .filter(pl.col("language").is_in(languages))
+        .unique("text", keep="first", maintain_order=True)
+        .sample(fraction=1, shuffle=True, seed=0)
+        .with_columns(id=pl.int_range(pl.len()).cast(pl.String))
+    )
+    return frame.filter(pl.int_range(pl.len()).over("language") < most) if most else frame
+
+
+def archives() -> list[Path]:
+    return sorted(SHARED.glob("warc/pages-*.warc.gz"))
+
+
+def peer_command(script: str, *arguments: object) -> list[str]:
+    return [str(PEER), str(ROOT / "benchmarks" / "peer" / script), *map(str, arguments)]
+
+
+def peer_verdicts(documents: Path, published: Path, *flags: str) -> dict[str, Any]:
+    command = peer_command("verdicts.py", documents, published, *flags)
+    return dict(json.loads(subprocess.run(command, capture_output=True, check=True).stdout))
