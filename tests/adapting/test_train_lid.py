@@ -1,0 +1,59 @@
+import json
+
+import fasttext
+import polars as pl
+import pytest
+
+from fineduck import Corpus
+from tests.support import cli, error_of, rows, write_jsonl
+
+
+def test_a_trained_model_labels_a_crawl(shared, tmp_path):
+    labels = ["swh_Latn", "kab_Latn", "fra_Latn"]
+    sentences = pl.read_parquet(shared / "reference" / "sentences.parquet")
+    sentences = sentences.filter(pl.col("language").is_in(labels))
+    is_unseen = pl.int_range(pl.len()).over("language") < 30
+    sentences.filter(~is_unseen, pl.col("language") != "kab_Latn").write_parquet(
+        tmp_path / "known.parquet"
+    )
+    # A language with no code of its own, in a text file that tries to smuggle in a label.
+    kabyle = sentences.filter(~is_unseen, language="kab_Latn")["text"]
+    (tmp_path / "new.txt").write_text("\n".join([*kabyle, "__label__deu_Latn azul"]))
+    model = tmp_path / "lid.bin"
+    result = cli(
+        "train-lid", tmp_path / "known.parquet", f"qaa_Latn={tmp_path / 'new.txt'}",
+        "--output", model, "--format", "json",
+    )  # fmt: skip
+
+    scores = json.loads(result.stdout)
+    assert [row["language"] for row in scores] == ["fra_Latn", "qaa_Latn", "swh_Latn"]
+    assert all(min(row["precision"], row["recall"]) > 0.9 for row in scores), scores
+    assert all(
+        0.08 < row["held_out"] / (row["held_out"] + row["trained_on"]) < 0.12 for row in scores
+    )
+    assert len(fasttext.load_model(str(model)).labels) == 3
+
+    unseen = sentences.filter(is_unseen).group_by(id="language").agg(pl.col("text").str.join("\n"))
+    unseen.write_parquet(tmp_path / "crawl.parquet")
+    corpus = Corpus(tmp_path / "workspace", workers=1)
+    corpus.ingest(tmp_path / "crawl.parquet", settings={"lid": str(model)})
+    found = dict(rows(corpus, "select id, language from documents"))
+    assert found == {"swh_Latn": "swh_Latn", "kab_Latn": "qaa_Latn", "fra_Latn": "fra_Latn"}
+    assert "exists" in error_of(cli("train-lid", tmp_path / "known.parquet", "--output", model))
+
+
+@pytest.mark.parametrize(
+    ("counts", "message"),
+    [
+        ({"swh": 50}, "two languages or more"),
+        ({None: 50}, "two languages or more"),
+        ({"swh": 50, "fra": 3}, "under 20 distinct lines in fra_Latn"),
+    ],
+)
+def test_too_little_to_train_on(counts, message, tmp_path):
+    records = [
+        {"text": f"line {at}", "language": name} for name in counts for at in range(counts[name])
+    ]
+    path = write_jsonl(tmp_path / "text.jsonl", records)
+    assert message in error_of(cli("train-lid", path, "--output", tmp_path / "lid.bin"))
+    assert not (tmp_path / "lid.bin").exists()

@@ -1,0 +1,89 @@
+import os
+import shutil
+import tarfile
+
+import pytest
+from filelock import FileLock
+
+from fineduck import Corpus, demo
+from tests.support import ROOT, SHARED, need
+
+os.environ.pop("FINEDUCK_WORKSPACE", None)
+os.environ.update(AWS_EC2_METADATA_DISABLED="true", HF_HUB_DISABLE_TELEMETRY="1", DO_NOT_TRACK="1")
+# Not a URL, so an installed Stanza fails at once instead of asking GitHub for its index.
+os.environ["STANZA_RESOURCES_URL"] = "tests-run-without-the-stanza-extra"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--full-size", action="store_true", help="run the long tests, and none reduced"
+    )
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("long") and not item.config.getoption("--full-size"):
+        pytest.skip("long; `make acceptance` or --full-size runs it")
+
+
+@pytest.fixture(scope="session")
+def full_size(request):
+    return request.config.getoption("--full-size")
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory, worker_id):
+    """Return a function that fills a named folder once for all test processes."""
+    base = tmp_path_factory.getbasetemp()
+    base = base if worker_id == "master" else base.parent
+
+    def make(name, fill):
+        folder, done = base / name, base / f"{name}.done"
+        with FileLock(base / f"{name}.lock"):
+            if not done.exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                fill(folder)
+                done.touch()
+        return folder
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def built(once):
+    """The demo, built and exported. For reading only."""
+
+    def fill(folder):
+        corpus = Corpus(folder, workers=1)
+        demo.ingest(corpus)
+        corpus.export()
+
+    return Corpus(once("demo", fill))
+
+
+@pytest.fixture
+def built_copy(built, tmp_path):
+    """A copy of the built demo that a test may change."""
+    return Corpus(shutil.copytree(built.folder, tmp_path / "workspace"), workers=1)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    need(SHARED.is_dir(), f"the real test data is not at {SHARED}")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def published(shared, once):
+    def fill(folder):
+        with tarfile.open(shared / "fineweb-2-published.tar.gz") as archive:
+            archive.extractall(folder, filter="data")
+
+    return once("published", fill) / "fineweb-2"
+
+
+@pytest.fixture(scope="session")
+def peer():
+    """The Python of the environment that has datatrove."""
+    python = ROOT / ".venv-peer" / "bin" / "python"
+    need(python.exists(), "datatrove is not installed; run `make peer`")
+    return python

@@ -1,0 +1,50 @@
+"""Reading a file without a workspace, and the inputs that several files here share."""
+
+import pyarrow.parquet as pq
+
+from extract.records import ReadOptions
+from extract.sources import find_sources
+from fineduck.ingest.extract_batch import Plan, outcome_of
+from tests.support import articles, page, rows, warc_record
+
+FRENCH = articles("fra_Latn")
+SWAHILI = articles("swh_Latn")
+
+
+def records(*paths, **options):
+    sources = find_sources(map(str, paths), lambda message: None)
+    reading = ReadOptions(**options)
+    return [record for source in sources for record in source.records(reading, lambda share: None)]
+
+
+def results(*paths, **options):
+    """Return each record's text, or its reason in angle brackets."""
+    found = []
+    for record in records(*paths, **options):
+        reason = record.skip_reason
+        text, reason = (None, reason) if reason else outcome_of(Plan("trafilatura"), record)
+        found.append(f"<{reason}>" if reason else text)
+    return found
+
+
+def saved(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def members(texts, host="example.org", gzip=True):
+    return [
+        warc_record(f"https://{host}/{number}", page(text), gzip=gzip)
+        for number, text in enumerate(texts)
+    ]
+
+
+def stored(corpus, column="text"):
+    return sorted(value for (value,) in rows(corpus, f"select {column} from workspace.documents"))
+
+
+def exported(folder):
+    """Return the rows of every Parquet file of an export, by the file's path within it."""
+    files = sorted(folder.glob("data/*/*/*.parquet"))
+    return {str(path.relative_to(folder)): pq.read_table(path).to_pylist() for path in files}

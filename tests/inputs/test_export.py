@@ -1,0 +1,134 @@
+import gzip
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from fineduck import FineduckError, storage
+from fineduck.export.destination import MANIFEST, Destination
+from tests.inputs.support import exported, saved
+from tests.support import cli, error_of, rows
+
+LOAD = """
+import json, sys, datasets
+folder, *subsets = sys.argv[1:]
+print(json.dumps({name: datasets.load_dataset(folder, name)["train"].to_list() for name in subsets}))
+"""
+
+
+def loaded(folder, cache, *subsets):
+    """`datasets` reads its offline switch on import, so it gets a process of its own."""
+    offline = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "HF_HOME": str(cache)}
+    command = [sys.executable, "-c", LOAD, folder, *subsets]
+    return json.loads(subprocess.check_output(command, env=os.environ | offline))
+
+
+def rows_of(files, subset):
+    return [row for name, found in files.items() if f"/{subset}/train/" in name for row in found]
+
+
+def test_datasets_loads_both_formats_and_the_removed_subsets(built_copy, tmp_path):
+    folder, subsets = built_copy.folder / "corpus", ("fra_Latn", "fra_Latn_removed")
+    built_copy.export(settings={"export": {"removed": True, "file_megabytes": 0.002}})
+    files = exported(folder)
+    expected = {subset: rows_of(files, subset) for subset in subsets}
+    assert loaded(folder, tmp_path / "cache", *subsets) == expected
+
+    found = [(row["id"], row.get("filter_reason")) for part in expected.values() for row in part]
+    query = "select id, filter_reason from verdicts where language = 'fra_Latn'"
+    assert set(found) == {row for row in rows(built_copy, query) if row[1] != "blocked_url"}
+    assert sum("/fra_Latn/" in name for name in files) > 1
+    for found in files.values():
+        assert len(found) == 1 or sum(len(row["text"].encode()) for row in found) <= 2000
+
+    built_copy.export(settings={"export": {"file_format": "jsonl"}})
+    assert exported(folder) == {}
+    for row in (row for part in expected.values() for row in part):
+        row["date"] = row["date"].replace("T", " ").rstrip("Z")  # Arrow's JSON reader does this
+    assert loaded(folder, tmp_path / "cache", *subsets) == expected
+    with gzip.open(next(folder.glob("data/tha_Thai/train/*.jsonl.gz")), "rt") as file:
+        assert json.loads(file.readline())["language_script"] == "Thai"
+
+
+def test_the_card_tells_how_the_corpus_was_made(built):
+    _, header, body = (built.folder / "corpus" / "README.md").read_text().split("---\n", 2)
+    kept = rows(built, "select distinct language from verdicts where kept order by 1")
+    assert [(config["config_name"],) for config in yaml.safe_load(header)["configs"]] == kept
+    for language, stage, documents in rows(built, "select language, stage, documents from funnel"):
+        assert f"| {language} | {stage} | {documents:,} |" in body
+    inputs = [json.loads(path.read_text()) for path in built.folder.glob("documents/inputs/*.json")]
+    assert inputs and all(each["checksum"] in body for each in inputs)
+    assert 'lid = "builtin"' in body and "| language identifier | py3langid" in body
+
+
+def test_a_takedown_and_an_emptied_language_leave_no_trace(built_copy, tmp_path):
+    folder = built_copy.folder / "corpus"
+    (url,), *_ = rows(
+        built_copy,
+        "select url from documents join verdicts using (doc_key) where kept and verdicts.language = 'fra_Latn'",
+    )
+    listed = saved(tmp_path / "takedown.txt", url)
+    mine = saved(folder / "data" / "tha_Thai" / "train" / "notes.txt", "mine")
+    nothing_passes = {"tha_Thai": {"thresholds": {"gopher_short_doc": 1e6}}}
+    shards = {
+        path: path.stat().st_mtime_ns for path in built_copy.folder.glob("documents/*.parquet")
+    }
+    settings = {
+        "blocklist": [str(listed)],
+        "languages": nothing_passes,
+        "export": {"removed": True},
+    }
+    built_copy.export(settings=settings)
+
+    files = exported(folder)
+    assert url not in {row["url"] for found in files.values() for row in found}
+    assert rows_of(files, "fra_Latn") and rows_of(files, "tha_Thai_removed") and all(files.values())
+    assert list(mine.parent.iterdir()) == [mine]
+    assert "config_name: tha_Thai\n" not in (folder / "README.md").read_text()
+    assert shards == {path: path.stat().st_mtime_ns for path in shards}
+
+
+def test_a_file_of_the_user_is_never_overwritten(built_copy, tmp_path):
+    mine = saved(tmp_path / "out" / "README.md", "mine")
+    result = cli("export", "-w", built_copy.folder, "--output", mine.parent)
+    assert "README.md is in the way" in error_of(result)
+    assert list(mine.parent.iterdir()) == [mine] and mine.read_text() == "mine"
+
+
+def test_a_deleted_file_is_written_again(built_copy):
+    folder = built_copy.folder / "corpus"
+    before = exported(folder)
+    (folder / next(iter(before))).unlink()
+    built_copy.export()
+    assert exported(folder) == before
+
+
+def test_what_an_interrupted_export_wrote_is_cleared_by_the_next(tmp_path, monkeypatch):
+    def export(*names):
+        for name in names:
+            saved(tmp_path / "staged" / name, name)
+        part = {"stamp": names[0], "files": list(names)}
+        Destination(str(tmp_path / "out")).replace(tmp_path / "staged", {"part": part}, [])
+
+    def interrupted(targets, move_all=storage.move_all):
+        if tmp_path / "out" / "c" in targets.values():
+            raise KeyboardInterrupt
+        move_all(targets)
+
+    export("a")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(storage, "move_all", interrupted)
+        export("b", "c")
+    export("d")
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"d", MANIFEST}
+
+
+def test_a_destination_that_cannot_be_used_is_refused(built_copy, tmp_path, server):
+    saved(tmp_path / "out" / MANIFEST, "{")
+    for output, message in [(tmp_path / "out", "is damaged"), (server.url, "cannot be written to")]:
+        with pytest.raises(FineduckError, match=message):
+            built_copy.export(settings={"export": {"output": str(output)}})
+    assert built_copy.export() == str(built_copy.folder / "corpus")

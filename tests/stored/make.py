@@ -1,0 +1,94 @@
+"""Stores a small workspace that uses every kind of file. Run it once for each new format.
+
+python -m tests.stored.make
+"""
+
+import json
+import shutil
+import tarfile
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from fineduck import Corpus, demo, query, settings
+from fineduck.edu import labels
+from fineduck.workspace import Workspace
+from tests.support import articles, cli, rows, write_jsonl
+
+FOLDER = Path(__file__).parent
+SETTINGS = """\
+only_language = ["arb_Arab", "cmn_Hani", "eng_Latn", "fra_Latn", "hin_Deva", "swh_Latn", "tha_Thai"]
+blocklist = ["takedowns.txt"]
+decontaminate = ["quiz.jsonl"]
+[remove_where]
+shops = "host like 'shop.%'"
+[rehydration]
+max_weight = 3
+min_documents = 2
+[export]
+removed = true
+[languages.swh_Latn.thresholds]
+gopher_short_doc = 10
+"""
+
+
+def table_rows(corpus, table, columns):
+    names = ", ".join(f'"{name}"::varchar as "{name}"' for name in columns)
+    return [list(row) for row in rows(corpus, f"select {names} from {table} order by all")]
+
+
+def run(*arguments):
+    result = cli(*arguments)
+    assert result.exit_code == 0, result.stderr
+
+
+def fill(corpus):
+    folder = corpus.folder
+    folder.mkdir()
+    (folder / "fineduck.toml").write_text(f"format = {settings.FORMAT}\n{SETTINGS}")
+    (folder / "takedowns.txt").write_text("digest.example\n")
+    write_jsonl(folder / "quiz.jsonl", [{"question": articles("tha_Thai")[3].split("\n")[1]}])
+    demo.write_archive(Path("crawl.warc.gz"))
+    write_jsonl(Path("clean.jsonl"), [{"text": text} for text in articles("swh_Latn")])
+    run("ingest", "crawl.warc.gz", "--reference", "swh=clean.jsonl", "--dump", "may")
+    run("build")
+    run("freeze", "--language", "swh")
+    corpus.build(settings={"frozen": "frozen.toml"})
+
+    documents = rows(corpus, "select doc_key::varchar, language, text from documents order by 1")
+    with labels.appending(labels.log_file(Workspace(folder), "a-script", "")) as append:
+        for key, language, text in documents:
+            append(labels.Label(key, language, "a-script", "", min(5, len(text) // 200), "", text))
+    run("edu", "train", "--kind", "ngrams")
+    run("edu", "score")
+    scores = [
+        {"model": model, "seed": 0, "step": step, "task": "quiz", "score": 0.25 + gain * step}
+        for model, gain in (("dedup", 0.01), ("filters", 0.02))
+        for step in range(1, 7)
+    ]
+    run("ablate", "--language", "swh", "--scores", write_jsonl(Path("scores.jsonl"), scores))
+    run("export")
+
+
+def main():
+    with tempfile.TemporaryDirectory(prefix="stored-") as name, chdir(name):
+        corpus = Corpus("workspace")
+        fill(corpus)
+        with query.connect(Workspace(corpus.folder)) as connection:
+            tables = [t for t in query.table_names(connection) if t[:4] not in {"int_", "stg_"}]
+        columns = {table: corpus.arrow(f"from {table} limit 0").column_names for table in tables}
+        expected = {
+            table: {"columns": names, "rows": table_rows(corpus, table, names)}
+            for table, names in columns.items()
+        }
+        Path("expected.json").write_text(json.dumps(expected))
+        shutil.rmtree(corpus.folder / ".state")
+        for derived in ("report.html", "warehouse.duckdb"):
+            (corpus.folder / derived).unlink(missing_ok=True)
+        with tarfile.open(FOLDER / f"format-{settings.FORMAT}.tar.xz", "x:xz") as archive:
+            archive.add("workspace")
+            archive.add("expected.json")
+
+
+if __name__ == "__main__":
+    main()

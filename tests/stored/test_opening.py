@@ -1,0 +1,46 @@
+"""A workspace of each released format opens whole, though its inputs are long gone."""
+
+import json
+import tarfile
+
+import pytest
+
+from fineduck import Corpus, settings
+from fineduck.edu import labels
+from fineduck.workspace import Workspace
+from tests.inputs.support import exported
+from tests.stored.make import FOLDER, table_rows
+
+
+@pytest.fixture(params=range(1, settings.FORMAT + 1), ids="format-{}".format)
+def stored(request, tmp_path):
+    with tarfile.open(FOLDER / f"format-{request.param}.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    expected = json.loads((tmp_path / "expected.json").read_text())
+    return Corpus(tmp_path / "workspace", workers=1), expected
+
+
+def changed(corpus, expected, tables):
+    return [
+        table
+        for table in tables
+        if table_rows(corpus, table, expected[table]["columns"]) != expected[table]["rows"]
+    ]
+
+
+def test_every_public_table_reads_as_it_was_written(stored):
+    corpus, expected = stored
+    assert all(expected[name]["rows"] for name in ("verdicts", "edu_scores", "ablation_ranks"))
+    assert changed(corpus, expected, expected) == []
+    assert corpus.explain("https://shop.example/swh")[0].outcome == "removed"
+    assert len(labels.judged(Workspace(corpus.folder))) > 20
+
+
+def test_it_builds_again_to_the_same_corpus(stored):
+    corpus, expected = stored
+    before = exported(corpus.folder / "corpus")
+    (corpus.folder / "tables/built.json").unlink()
+    (corpus.folder / "corpus/data").rename(corpus.folder.with_name("data"))
+    corpus.run()
+    assert changed(corpus, expected, ["documents", "verdicts", "thresholds", "edu_scores"]) == []
+    assert exported(corpus.folder / "corpus") == before

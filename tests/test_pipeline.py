@@ -1,0 +1,261 @@
+"""The whole job on the demo, and dbt as users run it."""
+
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pyarrow.parquet as pq
+import pytest
+import xxhash
+
+from fineduck import Corpus, FineduckError, demo, project
+from fineduck.build import dbt
+from tests.support import ROOT, articles, cli, error_of, rows, write_jsonl
+
+PUBLIC = {
+    "documents": "doc_key id text url date dump file_path language language_score",
+    "signals": "doc_key id language top_2_gram line_punct_ratio",
+    "verdicts": "doc_key id language kept filter_reason failed_rules duplicate_of duplicate_of_key "
+    "minhash_cluster_size weight split",
+    "skipped_records": "file_path position url reason",
+    "thresholds": "language rule threshold method source sample_size",
+    "stopwords": "language word",
+    "rehydration_weights": "language min_cluster_size weight",
+    "funnel": "language stage documents words",
+    "languages": "language name family tokenizer documents words bytes bible_share wikipedia_share",
+}
+
+
+def bare_dbt(corpus, tmp_path, *arguments):
+    environment = os.environ | {
+        "FINEDUCK_WORKSPACE": str(corpus.folder),
+        "DBT_TARGET_PATH": str(tmp_path / "target"),
+        "DBT_LOG_PATH": str(tmp_path / "logs"),
+    }
+    command = [Path(sys.executable).with_name("dbt"), *arguments]
+    result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout[-4000:]
+    return result.stdout
+
+
+def table_rows(corpus):
+    with duckdb.connect(corpus.folder / "warehouse.duckdb", read_only=True) as connection:
+        return {
+            name: connection.execute(f"from {name} order by all").fetchall()
+            for name in project.built_tables()
+        }
+
+
+def written(corpus):
+    files = (corpus.folder / "tables").glob("*/*.parquet")
+    return {
+        (path.parent.name, path.stem): (path.stat().st_ino, path.stat().st_mtime_ns)
+        for path in files
+    }
+
+
+def changed(before, after):
+    return {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
+
+
+@pytest.mark.parametrize(("table", "columns"), PUBLIC.items())
+def test_public_tables_have_their_columns_and_rows(built, table, columns):
+    found = built.arrow(f"from {table}")
+    assert set(columns.split()) <= set(found.column_names) and len(found) > 0
+
+
+@pytest.mark.parametrize("language", demo.texts())
+def test_the_demo_keeps_each_languages_articles_and_nothing_else(built, language):
+    kept = rows(
+        built,
+        "select text from documents join verdicts using (doc_key) where kept and documents.language = ?",
+        language,
+    )
+    assert sorted(text for (text,) in kept) == sorted(articles(language))
+
+
+def test_each_stage_of_the_demo_acts(built):
+    reasons = dict(
+        rows(built, "select url, filter_reason from documents join verdicts using (doc_key)")
+    )
+    assert reasons["https://porn.example/fra"] == "blocked_url"
+    assert reasons["https://logs.example/ids"] == "no_language"
+    assert reasons["https://deals.example/fra"].endswith(("_gram", "_grams"))
+    assert reasons["https://shop.example/fra"] is not None
+    assert {reason for url, reason in reasons.items() if "mirror" in url or "digest" in url} == {
+        "duplicate"
+    }
+    assert rows(built, "select distinct reason from skipped_records") == [("http_404",)]
+    assert rows(
+        built,
+        "select minhash_cluster_size, weight from verdicts where kept and language = 'fra_Latn' order by all",
+    ) == [(1, 1), (1, 1), (2, 3), (3, 3)]
+
+
+def test_the_export_has_fineweb2s_layout_and_finished_text(built):
+    exported = pq.read_table(built.folder / "corpus/data/tha_Thai/train")
+    assert exported.column_names[:11] == [
+        "text",
+        "id",
+        "dump",
+        "url",
+        "date",
+        "file_path",
+        "language",
+        "language_score",
+        "language_script",
+        "minhash_cluster_size",
+        "top_langs",
+    ]
+    expected = [
+        text.replace("redaction@journal.example", "email@example.com")
+        for text in articles("tha_Thai")
+    ]
+    assert sorted(exported["text"].to_pylist()) == sorted(expected) != sorted(articles("tha_Thai"))
+    first = exported.to_pylist()[0]
+    assert (first["language"], first["language_script"], first["date"]) == (
+        "tha",
+        "Thai",
+        "2024-05-01T12:00:00Z",
+    )
+    assert first["top_langs"] == f'{{"tha_Thai_score": {first["language_score"]}}}'
+
+
+def test_rehydration_writes_each_document_weight_times_shuffled(built_copy):
+    result = cli("export", "--rehydrate", "-w", built_copy.folder)
+    assert result.exit_code == 0 and "repeats nothing in eng_Latn, zxx_Latn, where" in result.stderr
+    neighbours = 0
+    for language in demo.texts():
+        ids = pq.read_table(built_copy.folder / f"corpus/data/{language}/train")["id"].to_pylist()
+        weights = rows(
+            built_copy, "select id, weight from verdicts where kept and language = ?", language
+        )
+        assert sorted(ids) == sorted(name for name, weight in weights for _ in range(weight))
+        neighbours += sum(ids[at] == ids[at + 1] for at in range(len(ids) - 1))
+    # Unshuffled, there would be 36.
+    assert neighbours < 25
+
+
+def test_the_demo_command_ends_with_the_funnel_and_the_output(built_copy, monkeypatch):
+    monkeypatch.setattr(dbt, "invoke", None)
+    result = cli("demo", "-w", built_copy.folder, "--workers", 1)
+    assert "synthetic" in result.stderr
+    assert next(line for line in result.stdout.splitlines() if line.startswith("fra_Latn")).split()[
+        1:5
+    ] == ["11", "10", "10", "7"]
+    assert f"Corpus: {built_copy.folder / 'corpus'}" in result.stdout
+
+
+def test_bare_dbt_builds_after_an_ingest_and_then_rebuilds_one_language(built, tmp_path):
+    corpus = Corpus(tmp_path / "it's a [new] workspace", workers=2)
+    demo.ingest(corpus)
+    assert "WARN=0 ERROR=0 SKIP=0" in bare_dbt(corpus, tmp_path, "build")
+    assert table_rows(corpus) == table_rows(built)
+
+    before = written(corpus)
+    bare_dbt(corpus, tmp_path, "run", "--vars", "{language: fra_Latn}")
+    assert {language for _, language in changed(before, written(corpus))} - {"_all"} == {"fra_Latn"}
+    assert table_rows(corpus) == table_rows(built)
+
+
+def test_a_changed_threshold_rebuilds_only_what_follows_it_in_that_language(built_copy):
+    before = written(built_copy)
+    settings = {"languages": {"Swahili": {"thresholds": {"gopher_short_doc": 5000}}}}
+    assert built_copy.build(settings=settings) == ["swh_Latn"]
+    touched = changed(before, written(built_copy))
+    assert {language for _, language in touched} == {"swh_Latn"}
+    assert not {"int_early_links", "int_word_hits", "threshold_candidates"} & {
+        model for model, _ in touched
+    }
+    assert rows(built_copy, "select documents from languages where language = 'swh_Latn'") == [(0,)]
+    assert rows(
+        built_copy,
+        "select threshold, source from thresholds where language = 'swh_Latn' and rule = 'gopher_short_doc'",
+    ) == [(5000, "override")]
+
+    partial = table_rows(built_copy)
+    (built_copy.folder / "tables/built.json").unlink()
+    assert len(built_copy.build()) == 11
+    assert table_rows(built_copy) == partial
+    assert built_copy.build() == []
+
+
+def test_a_new_rule_is_one_row_in_the_workspaces_seed(built_copy):
+    seed = (project.FOLDER / "seeds/rules.csv").read_text("utf-8")
+    (built_copy.folder / "seeds/rules.csv").write_text(
+        seed + "few_lines,gopher,lines,below,4,Under four lines.\n"
+    )
+    built_copy.build(["fr"])
+    assert rows(
+        built_copy,
+        "select language, count(*) from verdicts where filter_reason = 'few_lines' group by all",
+    ) == [("fra_Latn", 4)]
+
+
+def test_a_failing_data_test_publishes_and_exports_nothing(built_copy):
+    (shard,) = (built_copy.folder / "signals").glob("*.parquet")
+    signals = pq.read_table(shard)
+    pq.write_table(signals.take([*range(len(signals)), 0]), shard)
+    (built_copy.folder / "tables/built.json").unlink()
+    before = written(built_copy)
+    assert "the build failed" in error_of(cli("export", "--rehydrate", "-w", built_copy.folder))
+    assert written(built_copy) == before
+    assert len(pq.read_table(built_copy.folder / "corpus/data/fra_Latn/train")) == 4
+
+
+def test_the_test_split_is_about_one_percent_by_text_and_never_repeated(tmp_path, capsys):
+    words = " ".join(articles("swh_Latn")).split()
+    texts = [" ".join(random.Random(at).sample(words, 70)) + "." for at in range(3000)]
+    source = write_jsonl(tmp_path / "a.jsonl", [{"text": text, "language": "sw"} for text in texts])
+    corpus = Corpus(tmp_path / "workspace", workers=1)
+    corpus.run(source, settings={"lid": "input", "export": {"rehydrate": True}})
+    assert "--rehydrate repeats nothing in swh_Latn" in capsys.readouterr().err
+    in_test = {
+        text
+        for (text,) in rows(
+            corpus, "select text from documents join verdicts using (doc_key) where split = 'test'"
+        )
+    }
+    assert in_test == {
+        text for text in texts if xxhash.xxh3_64_intdigest(text.encode()) < 2**64 / 100
+    }
+    assert 15 < len(in_test) < 45
+    exported = pq.read_table(corpus.folder / "corpus/data/swh_Latn/test")
+    assert len(exported) == len(set(exported["id"].to_pylist())) > 0
+    assert set(exported["weight"].to_pylist()) == {1}
+
+
+def test_a_language_that_is_not_there_is_refused_by_name(built_copy):
+    with pytest.raises(FineduckError, match="no documents in deu_Latn"):
+        built_copy.build(["German"])
+
+
+def test_a_takedown_at_export_leaves_the_report_too(built_copy, tmp_path):
+    (tmp_path / "takedowns.txt").write_text("shop.example\n")
+    assert "shop.example/fra" in built_copy.report().read_text("utf-8")
+    result = cli("export", "--blocklist", tmp_path / "takedowns.txt", "-w", built_copy.folder)
+    assert result.exit_code == 0
+    assert "shop.example/fra" not in (built_copy.folder / "report.html").read_text("utf-8")
+
+
+def test_a_blocklist_that_can_see_no_url_says_so(tmp_path):
+    source = write_jsonl(
+        tmp_path / "a.jsonl", [{"text": articles("swh_Latn")[0], "link": "https://a.example"}]
+    )
+    (tmp_path / "list.txt").write_text("a.example\n")
+    result = cli("run", source, "--blocklist", tmp_path / "list.txt", "-w", tmp_path / "workspace")
+    assert "No document has a URL" in result.stderr
+
+
+def test_sql_tells_of_tables_older_than_the_settings(built_copy):
+    assert cli("sql", "select 1", "-w", built_copy.folder).stderr == ""
+    with (built_copy.folder / "fineduck.toml").open("a") as settings:
+        settings.write("\n[languages.fr.thresholds]\nlist_ratio = 0.5\n")
+    assert "the tables of fra_Latn are" in cli("sql", "select 1", "-w", built_copy.folder).stderr
+
+    with (built_copy.folder / "fineduck.toml").open("a") as settings:
+        settings.write('blocklist = ["a.txt"]\n')
+    assert "belongs at the top" in error_of(cli("build", "-w", built_copy.folder))
