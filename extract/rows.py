@@ -1,6 +1,5 @@
 """Small tables with columns of any name, such as benchmarks and scores, read whole or not at all."""
 
-import codecs
 import csv
 import json
 import re
@@ -47,10 +46,8 @@ def _parquet_rows(location: str, file: Any) -> Iterator[tuple[int, Row]]:
 
 
 def _text_rows(location: str, scanner: streams.Scanner) -> Iterator[tuple[int, Row]]:
-    start = scanner.peek(256).removeprefix(codecs.BOM_UTF8).lstrip()
+    start = tables.opening_bytes(location, scanner)
     suffix = named[1].lower() if (named := SUFFIX.search(location)) else None
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise InputError(f"{location} is saved as UTF-16. Save it as UTF-8.")
     if suffix == "txt":
         lines = enumerate(tables.csv_lines(location, scanner), 1)
         return ((number, {"text": line.strip()}) for number, line in lines if line.strip())

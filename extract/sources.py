@@ -1,6 +1,5 @@
 """What the user's arguments stand for, and the records in each."""
 
-import codecs
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -59,10 +58,8 @@ class DataFile:
             return tables.parquet_records(self.name, file, columns)
 
         scanner = streams.Scanner(streams.chunks(file))
-        start = scanner.peek(256).removeprefix(codecs.BOM_UTF8).lstrip()
+        start = tables.opening_bytes(self.name, scanner)
         suffix = named[1].lower() if (named := _DATA.search(self.name)) else None
-        if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            raise InputError(f"{self.name} is saved as UTF-16. Save it as UTF-8.")
         if start.startswith(b"filedesc:"):
             return archives.arc_records(scanner)
         if start.startswith(b"WARC/"):

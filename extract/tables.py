@@ -19,6 +19,14 @@ OPENING_ROWS = 100
 DELIMITERS = ",\t;|"
 
 
+def opening_bytes(source: str, scanner: Scanner) -> bytes:
+    """Return the start of the content, to tell its format by."""
+    start = scanner.peek(256).removeprefix(codecs.BOM_UTF8).lstrip()
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise InputError(f"{source} is saved as UTF-16. Save it as UTF-8.")
+    return start
+
+
 def _lines(scanner: Scanner) -> Iterator[bytes | Record]:
     """Yield each line, or a skipped record in its place."""
     if scanner.peek(3) == codecs.BOM_UTF8:
