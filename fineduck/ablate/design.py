@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fineduck import languages
 from fineduck.ablate import training
 from fineduck.ablate.evaluation import Task
 from fineduck.ablate.presets import Preset
 from fineduck.ablate.variants import Variant
+from fineduck.ask import reading
 from fineduck.build.shards import Shards
 from fineduck.errors import FineduckError
 from fineduck.messages import some
@@ -46,9 +46,7 @@ class Design:
 
 
 def one_language(workspace: Workspace, name: str | None) -> str:
-    found = languages.choose([name] if name else [], Shards(workspace).languages("crawl"))
-    if not found:
-        raise FineduckError("the workspace has no documents. Run `fineduck ingest INPUT`.")
+    found = reading.crawled(Shards(workspace), [name] if name else [])
     if len(found) > 1:
         raise FineduckError(
             f"an ablation is of one language. Name it with --language: {some(found)}."

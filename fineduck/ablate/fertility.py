@@ -43,8 +43,7 @@ def fertility(workspace: Workspace, models: Sequence[str], names: Sequence[str])
             "`fineduck ingest --reference PATH` or `fineduck reference wikipedia`."
         )
     chosen = languages.choose(names, present)
-    if outdated := reading.outdated(shards, chosen):
-        raise FineduckError(reading.outdated_message(outdated))
+    reading.require_current(shards, chosen)
     if not models:
         raise FineduckError("there is nothing to measure. Name a subword tokenizer.")
     loaded = {model: hub.subword_tokenizer(model) for model in models}

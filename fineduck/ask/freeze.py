@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from fineduck import frozen, languages
+from fineduck import frozen
 from fineduck.ask import reading, rerun
 from fineduck.build import database, sources, tables
 from fineduck.build.database import Connection
 from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError
 from fineduck.frozen import Frozen, Language
 from fineduck.workspace import Workspace
 
@@ -51,11 +50,8 @@ def differences(workspace: Workspace, names: Collection[str], path: Path) -> lis
 
 def _derived(workspace: Workspace, names: Collection[str], afresh: bool) -> Frozen:
     shards = Shards(workspace)
-    labels = languages.choose(names, shards.languages("crawl"))
-    if not labels:
-        raise FineduckError("the workspace has no documents. Run `fineduck ingest INPUT`.")
-    if outdated := reading.outdated(shards, labels):
-        raise FineduckError(reading.outdated_message(outdated))
+    labels = reading.crawled(shards, names)
+    reading.require_current(shards, labels)
     changed = sources.change_settings(shards, labels, {"frozen": None} if afresh else {})
     with database.connect(workspace) as connection:
         sources.attach(connection, shards, labels)

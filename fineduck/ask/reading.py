@@ -9,6 +9,7 @@ from fineduck.build import database, stamps
 from fineduck.build.database import Connection
 from fineduck.build.shards import Shards
 from fineduck.errors import FineduckError
+from fineduck.languages import choose
 from fineduck.messages import note, some
 from fineduck.workspace import Workspace
 
@@ -33,12 +34,20 @@ def records(connection: Connection, name: str) -> list[dict[str, Any]]:
     return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
 
 
+def crawled(shards: Shards, names: Collection[str]) -> list[str]:
+    """Return the languages named, or all of the crawl's, and refuse a workspace that has none."""
+    if labels := choose(names, shards.languages("crawl")):
+        return labels
+    raise FineduckError("the workspace has no documents. Run `fineduck ingest INPUT`.")
+
+
 def outdated(shards: Shards, languages: Collection[str]) -> list[str]:
     """Return those of the languages that a build would decide anew."""
     from fineduck.ingest.measuring import Measurer
 
     measurer = Measurer.of(shards.workspace)
-    if not shards.is_complete or not all(map(measurer.is_current, shards.holding(languages))):
+    measurements = (shards.measured[shard] for shard in shards.holding(languages))
+    if not shards.is_complete or not all(map(measurer.is_current, measurements)):
         return list(languages)
     return list(stamps.outdated(shards, languages).wanted)
 
@@ -48,6 +57,11 @@ def outdated_message(languages: Collection[str]) -> str:
         f"the tables of {some(languages)} are missing or older than the inputs and settings. "
         "Run `fineduck build`."
     )
+
+
+def require_current(shards: Shards, languages: Collection[str]) -> None:
+    if stale := outdated(shards, languages):
+        raise FineduckError(outdated_message(stale))
 
 
 def warn_if_outdated(workspace: Workspace) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from fineduck import languages, project, query
+from fineduck import project, query
 from fineduck.ask import overrides, reading, rerun
 from fineduck.build import database, sources, tables
 from fineduck.build.shards import Shards
@@ -97,12 +97,9 @@ def what_if(
 ) -> Prediction:
     """Leave the change in the workspace's settings, unsaved, and return what it would do."""
     shards = Shards(workspace)
-    labels = languages.choose(names, shards.languages("crawl"))
-    if not labels:
-        raise FineduckError("the workspace has no documents. Run `fineduck ingest INPUT`.")
+    labels = reading.crawled(shards, names)
     changes = overrides.settings_for(workspace, labels if names else [], thresholds, remove_where)
-    if outdated := reading.outdated(shards, labels):
-        raise FineduckError(reading.outdated_message(outdated))
+    reading.require_current(shards, labels)
     try:
         changed = sources.change_settings(shards, labels, changes)
     except FineduckError as error:

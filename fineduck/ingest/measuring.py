@@ -65,8 +65,7 @@ class Measurer:
             "is_edited": language in self.editing_languages,
         }
 
-    def is_current(self, shard: Shard) -> bool:
-        measurement = shard.measurement(self.workspace)
+    def is_current(self, measurement: dict[str, Any] | None) -> bool:
         if measurement is None:
             return False
         treatments = measurement["languages"]
@@ -78,7 +77,9 @@ class Measurer:
 
     def outdated(self) -> list[Shard]:
         return [
-            shard for shard in catalog.live_shards(self.workspace) if not self.is_current(shard)
+            shard
+            for shard in catalog.live_shards(self.workspace)
+            if not self.is_current(shard.measurement(self.workspace))
         ]
 
     def measure(self, shards: Sequence[Shard], workers: Workers) -> set[str]:
