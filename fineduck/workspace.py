@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any
 import tomlkit
 from filelock import FileLock, Timeout
 
-from fineduck import settings, storage
+from fineduck import languages, settings, storage
 from fineduck.checks import checked
 from fineduck.errors import FineduckError
 from fineduck.seeds import Seeds
@@ -82,9 +82,11 @@ class Workspace:
         parsed = settings.parse(self._document, self.settings_file)
         return checked(parsed, self.seeds, self.settings_file)
 
-    def written_languages(self) -> list[str]:
-        """Return the names under [languages] as the user spelled them."""
-        return list(self._document.get("languages", {}))
+    def for_languages(self, labels: Iterable[str], changes: dict[str, Any]) -> dict[str, Any]:
+        """Return these changes under [languages], for each label as the user has spelled it."""
+        # A second spelling of a language would be a second section for it.
+        spelled = {languages.resolve(name): name for name in self._document.get("languages", {})}
+        return {"languages": {spelled.get(label, label): changes for label in labels}}
 
     def change(self, changes: dict[str, Any]) -> Settings:
         """Change the settings for this command; `save_settings` makes that last."""

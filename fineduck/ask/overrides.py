@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from fineduck import checks, languages
+from fineduck import checks
 from fineduck.errors import FineduckError, suggestion
 from fineduck.workspace import Workspace
 
@@ -42,13 +42,11 @@ def settings_for(
     if not labels:
         return {"remove_where": dict(remove_where), "thresholds": values}
 
-    # A second spelling of a language would be a second section for it.
-    spelled = {languages.resolve(name): name for name in workspace.written_languages()}
     values = dict.fromkeys(remove_where, 1) | values
     return {
         "remove_where": dict(remove_where),
         "thresholds": dict.fromkeys(remove_where, "off"),
-        "languages": {spelled.get(label, label): {"thresholds": values} for label in labels},
+        **workspace.for_languages(labels, {"thresholds": values}),
     }
 
 

@@ -268,11 +268,8 @@ def _labels_of(workspace: "Workspace", names: Sequence[str]) -> list[str]:
 
 
 def _model_setting(workspace: "Workspace", model: str, chosen: Sequence[str]) -> dict[str, Any]:
-    from fineduck import languages
-
     if chosen:
-        spelled = {languages.resolve(name): name for name in workspace.written_languages()}
-        return {"languages": {spelled.get(each, each): {"edu_model": model} for each in chosen}}
+        return workspace.for_languages(chosen, {"edu_model": model})
     if own := [label for label, each in workspace.settings.languages.items() if each.edu_model]:
         note(f"The model under [languages] still holds for {some(own)}. Change it with --language.")
     return {"edu_model": model}
