@@ -135,9 +135,7 @@ def _attach_wordlists(
 
 
 def _attach_scores(connection: Connection, shards: Shards, languages: Collection[str]) -> None:
-    scored = store.files(shards)
-    paths = [path for language in languages for path in scored.get(language, [])]
-    query = database.files_query(paths, project.source_columns()["edu_scores"])
+    query = store.scores_query(shards, languages)
     connection.execute(f"create or replace view workspace.edu_scores as {query}")
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fineduck import languages, project, storage
+from fineduck import languages, storage
 from fineduck.build import database, warehouse
 from fineduck.build.database import Connection
 from fineduck.build.shards import Shards
@@ -114,10 +114,7 @@ def _find_pending(
     connection: Connection, shards: Shards, chosen: Collection[str]
 ) -> dict[str, int]:
     """Fill the table `pending`, and return its size in each of these languages that has any."""
-    scored = store.files(shards)
-    paths = [path for language in chosen for path in scored.get(language, [])]
-    stored = database.files_query(paths, project.source_columns()["edu_scores"])
-    connection.execute(f"create view stored as {stored}")
+    connection.execute(f"create view stored as {store.scores_query(shards, chosen)}")
     connection.sql(Path(__file__).with_name("pending.sql").read_text("utf-8")).create("pending")
     sizes = connection.execute("select language, count(*) from pending group by 1 order by 1")
     return {language: size for language, size in sizes.fetchall() if language in chosen}

@@ -1,10 +1,12 @@
 """Scores on disk: `signals/edu/<language>/<scorer>/*.parquet`, each folder from one model."""
 
 import os
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from fineduck import storage
+from fineduck import project, storage
+from fineduck.build import database
 from fineduck.build.shards import Shards
 from fineduck.workspace import Workspace
 
@@ -68,3 +70,9 @@ def files(shards: Shards) -> dict[str, list[Path]]:
         if (model := workspace.settings.edu_model_of(language))
         and (workspace.signals / "edu" / language).exists()
     }
+
+
+def scores_query(shards: Shards, languages: Iterable[str]) -> str:
+    scored = files(shards)
+    paths = [path for language in languages for path in scored.get(language, [])]
+    return database.files_query(paths, project.source_columns()["edu_scores"])
