@@ -13,7 +13,7 @@ import platformdirs
 
 from fineduck import project, storage
 from fineduck.build.session import Session
-from fineduck.errors import FineduckError
+from fineduck.errors import FineduckError, is_full_disk
 from fineduck.workspace import Workspace
 
 _PARSED = "partial_parse.msgpack"
@@ -82,7 +82,7 @@ def _failure(workspace: Workspace, outcome: Any) -> Exception:
         each for each in getattr(outcome.result, "results", []) if each.status in {"error", "fail"}
     ]
     message = " ".join(str(failed[0].message if failed else outcome.exception).split())
-    if "No space left" in message or "File too large" in message:
+    if is_full_disk(message):
         return OSError(errno.ENOSPC, message)
     if "Out of Memory" in message:
         return FineduckError(
