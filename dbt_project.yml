@@ -13,4 +13,15 @@ on-run-end: "{{ report_success(results) }}"
 models:
   fineduck:
     +materialized: per_language
-    +contract: {enforced: true}
+    staging: &ours {+contract: {enforced: true}}
+    language: *ours
+    dedup: *ours
+    words: *ours
+    thresholds: *ours
+    filters: *ours
+    rehydration: *ours
+    marts: *ours
+    on_demand:
+      <<: *ours
+      +tags: on_demand
+      ablation: {+tags: ablation}

@@ -8,4 +8,4 @@ fineduck:
       # One model at a time; DuckDB itself uses every core.
       threads: 1
       plugins:
-        - module: fineduck.build.plugin
+        - module: fineduck.plugin

@@ -13,7 +13,9 @@ from warcio import ArchiveIterator, WARCWriter
 
 from benchmarks import data, timing
 from benchmarks.timing import Run, print_table
-from fineduck import Corpus, languages, published
+from fineduck import Corpus
+from fineduck.config import languages
+from fineduck.sources import published
 
 RARE_LANGUAGE = "spa_Latn"
 WORKERS = os.cpu_count() or 1

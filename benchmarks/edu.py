@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from benchmarks.data import SHARED
 from fineduck.edu import labels, training
 from fineduck.edu.labels import Labelled
-from fineduck.edu.scorers import Pretrained, Scorer
+from fineduck.scorers.edu.models import Pretrained
+from fineduck.scorers.scorer import Score
 
 # A quarter of the default encoder's work per token.
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -17,7 +18,7 @@ def labelled(name: str) -> Labelled:
     return labels.of_file(str(SHARED / "web" / f"{name}.parquet"), "text", *_LABELS[name])
 
 
-def rate(score: Scorer, texts: Sequence[str]) -> float:
+def rate(score: Score, texts: Sequence[str]) -> float:
     score(texts[:2])
     start = time.process_time()
     score(texts)

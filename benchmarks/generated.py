@@ -7,11 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fineduck import demo, project
-from fineduck.ingest import catalog, planning, shard_files
-from fineduck.ingest.catalog import Entry, Shard
-from fineduck.ingest.measuring import Measurer
-from fineduck.workspace import Workspace
+from fineduck import demo
+from fineduck.config import project
+from fineduck.ingest import planning
+from fineduck.workspace import catalog, shard_files
+from fineduck.workspace.catalog import Entry, Shard
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.method import Method
 from udfs.vocabulary import hashes_of
 
 LANGUAGE = "fra_Latn"
@@ -45,10 +47,11 @@ def generate(
     with workspace.lock():
         workspace.change({"lid": "input"})
         workspace.save_settings()
-        measurer = Measurer.of(workspace)
+        method = Method.of(workspace)
         measurement = {
-            "method": measurer.method,
-            "languages": {LANGUAGE: measurer.treatment(LANGUAGE)},
+            "method": method.shared,
+            "languages": {LANGUAGE: method.treatment(LANGUAGE)},
+            "chosen": {},
         }
         entry = Entry("generated", "generated", "crawl", has_labels=True)
         entry.extraction = planning.extraction_settings(workspace, "crawl")
@@ -60,7 +63,7 @@ def generate(
                 columns |= _metrics(random, len(own))
                 columns |= {name: lists[: len(own)] for name, lists in word_lists.items()}
             shard = Shard("crawl", f"{start:032x}-generated")
-            signals = shard_files.conformed([pa.table(columns)], "signals")
+            signals = _table(columns, "signals")
             signals = signals.replace_schema_metadata(
                 {
                     catalog.METADATA_KEY: json.dumps(
@@ -70,13 +73,18 @@ def generate(
             )
             for part, table in {
                 "signals": signals,
-                "documents": shard_files.conformed([pa.table(columns)], "documents"),
+                "documents": _table(columns, "documents"),
                 "words": shard_files.conformed([pa.table(words)], "vocabulary"),
                 "skipped": shard_files.conformed([], "skipped_records"),
             }.items():
                 shard_files.write(table, shard.file(workspace, part))
             entry.shards.append(shard.name)
         catalog.save(workspace, entry, finished=True)
+
+
+def _table(columns: dict[str, object], source: str) -> pa.Table:
+    own = {name: columns[name] for name in project.source_types(source) if name in columns}
+    return shard_files.conformed([pa.table(own)], source)
 
 
 def _lists(values: np.ndarray) -> pa.Array:
@@ -130,7 +138,7 @@ def _metrics(random: np.random.Generator, count: int) -> dict[str, object]:
     words = random.lognormal(5.7, 1.0, count).astype(np.int64) + 1
     ratios = {
         name: random.beta(0.5, 25, count)
-        for name, kind in project.source_columns()["signals"].items()
+        for name, kind in project.source_types("signals").items()
         if kind == "double" and name not in {"english_score", "language_score"}
     }
     return ratios | {

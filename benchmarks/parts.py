@@ -10,10 +10,11 @@ from pathlib import Path
 from benchmarks import timing
 from benchmarks.commands import WORKERS
 from benchmarks.generated import LANGUAGE, generate
-from fineduck.build import band_parts, database
-from fineduck.build.shards import Shards
-from fineduck.executor import Job, Result, Share
-from fineduck.workspace import Workspace
+from fineduck.build import band_parts
+from fineduck.workspace import database
+from fineduck.workspace.executor import Job, Result, Share
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
 MODEL = "int_early_links"
 TASK_MEMORY = "8GB"

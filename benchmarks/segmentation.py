@@ -4,8 +4,8 @@ import polars as pl
 import pyarrow as pa
 
 from benchmarks import data
-from fineduck.ingest.tokenizer_choice import TokenizerChoice
-from fineduck.workspace import Workspace
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.tokenizer_choice import TokenizerChoice
 from udfs import tokenizers
 
 _FAMILIES = {

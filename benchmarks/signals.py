@@ -7,10 +7,10 @@ import polars as pl
 
 from benchmarks import data
 from benchmarks.timing import print_table
-from fineduck import published
 from fineduck.ingest.measuring import BATCH_BYTES
-from fineduck.ingest.tokenizer_choice import TokenizerChoice
-from fineduck.workspace import Workspace
+from fineduck.sources import published
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.tokenizer_choice import TokenizerChoice
 from udfs.banding import Banding
 from udfs.signals import measure
 

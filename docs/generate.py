@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 from pydantic import BaseModel
 
-from fineduck import project
 from fineduck.cli import main
-from fineduck.seeds import packaged
-from fineduck.settings import LanguageSettings, Settings
+from fineduck.config import project
+from fineduck.config.seeds import packaged
+from fineduck.config.settings import LanguageSettings, Settings
 
 FOLDER = Path(__file__).parent
 PUBLIC = [
@@ -77,16 +77,13 @@ def _settings(model: type[BaseModel], title: str) -> Iterator[str]:
 
 
 def _tables() -> Iterator[str]:
-    models = project.described("models")
+    models = project.models()
     others = sorted(
         name for name in models if name not in PUBLIC and not name.startswith(("int_", "stg_"))
     )
     for name in [*PUBLIC, *others]:
-        columns = [
-            [f"`{each['name']}`", each["data_type"], each["description"]]
-            for each in models[name]["columns"]
-        ]
-        yield f"## {name}\n\n{models[name]['description'].strip()}\n\n{_table(['column', 'type', 'meaning'], columns)}"
+        columns = [[f"`{column}`", kind, text] for column, kind, text in models[name].columns]
+        yield f"## {name}\n\n{models[name].description.strip()}\n\n{_table(['column', 'type', 'meaning'], columns)}"
     rules = [
         [
             f"`{row['rule']}`",

@@ -3,13 +3,14 @@
 import io
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from typing import Any
 
 import requests
+import tenacity
 import urllib3
 
 from extract import InputError
@@ -34,39 +35,57 @@ def _session() -> requests.Session:
     return session
 
 
-def _waits() -> Iterator[float]:
-    for attempt in range(ATTEMPTS - 1):
-        yield min(LONGEST_WAIT_SECONDS, FIRST_WAIT_SECONDS * 2**attempt) * random.uniform(1, 1.5)
+class _PassingError(Exception):
+    def __init__(self, problem: str, asked_seconds: int = 0) -> None:
+        super().__init__(problem)
+        self.asked_seconds = asked_seconds
+
+
+def _wait(state: tenacity.RetryCallState) -> float:
+    backoff = tenacity.wait_exponential(FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS)
+    asked = getattr(state.outcome and state.outcome.exception(), "asked_seconds", 0)
+    return max(backoff(state) * random.uniform(1, 1.5), asked)
+
+
+def _retrying(attempts: Callable[[], int] = lambda: ATTEMPTS) -> tenacity.Retrying:
+    return tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(_PassingError),
+        stop=lambda state: state.attempt_number >= attempts(),
+        wait=_wait,
+        sleep=time.sleep,
+        reraise=True,
+    )
 
 
 def _get(url: str, headers: dict[str, str]) -> requests.Response:
     host = urllib3.util.parse_url(url).netloc
-    for attempt, wait in enumerate([*_waits(), None], 1):
-        try:
-            response = _session().get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS)
-        except requests.RequestException as error:
-            problem, asked = type(error).__name__, ""
-            if host not in _answered and attempt >= FIRST_CONTACT_ATTEMPTS:
-                break
-        else:
-            _answered.add(host)
-            if response.ok or response.status_code == 416:
-                return response
-            response.close()
-            problem = f"HTTP {response.status_code}"
-            asked = response.headers.get("Retry-After", "")
-            if response.status_code == 403:
-                raise InputError(
-                    f"{url} answered 403 Forbidden, so fineduck stopped. A server does that to "
-                    "clients it has blocked: wait, or ask its operator, before running again."
-                )
-            if response.status_code not in _RETRIED:
-                raise InputError(f"{url} answered {problem}. Check the address.")
-        if wait is not None:
-            time.sleep(max(wait, min(int(asked), 3600) if asked.isdigit() else 0))
-    raise InputError(
-        f"{url} cannot be reached ({problem}). Check the address and the network, then run again."
-    )
+    retrying = _retrying(lambda: ATTEMPTS if host in _answered else FIRST_CONTACT_ATTEMPTS)
+    try:
+        return retrying(_get_once, url, host, headers)
+    except _PassingError as problem:
+        raise InputError(
+            f"{url} cannot be reached ({problem}). Check the address and the network, then run again."
+        ) from None
+
+
+def _get_once(url: str, host: str | None, headers: dict[str, str]) -> requests.Response:
+    try:
+        response = _session().get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS)
+    except requests.RequestException as error:
+        raise _PassingError(type(error).__name__) from None
+    _answered.add(host)
+    if response.ok or response.status_code == 416:
+        return response
+    response.close()
+    problem, asked = f"HTTP {response.status_code}", response.headers.get("Retry-After", "")
+    if response.status_code == 403:
+        raise InputError(
+            f"{url} answered 403 Forbidden, so fineduck stopped. A server does that to "
+            "clients it has blocked: wait, or ask its operator, before running again."
+        )
+    if response.status_code not in _RETRIED:
+        raise InputError(f"{url} answered {problem}. Check the address.")
+    raise _PassingError(problem, min(int(asked), 3600) if asked.isdigit() else 0)
 
 
 def describe(url: str) -> tuple[int | None, str]:
@@ -119,15 +138,21 @@ class HttpFile(io.RawIOBase):
 
     def _receive(self, wanted: int) -> bytes:
         """Return whatever arrives next, so that a connection that soon drops still gains ground."""
-        for wait in [*_waits(), 0]:
-            with suppress(urllib3.exceptions.HTTPError, OSError):
-                self._response = self._response or self._request(wanted)
-                data: bytes = self._response.raw.read1(wanted)
-                if data or self._size is None:
-                    return data
-            self._hang_up()
-            time.sleep(wait)
-        raise InputError(f"{self._url} keeps dropping the connection. Run again to go on.")
+        try:
+            return _retrying()(self._receive_once, wanted)
+        except _PassingError:
+            raise InputError(
+                f"{self._url} keeps dropping the connection. Run again to go on."
+            ) from None
+
+    def _receive_once(self, wanted: int) -> bytes:
+        with suppress(urllib3.exceptions.HTTPError, OSError):
+            self._response = self._response or self._request(wanted)
+            data: bytes = self._response.raw.read1(wanted)
+            if data or self._size is None:
+                return data
+        self._hang_up()
+        raise _PassingError("the connection dropped")
 
     def _request(self, wanted: int) -> requests.Response:
         last = "" if self._streaming else self._position + wanted - 1

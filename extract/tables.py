@@ -1,7 +1,6 @@
 """Records of JSONL, CSV, TSV and Parquet files."""
 
 import codecs
-import csv
 import json
 from collections.abc import Iterator
 from itertools import chain, count, islice
@@ -10,13 +9,12 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from extract import InputError, limits
+from extract import InputError, delimited, limits
 from extract.columns import Columns, flattened
 from extract.records import Record
 from extract.streams import Scanner
 
 OPENING_ROWS = 100
-DELIMITERS = ",\t;|"
 
 
 def opening_bytes(source: str, scanner: Scanner) -> bytes:
@@ -84,36 +82,26 @@ def json_rows(scanner: Scanner) -> Iterator[tuple[int, dict[str, Any] | Record]]
 
 
 def csv_records(source: str, scanner: Scanner, columns: Columns) -> Iterator[Record]:
-    csv.field_size_limit(limits.RECORD_BYTES)
-    lines = csv_lines(source, scanner)
-    opening = list(islice(lines, 20))
-    if not any(line.strip() for line in opening):
+    def known(cells: list[str]) -> int:
+        found = columns.match(tuple(cells))
+        return len(found) * ("text" in found)
+
+    rows = delimited.rows(source, csv_lines(source, scanner), known)
+    _, header = next(rows, (0, []))
+    if not header:
         return
-    title_lines, delimiter = _find_header(opening, columns)
-    rest = chain(opening[title_lines:], lines)
-    reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
-    number = title_lines + 1
-    try:
-        header = next(reader)
-        columns.require(header)
-        for field, name in columns.match(tuple(header)).items():
-            if header.count(name) > 1:
-                raise InputError(
-                    f"{source} has two columns named '{name}'. Rename the one that is not the {field}."
-                )
-        filled = max(at for at, name in enumerate(header, 1) if name.strip())
-        number = title_lines + reader.line_num + 1
-        for cells in reader:
-            if any(cell.strip() for cell in cells) and cells != header:
-                if len(cells) < filled or any(cell.strip() for cell in cells[len(header) :]):
-                    yield Record(number, skip_reason="wrong_column_count")
-                else:
-                    yield columns.record(number, dict(zip(header, cells, strict=False)))
-            number = title_lines + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"{source}, line {number}: {error}. Quote the field whole, and double the quotes in it."
-        ) from None
+    columns.require(header)
+    for field, name in columns.match(tuple(header)).items():
+        if header.count(name) > 1:
+            raise InputError(
+                f"{source} has two columns named '{name}'. Rename the one that is not the {field}."
+            )
+    filled = max(at for at, name in enumerate(header, 1) if name.strip())
+    for number, cells in rows:
+        if len(cells) < filled or any(cell.strip() for cell in cells[len(header) :]):
+            yield Record(number, skip_reason="wrong_column_count")
+        else:
+            yield columns.record(number, dict(zip(header, cells, strict=False)))
 
 
 def csv_lines(source: str, scanner: Scanner) -> Iterator[str]:
@@ -128,24 +116,6 @@ def csv_lines(source: str, scanner: Scanner) -> Iterator[str]:
             yield from (part.decode() for part in line.splitlines(keepends=True))
         except UnicodeDecodeError:
             raise InputError(f"{source}, line {number}: not UTF-8. Save it as CSV UTF-8.") from None
-
-
-def _find_header(opening: list[str], columns: Columns) -> tuple[int, str]:
-    """Return the line and delimiter that name a text column, passing over any title above."""
-    splits = [
-        (
-            at,
-            delimiter,
-            next(csv.reader([line[:65536]], delimiter=delimiter, skipinitialspace=True), []),
-        )
-        for at, line in enumerate(opening)
-        for delimiter in DELIMITERS
-    ]
-    headers = [split for split in splits if "text" in columns.match(tuple(split[2]))]
-    if not headers:
-        headers = [next((split for split in splits if len(split[2]) > 1), splits[0])]
-    at, delimiter, _ = max(headers, key=lambda split: len(columns.match(tuple(split[2]))))
-    return at, delimiter
 
 
 def parquet_records(source: str, file: IO[bytes], columns: Columns) -> Iterator[Record]:

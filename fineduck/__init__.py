@@ -5,7 +5,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from fineduck.errors import FineduckError
+from fineduck.base.errors import FineduckError
 
 if TYPE_CHECKING:
     from fineduck.api import Corpus

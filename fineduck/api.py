@@ -1,29 +1,31 @@
-"""The Python API, which the command line is a thin layer over."""
+"""The Python API, a thin face on the pipeline and the questions."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fineduck.errors import user_errors
-from fineduck.workspace import Workspace
+from fineduck.base.errors import FineduckError, user_errors
+from fineduck.pipeline import Pipeline
+from fineduck.workspace.folder import Workspace
 
 if TYPE_CHECKING:
     import polars as pl
     import pyarrow as pa
 
-    from extract.records import DateOrder
     from fineduck.ablate.fertility import Fertility
     from fineduck.ablate.ranking import Ablation
+    from fineduck.adapt.freeze import Difference
     from fineduck.ask.compare import Comparison
     from fineduck.ask.explain import Document, SkippedRecord
-    from fineduck.ask.freeze import Difference
     from fineduck.ask.lineage import Column
     from fineduck.ask.what_if import Prediction
-    from fineduck.executor import Executor
+    from fineduck.ingest.inputs import Request
 
 PathLike = str | os.PathLike[str]
+# One name or path, or several.
+Names = PathLike | Iterable[PathLike]
 
 
 class Corpus:
@@ -43,11 +45,11 @@ class Corpus:
         dedup_parts: int | None = None,
     ) -> None:
         self.folder = Workspace(workspace).folder
-        self._limits, self._ray = (memory_limit, workers, dedup_parts), ray
+        self._pipeline = Pipeline(self.folder, memory_limit, workers, dedup_parts, ray)
 
     def ingest(
         self,
-        *inputs: PathLike,
+        *inputs: Names,
         references: Sequence[PathLike] = (),
         settings: Mapping[str, Any] = {},
         dump: str | None = None,
@@ -55,37 +57,18 @@ class Corpus:
         use_index: bool = False,
     ) -> None:
         """Read and measure whatever of these inputs is new or changed."""
-        from fineduck.ingest.inputs import Request
-        from fineduck.ingest.run import ingest
-
-        order: DateOrder | None = settings.get("date_order")
-        request = Request(
-            _names(inputs),
-            _names(references),
-            dict(settings.get("columns", {})),
-            order,
-            dump,
-            max_files,
-            use_index,
-        )
-        with self._writing(settings, may_create=True) as (workspace, executor):
-            ingest(workspace, request, executor)
+        request = _request(inputs, references, settings, dump, max_files, use_index)
+        self._pipeline.ingest(request, settings)
 
     def build(
         self, languages: Sequence[str] = (), *, settings: Mapping[str, Any] = {}
     ) -> list[str]:
         """Decide every document's fate in these languages, or all. Return those that were outdated."""
-        with self._writing(settings) as (workspace, executor):
-            return _build(workspace, executor, _names(languages))
+        return self._pipeline.build(_names(languages), settings)
 
     def edu_score(self, languages: Sequence[str] = (), *, settings: Mapping[str, Any] = {}) -> int:
         """Give an Edu score to each document that passes all else and has none. Return how many."""
-        from fineduck.edu.scoring import prove_settings
-
-        with self._writing(settings) as (workspace, executor):
-            prove_settings(workspace)
-            _build(workspace, executor, _names(languages))
-            return self._score(workspace, executor, _names(languages), only_cut=False)
+        return self._pipeline.score("edu", _names(languages), settings)
 
     def export(
         self,
@@ -96,21 +79,14 @@ class Corpus:
     ) -> str:
         """Build what is outdated, write the corpus, and return where it is.
 
-        Documents that an Edu cut has no score for are an error, unless `score_missing` scores them.
+        Documents that a cut has no score for are an error, unless `score_missing` scores them.
+        A report in the workspace is drawn again.
         """
-        from fineduck.export import run
-
-        with self._writing(settings) as (workspace, executor):
-            run.prove_settings(workspace)
-            _build(workspace, executor, _names(languages))
-            if score_missing:
-                self._score(workspace, executor, _names(languages), only_cut=True)
-            run.export(workspace, _names(languages), executor.jobs)
-            return run.location(workspace)
+        return self._pipeline.export(_names(languages), settings, score_missing)
 
     def run(
         self,
-        *inputs: PathLike,
+        *inputs: Names,
         references: Sequence[PathLike] = (),
         languages: Sequence[str] = (),
         settings: Mapping[str, Any] = {},
@@ -119,34 +95,24 @@ class Corpus:
         use_index: bool = False,
     ) -> str:
         """Ingest, build, export and report, and return where the corpus is."""
-        self.ingest(
-            *inputs,
-            references=references,
-            settings=settings,
-            dump=dump,
-            max_files=max_files,
-            use_index=use_index,
-        )
-        location = self.export(languages, score_missing=True)
-        self.report()
-        return location
+        request = _request(inputs, references, settings, dump, max_files, use_index)
+        return self._pipeline.run(request, _names(languages), settings)
 
     def report(self, output: PathLike | None = None) -> Path:
         """Draw the built tables as one HTML file, `report.html` by default, and return its path."""
         from fineduck.report.write import write
 
-        with user_errors():
-            return write(self._open().require(), None if output is None else Path(output))
+        with self._pipeline.reading() as workspace:
+            return write(workspace, None if output is None else Path(output))
 
     def freeze(self, file: PathLike | None = None, *, languages: Sequence[str] = ()) -> Path:
         """Write the thresholds, stopwords, weights and test share in force, and return the path.
 
         The file is the `frozen` setting's by default, or else `frozen.toml` in the workspace.
         """
-        from fineduck.ask import freeze
+        from fineduck.adapt import freeze
 
-        with user_errors():
-            workspace = self._open().require()
+        with self._pipeline.reading() as workspace:
             path = freeze.file_of(workspace, None if file is None else Path(file))
             freeze.freeze(workspace, _names(languages), path)
             return path
@@ -155,25 +121,27 @@ class Corpus:
         self, file: PathLike | None = None, *, languages: Sequence[str] = ()
     ) -> list["Difference"]:
         """Return where a fresh derivation differs from the frozen file. Nothing is changed."""
-        from fineduck.ask import freeze
+        from fineduck.adapt import freeze
 
-        with user_errors():
-            workspace = self._open().require()
+        with self._pipeline.reading() as workspace:
             path = freeze.file_of(workspace, None if file is None else Path(file))
             return freeze.differences(workspace, _names(languages), path)
 
-    def forget(self, *inputs: PathLike) -> int:
+    def forget(self, *inputs: Names) -> int:
         """Drop these inputs' documents, and return how many inputs that was."""
         from fineduck.ingest.run import forget
 
-        with self._writing({}) as (workspace, _):
+        with self._pipeline.writing({}) as (workspace, _):
             return forget(workspace, _names(inputs))
 
     def arrow(self, query: str, parameters: Sequence[object] = ()) -> "pa.Table":
         """Run a query that reads; each `?` in it takes one of the parameters."""
-        from fineduck.query import results
+        from fineduck.workspace.query import results
 
-        with user_errors(), results(self._open().require(), query, parameters) as batches:
+        with (
+            self._pipeline.reading() as workspace,
+            results(workspace, query, parameters) as batches,
+        ):
             return batches.read_all()
 
     def polars(self, query: str, parameters: Sequence[object] = ()) -> "pl.DataFrame":
@@ -184,17 +152,20 @@ class Corpus:
 
     def batches(self, query: str, parameters: Sequence[object] = ()) -> Iterator["pa.RecordBatch"]:
         """As `arrow`, a batch at a time, for results larger than memory."""
-        from fineduck.query import results
+        from fineduck.workspace.query import results
 
-        with user_errors(), results(self._open().require(), query, parameters) as batches:
+        with (
+            self._pipeline.reading() as workspace,
+            results(workspace, query, parameters) as batches,
+        ):
             yield from batches
 
     def explain(self, name: str, *, limit: int = 10) -> list["Document | SkippedRecord"]:
         """Tell the fate of each record with this id, URL, key or FILE:POSITION, earliest first."""
         from fineduck.ask.explain import explain
 
-        with user_errors():
-            return explain(self._open().require(), name, limit)
+        with self._pipeline.reading() as workspace:
+            return explain(workspace, name, limit)
 
     def what_if(
         self,
@@ -211,9 +182,7 @@ class Corpus:
         """
         from fineduck.ask.what_if import what_if
 
-        with user_errors():
-            self._open().require()
-            workspace = self._open()
+        with self._pipeline.reading() as workspace:
             with workspace.lock() if save else nullcontext():
                 prediction = what_if(
                     workspace, _names(languages), thresholds, remove_where, examples
@@ -231,15 +200,15 @@ class Corpus:
         """
         from fineduck.ask.compare import compare
 
-        with user_errors():
-            return compare(self._open().require(), good, bad, _names(languages))
+        with self._pipeline.reading() as workspace:
+            return compare(workspace, good, bad, _names(languages))
 
     def lineage(self, column: str, *, with_conditions: bool = False) -> list["Column"]:
         """Return TABLE.COLUMN and all it is computed from, nearest first. No workspace need exist."""
         from fineduck.ask.lineage import Tracer
 
         with user_errors():
-            return Tracer(self._open(), with_conditions).trace(column)
+            return Tracer(self._pipeline.open(may_create=True), with_conditions).trace(column)
 
     def ablate(
         self,
@@ -263,11 +232,10 @@ class Corpus:
 
         `thresholds` and `keep_where` define variants of your own, by their names.
         """
-        from fineduck.ablate import design, evaluation, presets, run
+        from fineduck.ablate import design, evaluation, presets
         from fineduck.ablate.variants import chosen
 
-        with user_errors():
-            opened = self._open().require()
+        with self._pipeline.reading() as opened:
             label = design.one_language(opened, language)
             plan = design.Design(
                 name=name or label,
@@ -283,15 +251,11 @@ class Corpus:
                 keep_checkpoints=keep_checkpoints,
                 train=train,
             )
-            with run.owning(opened, plan.name):
-                with self._writing({}) as (workspace, executor):
-                    _build(workspace, executor, [label])
-                    prepared = run.prepare(workspace, plan)
-                return run.finish(opened, plan, prepared)
+            return self._pipeline.ablate(opened, plan)
 
     def load_scores(
         self,
-        *scores: PathLike,
+        *scores: Names,
         language: str | None = None,
         name: str | None = None,
         baselines: PathLike | None = None,
@@ -299,73 +263,41 @@ class Corpus:
         """Rank variants by tables of scores, or by results of lighteval or lm-evaluation-harness."""
         from fineduck.ablate import design, run
 
-        with user_errors():
-            workspace = self._open().require()
+        with self._pipeline.reading() as workspace:
             label = design.one_language(workspace, language)
             return run.load_scores(
                 workspace, name or label, label, _names(scores), _name(baselines)
             )
 
     def fertility(
-        self, *subword_tokenizers: PathLike, languages: Sequence[str] = ()
+        self, *subword_tokenizers: Names, languages: Sequence[str] = ()
     ) -> list["Fertility"]:
         """Measure how finely these hub models or tokenizer files cut each language's reference."""
         from fineduck.ablate.fertility import fertility
 
-        with user_errors():
-            return fertility(self._open().require(), _names(subword_tokenizers), _names(languages))
+        with self._pipeline.reading() as workspace:
+            return fertility(workspace, _names(subword_tokenizers), _names(languages))
 
-    def _score(
-        self, workspace: Workspace, executor: "Executor", languages: Sequence[str], only_cut: bool
-    ) -> int:
-        from fineduck.edu.scoring import score
 
-        if count := score(workspace, languages, executor.jobs, only_cut):
-            _build(workspace, executor, languages)
-        return count
+def _request(
+    inputs: Iterable[Names], references: Names, settings: Mapping[str, Any], *more: Any
+) -> "Request":
+    from fineduck.ingest.inputs import Request
 
-    def _open(self) -> Workspace:
-        return Workspace(self.folder, *self._limits)
-
-    @contextmanager
-    def _writing(
-        self, changes: Mapping[str, Any], may_create: bool = False
-    ) -> Iterator[tuple[Workspace, "Executor"]]:
-        from fineduck import cluster
-        from fineduck.executor import LocalExecutor
-        from fineduck.workers import Workers
-
-        with user_errors():
-            if not may_create:
-                self._open().require()
-            workspace = self._open()
-            with workspace.lock(), Workers(workspace.workers) as workers:
-                workspace.change(dict(changes))
-                if self._ray:
-                    with cluster.executor_at(self._ray, workspace) as executor:
-                        yield workspace, executor
-                else:
-                    yield workspace, LocalExecutor(workers)
+    given = settings.get("columns")
+    columns = (
+        {key: name for key, name in given.items() if name} if isinstance(given, Mapping) else {}
+    )
+    return Request(_names(inputs), _names(references), columns, settings.get("date_order"), *more)
 
 
 def _name(value: PathLike | None) -> str | None:
     return None if value is None else os.fspath(value)
 
 
-def _names(values: Sequence[PathLike]) -> list[str]:
-    return [
-        os.fspath(value)
-        for value in ([values] if isinstance(values, str | os.PathLike) else values)
-    ]
-
-
-def _build(workspace: Workspace, executor: "Executor", languages: Sequence[str]) -> list[str]:
-    from fineduck.build.run import build
-    from fineduck.ingest.run import bring_up_to_date
-
-    bring_up_to_date(workspace, executor)
-    if workspace.settings.decontaminate:
-        from fineduck.decontaminate.scanning import scan
-
-        scan(workspace, workspace.workers)
-    return build(workspace, languages, executor.jobs)
+def _names(values: object) -> list[str]:
+    if isinstance(values, str | os.PathLike):
+        return [os.fspath(values)]
+    if isinstance(values, Iterable) and not isinstance(values, bytes | Mapping):
+        return [name for value in values for name in _names(value)]
+    raise FineduckError(f"{values!r:.60} is no name or path. Give one, or a list of them.")

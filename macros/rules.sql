@@ -14,10 +14,13 @@
 {% endmacro %}
 
 {% macro document_rules_query() -%}
-    select rule, metric, direction, null as condition from main.rules
-    where rule <> 'language_score' and rule_group not in ('decontamination', 'edu')
+    select rule, metric, direction, null as condition, null as models from main.rules
+    where
+        rule <> 'language_score'
+        and rule_group <> 'decontamination'
+        and rule_group not in (select scorer from workspace.scorers)
     union all
-    select rule, null, null, condition from workspace.user_rules
+    select rule, null, null, condition, models from workspace.user_rules
     order by rule
 {%- endmacro %}
 
@@ -27,40 +30,41 @@
     {%- set rules = run_query(document_rules_query()) if execute else [] %}
     {%- set type = 'ubigint' if rules | length <= 64 else 'uhugeint' %}
     0::{{ type }}
-    {%- for rule, metric, direction, condition in rules %}
+    {%- for rule, metric, direction, condition, models in rules %}
     {%- set limit = limits ~ '."' ~ rule ~ '"' %}
     | (coalesce(
-        {% if condition %}{{ limit }} is not null and ({{ condition }})
+        {% if condition %}{{ limit }} is not null and ({{ in_own_language(condition, models) }})
         {%- else %}"{{ metric }}" {{ '<' if direction == 'below' else '>' }} {{ limit }}{% endif %},
         false
     )::{{ type }} * {{ 2 ** loop.index0 }}::{{ type }})
     {%- endfor %}
 {% endmacro %}
 
+{# A condition sees only the rows of the document's own language in the user's `models`.
+   Otherwise a verdict would depend on which other languages are being built. #}
+{% macro in_own_language(condition, models) -%}
+    {%- set split = run_query(
+        "select table_name from duckdb_columns() where schema_name = 'main' and lower(column_name) = 'language' "
+        ~ "and list_contains(" ~ models | list ~ ", table_name) order by all"
+    ) if models else [] %}
+    {%- for (name,) in split %}
+    {{- 'with' if loop.first else ',' }} "{{ name }}" as (
+        select * from main."{{ name }}" as model_rows where model_rows.language = signals.language
+    ) {{ 'select ' if loop.last }}
+    {%- endfor %}
+    {{- condition }}
+{%- endmacro %}
+
 {% macro document_rules() -%}
     [{% if execute %}{% for row in run_query(document_rules_query()) %}'{{ row[0] }}', {% endfor %}{% endif %}null]
 {%- endmacro %}
 
-{# The names of those `rules` of the Edu cut, a list of structs, that the row `scored` fails. #}
-{% macro failed_cuts(rules, scored) -%}
-    [
-        cut.rule for cut in {{ rules }}
-        if (
-            case cut.metric
-                when 'score' then {{ scored }}.score
-                when 'int_score' then {{ scored }}.int_score
-                when 'score_rank' then {{ scored }}.score_rank
-            end - cut.threshold
-        ) * if(cut.direction = 'below', -1, 1) > 0
-    ]
-{%- endmacro %}
-
-{# The columns of `signals` but for Edu scores and benchmark overlap, which no rule before the weights may read. #}
+{# The columns of `signals` but for scores and benchmark overlap, which no rule before the weights may read. #}
 {% macro text_signals(measured, hits) %}
     select
         measured.* exclude (
             top_langs, english_score, text_hash, tokenizer_error, edited_text, edited_words, edited_bytes,
-            bands, word_hashes, word_counts, part_hashes
+            edited_hash, words_after_edits, line_hashes, bands, word_hashes, word_counts, part_hashes
         ),
         {{ url_host('measured.url') }} as host,
         hits.stopword_hits,

@@ -1,30 +1,6 @@
-{# The five ways to carry an English threshold over to a language. `sample` has the metric's
-   statistics and sorted values in that language; `english` is a row of english_anchors joined
-   to the rule. #}
-
-{% macro english_method(sample, english) -%}
-    {{ english }}.english_threshold
-{%- endmacro %}
-
-{% macro mean_std_method(sample, english) -%}
-    {{ sample }}.mean + {{ sample }}.deviation
-    * {{ fraction(english ~ '.english_threshold - ' ~ english ~ '.mean', english ~ '.deviation') }}
-{%- endmacro %}
-
-{% macro quantile_method(sample, english) -%}
-    {{ cut_removing(sample, english ~ '.direction', english ~ '.removed_share') }}
-{%- endmacro %}
-
-{% macro ten_tail_method(sample, english) -%}
-    {{ cut_removing(sample, english ~ '.direction', '0.1') }}
-{%- endmacro %}
-
-{% macro median_ratio_method(sample, english) -%}
-    {{ english }}.english_threshold * {{ fraction(sample ~ '.median', english ~ '.median') }}
-{%- endmacro %}
-
-{% macro cut_removing(sample, direction, share) -%}
-    {{ quantile_of(sample ~ '.sorted_values', "if(" ~ direction ~ " = 'below', " ~ share ~ ", 1 - " ~ share ~ ")") }}
+{# The value that removes this share of `sorted_values`, from the side that `direction` names. #}
+{% macro cut_removing(share) -%}
+    {{ quantile_of('sorted_values', "if(direction = 'below', " ~ share ~ ", 1 - " ~ share ~ ")") }}
 {%- endmacro %}
 
 {# An exact, interpolated quantile. DuckDB's own takes only a constant level. #}

@@ -8,9 +8,10 @@ exposures:
     owner: {name: fineduck export}
     depends_on:
       - ref('documents')
-      - ref('edu_scores')
       - ref('funnel')
+      - ref('int_exported_scores')
       - ref('languages')
+      - ref('scores')
       - ref('stopwords')
       - ref('thresholds')
       - ref('verdicts')
@@ -25,7 +26,6 @@ exposures:
       - ref('ablation_ranks')
       - ref('ablation_tasks')
       - ref('domains')
-      - ref('edu_scores')
       - ref('funnel')
       - ref('int_metric_samples')
       - ref('languages')
@@ -33,6 +33,7 @@ exposures:
       - ref('recipe_steps')
       - ref('rehydration_weights')
       - ref('removal_rates')
+      - ref('scores')
       - ref('signals')
       - ref('skipped_records')
       - ref('stopwords')
@@ -40,3 +41,4 @@ exposures:
       - ref('verdicts')
       - ref('warnings')
       - source('workspace', 'documents')
+      - source('workspace', 'scorers')

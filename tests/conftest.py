@@ -6,6 +6,7 @@ import pytest
 from filelock import FileLock
 
 from fineduck import Corpus, demo
+from tests import shortcuts
 from tests.support import ROOT, SHARED, need
 
 os.environ.pop("FINEDUCK_WORKSPACE", None)
@@ -23,6 +24,15 @@ def pytest_addoption(parser):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("long") and not item.config.getoption("--full-size"):
         pytest.skip("long; `make acceptance` or --full-size runs it")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Around the fixtures too, whatever their scope."""
+    if item.get_closest_marker("unabridged") or item.path.parent.name == "acceptance":
+        return (yield)
+    with shortcuts.taken():
+        return (yield)
 
 
 @pytest.fixture(scope="session")
@@ -54,7 +64,7 @@ def built(once):
 
     def fill(folder):
         corpus = Corpus(folder, workers=1)
-        demo.ingest(corpus)
+        corpus.ingest(demo.crawl(folder), settings=demo.SETTINGS)
         corpus.export()
 
     return Corpus(once("demo", fill))

@@ -9,8 +9,8 @@ import duckdb
 from playwright.sync_api import sync_playwright
 
 from fineduck import Corpus
-from fineduck.edu import store
-from fineduck.workspace import Workspace
+from fineduck.workspace import score_files
+from fineduck.workspace.folder import Workspace
 from tests.support import articles, need, write_jsonl
 
 FLAGS = [
@@ -131,10 +131,11 @@ def fill_awkward(folder):
         },
     )
     scores = corpus.arrow(
-        "select doc_key, language, row_number() over (order by characters) + 0.25::double as score, "
+        "select doc_key::varchar as doc_key, language, 'edu' as scorer, text_hash, "
+        "row_number() over (order by characters) + 0.25::double as value, "
         "'stand-in' as model from workspace.signals where language = 'fra_Latn'"
     )
-    scored = store.folder(Workspace(folder), "fra_Latn", "stand-in", False)
+    scored = score_files.folder(Workspace(folder), "edu", "fra_Latn", "stand-in")
     scored.mkdir(parents=True)
     duckdb.from_arrow(scores).select("* replace (doc_key::uuid as doc_key)").write_parquet(
         str(scored / "0.parquet")

@@ -14,8 +14,10 @@ from click.testing import CliRunner
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from fineduck import demo, project
+from fineduck import demo
 from fineduck.cli import main
+from fineduck.config import project
+from fineduck.workspace import database, warehouse
 
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("FINEDUCK_TEST_DATA", ROOT.parent / "shared" / "data"))
@@ -89,10 +91,11 @@ def run_models(models, inputs):
     """Run the models' own SQL in order, over tables given by name as queries or Arrow tables."""
     connection = duckdb.connect()
     connection.execute("create schema workspace")
+    warehouse.attach_registered(connection)
     for name, value in inputs.items():
         relation = connection.sql(value) if isinstance(value, str) else connection.from_arrow(value)
         relation.create(name)
     for name in models:
-        sql = project.render(name, lambda query: connection.execute(query).fetchall()).sql
+        sql = database.rendered(connection, project.models()[name])
         connection.execute(f"create table {name} as {sql}")
     return connection

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from fineduck import Corpus, FineduckError
-from fineduck.workspace import Workspace
+from fineduck.workspace.folder import Workspace
 from tests.support import ROOT, articles, cli, write_jsonl
 
 API_PAGE, ASKING_PAGE = ((ROOT / f"docs/{name}.md").read_text() for name in ("python", "asking"))

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from fineduck import Corpus, FineduckError
-from fineduck.decontaminate.items import Item, find_files, index_of, read_items
+from fineduck.sources.benchmark_items import Item, find_files, index_of, read_items
 from tests import pages
 from tests.support import articles, cli, error_of, rows, write_jsonl
 

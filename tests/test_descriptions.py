@@ -1,13 +1,14 @@
 """What the lineage site says of the project is whole and true."""
 
 import re
+from dataclasses import replace
 
 import sqlglot
 import yaml
 from sqlglot.optimizer.scope import traverse_scope
 
-from fineduck import project
-from fineduck.report.data import QUERIES
+from fineduck.config import project
+from fineduck.report.data import SQL
 from tests.support import ROOT
 
 
@@ -30,17 +31,30 @@ def tables_read(paths):
 
 
 def test_every_model_seed_source_and_column_is_described():
-    models, seeds = project.described("models"), project.described("seeds")
-    assert set(models) == set(project.model_files())
-    assert set(seeds) == {path.stem for path in ROOT.glob("seeds/*.csv")}
-    sources = [table for source in listed("sources") for table in source["tables"]]
+    assert set(project.models()) == {path.stem for path in ROOT.glob("models/**/*.sql")}
+    assert set(project.nodes("seed")) == {path.stem for path in ROOT.glob("seeds/*.csv")}
     undescribed = [
-        (table["name"], part["name"])
-        for table in [*models.values(), *seeds.values(), *sources]
-        for part in [table, *table["columns"]]
-        if not part.get("description", "").strip()
+        (table.name, name)
+        for kind in ("model", "seed", "source")
+        for table in project.nodes(kind).values()
+        for name, _, description in [("", "", table.description), *table.columns]
+        if not (description.strip() and table.columns)
     ]
     assert undescribed == []
+
+
+def test_every_folder_of_models_has_contracts():
+    configs = yaml.safe_load((ROOT / "dbt_project.yml").read_text())["models"]["fineduck"]
+    for folder in ROOT.glob("models/*/"):
+        assert configs[folder.name]["+contract"] == {"enforced": True}
+
+
+def test_the_renderer_knows_what_dbt_gives_a_model():
+    code = "select {{ var('most', 3) }}, '{{ var('language', none) }}' from {{ ref('verdicts') }}"
+    model = replace(
+        project.models()["funnel"], code=f'{{{{ config(materialized = "view") }}}}{code}'
+    )
+    assert project.render(model) == "select 3, 'None' from verdicts"
 
 
 def test_exposures_name_the_tables_that_their_queries_read():
@@ -50,8 +64,8 @@ def test_exposures_name_the_tables_that_their_queries_read():
         }
         for exposure in listed("exposures")
     }
-    temporary = {path.stem for path in QUERIES.glob("shared/*.sql")}
-    assert tables_read(QUERIES.glob("*/*.sql")) - temporary == parents["report"]
+    temporary = {path.stem for path in SQL.folder.glob("shared/*.sql")}
+    assert tables_read(SQL.folder.glob("*/*.sql")) - temporary == parents["report"]
     assert (
-        {"verdicts"} < tables_read([ROOT / "fineduck" / "export" / "rows.sql"]) <= parents["export"]
+        {"verdicts"} < tables_read([ROOT / "fineduck" / "export/sql/rows.sql"]) <= parents["export"]
     )

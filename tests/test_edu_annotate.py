@@ -16,7 +16,7 @@ from fineduck.edu import judge as judging
 from fineduck.edu.agreement import agreement
 from fineduck.edu.judge import Judge, read_score
 from fineduck.edu.labels import Label
-from fineduck.workspace import Workspace
+from fineduck.workspace.folder import Workspace
 from tests.support import cli, error_of, need_extra, rows
 
 KEY = "sk-test-0123456789abcdef"

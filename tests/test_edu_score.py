@@ -8,11 +8,15 @@ import pyarrow.parquet as pq
 import pytest
 
 from fineduck import Corpus, FineduckError
-from fineduck.edu import scorers, scoring, store, training
+from fineduck.edu import training
 from fineduck.edu.labels import Labelled
-from fineduck.edu.scorers import Head, Pretrained
-from fineduck.executor import InTurn
-from fineduck.workspace import Workspace
+from fineduck.score import run as scoring
+from fineduck.scorers.edu import SCORER as EDU
+from fineduck.scorers.edu import models as scorers
+from fineduck.scorers.edu.models import Head, Pretrained
+from fineduck.workspace import score_files
+from fineduck.workspace.executor import InTurn
+from fineduck.workspace.folder import Workspace
 from tests.support import cli, error_of, need_extra, rows, run_models, write_jsonl
 from tests.test_edu_train import graded
 from udfs import ModelError
@@ -29,9 +33,9 @@ def cut(scores, **thresholds):
     listed = f"from unnest({values}::double[]) with ordinality as listed (score, number)"
     given = {"edu_int_score": "null", "edu_top_share": "null"} | thresholds
     connection = run_models(
-        ["edu_scores", "int_documents_cut"],
+        ["int_documents_cut"],
         {
-            "workspace.edu_scores": f"select {key}, score, 'm' as model {listed} where score is not null",
+            "scores": f"select {key}, 'edu' as scorer, score as value {listed} where score is not null",
             "benchmark_overlaps": f"select {key}, 1 as shared_ngrams {listed} where false",
             "int_documents_decided": f"select {key}, number, if(number = 1, 'empty', null) as filter_reason {listed}",
             "recipe_steps": "select 'fra_Latn' as language, rule as step, rule_group as stage, metric, direction, "
@@ -158,14 +162,16 @@ def test_scoring_resumes_and_scores_belong_to_their_model(built_copy, tmp_path, 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(scoring, "BATCH_ROWS", 1)
         patch.setattr(Head, "scorer", lambda *_: scorer)
-        scoring.score(workspace, FRENCH, InTurn())
-    assert [scoring.score(workspace, FRENCH, InTurn()) for _ in range(2)] == [1, 0]
+        scoring.score(workspace, EDU, FRENCH, InTurn())
+    assert [scoring.score(workspace, EDU, FRENCH, InTurn()) for _ in range(2)] == [1, 0]
 
     constant_model(model, 4)
-    assert scoring.score(workspace, FRENCH, InTurn()) == 4
+    assert scoring.score(workspace, EDU, FRENCH, InTurn()) == 4
     model.unlink()
-    folder = store.folder(workspace, "fra_Latn", str(model), False)
-    assert pq.read_table(folder)["score"].to_pylist() == [4] * 4
+    folder = score_files.folder(
+        workspace, "edu", "fra_Latn", score_files.identity(workspace, str(model))
+    )
+    assert pq.read_table(folder)["value"].to_pylist() == [4] * 4
 
 
 def test_a_hub_classifier_gives_the_scores_that_transformers_gives(built_copy):

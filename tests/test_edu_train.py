@@ -5,9 +5,10 @@ import pytest
 from scipy import sparse
 
 from fineduck import FineduckError
-from fineduck.edu import labels, scorers, training
+from fineduck.edu import labels, training
 from fineduck.edu.labels import Labelled
-from fineduck.edu.scorers import Head
+from fineduck.scorers.edu import models as scorers
+from fineduck.scorers.edu.models import Head
 from tests.support import cli, error_of, need_extra, write_jsonl
 from udfs.edu import ngrams, regression
 

@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from extract.first_look import is_clearly_other
 from fineduck import Corpus
-from fineduck.ingest import identification
 from fineduck.ingest.inputs import cld2_codes
+from fineduck.workspace import identification
 from tests.support import articles, page, rows, warc_record
 from udfs.scripts import scripts_of
 

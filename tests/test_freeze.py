@@ -6,8 +6,9 @@ import tomllib
 
 import pytest
 
-from fineduck import Corpus, FineduckError, frozen
-from fineduck.workspace import Workspace
+from fineduck import Corpus, FineduckError
+from fineduck.sources import frozen
+from fineduck.workspace.folder import Workspace
 from tests.support import articles, cli, error_of, rows, write_jsonl
 
 VALUES = {

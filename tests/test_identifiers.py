@@ -5,8 +5,9 @@ import pyarrow as pa
 import pytest
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from fineduck import demo, languages
-from fineduck.ingest import identification
+from fineduck import demo
+from fineduck.config import languages
+from fineduck.workspace import identification
 from tests.support import articles
 from udfs import ModelError, identifiers
 from udfs.identifiers.builtin import VARIETIES

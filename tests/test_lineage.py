@@ -2,10 +2,11 @@ import json
 
 import pytest
 
-from fineduck import Corpus, project
+from fineduck import Corpus
 from fineduck.ask.column_inputs import Query
 from fineduck.ask.lineage import Tracer
-from fineduck.workspace import Workspace
+from fineduck.config import project
+from fineduck.workspace.folder import Workspace
 from tests.support import cli, error_of
 
 SCHEMA = {"main": {"t": dict.fromkeys("abc", "int"), "u": dict.fromkeys("cde", "int")}}
@@ -53,19 +54,15 @@ def test_inputs_of_a_column(sql, inputs, conditions):
 @pytest.mark.parametrize("with_conditions", [False, True])
 def test_every_column_of_every_model_traces_to_columns_that_exist(nowhere, with_conditions):
     tracer = Tracer(Workspace(nowhere), with_conditions)
-    tables = {
-        name: project.column_types(entry)
-        for kind in ("models", "seeds")
-        for name, entry in project.described(kind).items()
-    }
-    tables |= {f"workspace.{name}": types for name, types in project.source_columns().items()}
-    for model in project.model_files():
+    tables = {name: each.types for name, each in (project.models() | project.nodes("seed")).items()}
+    tables |= {f"workspace.{name}": each.types for name, each in project.nodes("source").items()}
+    for model in project.models():
         inputs = [
             each.rpartition(".")
             for name in tables[model]
             for each in tracer.column(f"{model}.{name}").inputs
         ]
-        assert {table for table, _, _ in inputs} <= project.render(model).parents
+        assert {table for table, _, _ in inputs} <= set(project.models()[model].parents)
         assert inputs
         assert all(name in tables[table] for table, _, name in inputs)
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tests.support import articles
 from udfs import tokenizers
 from udfs.banding import Banding
-from udfs.metrics import text_metrics
+from udfs.batch import Batch
 from udfs.signals import measure
 from udfs.vocabulary import hashes_of
 
@@ -108,7 +108,7 @@ TEXTS = st.tuples(st.lists(st.sampled_from(PIECES), max_size=30), st.integers(1,
 @given(st.lists(TEXTS.filter(str.strip), min_size=1, max_size=6))
 def test_metrics_follow_their_definitions(texts):
     words = tokenizers.load("spacy:xx")(pa.array(texts))
-    measured = text_metrics(pa.array(texts), words).to_dicts()
+    measured = Batch(pa.array(texts), tokenizers.load("spacy:xx")).metrics().to_dicts()
     for text, own, row in zip(texts, words.to_lists().to_pylist(), measured, strict=True):
         expected = by_definition(text, own)
         assert {name: row[name] for name in expected} == pytest.approx(expected)
@@ -121,7 +121,7 @@ def test_metrics_follow_their_definitions(texts):
 @given(st.lists(st.text(st.characters(codec="utf-8"), max_size=80), min_size=1, max_size=8))
 def test_any_text_gets_finite_or_null_metrics(tokenizer, texts):
     signals = measure(
-        pa.array(texts), tokenizer, Banding(), edits_text=tokenizer == "spacy:en"
+        pa.array(texts), tokenizer, Banding(), ["c4"] * (tokenizer == "spacy:en")
     ).signals
     assert len(signals) == len(texts)
     for row in signals.iter_rows():
@@ -129,7 +129,7 @@ def test_any_text_gets_finite_or_null_metrics(tokenizer, texts):
 
 
 def test_a_batch_of_empty_texts_has_no_ratios():
-    (row,) = measure(pa.array([""]), "spacy:xx", Banding(), edits_text=True).signals.to_dicts()
+    (row,) = measure(pa.array([""]), "spacy:xx", Banding(), ["c4"]).signals.to_dicts()
     assert (row["words"], row["lines"], row["bands"], row["word_hashes"]) == (0, 0, [], [])
     assert not [name for name, value in row.items() if isinstance(value, float)]
 

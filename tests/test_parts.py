@@ -10,10 +10,10 @@ import pytest
 from benchmarks import generated
 from fineduck import Corpus, FineduckError
 from fineduck.build import band_parts
-from fineduck.build.shards import Shards
-from fineduck.executor import InTurn, balanced
 from fineduck.export import run as export
-from fineduck.workspace import Workspace
+from fineduck.workspace.executor import InTurn, balanced
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 from tests.inputs.support import exported
 from tests.support import need_extra, rows
 

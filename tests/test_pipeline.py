@@ -11,8 +11,9 @@ import pyarrow.parquet as pq
 import pytest
 import xxhash
 
-from fineduck import Corpus, FineduckError, demo, project
+from fineduck import Corpus, FineduckError, demo
 from fineduck.build import dbt
+from fineduck.config import project
 from tests.support import ROOT, articles, cli, error_of, rows, write_jsonl
 
 PUBLIC = {
@@ -149,9 +150,10 @@ def test_the_demo_command_ends_with_the_funnel_and_the_output(built_copy, monkey
     assert f"Corpus: {built_copy.folder / 'corpus'}" in result.stdout
 
 
+@pytest.mark.unabridged
 def test_bare_dbt_builds_after_an_ingest_and_then_rebuilds_one_language(built, tmp_path):
     corpus = Corpus(tmp_path / "it's a [new] workspace", workers=2)
-    demo.ingest(corpus)
+    corpus.ingest(demo.crawl(corpus.folder), settings=demo.SETTINGS)
     assert "WARN=0 ERROR=0 SKIP=0" in bare_dbt(corpus, tmp_path, "build")
     assert table_rows(corpus) == table_rows(built)
 
@@ -161,6 +163,7 @@ def test_bare_dbt_builds_after_an_ingest_and_then_rebuilds_one_language(built, t
     assert table_rows(corpus) == table_rows(built)
 
 
+@pytest.mark.unabridged
 def test_a_changed_threshold_rebuilds_only_what_follows_it_in_that_language(built_copy):
     before = written(built_copy)
     settings = {"languages": {"Swahili": {"thresholds": {"gopher_short_doc": 5000}}}}
@@ -184,7 +187,7 @@ def test_a_changed_threshold_rebuilds_only_what_follows_it_in_that_language(buil
 
 
 def test_a_new_rule_is_one_row_in_the_workspaces_seed(built_copy):
-    seed = (project.FOLDER / "seeds/rules.csv").read_text("utf-8")
+    seed = (ROOT / "seeds/rules.csv").read_text("utf-8")
     (built_copy.folder / "seeds/rules.csv").write_text(
         seed + "few_lines,gopher,lines,below,4,Under four lines.\n"
     )
@@ -195,6 +198,7 @@ def test_a_new_rule_is_one_row_in_the_workspaces_seed(built_copy):
     ) == [("fra_Latn", 4)]
 
 
+@pytest.mark.unabridged
 def test_a_failing_data_test_publishes_and_exports_nothing(built_copy):
     (shard,) = (built_copy.folder / "signals").glob("*.parquet")
     signals = pq.read_table(shard)

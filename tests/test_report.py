@@ -8,7 +8,7 @@ import pytest
 
 from fineduck import Corpus
 from fineduck.report import data
-from fineduck.workspace import Workspace
+from fineduck.workspace.folder import Workspace
 from tests import pages
 from tests.support import cli, error_of, rows, warc_record
 

@@ -12,8 +12,8 @@ import pytest
 
 from docs.generate import PUBLIC
 from fineduck import Corpus
-from fineduck.build import tables
-from fineduck.workspace import Workspace
+from fineduck.workspace import tables
+from fineduck.workspace.folder import Workspace
 from tests.asking import snapshot
 from tests.support import ROOT, cli, error_of, rows
 

@@ -2,8 +2,9 @@ import shutil
 
 import pytest
 
-from fineduck import Corpus, FineduckError, checks
-from fineduck.conditions import normalized
+from fineduck import Corpus, FineduckError
+from fineduck.config import checks
+from fineduck.config.conditions import normalized
 from tests.support import cli, error_of, rows
 
 RULES = {

@@ -4,7 +4,7 @@ import tomllib
 import pytest
 
 from fineduck import FineduckError
-from fineduck.workspace import Workspace
+from fineduck.workspace.folder import Workspace
 from tests.asking import assert_rebuild_matches, snapshot
 from tests.support import articles, cli, error_of, rows, write_jsonl
 

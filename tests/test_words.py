@@ -8,8 +8,8 @@ import pytest
 
 from benchmarks import data
 from fineduck.ingest.measure_batch import Plan, measure_batch
-from fineduck.ingest.tokenizer_choice import TokenizerChoice
-from fineduck.workspace import Workspace
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.tokenizer_choice import TokenizerChoice
 from tests.support import articles
 from udfs import ModelError, tokenizers
 from udfs.banding import Banding

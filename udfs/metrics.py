@@ -1,45 +1,147 @@
-"""Every quality metric of a text, from its characters and its words."""
+"""Every metric of a text. The columns of `signals`, their docs and their version follow from here.
 
-import numpy as np
-import polars as pl
-import pyarrow as pa
+Settings are checked against this file, so it imports nothing heavy: a metric works on its `Batch`.
+"""
 
-from udfs import characters, repetition
-from udfs.lines import fraction, line_metrics
-from udfs.words import Words, offsets_of
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from polars import Series
+
+    from udfs.batch import Batch
+
+Kind = Literal["bigint", "double"]
+Function = Callable[["Batch"], "Series"]
 
 
-def text_metrics(texts: pa.Array, words: Words) -> pl.DataFrame:
-    """Return one row per text. A ratio with nothing to divide by is null."""
-    points = characters.code_points(words.vocabulary)
-    lengths = np.diff(points.offsets)
-    flags = np.bitwise_or.reduceat(characters.classes[points.values], points.offsets[:-1])
-    is_content = flags & characters.CONTENT > 0
+@dataclass(frozen=True)
+class Metric:
+    """Raise `version` when the values change, and workspaces measure their texts again."""
 
-    def per_text(value_of_word: np.ndarray) -> np.ndarray:
-        return np.diff(offsets_of(value_of_word[words.ids])[words.offsets])
+    name: str
+    kind: Kind
+    description: str
+    version: int = 1
 
-    repeated = repetition.repeated_characters(words.ids, words.offsets, lengths)
-    counts = pl.DataFrame(
-        {
-            "words": np.diff(words.offsets),
-            "content_words": per_text(is_content),
-            "content_characters": per_text(is_content * lengths),
-            "alpha_words": per_text(flags & characters.LETTER > 0),
-            **dict(zip(repetition.METRICS, repeated.T, strict=True)),
-        }
-    )
-    return (
-        line_metrics(texts)
-        .hstack(counts)
-        .with_columns(
-            *(fraction(name, "characters").alias(name) for name in repetition.METRICS),
-            list_ratio=fraction("newlines", "words"),
-            mean_word_length=fraction("content_characters", "content_words"),
-            hash_ratio=fraction("hashes", "words"),
-            ellipsis_ratio=fraction("ellipses", "words"),
-            alpha_word_ratio=fraction("alpha_words", "words"),
-        )
-        .drop("newlines", "hashes", "ellipses", "content_characters", "alpha_words")
-        .cast({pl.UInt32: pl.Int64})
-    )
+
+METRICS: dict[Metric, Function] = {}
+
+
+def metric(kind: Kind, description: str, version: int = 1) -> Callable[[Function], Function]:
+    def register(function: Function) -> Function:
+        METRICS[Metric(function.__name__, kind, description, version)] = function
+        return function
+
+    return register
+
+
+@metric("bigint", "Code points.")
+def characters(batch: Batch) -> Series:
+    return batch.characters
+
+
+@metric("bigint", "UTF-8 bytes.")
+def bytes(batch: Batch) -> Series:
+    return batch.text.str.len_bytes()
+
+
+@metric("bigint", "Lines that are not blank.")
+def lines(batch: Batch) -> Series:
+    return batch.lines["filled"]
+
+
+@metric("bigint", "Tokens, punctuation included.")
+def words(batch: Batch) -> Series:
+    return batch.word_count
+
+
+@metric("bigint", "Tokens with a character that is not punctuation.")
+def content_words(batch: Batch) -> Series:
+    return batch.word_kinds["content"]
+
+
+@metric("double", "Share of paragraphs that repeat an earlier one.")
+def dup_para_frac(batch: Batch) -> Series:
+    return batch.ratio(batch.paragraphs["repeated"], batch.paragraphs["filled"])
+
+
+@metric("double", "Share of characters in those paragraphs.")
+def dup_para_char_frac(batch: Batch) -> Series:
+    return batch.ratio(batch.paragraphs["repeated_characters"], batch.characters)
+
+
+@metric("double", "Share of lines that repeat an earlier one.")
+def dup_line_frac(batch: Batch) -> Series:
+    return batch.ratio(batch.lines["repeated_runs"], batch.lines["runs"] * (batch.characters > 0))
+
+
+@metric("double", "Share of characters in those lines.")
+def dup_line_char_frac(batch: Batch) -> Series:
+    return batch.ratio(batch.lines["repeated_run_characters"], batch.characters)
+
+
+def _repeated_share(name: str, batch: Batch) -> Series:
+    return batch.ratio(batch.repeated_characters[name], batch.characters)
+
+
+for _name, _where in [
+    *((f"top_{n}_gram", f"the commonest run of {n}") for n in range(2, 5)),
+    *((f"duplicated_{n}_n_grams", f"repeated runs of {n}") for n in range(5, 11)),
+]:
+    _described = Metric(_name, "double", f"Share of characters in {_where} words.")
+    METRICS[_described] = partial(_repeated_share, _name)
+
+
+@metric("double", "Share of lines that end in terminal punctuation.")
+def line_punct_ratio(batch: Batch) -> Series:
+    return batch.ratio(batch.lines["punctuated"], batch.lines["filled"])
+
+
+@metric("double", "Share of lines of at most 30 characters.")
+def short_line_ratio(batch: Batch) -> Series:
+    return batch.ratio(batch.lines["short"], batch.lines["filled"])
+
+
+@metric("double", "Share of characters, newlines apart, in repeated lines.")
+def char_dup_ratio(batch: Batch) -> Series:
+    return batch.ratio(batch.lines["repeated_characters"], batch.characters - batch.newlines)
+
+
+@metric("double", "Newlines per word.")
+def list_ratio(batch: Batch) -> Series:
+    return batch.ratio(batch.newlines, batch.word_count)
+
+
+@metric("double", "Mean code points in a content word.")
+def mean_word_length(batch: Batch) -> Series:
+    return batch.ratio(batch.word_kinds["content_characters"], batch.word_kinds["content"])
+
+
+@metric("double", "Hash signs per word.")
+def hash_ratio(batch: Batch) -> Series:
+    return batch.ratio(batch.text.str.count_matches("#", literal=True), batch.word_count)
+
+
+@metric("double", "Ellipses per word.")
+def ellipsis_ratio(batch: Batch) -> Series:
+    return batch.ratio(batch.text.str.count_matches(r"\.\.\.|…"), batch.word_count)
+
+
+@metric("double", "Share of lines that start with a bullet.")
+def bullet_line_ratio(batch: Batch) -> Series:
+    return batch.ratio(batch.lines["bulleted"], batch.all_lines)
+
+
+@metric("double", "Share of lines that end in an ellipsis.")
+def ellipsis_line_ratio(batch: Batch) -> Series:
+    return batch.ratio(batch.lines["trailing_off"], batch.all_lines)
+
+
+@metric("double", "Share of words with a letter.")
+def alpha_word_ratio(batch: Batch) -> Series:
+    return batch.ratio(batch.word_kinds["lettered"], batch.word_count)

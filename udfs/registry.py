@@ -13,6 +13,7 @@ from duckdb.func import PythonUDFType
 
 from udfs import tokenizers
 from udfs.banding import Banding
+from udfs.metrics import METRICS
 
 SIGNATURES = {
     "words": "words(text, language) -> the tokenizer's words",
@@ -23,20 +24,6 @@ SIGNATURES = {
 }
 # DuckDB calls from several threads, and tokenizers keep state.
 _ONE_AT_A_TIME = threading.Lock()
-_COUNTS = ["characters", "bytes", "lines", "words", "content_words"]
-_RATIOS = [
-    *["dup_para_frac", "dup_para_char_frac", "dup_line_frac", "dup_line_char_frac"],
-    *(f"top_{n}_gram" for n in (2, 3, 4)),
-    *(f"duplicated_{n}_n_grams" for n in range(5, 11)),
-    *["line_punct_ratio", "short_line_ratio", "char_dup_ratio", "list_ratio", "mean_word_length"],
-    *[
-        "hash_ratio",
-        "ellipsis_ratio",
-        "bullet_line_ratio",
-        "ellipsis_line_ratio",
-        "alpha_word_ratio",
-    ],
-]
 
 
 @dataclass(frozen=True)
@@ -53,10 +40,9 @@ def register(connection: duckdb.DuckDBPyConnection, choices: Choices) -> None:
         return tokenizers.load(tokenizer)(texts).to_lists()
 
     def metrics(texts: pa.Array, tokenizer: str) -> pa.Array:
-        from udfs.metrics import text_metrics
+        from udfs.batch import Batch
 
-        frame = text_metrics(texts, tokenizers.load(tokenizer)(texts))
-        return frame.select(*_COUNTS, *_RATIOS).to_struct().to_arrow()
+        return Batch(texts, tokenizers.load(tokenizer)).metrics().to_struct().to_arrow()
 
     def bands(texts: pa.Array, tokenizer: str) -> pa.Array:
         from udfs.minhash import minhash_bands
@@ -73,7 +59,7 @@ def register(connection: duckdb.DuckDBPyConnection, choices: Choices) -> None:
 
         return finish(texts.combine_chunks())
 
-    metric_types = dict.fromkeys(_COUNTS, "bigint") | dict.fromkeys(_RATIOS, "double")
+    metric_types = {metric.name: str(metric.kind) for metric in METRICS}
     identity = duckdb.struct_type({"language": "varchar", "language_score": "double"})
     functions: list[tuple[str, Callable[..., pa.Array], int, Any]] = [
         ("words", _by_language(words, choices), 2, duckdb.list_type("varchar")),

@@ -7,11 +7,10 @@ from fineduck.ablate import training
 from fineduck.ablate.evaluation import Task
 from fineduck.ablate.presets import Preset
 from fineduck.ablate.variants import Variant
-from fineduck.ask import reading
-from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError
-from fineduck.messages import some
-from fineduck.workspace import Workspace
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import some
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +45,7 @@ class Design:
 
 
 def one_language(workspace: Workspace, name: str | None) -> str:
-    found = reading.crawled(Shards(workspace), [name] if name else [])
+    found = Shards(workspace).crawled([name] if name else [])
     if len(found) > 1:
         raise FineduckError(
             f"an ablation is of one language. Name it with --language: {some(found)}."

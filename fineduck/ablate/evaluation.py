@@ -6,11 +6,11 @@ from pathlib import Path
 from statistics import fmean
 
 from extract.rows import SUFFIX, Row, read_rows
-from fineduck.ablate.store import RESERVED_TASKS, TaskFacts, category_of
-from fineduck.decontaminate import items
-from fineduck.errors import FineduckError
-from fineduck.messages import note
-from udfs.ablation import Question
+from fineduck.ablate.models import Question
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note
+from fineduck.sources import benchmark_items as items
+from fineduck.workspace.ablations import RESERVED_TASKS, TaskFacts, category_of
 from udfs.overlap import Index
 
 PASSAGE = ("passage", "context", "paragraph", "article", "story", "premise")

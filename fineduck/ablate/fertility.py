@@ -7,14 +7,15 @@ from dataclasses import dataclass
 import pyarrow as pa
 from tokenizers import Tokenizer
 
-from fineduck import hub, languages, query
 from fineduck.ablate.queries import reference_texts
-from fineduck.ask import reading
-from fineduck.build import database
-from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError
-from fineduck.messages import note, some
-from fineduck.workspace import Workspace
+from fineduck.base import hub
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note, some
+from fineduck.config import languages
+from fineduck.sources import stamps
+from fineduck.workspace import database, query
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 from udfs import subwords, tokenizers
 
 SAMPLE_BYTES = 2_000_000
@@ -43,7 +44,7 @@ def fertility(workspace: Workspace, models: Sequence[str], names: Sequence[str])
             "`fineduck ingest --reference PATH` or `fineduck reference wikipedia`."
         )
     chosen = languages.choose(names, present)
-    reading.require_current(shards, chosen)
+    stamps.require_current(shards, chosen)
     if not models:
         raise FineduckError("there is nothing to measure. Name a subword tokenizer.")
     loaded = {model: hub.subword_tokenizer(model) for model in models}

@@ -5,8 +5,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
 
-from fineduck import settings
-from fineduck.errors import FineduckError, suggestion
+from fineduck.base.errors import FineduckError, suggestion
+from fineduck.config import settings
 
 
 class Preset(BaseModel):

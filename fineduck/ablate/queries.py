@@ -1,15 +1,11 @@
 """The SQL files of this package, and the reference text that ablations and fertility share."""
 
-from pathlib import Path
+from fineduck.base.sql_files import SqlFiles
+from fineduck.workspace import database
+from fineduck.workspace.database import Connection, set_variables
+from fineduck.workspace.shards import Shards
 
-from fineduck.ask.reading import set_variables
-from fineduck.build import database
-from fineduck.build.database import Connection
-from fineduck.build.shards import Shards
-
-
-def sql(name: str) -> str:
-    return (Path(__file__).parent / "sql" / f"{name}.sql").read_text("utf-8")
+SQL = SqlFiles(__file__)
 
 
 def reference_texts(
@@ -21,4 +17,4 @@ def reference_texts(
     query = database.files_query(files, {"doc_key": "uuid", "text": "varchar"})
     connection.execute(f"create or replace temporary view reference_documents as {query}")
     set_variables(connection, language=language, bytes=most_bytes, characters=most_characters)
-    return [text for (text,) in connection.execute(sql("reference")).fetchall()]
+    return [text for (text,) in connection.execute(SQL["reference"]).fetchall()]

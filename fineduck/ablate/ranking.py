@@ -5,14 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Any
 
-from fineduck import query
-from fineduck.ablate import store
 from fineduck.ablate.sampling import Sample
-from fineduck.build import database, warehouse
-from fineduck.build.database import Connection
-from fineduck.errors import FineduckError
-from fineduck.messages import note, some
-from fineduck.workspace import Workspace
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note, some
+from fineduck.workspace import ablations as store
+from fineduck.workspace import database, query, warehouse
+from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
 
 
 @dataclass(frozen=True)

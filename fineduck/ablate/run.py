@@ -8,20 +8,21 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from fineduck import hub, query, storage
-from fineduck.ablate import evaluation, ranking, sampling, score_files, store, training, variants
+from fineduck.ablate import evaluation, ranking, sampling, score_files, training, variants
 from fineduck.ablate.design import Design
+from fineduck.ablate.models import Exam
 from fineduck.ablate.queries import reference_texts
 from fineduck.ablate.sampling import Sample, Sampler
 from fineduck.ablate.variants import Variant
-from fineduck.build import database
-from fineduck.build.database import Connection
-from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError
-from fineduck.messages import counted, note
-from fineduck.workspace import Workspace
+from fineduck.base import hub, storage
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import counted, note
+from fineduck.workspace import ablations as store
+from fineduck.workspace import database, functions, query
+from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 from udfs import subwords as subword_tokenizers
-from udfs.ablation import Exam
 from udfs.overlap import Index
 from udfs.subwords import Subwords
 
@@ -60,7 +61,7 @@ def prepare(workspace: Workspace, design: Design) -> Prepared:
     shards, preset, language = Shards(workspace), design.preset, design.language
     folder = store.folder(workspace, design.name)
     with database.connect(workspace) as connection:
-        database.register_functions(connection, workspace)
+        functions.register(connection, workspace)
         query.attach(connection, workspace, [language])
         characters = _HELD_OUT_CHARACTERS * preset.sequence_length
         held_out = reference_texts(connection, shards, language, preset.held_out_bytes, characters)

@@ -9,12 +9,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fineduck import storage
-from fineduck.ablate import store, token_files
-from fineduck.ablate.queries import sql
-from fineduck.ask.reading import set_variables
-from fineduck.build import database
-from fineduck.build.database import Connection
+from fineduck.ablate import token_files
+from fineduck.ablate.queries import SQL
+from fineduck.base import storage
+from fineduck.workspace import ablations as store
+from fineduck.workspace import database
+from fineduck.workspace.database import Connection, set_variables
 from udfs.overlap import Index
 from udfs.subwords import Subwords
 
@@ -45,12 +45,12 @@ class Sample:
 def _draw(connection: Connection, members: Path, seed: int, reach: int) -> None:
     connection.execute(f"create or replace view members as {database.files_query([members], {})}")
     set_variables(connection, seed=seed, reach=reach)
-    connection.execute(f"create or replace table draws as {sql('draws')}")
+    connection.execute(f"create or replace table draws as {SQL['draws']}")
 
 
 def _texts(connection: Connection, wanted: str) -> pa.RecordBatchReader:
     connection.execute(f"create or replace table wanted as {wanted}")
-    query = f"select * replace (doc_key::varchar as doc_key) from ({sql('texts')})"
+    query = f"select * replace (doc_key::varchar as doc_key) from ({SQL['texts']})"
     return connection.sql(query).to_arrow_reader(BATCH_ROWS)
 
 
@@ -92,7 +92,7 @@ class Sampler:
             batch.select(["doc_key", "is_edited"])
             .append_column("tokens", pa.array(map(len, self._subwords.documents(batch["text"]))))
             .append_column("is_overlapping", pa.array(_overlapping(self._index, batch)))
-            for batch in _texts(self._connection, sql("unmeasured"))
+            for batch in _texts(self._connection, SQL["unmeasured"])
         ]
         if parts:
             with storage.replacing(self._counts / f"{uuid.uuid4().hex}.parquet") as temporary:
@@ -106,9 +106,9 @@ class Sampler:
             _draw(connection, members, seed, reach)
             self._measure()
             set_variables(connection, budget=budget)
-            connection.execute(f"create or replace table sample as {sql('sample')}")
+            connection.execute(f"create or replace table sample as {SQL['sample']}")
             ((documents, overlapping, tokens, checksum),) = connection.execute(
-                sql("sample_size")
+                SQL["sample_size"]
             ).fetchall()
             ((total,),) = connection.execute("select sum(bytes * weight) from members").fetchall()
             if tokens == budget or reach >= (total or 0):

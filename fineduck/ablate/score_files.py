@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from extract.rows import Row, read_rows
-from fineduck.ablate.store import BITS_PER_BYTE, Scores, TaskFacts, category_of, is_loss
-from fineduck.errors import FineduckError, suggestion
-from fineduck.messages import note, some
+from fineduck.base.errors import FineduckError, suggestion
+from fineduck.base.messages import note, some
+from fineduck.workspace.ablations import BITS_PER_BYTE, Scores, TaskFacts, category_of, is_loss
 
 COLUMNS = ("model", "seed", "step", "task", "score")
 # Of a task's metrics, the first of these that it has.
@@ -60,7 +60,7 @@ def read_scores(locations: Sequence[str]) -> Scores:
 
 
 def _add_table(scores: Scores, path: Path) -> None:
-    for number, row in read_rows(str(path)):
+    for number, row in read_rows(str(path), dict.fromkeys(COLUMNS, f"Give {', '.join(COLUMNS)}.")):
         place = f"{path}, line {number}"
         for column in COLUMNS:
             if not str("" if row.get(column) is None else row[column]).strip():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fineduck import storage
+from fineduck.base import storage
 
 TOKENS, INDEX = "tokens.bin", "tokens.idx"
 _TYPE_CODES = {"<u2": 8, "<i4": 4}

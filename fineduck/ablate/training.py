@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from fineduck import storage
-from fineduck.ablate import store, token_files
+from fineduck.ablate import token_files
+from fineduck.ablate.models import Exam, Schedule
 from fineduck.ablate.presets import Preset
 from fineduck.ablate.sampling import STAMP, Sample
-from fineduck.ablate.store import BITS_PER_BYTE, Scores
-from fineduck.errors import FineduckError
-from fineduck.messages import counted, note, progress
-from udfs.ablation import Exam, Schedule
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import counted, note, progress
+from fineduck.workspace import ablations as store
+from fineduck.workspace.ablations import BITS_PER_BYTE, Scores
 from udfs.subwords import Subwords
 
 PROGRESS = "scores.json"
@@ -84,7 +85,7 @@ def _train(
     threads: int | None,
     keep_checkpoints: bool,
 ) -> None:
-    from udfs.ablation import llama, scoring
+    from fineduck.ablate.models import llama, scoring
 
     folder = Path(sample.folder)
     scorer = scoring.Scorer(subwords, schedule.sequence_length, exam)

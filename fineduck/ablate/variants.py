@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fineduck import checks, conditions, project, query
-from fineduck.ablate.queries import sql
-from fineduck.ask import overrides, rerun
-from fineduck.ask.reading import set_variables
-from fineduck.build import database, sources, tables
-from fineduck.build.database import Connection
-from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError, suggestion
-from fineduck.workspace import Workspace
+from fineduck import scorers
+from fineduck.ablate.queries import SQL
+from fineduck.base.errors import FineduckError, suggestion
+from fineduck.config import checks, conditions, project
+from fineduck.sources import all as sources
+from fineduck.workspace import database, overrides, query, rerun
+from fineduck.workspace.database import Connection, set_variables
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
 Thresholds = Mapping[str, overrides.Value]
 
@@ -65,9 +65,7 @@ def chosen(
             raise FineduckError(f"{language} has no variant '{name}'. {suggestion(name, known)}")
     variants = [Variant(stage, stage) for stage in known if stage in names]
 
-    columns = checks.signal_columns() | project.column_types(
-        project.described("models")["verdicts"]
-    )
+    columns = checks.signal_columns() | project.models()["verdicts"].types
     for name in own:
         if require_name(name, "a variant").lower() in {*known, *(v.name.lower() for v in variants)}:
             raise FineduckError(f"the variant name '{name}' is taken. Choose another.")
@@ -84,18 +82,19 @@ def write_members(workspace: Workspace, language: str, variant: Variant, path: P
         query.attach(connection, workspace, [language])
         if variant.thresholds:
             _apply_thresholds(connection, workspace, language, variant)
-        unscored = "select count(*) from verdicts where filter_reason = 'not_scored'"
-        if variant.stage != "language" and connection.execute(unscored).fetchall() != [(0,)]:
-            raise FineduckError(
-                f"the variant {variant.name} has an Edu cut, and documents without a score. "
-                "Run `fineduck edu score`."
-            )
+        for scorer in scorers.registered().values() if variant.stage != "language" else ():
+            unscored = f"from verdicts where filter_reason = '{scorer.unscored_reason}' limit 1"
+            if connection.execute(unscored).fetchall():
+                raise FineduckError(
+                    f"the variant {variant.name} has {scorer.cut}, and documents without a score. "
+                    f"Run `{scorer.command}`."
+                )
         selected = "select doc_key from verdicts"
         if variant.condition:
             selected += f" join signals using (doc_key, id, language) where ({variant.condition})"
         connection.execute(f"create view chosen as {selected}")
         set_variables(connection, stage=variant.stage, has_condition=bool(variant.condition))
-        connection.execute(f"copy ({sql('members')}) to {database.literal(path)} (format parquet)")
+        connection.execute(f"copy ({SQL['members']}) to {database.literal(path)} (format parquet)")
 
 
 def _apply_thresholds(
@@ -116,5 +115,4 @@ def _apply_thresholds(
             f"{rule} is no step in the recipe of {language}, so it would change nothing."
         )
     sources.attach(connection, shards, [language])
-    tables.attach(connection, tried, [language])
-    rerun.rerun(connection, changed, "verdicts")
+    rerun.rerun(connection, tried, changed, "verdicts")

@@ -4,14 +4,16 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from fineduck import checks, conditions, languages, query
-from fineduck.ask import reading
-from fineduck.build import database
-from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError
-from fineduck.messages import note
-from fineduck.workspace import Workspace
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note
+from fineduck.base.sql_files import SqlFiles
+from fineduck.config import checks, conditions, languages
+from fineduck.sources import stamps
+from fineduck.workspace import database, query
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
+SQL = SqlFiles(__file__)
 SAMPLE = 50_000
 
 
@@ -57,21 +59,21 @@ def compare(workspace: Workspace, good: str, bad: str | None, names: Collection[
     with database.connect(workspace) as connection, query.explained_errors():
         query.attach(connection, workspace, labels)
         query.require_tables(connection, "verdicts")
-        if outdated := reading.outdated(shards, labels):
-            note(f"Warning: {reading.outdated_message(outdated)}")
-        connection.execute(f"create view candidates as {reading.sql('compare_candidates')}")
+        if outdated := stamps.stale(shards, labels):
+            note(f"Warning: {stamps.stale_message(outdated)}")
+        connection.execute(f"create view candidates as {SQL['compare_candidates']}")
         sets = connection.sql(
             f"select doc_key, ({is_good}) as is_good, ({is_bad}) as is_bad from candidates"
         )
         for name, kind in zip(("good", "bad"), sets.types[1:], strict=True):
             conditions.require_boolean(str(kind), f"the {name} set")
         sets.filter("is_good or is_bad").create("sets")
-        (sizes,) = reading.records(connection, "compare_sizes")
+        (sizes,) = database.records(connection, SQL["compare_sizes"])
         for name in ("good", "bad"):
             if not sizes[f"{name}_documents"]:
                 raise FineduckError(f"no document is in the {name} set. Widen its condition.")
-        reading.set_variables(connection, metrics=checks.metrics(), most=SAMPLE)
-        rows = reading.records(connection, "compare_metrics")
+        database.set_variables(connection, metrics=checks.metrics(), most=SAMPLE)
+        rows = database.records(connection, SQL["compare_metrics"])
     return Comparison(
         labels if names else [], **sizes, sample=SAMPLE, metrics=[Difference(**row) for row in rows]
     )

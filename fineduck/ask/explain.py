@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from fineduck import query
-from fineduck.ask import reading
-from fineduck.build import database
-from fineduck.build.database import Connection
-from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError
-from fineduck.messages import note
-from fineduck.workspace import Workspace
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note
+from fineduck.base.sql_files import SqlFiles
+from fineduck.sources import stamps
+from fineduck.workspace import database, query
+from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
+
+SQL = SqlFiles(__file__)
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,15 @@ class Step:
     method: str | None
     source: str | None
     sample_size: int | None
+    description: str
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`words` is what the editor left."""
+
+    editor: str
+    words: int
     description: str
 
 
@@ -69,6 +80,7 @@ class Document:
     weight: int | None
     steps: list[Step]
     cluster: list[Member]
+    edits: list[Edit]
 
 
 @dataclass(frozen=True)
@@ -86,9 +98,9 @@ def explain(workspace: Workspace, wanted: str, limit: int) -> list[Document | Sk
     shards = Shards(workspace)
     with database.connect(workspace) as connection:
         shards.attach(connection)
-        reading.set_variables(connection, wanted=wanted.strip(), most=limit)
-        matches = reading.records(connection, "explain_exact_matches") or reading.records(
-            connection, "explain_loose_matches"
+        database.set_variables(connection, wanted=wanted.strip(), most=limit)
+        matches = database.records(connection, SQL["explain_exact_matches"]) or database.records(
+            connection, SQL["explain_loose_matches"]
         )
         if not matches:
             raise FineduckError(
@@ -108,25 +120,27 @@ def explain(workspace: Workspace, wanted: str, limit: int) -> list[Document | Sk
             else SkippedRecord("skipped", **match["skipped"])
             for match in matches
         ]
-    if outdated := reading.outdated(shards, languages):
-        note(f"Warning: {reading.outdated_message(outdated)}")
+    if outdated := stamps.stale(shards, languages):
+        note(f"Warning: {stamps.stale_message(outdated)}")
     return found
 
 
 def _document(connection: Connection, key: str, language: str) -> Document:
-    reading.set_variables(connection, key=key)
-    connection.execute(f"create or replace table verdict as {reading.sql('explain_verdict')}")
-    rows = reading.records(connection, "explain_document")
+    database.set_variables(connection, key=key)
+    connection.execute(f"create or replace table verdict as {SQL['explain_verdict']}")
+    rows = database.records(connection, SQL["explain_document"])
     if not rows:
-        raise FineduckError(reading.outdated_message([language]))
+        raise FineduckError(stamps.stale_message([language]))
     (row,) = rows
+    edits = row.pop("edits")
     scores = json.loads(row.pop("top_langs") or "{}")
-    reading.set_variables(connection, survivor=row.pop("survivor_key"))
+    database.set_variables(connection, survivor=row.pop("survivor_key"))
     is_clustered = (row["minhash_cluster_size"] or 1) > 1
-    members = reading.records(connection, "explain_cluster") if is_clustered else []
+    members = database.records(connection, SQL["explain_cluster"]) if is_clustered else []
     return Document(
         **row,
         language_scores={name.removesuffix("_score"): score for name, score in scores.items()},
-        steps=[Step(**step) for step in reading.records(connection, "explain_steps")],
+        steps=[Step(**step) for step in database.records(connection, SQL["explain_steps"])],
         cluster=[Member(**member) for member in members],
+        edits=[Edit(**edit) for edit in edits],
     )

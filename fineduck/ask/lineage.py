@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from fineduck import project
+from sqlglot.errors import SqlglotError
+
 from fineduck.ask.column_inputs import Query
-from fineduck.build import database, sources
-from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError, suggestion
-from fineduck.workspace import Workspace
+from fineduck.base.errors import FineduckError, suggestion
+from fineduck.base.messages import note
+from fineduck.config import project
+from fineduck.sources import all as sources
+from fineduck.workspace import database, own_models
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
 
 @dataclass(frozen=True)
@@ -25,11 +29,17 @@ class Tracer:
 
     def __init__(self, workspace: Workspace, with_conditions: bool = False) -> None:
         self._with_conditions = with_conditions
-        entries = project.described("models") | project.described("seeds")
+        self._workspace = workspace
+        self._models = project.models() | own_models.built(workspace)
         self._schema = {
-            "main": {name: project.column_types(entry) for name, entry in entries.items()},
-            "workspace": project.source_columns(),
+            "main": {
+                name: each.types for name, each in (self._models | project.nodes("seed")).items()
+            },
+            "workspace": {name: each.types for name, each in project.nodes("source").items()},
         }
+        # sqlglot lowers every name.
+        for name, types in self._schema["main"].items():
+            self._schema["main"][name] = {column.lower(): kind for column, kind in types.items()}
         self._queries: dict[str, Query] = {}
         self._connection = database.connect(workspace)
         sources.attach(self._connection, Shards(workspace), [])
@@ -53,6 +63,8 @@ class Tracer:
             holders = [f"{each}.{column}" for each in known if column in known[each]]
             example = min(holders, key=len, default="verdicts.weight")
             raise FineduckError(f"name a table and a column, as in {example}.")
+        if table in self._workspace.own_models().keys() - known.keys():
+            raise FineduckError(f"the table {table} is not built yet. Run `fineduck build`.")
         if table not in known:
             raise FineduckError(f"there is no table {table}. {suggestion(table, known)}")
         if column not in known[table]:
@@ -63,12 +75,26 @@ class Tracer:
 
     def column(self, name: str) -> Column:
         table, _, column = name.rpartition(".")
-        if table not in project.model_files():
+        if table not in self._models:
             return Column(name, "seed" if table in self._schema["main"] else "source", [])
-        if table not in self._queries:
-            model = project.render(table, lambda sql: self._connection.execute(sql).fetchall())
-            self._queries[table] = Query(model.sql, self._schema, self._with_conditions)
-        inputs = self._queries[table].inputs(column)
+        try:
+            if table not in self._queries:
+                sql = own_models.sql_of(self._connection, self._models[table])
+                self._queries[table] = Query(sql, self._schema, self._with_conditions)
+            inputs = self._queries[table].inputs(column)
+        except (SqlglotError, LookupError, ValueError):
+            # A user's SQL may hold what the parser cannot follow, such as a file or a pivot.
+            if self._models[table].kind != own_models.KIND and not own_models.read_by_rules(
+                self._workspace
+            ):
+                raise
+            note(
+                f"Warning: {name} cannot be traced by column, so all that {table} reads is listed."
+            )
+            read = (f"main.{each}".split(".")[-2:] for each in self._models[table].parents)
+            inputs = {
+                (db, each, one) for db, each in read for one in self._schema[db].get(each, ())
+            }
         return Column(
             name, "model", sorted(".".join(each).removeprefix("main.") for each in inputs)
         )

@@ -1,17 +1,20 @@
 """What a changed threshold or a new rule would do, by the models' own SQL."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from fineduck import project, query
-from fineduck.ask import overrides, reading, rerun
-from fineduck.build import database, sources, tables
-from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError
-from fineduck.messages import some
-from fineduck.workspace import Workspace
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import some
+from fineduck.base.sql_files import SqlFiles
+from fineduck.config import project
+from fineduck.sources import all as sources
+from fineduck.sources import stamps
+from fineduck.workspace import database, overrides, own_models, query, rerun, tables
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
+SQL = SqlFiles(__file__)
 # The model that gives `filter_reason` its last word.
 DECIDING_MODEL = "int_documents_cut"
 Change = Literal["gained", "lost", "not_scored", "still_removed"]
@@ -32,7 +35,7 @@ class ThresholdChange:
 
 @dataclass(frozen=True)
 class Totals:
-    """What a language keeps. `not_scored` would pass every rule, but lack the Edu cut's score."""
+    """What a language keeps. `not_scored` would pass every rule, but lack a cut's score."""
 
     language: str
     documents_before: int
@@ -88,6 +91,15 @@ class Prediction:
     models: list[str]
 
 
+def _require_built(workspace: Workspace, labels: list[str], conditions: Iterable[str]) -> None:
+    if read := {name for condition in conditions for name in own_models.read_by(condition)}:
+        if stamps.own_outdated(workspace, labels):
+            raise FineduckError(
+                f"the models in {workspace.models} are outdated. Run `fineduck build`."
+            )
+        own_models.require_no_circle(workspace, own_models.built(workspace), read)
+
+
 def what_if(
     workspace: Workspace,
     names: Collection[str],
@@ -97,41 +109,42 @@ def what_if(
 ) -> Prediction:
     """Leave the change in the workspace's settings, unsaved, and return what it would do."""
     shards = Shards(workspace)
-    labels = reading.crawled(shards, names)
+    labels = shards.crawled(names)
     changes = overrides.settings_for(workspace, labels if names else [], thresholds, remove_where)
-    reading.require_current(shards, labels)
+    stamps.require_current(shards, labels)
     try:
         changed = sources.change_settings(shards, labels, changes)
     except FineduckError as error:
         # The file is sound; the change is at fault.
         raise FineduckError(str(error).removeprefix(f"{workspace.settings_file}: ")) from None
 
+    _require_built(workspace, labels, remove_where.values())
     with database.connect(workspace) as connection, query.explained_errors():
         sources.attach(connection, shards, labels)
-        tables.attach(connection, workspace, labels)
         connection.execute("create schema built")
         connection.execute(f"create macro url_host(url) as {project.macro('url_host', 'url')}")
         for name in ("verdicts", "thresholds"):
             files = tables.partitions(workspace.tables / name, labels)
             connection.execute(f"create view built.{name} as {database.files_query(files, {})}")
-        models = rerun.rerun(connection, changed, DECIDING_MODEL)
+        models = rerun.rerun(connection, workspace, changed, DECIDING_MODEL)
         asked = [*thresholds, *remove_where]
-        reading.set_variables(connection, languages=labels, rules=asked, most=examples)
+        database.set_variables(connection, languages=labels, rules=asked, most=examples)
         limits = [
-            ThresholdChange(**row) for row in reading.records(connection, "what_if_thresholds")
+            ThresholdChange(**row)
+            for row in database.records(connection, SQL["what_if_thresholds"])
         ]
         if unused := [rule for rule in asked if all(rule != row.rule for row in limits)]:
             raise FineduckError(
                 f"{unused[0]} is no step in the recipe of {some(labels)}, so it would change "
                 'nothing. `fineduck sql "from recipe_steps"` lists the steps.'
             )
-        connection.execute(f"create temporary table flips as {reading.sql('what_if_flips')}")
-        connection.execute(f"create table chosen as {reading.sql('what_if_chosen')}")
+        connection.execute(f"create temporary table flips as {SQL['what_if_flips']}")
+        connection.execute(f"create table chosen as {SQL['what_if_chosen']}")
         return Prediction(
             limits,
-            [Totals(**row) for row in reading.records(connection, "what_if_totals")],
-            [Move(**row) for row in reading.records(connection, "what_if_moves")],
-            [Domain(**row) for row in reading.records(connection, "what_if_domains")],
-            [Example(**row) for row in reading.records(connection, "what_if_examples")],
+            [Totals(**row) for row in database.records(connection, SQL["what_if_totals"])],
+            [Move(**row) for row in database.records(connection, SQL["what_if_moves"])],
+            [Domain(**row) for row in database.records(connection, SQL["what_if_domains"])],
+            [Example(**row) for row in database.records(connection, SQL["what_if_examples"])],
             models,
         )

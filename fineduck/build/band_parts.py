@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from fineduck import project
-from fineduck.build import database, tables
-from fineduck.build.shards import Shards
-from fineduck.executor import Jobs
-from fineduck.ingest.catalog import Shard
+from fineduck.config import project
+from fineduck.workspace import database, warehouse
+from fineduck.workspace.catalog import Shard
+from fineduck.workspace.executor import Jobs
+from fineduck.workspace.shards import Shards
 
 SPLIT_FROM_DOCUMENTS = 20_000_000
 PART_ROWS = 50_000_000
@@ -45,7 +45,7 @@ class Split:
 
     @property
     def buckets(self) -> str:
-        (name,) = project.render(self.model).parents
+        (name,) = project.models()[self.model].parents
         return name
 
     def edges(self, shards: Shards, jobs: Jobs) -> str:
@@ -60,7 +60,7 @@ class Split:
         files = jobs.map(partial(link, self), shards, [("core", each) for each in parts.values()])
         for folder in dealt:
             shutil.rmtree(folder)
-        found = database.files_query(files, tables.column_types(self.model))
+        found = database.files_query(files, project.models()[self.model].types)
         return f"select distinct * from ({found})"
 
 
@@ -72,7 +72,7 @@ def deal(split: Split, shards: Shards, hand: list[Shard]) -> Path:
         connection.execute("set preserve_insertion_order = false")
         connection.execute(f"set partitioned_write_max_open_files = {min(split.parts, 500)}")
         shards.only(hand).attach(connection, split.languages)
-        tables.attach(connection, shards.workspace, split.languages, split.staged)
+        warehouse.attach_tables(connection, shards.workspace, split.languages, split.staged)
         connection.execute(
             f"copy (select *, {part} as part from {split.buckets}) to {database.literal(folder)} "
             "(format parquet, partition_by (part))"
@@ -86,5 +86,6 @@ def link(split: Split, shards: Shards, buckets: list[Path]) -> Path:
     with database.connect(shards.workspace) as connection:
         connection.execute("set preserve_insertion_order = false")
         connection.execute(f"create view {split.buckets} as {database.files_query(buckets, {})}")
-        connection.execute(f"copy ({project.render(split.model).sql}) to {database.literal(path)}")
+        query = project.render(project.models()[split.model])
+        connection.execute(f"copy ({query}) to {database.literal(path)}")
     return path

@@ -1,93 +1,66 @@
-"""Runs dbt in this process, on the packaged project, writing nothing beside it."""
+"""Runs dbt for a session, and says what went wrong."""
 
 import errno
-import os
-import shutil
 from collections.abc import Sequence
-from contextlib import suppress
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
-from fineduck import project, storage
+from fineduck.base.errors import FineduckError, is_full_disk
+from fineduck.build import own_project
 from fineduck.build.session import Session
-from fineduck.errors import FineduckError, is_full_disk
-from fineduck.workspace import Workspace
+from fineduck.config import dbt
+from fineduck.workspace.folder import Workspace
 
-_PARSED = "partial_parse.msgpack"
+BUILD = [
+    *("build", "--no-write-json", "--no-populate-cache"),
+    *("--exclude-resource-types", "seed", "unit_test"),
+]
+# Set where dbt's project holds the user's models.
+OWN_VARIABLE = "FINEDUCK_WITH_OWN_MODELS"
 
 
-def environment(workspace: Workspace, target: Path) -> dict[str, str]:
-    return {
-        "DBT_PROJECT_DIR": str(project.FOLDER),
-        "DBT_PROFILES_DIR": str(project.FOLDER),
-        "DBT_TARGET_PATH": str(target),
-        "DBT_LOG_PATH": str(workspace.state / "logs"),
-        "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
-        "DBT_VERSION_CHECK": "false",
-        "DO_NOT_TRACK": "1",
+def environment(workspace: Workspace, project: Path, target: Path) -> dict[str, str]:
+    return dbt.environment(project, target, workspace.state / "logs") | {
         "FINEDUCK_WORKSPACE": str(workspace.folder),
+        OWN_VARIABLE: "" if project == dbt.FOLDER else "1",
     }
 
 
-def invoke(session: Session, arguments: Sequence[str]) -> Path:
+def invoke(session: Session, arguments: Sequence[str], with_own: bool = False) -> Path:
     """Run dbt quietly and return its target folder, or raise with the first failure."""
-    target = session.folder / "target"
-    target.mkdir()
-    # Parsing takes seconds and is the same for every workspace.
-    version = storage.fingerprint(project.version(), project.FOLDER, metadata.version("dbt-core"))
-    parsed = platformdirs.user_cache_path("fineduck") / f"dbt-{version}.msgpack"
-    with suppress(OSError):
-        shutil.copy(parsed, target / _PARSED)
-
-    before = dict(os.environ)
-    # The user's own dbt settings are meant for other projects.
-    for name in [name for name in os.environ if name.startswith("DBT_")]:
-        del os.environ[name]
-    os.environ.update(environment(session.workspace, target))
+    workspace, target = session.workspace, session.folder / "target"
+    project = own_project.stage(workspace, session.folder) if with_own else dbt.FOLDER
+    Session.current = session
     try:
-        outcome = _run(session, [*arguments, "--log-level", "none", "--log-level-file", "info"])
+        outcome = dbt.run(arguments, environment(workspace, project, target))
     finally:
-        os.environ.clear()
-        os.environ.update(before)
-
-    if not parsed.exists():
-        with suppress(OSError), storage.replacing(parsed) as temporary:
-            shutil.copy(target / _PARSED, temporary)
-    if isinstance(outcome.exception, KeyboardInterrupt):
-        raise KeyboardInterrupt
+        Session.current = None
     if not outcome.success:
-        raise _failure(session.workspace, outcome)
+        raise _failure(session, outcome)
     return target
 
 
-def _run(session: Session, arguments: list[str]) -> Any:
-    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
-    from dbt.cli.main import dbtRunner
-
-    from fineduck.build.plugin import Plugin
-
-    Plugin.session = session
-    try:
-        return dbtRunner().invoke(arguments)
-    finally:
-        Plugin.session = None
-        DuckDBConnectionManager.close_all_connections()
-
-
-def _failure(workspace: Workspace, outcome: Any) -> Exception:
+def _failure(session: Session, outcome: Any) -> Exception:
+    workspace = session.workspace
     failed = [
         each for each in getattr(outcome.result, "results", []) if each.status in {"error", "fail"}
     ]
-    message = " ".join(str(failed[0].message if failed else outcome.exception).split())
+    said = str(failed[0].message if failed else outcome.exception)
+    message = " ".join(said.split())
     if is_full_disk(message):
         return OSError(errno.ENOSPC, message)
     if "Out of Memory" in message:
         return FineduckError(
             "the build ran out of memory. Raise --memory-limit, or build fewer languages at a time."
         )
+    if session.faults:
+        return session.faults[0]
+    if failed and failed[0].node.resource_type == "test":
+        said = f"the test {failed[0].node.name} failed: {said}"
+    if failed and (own := own_project.fault(workspace, said, failed[0].node.original_file_path)):
+        return own
+    if not failed and (own := own_project.fault(workspace, said)):
+        return own
     place = f" at {failed[0].node.name}" if failed else ""
     return FineduckError(
         f"the build failed{place}, and the tables are as they were: {message[:400]} "

@@ -1,76 +1,68 @@
-"""A build: one dbt invocation per machine, for the outdated models of the outdated languages."""
+"""A build: one dbt invocation per machine, for the outdated models of the outdated languages.
 
+The user's own models follow in an invocation of theirs, so that a broken one costs no table of
+ours. Only those that feed a rule must be built among ours.
+"""
+
+import shutil
 from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 
-from fineduck import blocklist, frozen, languages
-from fineduck.build import band_parts, dbt, stamps, tables, warehouse
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import counted, note
+from fineduck.build import band_parts, dbt, own_project
 from fineduck.build.session import Session
-from fineduck.build.shards import Shards
-from fineduck.executor import Jobs, Share, balanced
-from fineduck.messages import counted, note, some
-from fineduck.workspace import Workspace
-
-_ARGUMENTS = [
-    *("build", "--no-write-json", "--no-populate-cache"),
-    *("--exclude-resource-types", "seed", "unit_test", "--exclude", "path:models/on_demand"),
-]
-
-
-def _stage(
-    selection: Sequence[str], jobs: Jobs, shards: Shards, group: list[str]
-) -> dict[str, Path]:
-    """Build and test the models that dbt's selectors name, or all of them if there are none."""
-    session = Session(shards, group, jobs)
-    dbt.invoke(session, [*_ARGUMENTS, *(["--select", *selection] if selection else [])])
-    return session.staged
-
-
-def _run_models(
-    shards: Shards, chosen: Collection[str], selection: Sequence[str], jobs: Jobs
-) -> None:
-    """No group's tables are published unless those of all have passed their tests."""
-    groups = balanced(shards.sizes(chosen), jobs.slots("machine")) or [[]]
-    sized: list[tuple[Share, list[str]]] = [
-        ("parent" if band_parts.count(shards, group) > 1 else "machine", group) for group in groups
-    ]
-    results = jobs.map(partial(_stage, selection, jobs), shards, sized)
-    for group, staged in zip(groups, results, strict=True):
-        tables.publish(shards.workspace, staged, group)
-
-
-def _warn_of_frozen(shards: Shards, chosen: Collection[str]) -> None:
-    workspace, treatments = shards.workspace, shards.treatments("crawl")
-    held, crawled = frozen.applied(workspace), sorted(treatments.keys() & chosen)
-    if held and (missing := [label for label in crawled if label not in held]):
-        note(f"No values are frozen for {some(missing)}, so they are derived.")
-    unlike: dict[str, list[str]] = {}
-    for label in filter(held.__contains__, crawled):
-        now = {
-            "lid": frozen.lid_name(workspace),
-            "recipe": workspace.settings.recipe_of(label),
-            "tokenizer": treatments[label]["tokenizer"],
-        }
-        for name, value in now.items():
-            if (then := getattr(held[label], name)) not in {None, value}:
-                unlike.setdefault(f"{name} {then}, not {value}", []).append(label)
-    for change, labels in unlike.items():
-        note(f"Warning: the values of {some(labels)} were frozen under {change}, and may not fit.")
+from fineduck.config import languages, project
+from fineduck.sources import blocklist, frozen, packaged, stamps
+from fineduck.workspace import own_models, tables, warehouse
+from fineduck.workspace.executor import Jobs, Share, balanced
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
 
 def build(workspace: Workspace, names: Collection[str], jobs: Jobs) -> list[str]:
     """Bring these languages, or all, up to date and return those built. The caller holds the lock."""
     shards = Shards(workspace)
-    present = shards.languages()
-    outdated = stamps.outdated(shards, languages.choose(names, present))
-    built = stamps.read(workspace)
-    if not workspace.settings.blocklist and not built:
+    chosen = languages.choose(names, shards.languages())
+    if not workspace.settings.blocklist and not stamps.read(workspace):
         note(blocklist.NO_LIST_NOTE)
+    _remove_deleted_models(workspace)
+    built = _build_ours(shards, chosen, jobs)
+    if built and own_models.read_by_rules(workspace):
+        # What a new model reads, and whether it spans languages, is known only once it is built.
+        built += _build_ours(shards, chosen, jobs)
+    try:
+        built += _build_own(shards, chosen)
+    except FineduckError as error:
+        raise FineduckError(f"{error} fineduck's own tables are up to date.") from None
+    finally:
+        warehouse.refresh(workspace)
+    return sorted(set(built))
 
+
+def _stage(
+    arguments: Sequence[str], with_own: bool, jobs: Jobs | None, shards: Shards, group: list[str]
+) -> dict[str, Path]:
+    """Build and test the models that these arguments of dbt's select."""
+    session = Session(shards, group, jobs)
+    dbt.invoke(session, [*dbt.BUILD, *arguments], with_own)
+    return session.staged
+
+
+def _build_ours(shards: Shards, chosen: Collection[str], jobs: Jobs) -> list[str]:
+    workspace, present = shards.workspace, shards.languages()
+    feeders = own_models.read_by_rules(workspace)
+    spans = own_models.spans_languages(
+        own_models.built(workspace), stamps.feeding(workspace, feeders)
+    )
+    outdated, built = stamps.outdated(shards, present if spans else chosen), stamps.read(workspace)
     if outdated.wanted or not workspace.tables.exists():
+        arguments = ["--exclude", "tag:on_demand", *(_later_models(workspace) if feeders else [])]
+        if outdated.changed and packaged.EVERYTHING not in outdated.changed:
+            arguments += ["--select", *(f"{name}+" for name in sorted(outdated.changed))]
         note(f"Building {counted(len(outdated.wanted), 'language')}.")
-        _warn_of_frozen(shards, outdated.wanted.keys())
+        frozen.warn_of_misfits(shards, outdated.wanted.keys())
         # Should the build be killed while it publishes, no setting makes these look current.
         unchanged = {
             language: {
@@ -81,12 +73,48 @@ def build(workspace: Workspace, names: Collection[str], jobs: Jobs) -> list[str]
             for language in outdated.wanted
         }
         stamps.record(workspace, unchanged)
-        is_partial = outdated.changed and stamps.EVERYTHING not in outdated.changed
-        selection = [f"{name}+" for name in sorted(outdated.changed)] if is_partial else []
-        _run_models(shards, outdated.wanted.keys(), selection, jobs)
+        groups = balanced(shards.sizes(outdated.wanted), 1 if spans else jobs.slots("machine"))
+        _run_groups(shards, groups or [[]], arguments, bool(feeders), jobs)
     tables.remove_other_languages(workspace, present)
     stamps.record(
         workspace, {language: {} for language in built if language not in present} | outdated.wanted
     )
-    warehouse.refresh(workspace)
     return list(outdated.wanted)
+
+
+def _run_groups(
+    shards: Shards, groups: list[list[str]], arguments: Sequence[str], with_own: bool, jobs: Jobs
+) -> None:
+    """No group's tables are published unless those of all have passed their tests."""
+    sized: list[tuple[Share, list[str]]] = [
+        ("parent" if band_parts.count(shards, group) > 1 else "machine", group) for group in groups
+    ]
+    results = jobs.map(partial(_stage, arguments, with_own, jobs), shards, sized)
+    for group, staged in zip(groups, results, strict=True):
+        tables.publish(shards.workspace, staged, group)
+
+
+def _later_models(workspace: Workspace) -> list[str]:
+    """Return the selectors of the user's models that feed no rule."""
+    own = own_project.parsed(workspace)
+    graph = {name: model.parents for name, model in own.items()}
+    later = own.keys() - project.ancestors(graph, own_models.read_by_rules(workspace))
+    return [f"file:{name}.sql" for name in sorted(later)]
+
+
+def _build_own(shards: Shards, chosen: Collection[str]) -> list[str]:
+    workspace = shards.workspace
+    if not (outdated := stamps.own_outdated(workspace, chosen)):
+        return []
+    if selection := _later_models(workspace):
+        note(f"Building {counted(len(selection), 'model')} of your own.")
+        staged = _stage(["--select", *selection], True, None, shards, outdated)
+        stamps.record(workspace, {language: {} for language in outdated}, stamps.OWN)
+        tables.publish(workspace, staged, outdated)
+    stamps.record(workspace, stamps.own_wanted(workspace, outdated), stamps.OWN)
+    return outdated
+
+
+def _remove_deleted_models(workspace: Workspace) -> None:
+    for name in own_models.built(workspace).keys() - workspace.own_models().keys():
+        shutil.rmtree((workspace.tables / name).rename(workspace.scratch / name))

@@ -3,18 +3,28 @@
 import json
 import shutil
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import ClassVar
 
-from fineduck import languages
-from fineduck.build import band_parts, database, sources, tables
-from fineduck.build.database import Connection
-from fineduck.build.shards import Shards
-from fineduck.executor import InTurn, Jobs
+from fineduck.base.errors import FineduckError
+from fineduck.build import band_parts, own_run
+from fineduck.config import checks, languages, project
+from fineduck.config.project import Node
+from fineduck.sources import all as sources
+from fineduck.sources import stamps
+from fineduck.workspace import database, functions, own_models, tables, warehouse
+from fineduck.workspace.database import Connection
+from fineduck.workspace.executor import InTurn, Jobs
+from fineduck.workspace.shards import Shards
 
 
 class Session:
     """Models write to scratch folders, which `staged` lists for the caller to publish."""
+
+    # The one that dbt's plugin opens.
+    current: ClassVar["Session | None"] = None
 
     def __init__(self, shards: Shards, selected: Collection[str], jobs: Jobs | None = None) -> None:
         self.shards, self.workspace = shards, shards.workspace
@@ -22,28 +32,27 @@ class Session:
         self.folder = self.workspace.scratch / uuid.uuid4().hex
         self.folder.mkdir()
         self.staged: dict[str, Path] = {}
+        self.faults: list[FineduckError] = []
         self._jobs = jobs or InTurn()
 
     def open(self, connection: Connection) -> None:
         self._connection = connection.cursor()
         database.configure(connection, self.workspace)
         connection.execute("set preserve_insertion_order = false")
-        database.register_functions(connection, self.workspace)
-        self._attach()
+        functions.register(connection, self.workspace)
+        sources.attach(self._connection, self.shards, self.languages)
         # The macros under `macros/build/` call these.
         steps = (
             self.select_languages,
+            self.columns,
             self.run_in_parts,
             self.begin_model,
             self.end_model,
+            self.run_own_model,
             self.succeeded,
         )
         for step in steps:
             connection.create_function(f"fineduck_{step.__name__}", step, side_effects=True)
-
-    def _attach(self) -> None:
-        sources.attach(self._connection, self.shards, self.languages)
-        tables.attach(self._connection, self.workspace, self.languages)
 
     def select_languages(self, names: str) -> bool:
         """`names` is the JSON of dbt's `language` variable: a name or a list of them."""
@@ -52,8 +61,13 @@ class Session:
         self.languages = languages.choose(
             [str(name).strip() for name in listed], self.shards.languages()
         )
-        self._attach()
+        sources.attach(self._connection, self.shards, self.languages)
         return True
+
+    def columns(self, model: str) -> str:
+        """Return the JSON of a model's columns in dbt's shape, with those of the registries."""
+        types = project.models()[model].types
+        return json.dumps({name: {"name": name, "data_type": kind} for name, kind in types.items()})
 
     def run_in_parts(self, model: str) -> str:
         """Return a query for the rows of a band join that has run in parts, or '' if it has one."""
@@ -70,12 +84,15 @@ class Session:
 
     def end_model(self, model: str) -> str:
         """Leave one file per language, and return a query for their rows."""
-        raw, folder = Path(self.begin_model(model)), self.folder / model
-        folder.mkdir()
+        return self._gather(model, project.models()[model].types)
+
+    def _gather(self, model: str, types: Mapping[str, str]) -> str:
+        raw, folder = Path(self.begin_model(model)), self.folder / "tables" / model
+        folder.mkdir(parents=True)
         if raw.is_file():
             raw.rename(folder / tables.WHOLE_FILE)
-        for partition in raw.glob("language=*"):
-            target = folder / f"{partition.name.removeprefix('language=')}.parquet"
+        for partition in raw.glob("*=*"):
+            target = folder / f"{partition.name.partition('=')[2]}.parquet"
             first, *others = parts = sorted(partition.iterdir())
             if others:
                 self._copy(database.files_query(parts, {}), target)
@@ -83,13 +100,78 @@ class Session:
                 first.rename(target)
         for spent in (raw, raw.with_suffix(".parts")):
             shutil.rmtree(spent, ignore_errors=True)
-        self._copy(database.empty_query(tables.column_types(model)), folder / tables.SCHEMA_FILE)
+        self._copy(database.empty_query(types), folder / tables.SCHEMA_FILE)
         self.staged[model] = folder
         return database.files_query(tables.partitions(folder), {})
 
     def _copy(self, query: str, target: Path) -> None:
         self._connection.execute(f"copy ({query}) to {database.literal(target)} (format parquet)")
 
+    def run_own_model(self, given: str) -> str:
+        """Build one of the user's models, and return what is wrong with it, or ''."""
+        try:
+            self._build_own(own_run.described(self._connection, self.workspace, given))
+            self._check_conditions()
+        except FineduckError as fault:
+            self.faults.append(fault)
+            return str(fault)
+        return ""
+
+    def _build_own(self, model: Node) -> None:
+        if not model.is_view:
+            with self._reading_all("language" not in model.types):
+                raw = Path(self.begin_model(model.name))
+                own_run.write(self._connection, self.workspace, model, self.languages, raw)
+        self._gather(model.name, model.types)
+        folder = self.staged[model.name]
+        for path in set(tables.partitions(folder)) - set(tables.partitions(folder, self.languages)):
+            path.unlink()
+        own_run.store(model, folder)
+        query = model.code if model.is_view else database.files_query(tables.partitions(folder), {})
+        self._connection.execute(f'create or replace view "{model.name}" as {query}')
+
+    @contextmanager
+    def _reading_all(self, is_wanted: bool) -> Iterator[None]:
+        """A model without a language is one table, which must not depend on those selected."""
+        present = self.shards.languages()
+        if not is_wanted or self.languages == present:
+            yield
+            return
+        self._attach(present)
+        try:
+            yield
+        finally:
+            self._attach(self.languages)
+
+    def _attach(self, seen: Collection[str]) -> None:
+        sources.attach(self._connection, self.shards, seen)
+        warehouse.attach_tables(self._connection, self.workspace, seen, self.staged, self.languages)
+
+    def _check_conditions(self) -> None:
+        """A condition that queries a model can be checked in full once that is built."""
+        from fineduck.config.conditions import normalized
+
+        known = own_models.columns(self.workspace, self.staged)
+        for name, condition in self.workspace.settings.remove_where.items():
+            if (read := own_models.read_by(condition)) and self.staged.keys() >= set(read):
+                place = f"{self.workspace.settings_file}: remove_where.{name}"
+                normalized(condition, checks.rule_columns(), place, known)
+
     def succeeded(self) -> bool:
         """Called once every model and test has passed."""
+        return True
+
+
+class BareSession(Session):
+    """The user picks what dbt runs, so `fineduck build` cannot count on it later."""
+
+    def succeeded(self) -> bool:
+        workspace = self.workspace
+        if self.staged:
+            feeding = stamps.feeding(workspace, own_models.read_by_rules(workspace))
+            is_own_alone = self.staged.keys() <= workspace.own_models().keys() - feeding
+            for file in [stamps.OWN] if is_own_alone else [stamps.OURS, stamps.OWN]:
+                stamps.record(workspace, {language: {} for language in self.languages}, file)
+            tables.publish(workspace, self.staged, self.languages)
+            warehouse.refresh(workspace)
         return True

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from fineduck.base.errors import FineduckError, user_errors
 from fineduck.cli import ablate, adapt, ask, edu, pipeline, show
-from fineduck.errors import FineduckError, user_errors
 
 
 class _Commands(click.Group):

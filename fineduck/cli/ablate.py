@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from fineduck.base.errors import FineduckError
 from fineduck.cli import options
-from fineduck.errors import FineduckError
 
 if TYPE_CHECKING:
     from fineduck.ablate.ranking import Ablation
@@ -104,8 +104,8 @@ def ablate(**given: Any) -> None:
 
     Each variant is sampled to the same number of tokens, with the evaluation text kept out.
     """
+    from fineduck.base.messages import note
     from fineduck.cli import answers
-    from fineduck.messages import note
 
     corpus = options.corpus(given)
     language, *others = given["languages"] or [None]

@@ -30,7 +30,7 @@ def wikipedia(**given: Any) -> None:
 
     It comes from wikimedia/wikipedia on the Hugging Face hub, and replaces an earlier sample.
     """
-    from fineduck.wikipedia import fetch
+    from fineduck.adapt.wikipedia import fetch
 
     corpus = options.corpus(given)
     folder = corpus.folder / "references" / "wikipedia"
@@ -58,13 +58,14 @@ def train_lid(**given: Any) -> None:
     A PATH is anything that ingest reads. The model gives every text one of its own labels, so
     train it on each language that the crawl holds.
     """
+    from fineduck.adapt.train_lid import train
+    from fineduck.base.messages import note
     from fineduck.cli import printing
-    from fineduck.messages import note
-    from fineduck.train_lid import train
+    from fineduck.ingest.labelled import labelled_texts
 
     names = ("text", "language")
     columns = {name: given[f"{name}_column"] for name in names if given[f"{name}_column"]}
-    scores = train(given["inputs"], given["output"], columns)
+    scores = train(labelled_texts(given["inputs"], columns), given["output"])
     printing.print_batches(scores.to_reader(), given["output_format"])
     note(f"Wrote {given['output']}. Give it to --lid.")
 
@@ -82,8 +83,8 @@ def freeze(**given: Any) -> None:
 
     import pyarrow as pa
 
+    from fineduck.base.messages import note
     from fineduck.cli import printing
-    from fineduck.messages import note
 
     corpus = options.corpus(given)
     if not given["diff"]:

@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+from fineduck import scorers
+from fineduck.base.messages import counted, some
 from fineduck.cli.printing import Figure, figure, one_line, print_object, print_rows
-from fineduck.messages import counted, some
+from fineduck.config import checks
 
 if TYPE_CHECKING:
     from fineduck.ask.compare import Comparison
@@ -101,6 +103,10 @@ def _print_document(document: "Document", place: str) -> None:
         language=f"{document.language} {document.language_score:g}"
         + (f" (also {some(others)})" if others else ""),
         text=f"{counted(document.words, 'word')}: {one_line(document.excerpt, WIDTH - 25)}",
+        edits="; ".join(
+            f"{edit.editor} left {counted(edit.words, 'word')}" for edit in document.edits
+        )
+        or None,
         cluster=clusters.get(size, f"{size or 0:,} documents"),
         overlaps="; ".join(document.benchmark_items[:3]) + (f"; {more} more" if more > 0 else "")
         or None,
@@ -126,7 +132,7 @@ def _step_row(step: "Step") -> list[str]:
     limit = "" if step.threshold is None else f"{_SIGNS[step.direction]} {figure(step.threshold)}"
     if step.source and not step.metric:
         origin = f"your rule: {step.description}"
-    elif step.source == "default" and step.stage in {"decontamination", "edu"}:
+    elif step.source == "default" and step.stage in {"decontamination", *scorers.registered()}:
         origin = "the default"
     elif step.source == "default":
         origin = _DEFAULTS.get(step.method, "the default")
@@ -160,11 +166,13 @@ def print_prediction(prediction: "Prediction") -> None:
             [unit, _count(before), _count(gained, "+"), _count(lost, "-"), _count(after), change]
         )
     print_rows(["", "now", "gained", "lost", "then", "change"], rows)
-    if waiting := sum(row.not_scored for row in totals):
-        print(
-            f"\nCounted apart: {counted(waiting, 'document')} would reach the Edu cut without a "
-            "score, and stay out until `fineduck edu score` gives them one."
-        )
+    for scorer in scorers.registered().values():
+        moves = (move for move in prediction.moves if move.reason_after == scorer.unscored_reason)
+        if waiting := sum(move.documents for move in moves):
+            print(
+                f"\nCounted apart: {counted(waiting, 'document')} would reach {scorer.cut} without a "
+                f"score, and stay out until `{scorer.command}` gives them one."
+            )
 
     place = {row.language: at for at, row in enumerate(totals)}
     _table(
@@ -259,8 +267,8 @@ def print_comparison(found: "Comparison") -> None:
         ],
     )
     for row, cut in zip(found.metrics, cuts, strict=True):
-        # Only the Edu cut's own rules may read its scores.
-        if cut and (row.rules or row.metric not in {"score", "int_score"}):
+        # Only a scorer's own rules may read its scores.
+        if cut and (row.rules or row.metric not in checks.score_metrics()):
             change = (
                 f"--set {row.rules[0]}={row.cut:.15g}"
                 if row.rules

@@ -10,33 +10,29 @@ from fineduck.cli import options
 @click.command()
 @click.argument("query", required=False)
 @options.together(options.output_format, options.workspace, options.memory_limit)
-def sql(
-    query: str | None, output_format: str, workspace: str | None, memory_limit: str | None
-) -> None:
+def sql(query: str | None, output_format: str, **given: Any) -> None:
     """Query the tables. Without a QUERY, list them and the text functions."""
-    from fineduck.ask import reading
     from fineduck.cli import printing, summary
-    from fineduck.query import results
-    from fineduck.workspace import Workspace
+    from fineduck.sources import stamps
+    from fineduck.workspace.query import results
 
-    opened = Workspace(workspace, memory_limit).require()
+    opened = options.opened(given)
     if query is None:
         summary.print_tables(opened)
         return
     with results(opened, query) as batches:
         printing.print_batches(batches, output_format)
-    reading.warn_if_outdated(opened)
+    stamps.warn_if_outdated(opened)
 
 
 @click.command()
 @options.together(options.output_format, options.workspace)
-def inputs(output_format: str, workspace: str | None) -> None:
+def inputs(output_format: str, **given: Any) -> None:
     """List what the workspace has read."""
     from fineduck.cli import printing
-    from fineduck.ingest import catalog
-    from fineduck.workspace import Workspace
+    from fineduck.workspace import catalog
 
-    opened = Workspace(workspace).require()
+    opened = options.opened(given)
     rows = [
         (entry.location, entry.corpus, entry.options.get("dump"), len(entry.shards), finished)
         for finished in (True, False)
@@ -102,8 +98,8 @@ def explain(**given: Any) -> None:
 @options.together(options.answer_format, options.workspace, options.memory_limit)
 def what_if(**given: Any) -> None:
     """Show what a changed threshold or a new rule would keep and remove."""
+    from fineduck.base.messages import note
     from fineduck.cli import answers
-    from fineduck.messages import note
 
     prediction = options.corpus(given).what_if(
         options.pairs(given["thresholds"], "--set", "list_ratio=0.2"),

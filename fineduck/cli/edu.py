@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import counted, note, some
 from fineduck.cli import options
 from fineduck.cli.options import Command, Options
-from fineduck.errors import FineduckError
-from fineduck.messages import counted, note, some
 
 if TYPE_CHECKING:
     from fineduck.edu.labels import Labelled
     from fineduck.edu.training import Evaluation
-    from fineduck.workspace import Workspace
+    from fineduck.workspace.folder import Workspace
 
 # FineWeb2's hundreds of languages need an encoder that was trained on many.
 ENCODER = "FacebookAI/xlm-roberta-base"
@@ -75,7 +75,7 @@ def annotate(**given: Any) -> None:
     judge = Judge(given["endpoint"], given["judge"], given["key_variable"], given["timeout"])
     rubric = annotation.read_rubric(given["rubric"])
     options.corpus(given).build(given["languages"])
-    workspace = _workspace(given)
+    workspace = options.opened(given)
     pages = annotation.sample(workspace, given["languages"], given["sample"], given["seed"])
     outcome = annotation.annotate(
         workspace, pages, judge, rubric, given["concurrency"], given["retry_unparsable"]
@@ -146,10 +146,10 @@ def train(**given: Any) -> None:
     It becomes the model of each --language, else of those that the judges labelled, or with
     --labels of all that have none of their own.
     """
-    from fineduck import storage
+    from fineduck.base import storage
     from fineduck.edu import training
 
-    workspace = None if given["output"] else _workspace(given)
+    workspace = None if given["output"] else options.opened(given)
     labelled = _labelled(given)
     chosen = _labels_of(workspace, given["languages"] or labelled.languages) if workspace else []
     head, evaluation = training.train(
@@ -167,7 +167,7 @@ def train(**given: Any) -> None:
     click.echo(f"\nModel: {path}")
     if workspace:
         # Opened anew, since the settings may have changed during a long training.
-        with (workspace := _workspace(given)).lock():
+        with (workspace := options.opened(given)).lock():
             workspace.change(_model_setting(workspace, name, chosen))
             workspace.save_settings()
         note(
@@ -191,7 +191,7 @@ def score(**given: Any) -> None:
 
     corpus, changes = options.corpus(given), {}
     if model := given["model"]:
-        workspace = _workspace(given)
+        workspace = options.opened(given)
         is_path = (
             os.path.exists(model) or model.startswith((".", "~")) or model.endswith(".safetensors")
         )
@@ -218,7 +218,7 @@ def agreement(**given: Any) -> None:
     from fineduck.edu import labels
     from fineduck.edu.agreement import agreement
 
-    table = agreement(labels.judged(_workspace(given), given["languages"]), given["cut"])
+    table = agreement(labels.judged(options.opened(given), given["languages"]), given["cut"])
     print_batches(table.to_reader(), given["output_format"])
 
 
@@ -228,12 +228,6 @@ def rubric() -> None:
     from fineduck.edu.annotation import read_rubric
 
     click.echo(read_rubric(None))
-
-
-def _workspace(given: Options) -> "Workspace":
-    from fineduck.workspace import Workspace
-
-    return Workspace(given["workspace"], given.get("memory_limit")).require()
 
 
 def _labelled(given: Options) -> "Labelled":
@@ -250,7 +244,7 @@ def _labelled(given: Options) -> "Labelled":
         refuse(["encoder", "max_tokens"], "does not apply to --kind ngrams")
     if not given["labels"]:
         refuse(["text_column", "label_column", "top_label"], "describes a file given with --labels")
-        return labels.of_judges(_workspace(given), given["languages"], given["judges"])
+        return labels.of_judges(options.opened(given), given["languages"], given["judges"])
     refuse(["judges"], "does not apply to --labels")
     return labels.of_file(
         given["labels"], given["text_column"], given["label_column"], given["top_label"]
@@ -258,8 +252,8 @@ def _labelled(given: Options) -> "Labelled":
 
 
 def _labels_of(workspace: "Workspace", names: Sequence[str]) -> list[str]:
-    from fineduck import languages
-    from fineduck.build.shards import Shards
+    from fineduck.config import languages
+    from fineduck.workspace.shards import Shards
 
     present = Shards(workspace).languages()
     return sorted(

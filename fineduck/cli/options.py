@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from fineduck.errors import FineduckError
+from fineduck.base.errors import FineduckError
 
 if TYPE_CHECKING:
     from fineduck.api import Corpus
+    from fineduck.workspace.folder import Workspace
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -194,6 +195,12 @@ def corpus(options: Options) -> "Corpus":
     )
 
 
+def opened(options: Options) -> "Workspace":
+    from fineduck.pipeline import Pipeline
+
+    return Pipeline(options["workspace"], options.get("memory_limit")).open()
+
+
 def pairs(values: tuple[str, ...], option: str, example: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for value in values:
@@ -223,8 +230,8 @@ def _within(path: str | None, folder: Path) -> str | None:
 
 def settings(options: Options) -> dict[str, Any]:
     """Return the changes to `fineduck.toml` that the given options stand for."""
-    from fineduck import languages
-    from fineduck.workspace import Workspace
+    from fineduck.config import languages
+    from fineduck.workspace.folder import Workspace
 
     given = {name: value for name, value in options.items() if value not in (None, ())}
     changes = {name: given[name] for name in ("extractor", "date_order") if name in given}

@@ -8,25 +8,18 @@ from fineduck.cli import options
 from fineduck.cli.options import Options
 
 
-def _ingest(given: Options) -> None:
-    options.corpus(given).ingest(
-        *given["inputs"],
-        references=given["references"],
-        settings=options.settings(given),
-        dump=given["dump"],
-        max_files=given["max_files"],
-        use_index=given["use_index"],
-    )
+def _reading(given: Options) -> dict[str, Any]:
+    passed = {name: given[name] for name in ("references", "dump", "max_files", "use_index")}
+    return passed | {"settings": options.settings(given)}
 
 
-def _finish(given: Options) -> None:
+def _print_outcome(given: Options, location: str) -> None:
     from fineduck.cli import summary
 
-    corpus = options.corpus(given)
-    location = corpus.export(given.get("languages", ()), score_missing=True)
-    summary.print_funnel(corpus.folder, given.get("languages", ()))
+    workspace = options.opened(given)
+    summary.print_funnel(workspace.folder, given.get("languages", ()))
     click.echo(f"Corpus: {location}")
-    click.echo(f"Report: {corpus.report()}")
+    click.echo(f"Report: {workspace.report}")
 
 
 @click.command()
@@ -43,8 +36,8 @@ def demo(**given: Any) -> None:
     """Run the whole job on a small synthetic crawl in ten languages."""
     from fineduck import demo
 
-    demo.ingest(options.corpus(given))
-    _finish(given)
+    corpus = options.corpus(given)
+    _print_outcome(given, corpus.run(demo.crawl(corpus.folder), settings=demo.SETTINGS))
     click.echo(f'Next: fineduck sql -w {given["workspace"]} "from outcomes"')
 
 
@@ -63,12 +56,9 @@ def run(**given: Any) -> None:
     An INPUT is a file, folder, glob or URL, or a Common Crawl dump such as CC-MAIN-2024-18.
     Options that change results are remembered in the workspace.
     """
-    from fineduck import languages
-
-    for name in given["languages"]:
-        languages.check(name)
-    _ingest(given)
-    _finish(given)
+    corpus = options.corpus(given)
+    location = corpus.run(*given["inputs"], languages=given["languages"], **_reading(given))
+    _print_outcome(given, location)
 
 
 @click.command()
@@ -81,7 +71,7 @@ def ingest(**given: Any) -> None:
     """
     from fineduck.cli import summary
 
-    _ingest(given)
+    options.corpus(given).ingest(*given["inputs"], **_reading(given))
     summary.print_intake(options.corpus(given).folder)
 
 
@@ -104,9 +94,8 @@ def export(**given: Any) -> None:
     """Write the corpus in FineWeb2's layout, building first what is outdated."""
     corpus = options.corpus(given)
     click.echo(f"Corpus: {corpus.export(given['languages'], settings=options.settings(given))}")
-    # An older report may quote a page that has since been taken down.
-    if (corpus.folder / "report.html").exists():
-        click.echo(f"Report: {corpus.report()}")
+    if (report := options.opened(given).report).exists():
+        click.echo(f"Report: {report}")
 
 
 @click.command()
@@ -114,7 +103,7 @@ def export(**given: Any) -> None:
 @options.workspace
 def forget(**given: Any) -> None:
     """Drop the documents of an input, a folder of inputs or a dump."""
-    from fineduck.messages import counted
+    from fineduck.base.messages import counted
 
     count = options.corpus(given).forget(*given["inputs"])
     click.echo(f"Forgot {counted(count, 'input')}. The next build or export leaves it out.")
@@ -124,19 +113,17 @@ def forget(**given: Any) -> None:
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 @options.workspace
 def dbt(arguments: tuple[str, ...], workspace: str | None) -> None:
-    """Run dbt itself on the workspace."""
+    """Run dbt itself on the workspace, with your own models."""
     import os
 
-    from fineduck.build.dbt import environment
-    from fineduck.workspace import Workspace
+    from fineduck.pipeline import Pipeline
 
-    opened = Workspace(workspace)
-    if arguments and not {"-h", "--help", "--version"} & set(arguments):
-        opened.require()
-    os.environ.update(environment(opened, opened.state / "target"))
-    from dbt.cli.main import cli
+    needs_workspace = bool(arguments) and not {"-h", "--help", "--version"} & set(arguments)
+    with Pipeline(workspace).dbt_environment(needs_workspace) as variables:
+        os.environ.update(variables)
+        from dbt.cli.main import cli
 
-    cli(list(arguments), prog_name="fineduck dbt")
+        cli(list(arguments), prog_name="fineduck dbt")
 
 
 COMMANDS = [demo, run, ingest, build, export, forget, dbt]

@@ -36,13 +36,14 @@ def report(**given: Any) -> None:
 @options.workspace
 def docs(output: Path | None, port: int, workspace: str | None) -> None:
     """Serve dbt's site of the models, their columns and their lineage."""
-    from fineduck import storage
-    from fineduck.messages import note
+    from fineduck.base import storage
+    from fineduck.base.messages import note
+    from fineduck.pipeline import Pipeline
     from fineduck.report import markup, site
 
     if output:
         markup.require_html_name(output)
-    html = site.page(workspace)
+    html = Pipeline(workspace).lineage_site()
     if output:
         storage.write_text(output, html)
         click.echo(f"Docs: {output}")

@@ -4,11 +4,12 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from fineduck import languages, project, query
-from fineduck.build.database import Connection
-from fineduck.cli.printing import print_rows
-from fineduck.messages import counted, note, some
-from fineduck.workspace import Workspace
+from fineduck.base.messages import counted, note, some
+from fineduck.cli.printing import one_line, print_rows
+from fineduck.config import languages, project
+from fineduck.workspace import own_models, query
+from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
 from udfs import registry
 
 SHOWN_WARNINGS = 8
@@ -79,15 +80,14 @@ def _heading(stage: str) -> str:
 
 def print_tables(workspace: Workspace) -> None:
     with query.connect(workspace) as connection:
-        names = [
-            name for name in query.table_names(connection) if not name.startswith(("int_", "stg_"))
-        ]
-    for name in names:
-        model = project.described("models")[name]
-        print(f"{name}: {model['description']}")
+        names = query.table_names(connection)
+    own = own_models.built(workspace)
+    for name in (name for name in names if name in own or not name.startswith(("int_", "stg_"))):
+        model = own.get(name) or project.models()[name]
+        print(f"{name}: {one_line(model.description, 1000) or 'Your own model, ' + model.path}")
         print(
             textwrap.fill(
-                ", ".join(project.column_types(model)),
+                ", ".join(model.types),
                 100,
                 initial_indent="    ",
                 subsequent_indent="    ",

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 
-from fineduck.errors import FineduckError
-from fineduck.executor import Executor
-from fineduck.workspace import Workspace
+from fineduck.base.errors import FineduckError
+from fineduck.workspace.executor import Executor
+from fineduck.workspace.folder import Workspace
 
 
 @contextmanager
@@ -20,7 +20,7 @@ def executor_at(address: str, workspace: Workspace) -> Iterator[Executor]:
         # Whoever reaches Ray's ports can run code through them. This keeps them on loopback.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     from fineduck.cluster.connection import connected
-    from fineduck.cluster.ingest import RayExecutor
+    from fineduck.cluster.executor import RayExecutor
     from fineduck.cluster.tasks import Cluster
 
     with connected(address, workspace.workers):

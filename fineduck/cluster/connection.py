@@ -11,7 +11,7 @@ import ray
 from ray._private.node import Node
 from ray.exceptions import AuthenticationError
 
-from fineduck.errors import FineduckError
+from fineduck.base.errors import FineduckError
 
 CONNECT_SECONDS = 5
 _REMEDY = "Give the head's HOST:PORT as `ray start` printed it, `auto` or `local`."

@@ -13,11 +13,12 @@ from typing import Any, TypeVar
 import ray
 from ray.exceptions import RayError, RayTaskError
 
-from fineduck import messages, project
-from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError, user_errors
-from fineduck.executor import Job, Result, Share
-from fineduck.workspace import Workspace
+from fineduck.base import messages
+from fineduck.base.errors import FineduckError, user_errors
+from fineduck.config import dbt
+from fineduck.workspace.executor import Job, Result, Share
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 from udfs import tokenizers
 
 Shared = TypeVar("Shared")
@@ -141,7 +142,7 @@ class Cluster:
 
 @cache
 def _installed() -> dict[str, str | None]:
-    found: dict[str, str | None] = {"the dbt project": project.version()}
+    found: dict[str, str | None] = {"the dbt project": dbt.version()}
     for name in [*_DECISIVE, *(backend.package for backend in tokenizers.BACKENDS.values())]:
         try:
             found[name] = metadata.version(name)

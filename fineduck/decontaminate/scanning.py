@@ -1,7 +1,6 @@
 """Reads each shard's texts against the benchmarks, once for each version of them."""
 
 import shutil
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
@@ -10,54 +9,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fineduck import languages, storage
-from fineduck.decontaminate import store
-from fineduck.decontaminate.items import BATCH, Item, index_of, read_items
-from fineduck.ingest import catalog, identification
-from fineduck.messages import counted, note, progress
-from fineduck.workers import Workers
-from fineduck.workspace import Workspace
+from fineduck.base import storage
+from fineduck.base.messages import counted, note, progress
+from fineduck.base.workers import Workers
+from fineduck.sources import benchmarks as store
+from fineduck.workspace import catalog
+from fineduck.workspace.folder import Workspace
 from udfs.overlap import Index
-from udfs.scripts import scripts_of
 
 BATCH_ROWS = 256
 
 
-def compiled(workspace: Workspace) -> Path | None:
-    """Return the benchmarks' folder with their index in it, and fail if one cannot be read."""
-    folder = store.folder(workspace)
-    if folder is None or (folder / store.SUMMARY).exists():
-        return folder
-    named = store.benchmark_files(workspace).items()
-    items = [item for name, path in named for item in read_items(name, path)]
-    index, is_long = index_of(items, workspace.settings.overlap_words)
-    with storage.replacing(folder / store.INDEX) as temporary, temporary.open("wb") as file:
-        np.savez(file, words=index.words, hashes=index.hashes, items=index.items)
-    names = {"benchmark": [item.benchmark for item in items], "item": [item.name for item in items]}
-    with storage.replacing(folder / store.ITEMS) as temporary:
-        pq.write_table(pa.table(names), temporary)
-
-    groups = list(zip(names["benchmark"], _languages(items), strict=True))
-    long = Counter(group for group, counts in zip(groups, is_long, strict=True) if counts)
-    rows = [(*group, count, long[group]) for group, count in sorted(Counter(groups).items())]
-    storage.write_json(folder / store.SUMMARY, {"rows": rows})
-    return folder
-
-
-def _languages(items: Sequence[Item]) -> Iterator[str]:
-    """An item's language serves the warnings alone, so the built-in identifier will do."""
-    for start in range(0, len(items), BATCH):
-        batch = items[start : start + BATCH]
-        texts = pa.array([max(item.texts, key=len, default="")[:1000] for item in batch])
-        scripts = scripts_of(texts)
-        guesses = identification.identify("builtin", texts, scripts)
-        for item, script, guess in zip(batch, scripts, guesses, strict=True):
-            yield (item.language and languages.label_of(item.language, script)) or guess.language
-
-
 def scan(workspace: Workspace, workers: int | None) -> None:
     """Store the overlaps of each shard that has none yet. The caller holds the lock."""
-    folder = compiled(workspace)
+    folder = store.compiled(workspace)
     if folder is None:
         return
     for other in set(folder.parent.iterdir()) - {folder}:

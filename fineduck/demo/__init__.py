@@ -6,19 +6,16 @@ import uuid
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from fineduck import storage
-from fineduck.errors import FineduckError
-from fineduck.ingest import catalog
-from fineduck.messages import note
-from fineduck.workspace import Workspace
-
-if TYPE_CHECKING:
-    from fineduck.api import Corpus
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note
+from fineduck.workspace import catalog
+from fineduck.workspace.folder import Workspace
 
 PAGES = Path(__file__).parent / "pages"
 ARCHIVE = "demo.warc.gz"
@@ -33,18 +30,18 @@ class Page(NamedTuple):
     status: str = "200 OK"
 
 
-def ingest(corpus: "Corpus") -> None:
-    archive = corpus.folder / ARCHIVE
+def crawl(folder: Path) -> Path:
+    """Write the crawl into the demo's workspace, and return its path."""
+    archive = folder / ARCHIVE
     if any(
-        not entry.name.endswith(ARCHIVE)
-        for entry in catalog.entries(Workspace(corpus.folder)).values()
+        not entry.name.endswith(ARCHIVE) for entry in catalog.entries(Workspace(folder)).values()
     ):
         raise FineduckError(
-            f"{corpus.folder} holds a real crawl. Give the demo a folder of its own with -w."
+            f"{folder} holds a real crawl. Give the demo a folder of its own with -w."
         )
     note("The demo's crawl is synthetic: a language model wrote its pages.")
     write_archive(archive)
-    corpus.ingest(archive, settings=SETTINGS)
+    return archive
 
 
 def texts() -> dict[str, dict[str, Any]]:

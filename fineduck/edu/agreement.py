@@ -1,14 +1,15 @@
 """How far judges agree, and how much of the corpus hangs on the choice among them."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import duckdb
 import pyarrow as pa
 
-from fineduck import storage
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.base.sql_files import SqlFiles
 from fineduck.edu.labels import Label
-from fineduck.errors import FineduckError
+from fineduck.workspace import database
 
 
 def agreement(labels: Sequence[Label], cut: int) -> pa.Table:
@@ -23,9 +24,8 @@ def agreement(labels: Sequence[Label], cut: int) -> pa.Table:
     ]
     with duckdb.connect() as connection:
         connection.register("labels", pa.Table.from_pylist(rows))
-        sql = Path(__file__).with_suffix(".sql").read_text("utf-8")
-        connection.execute("set variable cut = ?", [cut])
-        table: pa.Table = connection.sql(sql).to_arrow_table()
+        database.set_variables(connection, cut=cut)
+        table: pa.Table = connection.sql(SqlFiles(__file__)["agreement"]).to_arrow_table()
     if not len(table):
         raise FineduckError(
             "no page has labels from two judges. Run `fineduck edu annotate` with another --judge "

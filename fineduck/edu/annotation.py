@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
 
-from fineduck import languages, query, storage
-from fineduck.build.shards import Shards
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import counted, note, progress
+from fineduck.base.sql_files import SqlFiles
+from fineduck.config import languages
 from fineduck.edu import labels
 from fineduck.edu.judge import Judge, NoReplyError, read_score
 from fineduck.edu.labels import Label
-from fineduck.errors import FineduckError
-from fineduck.messages import counted, note, progress
-from fineduck.workspace import Workspace
+from fineduck.workspace import database, query
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
 RUBRIC = Path(__file__).with_name("rubric.txt")
 # More than a trained model reads in most languages.
@@ -48,12 +51,11 @@ def read_rubric(path: str | None) -> str:
 def sample(workspace: Workspace, names: Collection[str], size: int, seed: int) -> list[Page]:
     """Return doc_key, language and text of up to `size` pages per language, each text once."""
     chosen = languages.choose(names, Shards(workspace).languages("crawl"))
-    values = {"languages": chosen, "size": size, "seed": seed, "characters": JUDGED_CHARACTERS}
     with query.connect(workspace) as connection:
-        sql = Path(__file__).with_name("sample.sql").read_text("utf-8")
-        for name, value in values.items():
-            connection.execute(f"set variable {name} = ?", [value])
-        pages: list[Page] = connection.execute(sql).fetchall()
+        database.set_variables(
+            connection, languages=chosen, size=size, seed=seed, characters=JUDGED_CHARACTERS
+        )
+        pages: list[Page] = connection.execute(SqlFiles(__file__)["sample"]).fetchall()
     if not pages:
         raise FineduckError(
             'no document passes the other rules. See why with: fineduck sql "from outcomes"'

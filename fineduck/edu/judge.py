@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import requests
 import tenacity
 
-from fineduck.errors import FineduckError
+from fineduck.base.errors import FineduckError
 
 ATTEMPTS = 8
 FIRST_WAIT_SECONDS = 1.0

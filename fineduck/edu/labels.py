@@ -12,14 +12,15 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
-import duckdb
 from filelock import FileLock, Timeout
 
-from fineduck import languages, storage
-from fineduck.build import database
-from fineduck.errors import FineduckError, suggestion
-from fineduck.messages import counted, note, some
-from fineduck.workspace import Workspace
+from extract.columns import plain_name
+from extract.rows import read_rows
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError, suggestion
+from fineduck.base.messages import counted, note
+from fineduck.config import languages
+from fineduck.workspace.folder import Workspace
 
 TOP_SCORE = 5
 
@@ -170,28 +171,10 @@ def _scaled(vote: object, top: float) -> float:
 
 
 def _columns(path: str, wanted: dict[str, str]) -> list[tuple[object, ...]]:
-    name, source = re.sub(r"\.(gz|zst)$", "", path.lower()), database.glob_literal(Path(path))
-    if name.endswith(".parquet"):
-        query = f"from read_parquet({source})"
-    elif name.endswith((".jsonl", ".ndjson", ".json")):
-        query = f"from read_json({source}, sample_size = -1)"
-    elif name.endswith((".csv", ".tsv")):
-        query = f"from read_csv({source}, header = true, all_varchar = true, sample_size = -1)"
-    else:
-        raise FineduckError(
-            f"{path} is not named .parquet, .jsonl, .csv or .tsv. Give such a file."
-        )
-    try:
-        with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
-            table = connection.sql(query)
-            for option, column in wanted.items():
-                if column.lower() not in map(str.lower, table.columns):
-                    raise FineduckError(
-                        f"{path} has no column '{column}' (it has: {some(table.columns, 12)}). "
-                        f"Name the right one with --{option}-column."
-                    )
-            return table.select(", ".join(map(database.quoted, wanted.values()))).fetchall()
-    except duckdb.Error as error:
-        raise FineduckError(
-            f"cannot read {path} ({str(error).splitlines()[0]}). Mend it."
-        ) from None
+    needed = {name: f"Name the right one with --{kind}-column." for kind, name in wanted.items()}
+    names = list(map(plain_name, wanted.values()))
+    # A spreadsheet's empty cell is no label.
+    return [
+        tuple(None if row.get(name) == "" else row.get(name) for name in names)
+        for _, row in read_rows(path, needed)
+    ]

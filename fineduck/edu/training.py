@@ -8,11 +8,12 @@ import numpy as np
 import xxhash
 from scipy import sparse, stats
 
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import counted, progress
+from fineduck.edu import regression
 from fineduck.edu.labels import Labelled
-from fineduck.edu.scorers import Head, Pretrained, transformer
-from fineduck.errors import FineduckError
-from fineduck.messages import counted, progress
-from udfs.edu import ngrams, regression
+from fineduck.scorers.edu.models import Head, Pretrained, transformer
+from udfs.edu import ngrams
 
 HELD_OUT_SHARE = 0.2
 FEWEST_TEXTS = 50

@@ -11,16 +11,21 @@ import tomlkit
 import yaml
 
 from extract.files import printable
-from fineduck.build import database, warehouse
-from fineduck.build.shards import Shards
-from fineduck.ingest import catalog
-from fineduck.workspace import Workspace
+from fineduck.config import registered
+from fineduck.workspace import catalog, database, warehouse
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
 LISTED_INPUTS = 1000
 _PACKAGES = ("fineduck", "duckdb", "dbt-core", "ftfy")
-_TYPES = {"language_score": "float64", "score": "float64"} | dict.fromkeys(
-    ["minhash_cluster_size", "weight", "token_count", "int_score"], "int64"
-)
+_TYPES = {
+    "language_score": "float64",
+    **dict.fromkeys(["minhash_cluster_size", "weight", "token_count"], "int64"),
+    **{
+        name: "float64" if kind == "double" else "int64"
+        for name, kind, _ in registered.columns("scores")
+    },
+}
 _SIZES = (
     "select language, name, recipe, tokenizer, documents, words, bytes from languages order by 1"
 )

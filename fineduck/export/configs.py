@@ -6,9 +6,9 @@ from typing import Any
 
 import yaml
 
-from fineduck import published
-from fineduck.build import database, warehouse
-from fineduck.build.shards import Shards
+from fineduck.sources import published
+from fineduck.workspace import database, warehouse
+from fineduck.workspace.shards import Shards
 
 # Those filters have no null: a rule is off at a value that nothing fails.
 _OFF = {"line_punct_ratio": -1, "list_ratio": 999}

@@ -10,8 +10,8 @@ from typing import Any
 import fsspec
 
 from extract import InputError, files
-from fineduck import storage
-from fineduck.errors import FineduckError
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
 
 MANIFEST = ".fineduck-export.json"
 

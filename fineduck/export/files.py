@@ -13,13 +13,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from fineduck import hub
-from fineduck.build import database, warehouse
-from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError
-from fineduck.ingest.catalog import Shard
-from fineduck.messages import counted, some
-from fineduck.settings import Export
+from fineduck import scorers
+from fineduck.base import hub
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import counted, some
+from fineduck.base.sql_files import SqlFiles
+from fineduck.config.settings import Export
+from fineduck.workspace import database, functions, warehouse
+from fineduck.workspace.catalog import Shard
+from fineduck.workspace.shards import Shards
 
 BATCH_ROWS = 1024
 SUFFIXES = {"parquet": ".parquet", "jsonl": ".jsonl.gz"}
@@ -38,15 +40,13 @@ def write_part(shards: Shards, part: Part) -> tuple[Path, dict[str, list[str]]]:
     """Return a new scratch folder, and the path below it and the columns of each file."""
     settings, folder = shards.workspace.settings.export, shards.workspace.scratch / uuid.uuid4().hex
     with database.connect(shards.workspace) as connection:
-        database.register_functions(connection, shards.workspace)
+        functions.register(connection, shards.workspace)
         warehouse.attach(connection, shards.only(part.shards), part.languages)
         _require_scores(connection)
-        query = Path(__file__).with_name("rows.sql").read_text("utf-8")
-        connection.execute(f"set variable removed = {settings.removed}")
-        connection.execute(f"set variable rehydrate = {settings.rehydrate}")
-        scored = connection.execute("select distinct language from edu_scores").fetchall()
-        shape = _shaper(settings, {language for (language,) in scored})
-        batches = connection.sql(query).to_arrow_reader(BATCH_ROWS)
+        database.set_variables(connection, removed=settings.removed, rehydrate=settings.rehydrate)
+        scored = connection.execute("select distinct language, scorer from scores").fetchall()
+        shape = _shaper(settings, set(scored))
+        batches = connection.sql(SqlFiles(__file__)["rows"]).to_arrow_reader(BATCH_ROWS)
         written = {}
         for name, pieces in groupby(
             _pieces(batches, settings, part.number), key=lambda piece: piece[0]
@@ -61,13 +61,13 @@ def write_part(shards: Shards, part: Part) -> tuple[Path, dict[str, list[str]]]:
 
 
 def _require_scores(connection: database.Connection) -> None:
-    if unscored := connection.execute(
-        "select language, documents from outcomes where filter_reason = 'not_scored' order by 1"
-    ).fetchall():
-        raise FineduckError(
-            f"an Edu cut is set, but the score of {counted(sum(row[1] for row in unscored), 'document')} "
-            f"in {some(row[0] for row in unscored)} is missing. Run `fineduck edu score`, or turn the cut off."
-        )
+    for scorer in scorers.registered().values():
+        waiting = f"from outcomes where filter_reason = '{scorer.unscored_reason}' order by 1"
+        if unscored := connection.execute(f"select language, documents {waiting}").fetchall():
+            raise FineduckError(
+                f"{scorer.cut} is set, but the score of {counted(sum(row[1] for row in unscored), 'document')} "
+                f"in {some(row[0] for row in unscored)} is missing. Run `{scorer.command}`, or turn the cut off."
+            )
 
 
 def _pieces(
@@ -94,7 +94,7 @@ def _pieces(
 
 
 def _shaper(
-    settings: Export, scored: Collection[str]
+    settings: Export, scored: Collection[tuple[str, str]]
 ) -> Callable[[pa.RecordBatch], pa.RecordBatch]:
     counter = (
         hub.subword_tokenizer(settings.subword_tokenizer) if settings.subword_tokenizer else None
@@ -102,8 +102,10 @@ def _shaper(
 
     def shape(rows: pa.RecordBatch) -> pa.RecordBatch:
         is_removed = rows["filter_reason"][0].is_valid
-        if rows["subset"][0].as_py().removesuffix("_removed") not in scored:
-            rows = rows.drop_columns(["score", "int_score"])
+        language = rows["subset"][0].as_py().removesuffix("_removed")
+        for name, scorer in scorers.registered().items():
+            if (language, name) not in scored:
+                rows = rows.drop_columns(list(scorer.columns()))
         rows = rows.drop_columns(["subset", "split", "weight" if is_removed else "filter_reason"])
         if counter:
             encoded = counter.encode_batch_fast(rows["text"].to_pylist(), add_special_tokens=False)

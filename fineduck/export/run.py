@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from extract import files
-from fineduck import hub, languages, query, storage
-from fineduck.build import stamps
-from fineduck.build.shards import Shards
-from fineduck.executor import Jobs, balanced
+from fineduck.base import hub, storage
+from fineduck.base.messages import counted, note, some
+from fineduck.config import languages
 from fineduck.export.card import card
 from fineduck.export.configs import write_configs
 from fineduck.export.destination import Destination
 from fineduck.export.files import Part, write_part
-from fineduck.messages import counted, note, some
-from fineduck.workspace import Workspace
+from fineduck.sources import stamps
+from fineduck.workspace import query
+from fineduck.workspace.executor import Jobs, balanced
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
 CARD = "README.md"
 # A part is sorted and written by one job.

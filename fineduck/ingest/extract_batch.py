@@ -11,7 +11,7 @@ import pyarrow as pa
 from extract import first_look, limits, main_text
 from extract.records import Record
 from extract.responses import SkippedError
-from fineduck.ingest import identification
+from fineduck.workspace import identification
 
 
 class Outcome(NamedTuple):

@@ -12,15 +12,16 @@ import xxhash
 
 from extract.files import printable
 from extract.records import Record
-from fineduck import blocklist, storage
-from fineduck.ingest import catalog, shard_files
+from fineduck.base import storage
+from fineduck.base.messages import counted, note, progress
+from fineduck.base.workers import Workers
 from fineduck.ingest.batches import Batch, batches
-from fineduck.ingest.catalog import Entry, Shard
 from fineduck.ingest.extract_batch import Outcome, Plan, crashed, extract_batch, is_page, outcome_of
 from fineduck.ingest.inputs import records_of
-from fineduck.messages import counted, note, progress
-from fineduck.workers import Workers
-from fineduck.workspace import Workspace
+from fineduck.sources import blocklist
+from fineduck.workspace import catalog, shard_files
+from fineduck.workspace.catalog import Entry, Shard
+from fineduck.workspace.folder import Workspace
 from udfs.reference_cleaning import cut_notes
 
 REMEMBERED_PAGES = 5000

@@ -10,10 +10,10 @@ from typing import Any
 from extract import commoncrawl, files, first_look
 from extract.records import DateOrder, ReadOptions, Record
 from extract.sources import DataFile, DocumentFolder, OnProgress, Source, find_sources
-from fineduck import languages
-from fineduck.errors import FineduckError
-from fineduck.ingest.catalog import Corpus, Entry
-from fineduck.messages import note, some
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note, some
+from fineduck.config import languages
+from fineduck.workspace.catalog import Corpus, Entry
 
 _LABELLED = re.compile(r"(\w[\w -]*)=(.+)")
 _LABEL_FOLDER = re.compile(r"(?:^|/)([a-z]{3}_[A-Z][a-z]{3})(?=/|\.\w+$)")

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import polars as pl
 import pyarrow as pa
-import xxhash
 
-from fineduck.ingest import identification
-from fineduck.ingest.identification import Identity
-from fineduck.ingest.tokenizer_choice import TokenizerChoice
+from fineduck.workspace import identification
+from fineduck.workspace.identification import Identity
+from fineduck.workspace.method import EditorChoice
+from fineduck.workspace.tokenizer_choice import TokenizerChoice
 from udfs import identifiers, tokenizers
 from udfs.banding import Banding
 
@@ -23,7 +23,7 @@ class Plan:
     model: str
     banding: Banding
     tokenizer_of: TokenizerChoice
-    editing_languages: frozenset[str]
+    editors_of: EditorChoice
     is_reference: bool
 
 
@@ -32,6 +32,7 @@ def measure_batch(
 ) -> tuple[pa.Table, pa.Table]:
     """Return the signals of `documents` (row, text, declared_language), and their vocabulary."""
     from udfs.scripts import scripts_of
+    from udfs.signals import text_hashes
 
     texts = documents["text"].combine_chunks()
     scripts = scripts_of(texts)
@@ -45,10 +46,7 @@ def measure_batch(
         row=pl.Series(documents["row"]),
         script=pl.Series(scripts),
         english_score=pl.Series(english_scores, dtype=pl.Float64),
-        text_hash=pl.Series(
-            [xxhash.xxh3_64_intdigest(text) for text in texts.cast(pa.large_binary()).to_pylist()],
-            dtype=pl.UInt64,
-        ),
+        text_hash=text_hashes(texts),
     )
 
     rows_of = defaultdict(list)
@@ -59,7 +57,7 @@ def measure_batch(
         [pl.DataFrame(schema={"language": pl.String, "word": pl.String, "word_hash": pl.UInt64})],
     )
     for language, rows in rows_of.items():
-        for part, signals, vocabulary in _measure_apart(plan, language, texts, rows, is_poison):
+        for part, signals, vocabulary in _measure_apart(plan, language, documents, rows, is_poison):
             frames.append(labelled[part].hstack(signals))
             if vocabulary is not None:
                 vocabularies.append(
@@ -82,7 +80,7 @@ def _identify_reference(
 
 
 def _measure_apart(
-    plan: Plan, language: str, texts: pa.Array, rows: list[int], is_poison: bool
+    plan: Plan, language: str, documents: pa.Table, rows: list[int], is_poison: bool
 ) -> list[tuple[list[int], pl.DataFrame, pl.DataFrame | None]]:
     """Measure these rows together, halving them to find any text on which the tokenizer raises."""
     from udfs.signals import measure
@@ -91,14 +89,21 @@ def _measure_apart(
     try:
         if is_poison:
             raise tokenizers.TokenizerError("the text killed its worker")
-        edits_text = language in plan.editing_languages and not plan.is_reference
-        measured = measure(texts.take(rows), tokenizer, plan.banding, edits_text)
+        editors, own = [] if plan.is_reference else plan.editors_of(language), documents.take(rows)
+        chosen = {
+            name: own[column].combine_chunks()
+            for name in editors
+            if (column := f"chosen for {name}") in own.column_names
+        }
+        measured = measure(own["text"].combine_chunks(), tokenizer, plan.banding, editors, chosen)
     except tokenizers.TokenizerError as error:
         if len(rows) == 1:
             return [(rows, pl.DataFrame({"tokenizer_error": [str(error)]}), None)]
         halves = (rows[: len(rows) // 2], rows[len(rows) // 2 :])
         return [
-            part for half in halves for part in _measure_apart(plan, language, texts, half, False)
+            part
+            for half in halves
+            for part in _measure_apart(plan, language, documents, half, False)
         ]
 
     count = pl.col("count")

@@ -6,10 +6,9 @@ from itertools import islice
 from typing import Any
 
 from extract import commoncrawl, files
-from fineduck import blocklist, storage
-from fineduck.errors import FineduckError
-from fineduck.ingest import catalog, identification
-from fineduck.ingest.catalog import Entry
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import counted, note, some
 from fineduck.ingest.extract_batch import Plan
 from fineduck.ingest.inputs import (
     Request,
@@ -19,8 +18,10 @@ from fineduck.ingest.inputs import (
     records_of,
     source_of,
 )
-from fineduck.messages import counted, note, some
-from fineduck.workspace import Workspace
+from fineduck.sources import blocklist
+from fineduck.workspace import catalog, identification
+from fineduck.workspace.catalog import Entry
+from fineduck.workspace.folder import Workspace
 
 PEEKED_RECORDS = 20
 PEEKED_REMOTE_INPUTS = 1

@@ -1,65 +1,107 @@
-"""The steps of an ingest, in order."""
+"""The steps of an ingest. The caller holds the lock."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
-from extract import files
-from fineduck import blocklist, frozen, published
-from fineduck.build import warehouse
-from fineduck.errors import FineduckError
-from fineduck.executor import Executor
-from fineduck.export import run as export
-from fineduck.ingest import catalog, identification, planning
+from extract import commoncrawl, files
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import counted, note, some
+from fineduck.base.workers import Workers
+from fineduck.ingest import chosen_lines, measuring, planning
+from fineduck.ingest.extract_batch import Plan
+from fineduck.ingest.extraction import Extraction
 from fineduck.ingest.inputs import Request
-from fineduck.ingest.measuring import Measurer
-from fineduck.messages import counted, note
-from fineduck.workspace import Workspace
+from fineduck.workspace import catalog, identification, warehouse
+from fineduck.workspace.catalog import Entry, Shard
+from fineduck.workspace.executor import Executor
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.method import Method
+from udfs.editors import EDITORS
 from udfs.identifiers.fasttext_header import read_header
 
 
-def ingest(workspace: Workspace, request: Request, executor: Executor) -> None:
-    """The caller holds the lock. Changed settings are saved only once they have proved usable."""
+@dataclass(frozen=True)
+class Planned:
+    method: Method
+    to_extract: list[Entry]
+    to_reuse: list[Entry]
+
+
+def plan(workspace: Workspace, request: Request) -> Planned:
+    """Fail on unusable inputs or settings, before anything is written."""
     to_extract, to_reuse = planning.plan(workspace, request)
     if not (
         to_extract or to_reuse or request.inputs or request.references or catalog.entries(workspace)
     ):
         raise FineduckError("there is nothing to ingest. Name at least one INPUT.")
-    measurer = _prove_settings(workspace, will_measure=bool(to_extract))
-    if workspace.settings.export != Workspace(workspace.folder).settings.export:
-        export.prove_settings(workspace)
-    workspace.save_settings()
+    return Planned(_proven_method(workspace, bool(to_extract)), to_extract, to_reuse)
 
-    for entry in to_reuse:
+
+def ingest(planned: Planned, executor: Executor) -> None:
+    workspace = planned.method.workspace
+    for entry in planned.to_reuse:
         catalog.save(workspace, entry, finished=True)
     for corpus in ("crawl", "reference"):
-        if entries := [entry for entry in to_extract if entry.corpus == corpus]:
+        if entries := [entry for entry in planned.to_extract if entry.corpus == corpus]:
             note(
                 f"Reading {counted(len(entries), 'input' if corpus == 'crawl' else 'reference input')}."
             )
-            executor.extract(workspace, planning.extraction_plan(workspace, corpus), entries)
-    _measure_outdated(measurer, executor)
+            extract = partial(_extract, workspace, planning.extraction_plan(workspace, corpus))
+            executor.spread(extract, entries, _most_at_once)
+    measure_outdated(planned.method, executor)
     _tidy(workspace)
 
 
-def bring_up_to_date(workspace: Workspace, executor: Executor) -> None:
-    """Do what the settings outdate and needs no input read again."""
-    entries = catalog.entries(workspace).values()
+def _extract(workspace: Workspace, plan: Plan, entries: Sequence[Entry], workers: Workers) -> None:
+    if plan.only_language:
+        # Another machine has its own copy of a downloaded identifier.
+        plan = replace(plan, model=identification.model_of(workspace.settings.lid))
+    # A retry goes on after the shards that the lost attempt stored.
+    resumed = [planning.resumed(catalog.unfinished(workspace, each.key), each) for each in entries]
+    Extraction(workspace, plan).run(resumed, workers)
+
+
+def _most_at_once(entry: Entry) -> int | None:
+    """Common Crawl's public server is owed the same manners by a cluster as by one machine."""
+    if entry.uses_index:
+        return 1
+    return commoncrawl.CONNECTIONS if commoncrawl.is_dump_file(entry.location) else None
+
+
+def plan_measuring(workspace: Workspace) -> Method:
+    """Fail unless all that the settings outdate can be done with no input read again."""
+    _require_read_as_set(workspace)
+    for entry in catalog.entries(workspace, finished=False).values():
+        note(
+            f"Warning: {entry.name} was only partly read and is left out. Ingest it again to go on."
+        )
+    return _proven_method(workspace, will_measure=False)
+
+
+def require_current(workspace: Workspace) -> None:
+    _require_read_as_set(workspace)
+    outdated = Method.of(workspace).outdated()
+    if not all(shard.measurement(workspace) for shard in outdated):
+        raise FineduckError("an ingest was cut short. Run `fineduck ingest` to finish it.")
+    if outdated:
+        raise FineduckError(
+            "the signals were measured under other settings or by another version. "
+            "Run `fineduck ingest` to measure them again."
+        )
+
+
+def _require_read_as_set(workspace: Workspace) -> None:
     wanted = {
         corpus: planning.extraction_settings(workspace, corpus) for corpus in ("crawl", "reference")
     }
-    for entry in entries:
+    for entry in catalog.entries(workspace).values():
         if not planning.was_extracted_as(entry, wanted[entry.corpus], ignoring="blocklist"):
             raise FineduckError(
                 f"{entry.name} was read under other settings. Run `fineduck ingest` to read it again."
             )
         if workspace.settings.lid == "input":
             planning.require_labels(entry, entry.has_labels or not entry.shards)
-    for entry in catalog.entries(workspace, finished=False).values():
-        note(
-            f"Warning: {entry.name} was only partly read and is left out. Ingest it again to go on."
-        )
-    measurer = _prove_settings(workspace, will_measure=False)
-    workspace.save_settings()
-    _measure_outdated(measurer, executor)
 
 
 def forget(workspace: Workspace, names: Sequence[str]) -> int:
@@ -85,33 +127,40 @@ def forget(workspace: Workspace, names: Sequence[str]) -> int:
     return len({entry.key for entry, _ in found})
 
 
-def _prove_settings(workspace: Workspace, will_measure: bool) -> Measurer:
-    settings = workspace.settings
-    blocklist.compiled(workspace)
-    frozen.applied(workspace)
-    if settings.decontaminate:
-        from fineduck.decontaminate import scanning
-
-        scanning.compiled(workspace)
-    if settings.published:
-        published.folder(settings.published)
-    measurer = Measurer.of(workspace)
-    for language, tokenizer in measurer.tokenizer_of.overrides.items():
-        measurer.tokenizer_of.require_installed(language, tokenizer)
-    if measurer.outdated() or will_measure:
-        model = identification.model_of(settings.lid)
+def _proven_method(workspace: Workspace, will_measure: bool) -> Method:
+    method = Method.of(workspace)
+    for language, tokenizer in method.tokenizer_of.overrides.items():
+        method.tokenizer_of.require_installed(language, tokenizer)
+    if method.outdated() or will_measure:
+        model = identification.model_of(workspace.settings.lid)
         if model not in identification.NAMED:
             read_header(model)
-    return measurer
+    return method
 
 
-def _measure_outdated(measurer: Measurer, executor: Executor) -> None:
-    if shards := measurer.outdated():
-        if measurer.workspace.settings.lid == "builtin":
+def measure_outdated(method: Method, executor: Executor) -> None:
+    if shards := method.outdated():
+        if method.workspace.settings.lid == "builtin":
             note(identification.BUILTIN_NOTE)
-        found = executor.measure(measurer, shards)
-        if hint := measurer.tokenizer_of.missing_extras(found):
+        if hint := method.tokenizer_of.missing_extras(_measure(method, shards, executor)):
             note(hint)
+
+
+def second_passes(method: Method, executor: Executor) -> Iterator[None]:
+    """Edit again where the models now choose other lines, and yield for them to be built again."""
+    for _ in EDITORS:
+        if not (shards := chosen_lines.outdated(method)):
+            return
+        note(f"Editing {counted(len(shards), 'shard')} as the models chose.")
+        _measure(method, shards, executor)
+        yield
+    if chosen_lines.outdated(method):
+        choosers = some(filter(None, (editor.chooser for editor in EDITORS.values())))
+        raise FineduckError(f"{choosers} must choose lines by what no edit changes, and does not.")
+
+
+def _measure(method: Method, shards: Sequence[Shard], executor: Executor) -> set[str]:
+    return set().union(*executor.spread(partial(measuring.measure, method), shards))
 
 
 def _tidy(workspace: Workspace) -> None:

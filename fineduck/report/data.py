@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from fineduck import project, query
-from fineduck.build import database, tables
-from fineduck.build.database import Connection
+from fineduck.base.sql_files import SqlFiles
+from fineduck.config import project
+from fineduck.workspace import database, query
+from fineduck.workspace.database import Connection
 
-QUERIES = Path(__file__).parent / "queries"
+SQL = SqlFiles(__file__)
 # Documents per language behind the histograms and the borderline examples.
 SAMPLE_SIZE = 5000
 
@@ -29,29 +29,29 @@ def read(connection: Connection) -> Sections:
     query.require_tables(connection, "verdicts", "signals", "languages", "funnel", "warnings")
     _prepare(connection)
     sections = Sections({}, {}, {})
-    for path in sorted(QUERIES.glob("overview/*.sql")):
-        sections.columns[path.stem], sections.overview[path.stem] = _run(connection, path)
-    for path in sorted(QUERIES.glob("language/*.sql")):
-        columns, rows = _run(connection, path)
-        sections.columns[path.stem] = columns[1:]
+    for name, sql in SQL.within("overview").items():
+        sections.columns[name], sections.overview[name] = _run(connection, sql)
+    for name, sql in SQL.within("language").items():
+        columns, rows = _run(connection, sql)
+        sections.columns[name] = columns[1:]
         for row in rows:
-            sections.by_language.setdefault(row[0], {}).setdefault(path.stem, []).append(row[1:])
+            sections.by_language.setdefault(row[0], {}).setdefault(name, []).append(row[1:])
     return sections
 
 
 def metric_descriptions() -> dict[str, str]:
-    columns = project.described("models")["signals"]["columns"]
+    columns = project.models()["signals"].columns
     # A histogram has no nulls to explain.
-    return {column["name"]: re.sub(r"; null .*", ".", column["description"]) for column in columns}
+    return {name: re.sub(r"; null .*", ".", description) for name, _, description in columns}
 
 
 def _prepare(connection: Connection) -> None:
     def share(kind: str, name: str) -> None:
-        sql = (QUERIES / "shared" / f"{name}.sql").read_text("utf-8")
+        sql = SQL[f"shared/{name}"]
         connection.execute(f"create temporary {kind} {name} as {sql}")
 
-    for name in sorted(set(project.ablation_views()) - set(query.table_names(connection))):
-        nothing = database.empty_query(tables.column_types(name))
+    for name in sorted(set(project.tagged("ablation")) - set(query.table_names(connection))):
+        nothing = database.empty_query(project.models()[name].types)
         connection.execute(f"create temporary view {name} as {nothing}")
     share("table", "steps")
     connection.execute(f"set variable sample_size = {SAMPLE_SIZE}")
@@ -68,6 +68,6 @@ def _prepare(connection: Connection) -> None:
     share("view", "readings")
 
 
-def _run(connection: Connection, path: Path) -> tuple[list[str], Rows]:
-    result = connection.execute(path.read_text("utf-8"))
+def _run(connection: Connection, sql: str) -> tuple[list[str], Rows]:
+    result = connection.execute(sql)
     return [column[0] for column in result.description], result.fetchall()

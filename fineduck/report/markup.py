@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from fineduck.errors import FineduckError
+from fineduck.base.errors import FineduckError
 
 
 def require_html_name(path: Path) -> Path:

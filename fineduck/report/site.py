@@ -1,19 +1,12 @@
 """dbt's lineage site as one page that loads nothing, and a loopback server for it."""
 
-import json
 import re
-import tempfile
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from typing import Any
 
-from fineduck.build import dbt
-from fineduck.build.session import Session
-from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError
+from fineduck.base.errors import FineduckError
 from fineduck.report.markup import content_policy, script_json
-from fineduck.workspace import Workspace
 
 LOOPBACK = "127.0.0.1"
 _PLACEHOLDER = re.compile(r'"(MANIFEST|CATALOG)\.JSON INLINE DATA"')
@@ -33,20 +26,7 @@ _REPAIRS = {
 }
 
 
-def page(folder: str | Path | None) -> str:
-    """Compile the models with the workspace's settings. Nothing is built, so this takes no lock."""
-    workspace = Workspace(folder).require()
-    with tempfile.TemporaryDirectory(prefix="fineduck-") as scratch:
-        workspace.scratch = Path(scratch)
-        shards = Shards(workspace)
-        target = dbt.invoke(Session(shards, shards.languages()), ["docs", "generate"])
-        manifest, catalog = (
-            json.loads((target / f"{name}.json").read_bytes()) for name in ("manifest", "catalog")
-        )
-        return _assembled((target / "index.html").read_text("utf-8"), manifest, catalog)
-
-
-def _assembled(shell: str, manifest: dict[str, Any], catalog: dict[str, Any]) -> str:
+def assembled(shell: str, manifest: dict[str, Any], catalog: dict[str, Any]) -> str:
     """dbt's own --static pastes the data unescaped, and a user's rule may hold `</script>`."""
     manifest["metadata"].update(send_anonymous_usage_stats=False, user_id=None)
     # dbt's own macros are half of the data and no part of the lineage.

@@ -7,14 +7,15 @@ import duckdb
 import jinja2
 from fontTools.unicodedata import script_horizontal_direction
 
-from fineduck import query, storage
-from fineduck.ask import reading
-from fineduck.build.shards import Shards
-from fineduck.errors import FineduckError
-from fineduck.messages import note
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note
 from fineduck.report import data
 from fineduck.report.markup import content_policy, require_html_name, script_json
-from fineduck.workspace import Workspace
+from fineduck.sources import stamps
+from fineduck.workspace import query
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
 PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("elements.js", "charts.js", "overview.js", "ablations.js", "language.js", "main.js")
@@ -22,9 +23,9 @@ _SCRIPTS = ("elements.js", "charts.js", "overview.js", "ablations.js", "language
 
 def write(workspace: Workspace, output: Path | None = None) -> Path:
     """Draw the tables as they are. This takes no lock, so it works during a build."""
-    path = require_html_name(output or workspace.folder / "report.html")
+    path = require_html_name(output or workspace.report)
     shards = Shards(workspace)
-    outdated = sorted(reading.outdated(shards, shards.languages("crawl")))
+    outdated = sorted(stamps.stale(shards, shards.languages("crawl")))
     with query.connect(workspace) as connection, query.explained_errors():
         try:
             sections = data.read(connection)
@@ -32,9 +33,9 @@ def write(workspace: Workspace, output: Path | None = None) -> Path:
             if not outdated:
                 raise
             # Another version's tables may lack a column.
-            raise FineduckError(reading.outdated_message(outdated)) from None
+            raise FineduckError(stamps.stale_message(outdated)) from None
     if outdated:
-        note(f"Warning: {reading.outdated_message(outdated)}")
+        note(f"Warning: {stamps.stale_message(outdated)}")
     storage.write_text(path, render(workspace.folder.name, sections, outdated))
     return path
 

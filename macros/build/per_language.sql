@@ -2,9 +2,10 @@
    A model without a `language` column, or under on_demand/, is one file.
    A model tagged `band_join` may be run in parts, whose rows are then gathered here. #}
 {% materialization per_language, adapter='duckdb' %}
+    {%- if is_own_model() %}{{ return(own_model(sql)) }}{% endif -%}
+    {%- do check_contract(sql) -%}
     {%- set relation = this.incorporate(type='view') -%}
-    {%- set is_split = 'language' in model.columns and 'on_demand' not in model.fqn -%}
-    {% do get_assert_columns_equivalent(sql) %}
+    {%- set is_split = 'language' in model.columns and 'on_demand' not in model.tags -%}
     {%- set in_parts = call_session('run_in_parts', model.name) if 'band_join' in model.tags else none -%}
 
     {% call statement('main', auto_begin=false) %}

@@ -8,6 +8,14 @@
     '{{ text | replace("'", "''") }}'
 {%- endmacro %}
 
+{# A model's YAML leaves out the columns that follow from the registries of metrics and scorers. #}
+{% macro check_contract(sql) %}
+    {% if model.config.meta.get('registered') %}
+        {% do model.update(columns=fromjson(call_session('columns', model.name))) %}
+    {% endif %}
+    {% do get_assert_columns_equivalent(sql) %}
+{% endmacro %}
+
 {% macro select_languages() %}
     {% if execute and var('language', none) is not none %}
         {% do call_session('select_languages', tojson(var('language'))) %}

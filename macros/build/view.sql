@@ -1,7 +1,8 @@
 {# The database is private, so a view needs none of the default's renames and backups. #}
 {% materialization view, adapter='duckdb' %}
+    {%- if is_own_model() %}{{ return(own_model(sql)) }}{% endif -%}
     {%- set relation = this.incorporate(type='view') -%}
-    {% do get_assert_columns_equivalent(sql) %}
+    {% do check_contract(sql) %}
     {% call statement('main', auto_begin=false) %}
         create or replace view {{ relation }} as {{ sql }}
     {% endcall %}

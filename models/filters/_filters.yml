@@ -8,7 +8,7 @@ models:
       - {name: step_order, data_type: bigint, description: Its place in the recipe.}
       - {name: precedes_dedup, data_type: boolean, description: Whether it comes before deduplication.}
       - {name: is_rule, data_type: boolean, description: Whether it has a threshold.}
-      - {name: metric, data_type: varchar, description: "A column of `signals`, or `score_rank` of `verdicts`."}
+      - {name: metric, data_type: varchar, description: "A column of `signals`, or a rank of `verdicts`."}
       - {name: direction, data_type: varchar, description: "`above` or `below`: the side of the threshold that fails."}
       - {name: default_threshold, data_type: double, description: "The recipe's value, before any adaptation."}
       - {name: default_method, data_type: varchar, description: "english, recipe or condition."}
@@ -28,7 +28,7 @@ models:
       - {name: precedes_dedup, data_type: boolean, description: Whether that one comes before deduplication.}
 
   - name: int_documents_decided
-    description: "One row per document, with its fate under the recipe, before decontamination and any Edu cut."
+    description: "One row per document, with its fate under the recipe, before decontamination and any cut by a score."
     columns:
       - name: doc_key
         data_type: uuid
@@ -40,6 +40,17 @@ models:
         data_type: bigint
         description: Documents in its cluster; null if removed before dedup.
       - {name: is_survivor, data_type: boolean, description: Whether it came through deduplication.}
+
+  - name: scores
+    description: One row per document and scorer whose present model has scored the document's present text.
+    columns:
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: scorer, data_type: varchar, description: The scorer's name.}
+      - {name: value, data_type: double, description: The score.}
+      - {name: model, data_type: varchar, description: "The model that gave it, with its checksum or commit."}
 
   - name: edu_scores
     description: One row per document that its language's present Edu model has scored.
@@ -66,7 +77,8 @@ models:
         description: "Distinct runs of words that both have, and no earlier item."
 
   - name: int_documents_cut
-    description: "One row per document, with its fate after decontamination and the Edu cut."
+    description: "One row per document, with its fate after decontamination and the cuts by scores."
+    config: {meta: {registered: {ranks: failed_cuts}}}
     columns:
       - name: doc_key
         data_type: uuid
@@ -79,6 +91,12 @@ models:
         description: Documents in its cluster; null if removed before dedup.
       - {name: is_survivor, data_type: boolean, description: Whether it came through deduplication.}
       - {name: failed_cuts, data_type: "varchar[]", description: The rules of those two that it fails; null if none applies.}
-      - name: score_rank
-        data_type: double
-        description: "Its place by Edu score, as a share of those that pass all else; null without a cut."
+
+  - name: int_exported_scores
+    description: "One row per scored document, with the scores that the export shows."
+    config: {meta: {registered: {scores: language}}}
+    columns:
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}

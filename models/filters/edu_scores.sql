@@ -1,7 +1,3 @@
-select
-    doc_key,
-    language,
-    score,
-    round_even(least(greatest(score, 0), 5), 0)::bigint as int_score,
-    model
-from {{ source('workspace', 'edu_scores') }}
+select doc_key, language, value as score, {{ rounded_score('value', 0, 5) }} as int_score, model
+from {{ ref('scores') }}
+where scorer = 'edu'

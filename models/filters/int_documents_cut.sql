@@ -1,6 +1,6 @@
 {{ config(materialized='view') }}
 
--- Decontamination and the Edu cut are a view over the decided documents, so that weights, split and
+-- Decontamination and the cuts by scores are a view over the decided documents, so that weights, split and
 -- clusters cannot depend on them.
 with
 
@@ -26,44 +26,59 @@ overlapping as (
 
 cuts as (
     select
-        language,
-        list(struct_pack(rule, metric, direction, threshold) order by step_order) as rules
+        rules.language,
+        scorers.scorer,
+        scorers.place,
+        scorers.unscored_reason,
+        list(struct_pack(rules.rule, rules.metric, rules.direction, rules.threshold) order by rules.step_order) as rules
     from rules
-    where stage = 'edu'
-    group by language
+    inner join {{ source('workspace', 'scorers') }} as scorers on rules.stage = scorers.scorer
+    group by all
 ),
 
 candidates as (
-    select doc_key, language, scores.score, scores.int_score
+    select doc_key, language, scorer, scores.value
     from decided
-    semi join cuts using (language)
+    inner join cuts using (language)
     anti join overlapping using (doc_key)
-    left join {{ ref('edu_scores') }} as scores using (doc_key, language)
+    left join {{ ref('scores') }} as scores using (doc_key, language, scorer)
     where decided.filter_reason is null
 ),
 
 ranked as (
     select
         *,
-        row_number() over (partition by language order by score desc nulls last, doc_key asc) as place,
-        if(score is null, null, place / count(score) over (partition by language)) as score_rank
+        row_number() over (partition by language, scorer order by value desc nulls last, doc_key asc) as place,
+        if(value is null, null, place / count(value) over (partition by language, scorer)) as rank
     from candidates
+),
+
+tried as (
+    select
+        ranked.doc_key,
+        ranked.rank,
+        scorer,
+        cuts.place,
+        {{ failed_cuts('cuts.rules', 'ranked') }} as failed_cuts,
+        if(ranked.value is null, cuts.unscored_reason, failed_cuts[1]) as reason
+    from ranked
+    inner join cuts using (language, scorer)
 ),
 
 judged as (
     select
-        ranked.doc_key,
-        ranked.score_rank,
-        {{ failed_cuts('cuts.rules', 'ranked') }} as failed_cuts,
-        if(ranked.score is null, 'not_scored', failed_cuts[1]) as reason
-    from ranked
-    inner join cuts on ranked.language = cuts.language
+        doc_key,
+        flatten(list(failed_cuts order by place)) as failed_cuts,
+        arg_min(reason, place) as reason
+        {{- rank_columns() }}
+    from tried
+    group by doc_key
 )
 
 select
     decided.* replace (coalesce(decided.filter_reason, overlapping.failed_rules[1], judged.reason) as filter_reason),
     coalesce(overlapping.failed_rules, judged.failed_cuts) as failed_cuts,
-    judged.score_rank
+    judged.* exclude (doc_key, failed_cuts, reason)
 from decided
 left join overlapping on decided.doc_key = overlapping.doc_key
 left join judged on decided.doc_key = judged.doc_key

@@ -1,17 +1,12 @@
 with
 
-limits as (
-    {{ rule_limits(ref('thresholds')) }}
-),
-
-text_signals as (
-    {{ text_signals(source('workspace', 'signals'), ref('int_word_hits')) }}
-),
-
+-- The first step, so that none hides a model of the same name from a user's condition.
 failures as (
     select doc_key, language, {{ failed_rule_bits('rule_limits') }} as bits
-    from text_signals
-    inner join (select language, limits as rule_limits from limits) using (language)
+    from ({{ text_signals(source('workspace', 'signals'), ref('int_word_hits')) }}) as signals
+    inner join (
+        select language, limits as rule_limits from ({{ rule_limits(ref('thresholds')) }}) as limits
+    ) using (language)
 ),
 
 -- Millions of documents fail in a few thousand ways, so each way is put in order once.

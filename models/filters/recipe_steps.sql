@@ -1,8 +1,10 @@
 with
 
--- Every recipe ends with the Edu cut, whose rules are off until a threshold is given.
+-- Every recipe ends with the scorers' cuts, whose rules are off until a threshold is given.
 last_stages as (
-    select if(count(*) > 0, ['decontamination', 'edu'], ['edu']) as names
+    select
+        if(count(*) > 0, ['decontamination'], [])
+        || (select list(scorer order by place) from {{ source('workspace', 'scorers') }}) as names
     from {{ source('workspace', 'benchmarks') }}
 ),
 
@@ -35,9 +37,21 @@ steps as (
         ('blocked_url', 'url', -1, 'The URL is on a blocklist or holds a banned word.'),
         ('no_language', 'language', -1, 'The text is in no known language.'),
         ('tokenizer_error', 'language', 1000000, 'The tokenizer failed on the text.'),
-        ('duplicate', 'dedup', -1, 'An earlier document has nearly the same text.'),
-        ('not_scored', 'edu', -1, 'An Edu cut is set, and the document has no score yet.')
+        ('duplicate', 'dedup', -1, 'An earlier document has nearly the same text.')
     ) as built_in (step, rule_group, place, description)
+    union all by name
+    select
+        unscored_reason as step,
+        scorer as rule_group,
+        -1 as place,
+        unscored_description as description,
+        true as is_built_in
+    from {{ source('workspace', 'scorers') }}
+    union all by name
+    -- An editor with no rule removes no document, but needs a place among the steps.
+    select editor as step, editor as rule_group, -1 as place, description, true as is_built_in
+    from {{ source('workspace', 'editors') }}
+    where editor not in (select rule_group from {{ ref('rules') }})
 )
 
 select

@@ -14,7 +14,7 @@ models:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
       - {name: language_score, data_type: double, description: The identifier's probability for the language.}
       - {name: top_langs, data_type: varchar, description: JSON with the score of each label above 0.01.}
-      - {name: edited_text, data_type: varchar, description: "The text after C4's edits, where the recipe makes them."}
+      - {name: edited_text, data_type: varchar, description: "The text after the recipe's edits, if it has any."}
       - {name: source, data_type: varchar, description: The input that fineduck read it from.}
       - {name: position, data_type: bigint, description: "Its line, row or record number in that input, from 1."}
 
@@ -30,6 +30,7 @@ models:
 
   - name: signals
     description: "One row per document, with every metric. A ratio with nothing to divide by is null."
+    config: {meta: {registered: {metrics: script, scores: language_evidence}}}
     columns:
       - name: doc_key
         data_type: uuid
@@ -41,39 +42,6 @@ models:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
       - {name: language_score, data_type: double, description: The identifier's probability for the language.}
       - {name: script, data_type: varchar, description: The script of most of the text.}
-      - {name: characters, data_type: bigint, description: Code points.}
-      - {name: bytes, data_type: bigint, description: UTF-8 bytes.}
-      - {name: lines, data_type: bigint, description: Lines that are not blank.}
-      - {name: words, data_type: bigint, description: "Tokens, punctuation included."}
-      - {name: content_words, data_type: bigint, description: Tokens with a character that is not punctuation.}
-      - {name: dup_para_frac, data_type: double, description: Share of paragraphs that repeat an earlier one.}
-      - {name: dup_para_char_frac, data_type: double, description: Share of characters in those paragraphs.}
-      - {name: dup_line_frac, data_type: double, description: Share of lines that repeat an earlier one.}
-      - {name: dup_line_char_frac, data_type: double, description: Share of characters in those lines.}
-      - {name: top_2_gram, data_type: double, description: Share of characters in the commonest run of 2 words.}
-      - {name: top_3_gram, data_type: double, description: Share of characters in the commonest run of 3 words.}
-      - {name: top_4_gram, data_type: double, description: Share of characters in the commonest run of 4 words.}
-      - {name: duplicated_5_n_grams, data_type: double, description: Share of characters in repeated runs of 5 words.}
-      - {name: duplicated_6_n_grams, data_type: double, description: Share of characters in repeated runs of 6 words.}
-      - {name: duplicated_7_n_grams, data_type: double, description: Share of characters in repeated runs of 7 words.}
-      - {name: duplicated_8_n_grams, data_type: double, description: Share of characters in repeated runs of 8 words.}
-      - {name: duplicated_9_n_grams, data_type: double, description: Share of characters in repeated runs of 9 words.}
-      - {name: duplicated_10_n_grams, data_type: double, description: Share of characters in repeated runs of 10 words.}
-      - {name: line_punct_ratio, data_type: double, description: Share of lines that end in terminal punctuation.}
-      - {name: short_line_ratio, data_type: double, description: Share of lines of at most 30 characters.}
-      - name: char_dup_ratio
-        data_type: double
-        description: "Share of characters, newlines apart, in repeated lines."
-      - {name: list_ratio, data_type: double, description: Newlines per word.}
-      - {name: mean_word_length, data_type: double, description: Mean code points in a content word.}
-      - {name: hash_ratio, data_type: double, description: Hash signs per word.}
-      - {name: ellipsis_ratio, data_type: double, description: Ellipses per word.}
-      - {name: bullet_line_ratio, data_type: double, description: Share of lines that start with a bullet.}
-      - {name: ellipsis_line_ratio, data_type: double, description: Share of lines that end in an ellipsis.}
-      - {name: alpha_word_ratio, data_type: double, description: Share of words with a letter.}
-      - {name: lorem_ipsum_lines, data_type: bigint, description: Lines with lorem ipsum; null unless C4 applies.}
-      - {name: curly_bracket_lines, data_type: bigint, description: Lines with a curly bracket; null unless C4 applies.}
-      - {name: sentences, data_type: bigint, description: Sentences in the lines that C4 keeps; null unless it applies.}
       - {name: host, data_type: varchar, description: "The URL's host, without www."}
       - {name: stopword_hits, data_type: bigint, description: Distinct stopwords in the text; null without a list.}
       - name: wordlist_hits
@@ -82,14 +50,13 @@ models:
       - name: language_evidence
         data_type: bigint
         description: "Wordlist hits, plus 1 if the URL names the language."
-      - {name: score, data_type: double, description: "Educational value, from about 0 to 5; null until scored."}
-      - {name: int_score, data_type: bigint, description: The score clipped to 0 to 5 and rounded.}
       - name: shared_ngrams
         data_type: bigint
         description: Distinct runs of words that a benchmark item has too; null without benchmarks.
 
   - name: verdicts
     description: "One row per document, with its fate."
+    config: {meta: {registered: {ranks: split}}}
     columns:
       - name: doc_key
         data_type: uuid
@@ -108,9 +75,6 @@ models:
         description: Documents in its cluster; null if removed before dedup.
       - {name: weight, data_type: bigint, description: How often rehydration writes it; null if removed.}
       - {name: split, data_type: varchar, description: "`train` or `test`; null unless it came through dedup."}
-      - name: score_rank
-        data_type: double
-        description: "Its place by Edu score, as a share of those that pass all else; null without a cut."
 
   - name: dedup_scopes
     description: "One row per language and scope of deduplication, with what that would keep."
@@ -119,7 +83,7 @@ models:
       - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
       - {name: is_chosen, data_type: boolean, description: Whether the verdicts use this scope.}
       - {name: dumps, data_type: bigint, description: Dumps that the language occurs in.}
-      - {name: documents, data_type: bigint, description: "Documents that the recipe would keep, before any Edu cut."}
+      - {name: documents, data_type: bigint, description: "Documents that the recipe would keep, before any cut by a score."}
 
   - name: domains
     description: One row per language and host.
@@ -148,7 +112,7 @@ models:
     description: "One row per language and stage, with what remains after it."
     columns:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: stage, data_type: varchar, description: "extracted, a stage of the recipe, decontamination or edu if set, or rehydrated."}
+      - {name: stage, data_type: varchar, description: "extracted, a stage of the recipe, decontamination or a scorer's cut if set, or rehydrated."}
       - {name: stage_order, data_type: bigint, description: The stage's place.}
       - {name: documents, data_type: bigint, description: Documents that remain.}
       - {name: words, data_type: bigint, description: Their words.}

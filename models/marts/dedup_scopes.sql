@@ -1,6 +1,6 @@
 with
 
--- What the rules would keep if nothing were a duplicate. Duplicates have no Edu score, so that cut is left out.
+-- What the rules would keep if nothing were a duplicate. Duplicates have no score, so cuts by one are left out.
 passing as not materialized (
     select doc_key, language from {{ ref('int_documents_screened') }}
     where reason is null and doc_key not in (select doc_key from {{ ref('int_rule_failures') }})

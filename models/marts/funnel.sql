@@ -4,20 +4,42 @@ steps as (
     select language, step, stage, step_order from {{ ref('recipe_steps') }}
 ),
 
-cut_languages as (
-    select steps.language
-    from steps
-    inner join {{ ref('thresholds') }} as thresholds
-        on steps.language = thresholds.language and steps.step = thresholds.rule
-    where steps.stage = 'edu' and thresholds.threshold is not null
+rules_in_use as (
+    select language, rule as step from {{ ref('thresholds') }}
+    where threshold is not null
 ),
 
+-- A scorer is a stage only where a cut by it is set.
 stages as (
-    select language, stage, max(step_order) as last_step from steps
-    where stage <> 'edu' or language in (select language from cut_languages)
+    select language, steps.stage, max(steps.step_order) as last_step
+    from steps
+    left join rules_in_use using (language, step)
     group by all
+    having count(rules_in_use.step) > 0 or steps.stage not in (select scorer from {{ source('workspace', 'scorers') }})
     union all
     select distinct language, 'extracted', 0 from steps
+),
+
+staged as (
+    select stages.*, count(editors.editor) over (partition by stages.language order by stages.last_step) as edits_made
+    from stages
+    left join {{ source('workspace', 'editors') }} as editors on stages.stage = editors.editor
+),
+
+edited as (
+    select
+        verdicts.language,
+        verdicts.filter_reason,
+        unnest(documents.words_after_edits) as words,
+        generate_subscripts(documents.words_after_edits, 1) as edits_made
+    from {{ ref('verdicts') }} as verdicts
+    inner join {{ ref('stg_documents') }} as documents on verdicts.doc_key = documents.doc_key
+    where documents.words_after_edits is not null
+),
+
+edited_words as (
+    select language, filter_reason, edits_made, sum(words) as words from edited
+    group by all
 ),
 
 outcomes as (
@@ -28,20 +50,19 @@ outcomes as (
 
 remaining as (
     select
-        language,
-        stages.stage,
-        stages.last_step,
-        sum(if(outcomes.removed_at <= stages.last_step, 0, outcomes.documents)) as documents,
-        sum(
-            case
-                when outcomes.removed_at <= stages.last_step then 0
-                when stages.last_step >= edits.last_step then outcomes.words
-                else outcomes.extracted_words
-            end
-        ) as words
-    from stages
-    inner join outcomes using (language)
-    left join (select language, last_step from stages where stage = 'c4') as edits using (language)
+        staged.language,
+        staged.stage,
+        staged.last_step,
+        sum(if(outcomes.removed_at <= staged.last_step, 0, outcomes.documents)) as documents,
+        sum(if(outcomes.removed_at <= staged.last_step, 0, coalesce(edited_words.words, outcomes.extracted_words)))
+            as words
+    from staged
+    inner join outcomes on staged.language = outcomes.language
+    left join edited_words
+        on
+            staged.language = edited_words.language
+            and staged.edits_made = edited_words.edits_made
+            and outcomes.filter_reason is not distinct from edited_words.filter_reason
     group by all
     union all
     select language, 'rehydrated', null, sum(weighted_documents), sum(weighted_words)

@@ -13,10 +13,9 @@ decontaminated as (
 
 select
     text_signals.*,
-    scores.score,
-    scores.int_score,
+    scores.* exclude (doc_key, language),
     coalesce(shared.shared_ngrams, decontaminated.shared_ngrams) as shared_ngrams
 from text_signals
 left join decontaminated using (language)
 left join ({{ shared_ngrams(ref('benchmark_overlaps')) }}) as shared using (doc_key, language)
-left join {{ ref('edu_scores') }} as scores using (doc_key, language)
+left join ({{ score_columns(ref('scores')) }}) as scores using (doc_key, language)

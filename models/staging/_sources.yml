@@ -30,6 +30,7 @@ sources:
 
       - name: signals
         description: "Parquet under signals/, one row per document of the crawl."
+        config: &with_metrics {meta: {registered: {metrics: tokenizer_error}}}
         columns: &signal_columns
           - name: doc_key
             data_type: uuid
@@ -47,60 +48,16 @@ sources:
             description: "The identifier's score for English, in references only."
           - {name: text_hash, data_type: ubigint, description: "A hash of the text, which decides the split."}
           - {name: tokenizer_error, data_type: varchar, description: "Why the text could not be tokenized, if so."}
-          - {name: characters, data_type: bigint, description: Code points.}
-          - {name: bytes, data_type: bigint, description: UTF-8 bytes.}
-          - {name: lines, data_type: bigint, description: Lines that are not blank.}
-          - {name: words, data_type: bigint, description: "Tokens, punctuation included."}
-          - {name: content_words, data_type: bigint, description: Tokens with a character that is not punctuation.}
-          - {name: dup_para_frac, data_type: double, description: Share of paragraphs that repeat an earlier one.}
-          - {name: dup_para_char_frac, data_type: double, description: Share of characters in those paragraphs.}
-          - {name: dup_line_frac, data_type: double, description: Share of lines that repeat an earlier one.}
-          - {name: dup_line_char_frac, data_type: double, description: Share of characters in those lines.}
-          - {name: top_2_gram, data_type: double, description: Share of characters in the commonest run of 2 words.}
-          - {name: top_3_gram, data_type: double, description: Share of characters in the commonest run of 3 words.}
-          - {name: top_4_gram, data_type: double, description: Share of characters in the commonest run of 4 words.}
-          - name: duplicated_5_n_grams
-            data_type: double
-            description: Share of characters in repeated runs of 5 words.
-          - name: duplicated_6_n_grams
-            data_type: double
-            description: Share of characters in repeated runs of 6 words.
-          - name: duplicated_7_n_grams
-            data_type: double
-            description: Share of characters in repeated runs of 7 words.
-          - name: duplicated_8_n_grams
-            data_type: double
-            description: Share of characters in repeated runs of 8 words.
-          - name: duplicated_9_n_grams
-            data_type: double
-            description: Share of characters in repeated runs of 9 words.
-          - name: duplicated_10_n_grams
-            data_type: double
-            description: Share of characters in repeated runs of 10 words.
-          - {name: line_punct_ratio, data_type: double, description: Share of lines that end in terminal punctuation.}
-          - {name: short_line_ratio, data_type: double, description: Share of lines of at most 30 characters.}
-          - name: char_dup_ratio
-            data_type: double
-            description: "Share of characters, newlines apart, in repeated lines."
-          - {name: list_ratio, data_type: double, description: Newlines per word.}
-          - {name: mean_word_length, data_type: double, description: Mean code points in a content word.}
-          - {name: hash_ratio, data_type: double, description: Hash signs per word.}
-          - {name: ellipsis_ratio, data_type: double, description: Ellipses per word.}
-          - {name: bullet_line_ratio, data_type: double, description: Share of lines that start with a bullet.}
-          - {name: ellipsis_line_ratio, data_type: double, description: Share of lines that end in an ellipsis.}
-          - {name: alpha_word_ratio, data_type: double, description: Share of words with a letter.}
-          - {name: lorem_ipsum_lines, data_type: bigint, description: Lines with lorem ipsum; null unless C4 applies.}
-          - name: curly_bracket_lines
-            data_type: bigint
-            description: Lines with a curly bracket; null unless C4 applies.
-          - name: sentences
-            data_type: bigint
-            description: Sentences in the lines that C4 keeps; null unless it applies.
           - name: edited_text
             data_type: varchar
-            description: "The text after C4's edits, where the recipe makes them."
+            description: "The text after the recipe's edits, if it has any."
           - {name: edited_words, data_type: bigint, description: Words in the edited text.}
           - {name: edited_bytes, data_type: bigint, description: UTF-8 bytes of the edited text.}
+          - {name: edited_hash, data_type: ubigint, description: A hash of the edited text.}
+          - {name: words_after_edits, data_type: "bigint[]", description: The words that each editor left.}
+          - name: line_hashes
+            data_type: "ubigint[]"
+            description: "`md5_number_lower` of each line, where an editor acts on lines that a model chooses."
           - {name: bands, data_type: "ubigint[]", description: "MinHash band hashes, none under five words."}
           - {name: word_hashes, data_type: "ubigint[]", description: "`md5_number_lower` of each distinct word."}
           - {name: word_counts, data_type: "integer[]", description: How often each of those occurs.}
@@ -117,21 +74,43 @@ sources:
 
       - name: reference_signals
         description: "Parquet under signals/reference/, one row per reference document of any language."
+        config: *with_metrics
         columns: *signal_columns
 
       - name: reference_vocabulary
         description: "Parquet under signals/reference/words/, one row per shard and word."
         columns: *vocabulary_columns
 
-      - name: edu_scores
-        description: "Parquet under signals/edu/, one row per document that its language's Edu model has scored."
+      - name: scores
+        description: "Parquet under signals/scores/, one row per scorer, document and text that it has scored."
         columns:
           - name: doc_key
             data_type: uuid
             description: "The document's key, from its input's content and its position there."
           - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-          - {name: score, data_type: double, description: "Educational value, from about 0 to 5."}
+          - {name: scorer, data_type: varchar, description: The scorer's name.}
+          - {name: text_hash, data_type: ubigint, description: A hash of the text that was scored.}
+          - {name: value, data_type: double, description: The score.}
           - {name: model, data_type: varchar, description: "The model that gave it, with its checksum or commit."}
+
+      - name: scorers
+        description: One row per scorer under fineduck/scorers/.
+        columns:
+          - {name: scorer, data_type: varchar, description: "Its name, which is its rules' group and stage."}
+          - {name: place, data_type: bigint, description: Its place among the cuts.}
+          - {name: metric, data_type: varchar, description: "Its score's column in `signals`."}
+          - {name: rounded_metric, data_type: varchar, description: "The column of the rounded score, if any."}
+          - {name: rank_metric, data_type: varchar, description: "Its rank's column in `verdicts`."}
+          - {name: low, data_type: bigint, description: The least rounded score.}
+          - {name: high, data_type: bigint, description: The greatest rounded score.}
+          - {name: unscored_reason, data_type: varchar, description: "The `filter_reason` of a document that it has yet to score."}
+          - {name: unscored_description, data_type: varchar, description: What that reason means.}
+
+      - name: editors
+        description: One row per editor in udfs/editors.py.
+        columns:
+          - {name: editor, data_type: varchar, description: "Its name, which is its stage in a recipe."}
+          - {name: description, data_type: varchar, description: What it does.}
 
       - name: benchmark_overlaps
         description: "Parquet under signals/benchmarks/, one row per document and item that share a run of words."
@@ -192,6 +171,7 @@ sources:
         columns:
           - {name: rule, data_type: varchar, description: The rule's name.}
           - {name: condition, data_type: varchar, description: The checked SQL that is true of a failing document.}
+          - {name: models, data_type: "varchar[]", description: The user's own models that it queries.}
 
       - name: weight_settings
         description: "The one row of [rehydration] in the settings."

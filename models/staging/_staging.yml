@@ -17,6 +17,18 @@ models:
       - {name: words, data_type: bigint, description: Words as extracted.}
       - {name: exported_words, data_type: bigint, description: Words after any edits.}
       - {name: exported_bytes, data_type: bigint, description: UTF-8 bytes after any edits.}
+      - {name: final_hash, data_type: ubigint, description: A hash of the text after any edits.}
+      - {name: words_after_edits, data_type: "bigint[]", description: The words that each editor left; null without one.}
+
+  - name: stg_texts
+    description: "One row per document, with the final text, which judges and scorers read."
+    columns:
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: text, data_type: varchar, description: The text after any edits.}
+      - {name: text_hash, data_type: ubigint, description: A hash of that text.}
 
   - name: stg_reference_documents
     description: "One row per reference document, with the paper's cleaning."

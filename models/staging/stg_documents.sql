@@ -13,5 +13,7 @@ select
     tokenizer_error,
     coalesce(words, 0) as words,
     coalesce(edited_words, words, 0) as exported_words,
-    coalesce(edited_bytes, bytes, 0) as exported_bytes
+    coalesce(edited_bytes, bytes, 0) as exported_bytes,
+    coalesce(edited_hash, text_hash) as final_hash,
+    words_after_edits
 from {{ source('workspace', 'signals') }}

@@ -38,6 +38,16 @@ models:
         description: "Where it comes from: override, frozen, published, reference, crawl or default."
       - {name: sample_size, data_type: bigint, description: Documents that it rests on; 0 if none.}
 
+  - name: threshold_formulas
+    description: "One row per language, adapted rule, corpus and method, with the paper's formula as it is."
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: rule, data_type: varchar, description: The rule's name.}
+      - {name: corpus, data_type: varchar, description: "`crawl` or `reference`."}
+      - {name: method, data_type: varchar, description: "english, mean_std, quantile, ten_tail or median_ratio."}
+      - {name: threshold, data_type: double, description: The formula's value; null where it divides by zero.}
+      - {name: tail_share, data_type: double, description: The share of the sample that decides the value.}
+
   - name: threshold_candidates
     description: "One row per language, adapted rule, corpus and method, with what that would set and remove."
     columns:
@@ -53,6 +63,7 @@ models:
         description: The formula's weight against the fallback; 0 if the sample cannot inform it.
       - {name: threshold, data_type: double, description: The value that the method would set.}
       - {name: removed_share, data_type: double, description: Share of the crawl's sample that fails it.}
+      - {name: safeguard, data_type: varchar, description: What holds the formula back; null if it is trusted in full.}
 
   - name: int_derived_thresholds
     description: "One row per language and adapted rule, with the value that the data gives."

@@ -3,12 +3,16 @@ with
 -- The paper takes repetition from the crawl, and the rest from a reference.
 informed as (
     select
-        candidates.* replace (
-            -- A value that the formula moved by under a hundredth is still the fallback's.
-            if(candidates.trust < 0.01, priors.method, candidates.method) as method,
-            if(candidates.trust < 0.01, priors.source, candidates.corpus) as corpus,
-            if(candidates.trust < 0.01, priors.sample_size, candidates.sample_size) as sample_size
-        )
+        candidates.language,
+        candidates.rule,
+        candidates.threshold,
+        -- A formula that counts for under a hundredth, and moved nothing, does not name the value.
+        candidates.trust < 0.01
+        and candidates.threshold = {{ rounded_threshold('priors.fallback', 'priors.metric', 'priors.direction') }}
+            as is_fallback,
+        if(is_fallback, priors.method, candidates.method) as named_method,
+        if(is_fallback, priors.source, candidates.corpus) as named_source,
+        if(is_fallback, priors.sample_size, candidates.sample_size) as named_size
     from {{ ref('threshold_candidates') }} as candidates
     inner join {{ ref('int_priors') }} as priors using (language, rule)
     left join {{ source('workspace', 'methods') }} as methods on priors.rule_group = methods.rule_group
@@ -17,6 +21,20 @@ informed as (
         partition by candidates.language, candidates.rule
         order by candidates.corpus = if(priors.rule_group = 'repetition', 'crawl', 'reference') desc
     ) = 1
+),
+
+adapted as (
+    select
+        language,
+        rule,
+        priors.english_threshold,
+        coalesce(informed.threshold, {{ rounded_threshold('priors.fallback', 'priors.metric', 'priors.direction') }})
+            as threshold,
+        coalesce(informed.named_method, priors.method) as method,
+        coalesce(informed.named_source, priors.source) as source,
+        coalesce(informed.named_size, priors.sample_size) as sample_size
+    from {{ ref('int_priors') }} as priors
+    left join informed using (language, rule)
 ),
 
 word_rules as (
@@ -34,15 +52,11 @@ word_rules as (
 select
     language,
     rule,
-    threshold,
+    if(method = 'english', english_threshold, threshold) as threshold,
     method,
-    if(method = 'english', 'default', corpus) as source,
+    if(method = 'english', 'default', source) as source,
     if(method = 'english', 0, sample_size) as sample_size
-from informed
-union all
-select language, rule, {{ rounded_threshold('fallback', 'metric', 'direction') }}, method, source, sample_size
-from {{ ref('int_priors') }}
-anti join informed using (language, rule)
+from adapted
 union all
 select
     language,

@@ -1,72 +1,63 @@
+-- Our safeguards. The paper had 96 dumps, and a formula may here rest on 500 documents, so each
+-- is trusted only as far as its sample allows, and the rest of the weight goes to a fallback.
 with
 
-samples as (
-    select statistics.*, samples.sorted_values
-    from {{ ref('metric_statistics') }} as statistics
-    inner join {{ ref('int_metric_samples') }} as samples using (language, corpus, metric)
-),
-
-english as (
-    select anchors.*, rules.direction, rules.english_threshold
-    from {{ ref('english_anchors') }} as anchors
-    inner join {{ ref('rules') }} as rules on anchors.rule = rules.rule
-),
-
--- `tail_share` is the share of a sample that decides the method's value.
 formulas as (
     select
-        priors.language,
-        priors.rule,
+        language,
+        rule,
+        corpus,
+        formulas.method,
+        formulas.threshold as formula_threshold,
         priors.rule_group,
         priors.metric,
         priors.direction,
         priors.fallback,
-        samples.corpus,
-        samples.sample_size,
-        samples.telling_documents,
-        unnest(['english', 'mean_std', 'quantile', 'ten_tail', 'median_ratio']) as method,
-        unnest([
-            {{ english_method('samples', 'english') }},
-            {{ mean_std_method('samples', 'english') }},
-            {{ quantile_method('samples', 'english') }},
-            {{ ten_tail_method('samples', 'english') }},
-            {{ median_ratio_method('samples', 'english') }}
-        ]) as formula_threshold,
-        unnest([1, least(english.removed_share, 0.02), english.removed_share, 0.1, 0.5]) as tail_share
-    from {{ ref('int_priors') }} as priors
-    inner join samples on priors.language = samples.language and priors.metric = samples.metric
-    inner join english on priors.rule = english.rule and samples.corpus = english.corpus
+        statistics.sample_size,
+        statistics.telling_documents,
+        checked.status as reference_status,
+        statistics.telling_documents * formulas.tail_share as tail_documents
+    from {{ ref('threshold_formulas') }} as formulas
+    inner join {{ ref('int_priors') }} as priors using (language, rule)
+    inner join {{ ref('metric_statistics') }} as statistics using (language, metric, corpus)
+    left join {{ ref('reference_corpora') }} as checked using (language)
 ),
 
-weighed as (
+-- The first safeguard that applies.
+guarded as (
     select
-        formulas.*,
-        checked.status as reference_status,
+        *,
+        case
+            when method = 'english' then null
+            when formula_threshold is null then 'no_value'
+            when telling_documents < greatest(20, sample_size / 3) then 'too_few_documents'
+            when corpus = 'reference' and reference_status <> 'usable' then 'unusable_reference'
+            -- Zero means something only as a floor that clean text does not need.
+            when formula_threshold <= 0 and (direction = 'above' or corpus = 'crawl') then 'zero_threshold'
+            -- A crawl's tail tells how much junk it holds, not what the language is like.
+            when corpus = 'crawl' and rule_group <> 'repetition' then 'crawl_as_reference'
+            -- Rare, extreme pages set the spread of repetition, and a small sample lacks them.
+            when rule_group = 'repetition' and formula_threshold < fallback then 'tighter_repetition'
+            else 'thin_tail'
+        end as safeguard,
         -- Half at 50 documents in the tail that decides.
-        telling_documents * tail_share / (telling_documents * tail_share + 50) as tail_evidence,
+        tail_documents / (tail_documents + 50) as tail_evidence,
         -- Next to nothing at 1,000 documents, and whole at 5,000.
         pow(telling_documents / 5000, 3) as size_evidence
     from formulas
-    left join {{ ref('reference_corpora') }} as checked on formulas.language = checked.language
 ),
 
 trusted as (
     select
         *,
         case
-            when method = 'english' then 1
-            when formula_threshold is null or telling_documents < greatest(20, sample_size / 3) then 0
-            when corpus = 'reference' and reference_status <> 'usable' then 0
-            -- Zero means something only as a floor that clean text does not need.
-            when formula_threshold <= 0 and (direction = 'above' or corpus = 'crawl') then 0
-            -- A crawl's tail tells how much junk it holds, not what the language is like.
-            when corpus = 'crawl' and rule_group <> 'repetition'
-                then if(telling_documents < 1000, 0, least(1, size_evidence))
-            -- Rare, extreme pages set the spread of repetition, and a small sample lacks them.
-            when rule_group = 'repetition' and formula_threshold < fallback then least(1, size_evidence)
-            else least(1, tail_evidence + size_evidence)
+            when safeguard is null then 1
+            when safeguard = 'crawl_as_reference' then if(telling_documents < 1000, 0, least(1, size_evidence))
+            when safeguard = 'tighter_repetition' then least(1, size_evidence)
+            when safeguard = 'thin_tail' then least(1, tail_evidence + size_evidence)
+            else 0
         end as trust
-    from weighed
+    from guarded
 ),
 
 -- One wild document can move a formula without limit, so trust also bounds the move.
@@ -100,7 +91,8 @@ select
     round(rounded.trust, 8) as trust,
     rounded.threshold,
     round({{ share_failing('crawl.sorted_values', 'rounded.direction', 'rounded.threshold') }}, 4)
-        as removed_share
+        as removed_share,
+    if(rounded.trust < 1, rounded.safeguard, null) as safeguard
 from rounded
-left join samples as crawl
+left join {{ ref('int_metric_samples') }} as crawl
     on rounded.language = crawl.language and rounded.metric = crawl.metric and crawl.corpus = 'crawl'

@@ -8,7 +8,7 @@ import pytest
 
 from fineduck import FineduckError
 from fineduck.ablate.score_files import read_scores, with_baselines
-from fineduck.errors import user_errors
+from fineduck.base.errors import user_errors
 from tests import pages
 from tests.ablating.support import records, seeded_tasks, write_scores
 from tests.support import cli, error_of, rows

@@ -9,9 +9,9 @@ from tokenizers import Tokenizer
 from fineduck import Corpus, FineduckError
 from fineduck.ablate import presets
 from fineduck.ablate.evaluation import read_tasks
+from fineduck.ablate.models import Exam, Question, Schedule
 from tests.ablating.support import HELD_OUT
 from tests.support import cli, need_extra, rows, write_jsonl
-from udfs.ablation import Exam, Question, Schedule
 from udfs.subwords import Subwords
 
 WORDS = ["marché", "pluie", "rivière", "école", "xylophone", "et", "de la", "kiwi"]
@@ -66,7 +66,7 @@ def test_scores_equal_the_saved_models_own_loss(trained):
     import torch
     import transformers
 
-    from udfs.ablation.scoring import Scorer
+    from fineduck.ablate.models.scoring import Scorer
 
     saved = trained.folder / "ablations/fra_Latn/filters/seed-1/checkpoint-10"
     model = transformers.AutoModelForCausalLM.from_pretrained(saved)
@@ -112,7 +112,7 @@ def test_scores_equal_the_saved_models_own_loss(trained):
 def test_a_stopped_run_goes_on_to_the_same_scores_and_no_model_is_lost(
     trained, tmp_path, monkeypatch, capsys
 ):
-    from udfs.ablation.scoring import Scorer
+    from fineduck.ablate.models.scoring import Scorer
 
     corpus = Corpus(shutil.copytree(trained.folder, tmp_path / "workspace"), workers=1)
     last = corpus.folder / "ablations/fra_Latn/filters/seed-2"
@@ -142,7 +142,7 @@ def test_the_papers_preset_has_its_size():
     need_extra("accelerate", "ablate")
     import torch
 
-    from udfs.ablation.llama import new_model
+    from fineduck.ablate.models.llama import new_model
 
     shape = presets.load("paper").model_dump(include=set(Schedule.__dataclass_fields__))
     with torch.device("meta"):

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from fineduck import FineduckError
 from fineduck.ablate import token_files, training, variants
-from fineduck.workspace import Workspace
+from fineduck.workspace.folder import Workspace
 from tests.ablating.support import HELD_OUT
 from tests.support import articles, cli, error_of, rows, write_jsonl
 

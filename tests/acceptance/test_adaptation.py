@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.data import NINE
 from fineduck import Corpus
-from fineduck import published as published_values
+from fineduck.sources import published as published_values
 from tests.support import rows
 
 UNCUT = [

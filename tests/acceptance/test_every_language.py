@@ -4,7 +4,8 @@ import polars as pl
 import pytest
 
 from benchmarks import segmentation
-from fineduck import Corpus, languages
+from fineduck import Corpus
+from fineduck.config import languages
 from tests.support import rows
 from udfs import tokenizers
 

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 from benchmarks import data
-from fineduck import Corpus, project
-from fineduck.edu.scorers import Head
+from fineduck import Corpus
+from fineduck.config import project
+from fineduck.scorers.edu.models import Head
 from tests import ray_cluster
 from tests.inputs.support import exported, members, saved
 from tests.support import cli_process, need_extra, rows

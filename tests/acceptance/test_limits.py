@@ -14,11 +14,11 @@ import zstandard
 from warcio import ArchiveIterator
 
 from fineduck import Corpus
-from fineduck.executor import LocalExecutor
+from fineduck.base.workers import Workers
 from fineduck.ingest.inputs import Request
 from fineduck.ingest.run import ingest
-from fineduck.workers import Workers
-from fineduck.workspace import Workspace
+from fineduck.workspace.executor import LocalExecutor
+from fineduck.workspace.folder import Workspace
 from tests.inputs.support import FRENCH, members, results, saved, stored
 from tests.support import cli_process, need, rows, warc_record
 

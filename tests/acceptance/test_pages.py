@@ -16,10 +16,12 @@ import polars as pl
 import pytest
 
 from benchmarks import data as real
-from fineduck import Corpus, project, query
-from fineduck.errors import FineduckError
+from fineduck import Corpus
+from fineduck.base.errors import FineduckError
+from fineduck.config import project
 from fineduck.report import data, site, write
-from fineduck.workspace import Workspace
+from fineduck.workspace import query
+from fineduck.workspace.folder import Workspace
 from tests import pages
 from tests.pages import drawn, opened, visiting
 from tests.support import ROOT, cli, rows
@@ -196,8 +198,8 @@ def browse_site(page):
         )
     )
     assert nodes >= {
-        *(f"model.fineduck.{name}" for name in project.model_files()),
-        *(f"source.fineduck.workspace.{name}" for name in project.source_columns()),
+        *(f"model.fineduck.{name}" for name in project.models()),
+        *(f"source.fineduck.workspace.{name}" for name in project.nodes("source")),
         "exposure.fineduck.export",
         "exposure.fineduck.report",
         *links,

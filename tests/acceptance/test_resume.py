@@ -12,8 +12,9 @@ import sys
 import pytest
 
 from fineduck import Corpus
-from fineduck.ingest import catalog, extraction
+from fineduck.ingest import extraction
 from fineduck.ingest.extract_batch import extract_batch
+from fineduck.workspace import catalog
 from tests.inputs.support import FRENCH, exported, members, saved, stored
 from tests.support import articles, cli_process, rows, write_jsonl
 

@@ -9,8 +9,8 @@ import pytest
 
 from extract import InputError
 from fineduck import FineduckError
-from fineduck.blocklist_file import read_entries
-from fineduck.workspace import Workspace
+from fineduck.sources.blocklist_file import read_entries
+from fineduck.workspace.folder import Workspace
 from tests.inputs.support import FRENCH, records, results, saved
 from tests.support import page
 

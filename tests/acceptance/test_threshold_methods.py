@@ -31,7 +31,9 @@ def candidates(size):
             orient="row",
         ).to_arrow(),
     }
-    connection = run_models(["metric_statistics", "int_priors", "threshold_candidates"], inputs)
+    connection = run_models(
+        ["metric_statistics", "int_priors", "threshold_formulas", "threshold_candidates"], inputs
+    )
     found = connection.sql("from threshold_candidates").pl()
     return samples, found.join(ADAPTED, on="rule").join(
         ANCHORS, on=["rule", "corpus"], suffix="_english"

@@ -5,8 +5,8 @@ import tarfile
 import polars as pl
 import pytest
 
-from fineduck import published
-from fineduck.errors import FineduckError, user_errors
+from fineduck.base.errors import FineduckError, user_errors
+from fineduck.sources import published
 from tests.support import rows
 
 CONFIG = b"line_punct_thr: -1\nmin_avg_word_length: 0\nnew_line_ratio: 0.2\nstopwords: [no, na]\n"

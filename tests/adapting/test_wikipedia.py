@@ -5,8 +5,9 @@ import os
 import polars as pl
 import pytest
 
-from fineduck import Corpus, wikipedia
-from fineduck.errors import FineduckError
+from fineduck import Corpus
+from fineduck.adapt import wikipedia
+from fineduck.base.errors import FineduckError
 from tests.support import articles, cli_process, rows
 from udfs.reference_cleaning import cut_notes
 

@@ -4,18 +4,11 @@ import pytest
 
 from extract import commoncrawl, http
 from fineduck import Corpus
-from fineduck.workers import Workers
 from tests.inputs.server import Server
 
 
 @pytest.fixture
 def corpus(tmp_path, monkeypatch):
-    """A new workspace whose batches run in this process, which spares loading a worker's models."""
-
-    def in_process(_, function, after_crash, jobs):
-        return ((tag, [function(batch)] if len(batch) else []) for tag, batch in jobs)
-
-    monkeypatch.setattr(Workers, "map", in_process)
     monkeypatch.setenv("FINEDUCK_WORKSPACE", str(tmp_path / "workspace"))
     return Corpus(tmp_path / "workspace", workers=1)
 

@@ -1,7 +1,8 @@
 import pytest
 
-from fineduck import FineduckError, blocklist
-from fineduck.workspace import Workspace
+from fineduck import FineduckError
+from fineduck.sources import blocklist
+from fineduck.workspace.folder import Workspace
 from tests.inputs.support import FRENCH, members, saved, stored
 from tests.support import rows
 

@@ -4,8 +4,9 @@ import shutil
 import pytest
 
 from fineduck import Corpus, FineduckError
-from fineduck.ingest import batches, catalog, shard_files
-from fineduck.workspace import Workspace
+from fineduck.ingest import batches
+from fineduck.workspace import catalog, shard_files
+from fineduck.workspace.folder import Workspace
 from tests.inputs.support import FRENCH, SWAHILI, members, saved, stored
 from tests.support import cli, cli_process, error_of, rows, write_jsonl
 

@@ -7,7 +7,8 @@ import sys
 import pytest
 import yaml
 
-from fineduck import FineduckError, storage
+from fineduck import FineduckError
+from fineduck.base import storage
 from fineduck.export.destination import MANIFEST, Destination
 from tests.inputs.support import exported, saved
 from tests.support import cli, error_of, rows

@@ -1,6 +1,7 @@
 import pytest
 
-from fineduck import FineduckError, languages
+from fineduck import FineduckError
+from fineduck.config import languages
 
 NAMES = {
     "fra_Latn": ["fr", "fra", "fre", "French", "français", "FRA_latn", "fr-CA"],

@@ -10,9 +10,11 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from fineduck import Corpus, demo, query, settings
+from fineduck import Corpus, demo
+from fineduck.config import settings
 from fineduck.edu import labels
-from fineduck.workspace import Workspace
+from fineduck.workspace import query
+from fineduck.workspace.folder import Workspace
 from tests.support import articles, cli, rows, write_jsonl
 
 FOLDER = Path(__file__).parent

@@ -5,14 +5,16 @@ import tarfile
 
 import pytest
 
-from fineduck import Corpus, settings
+from fineduck import Corpus
 from fineduck.edu import labels
-from fineduck.workspace import Workspace
+from fineduck.workspace.folder import Workspace
 from tests.inputs.support import exported
 from tests.stored.make import FOLDER, table_rows
 
+RELEASED = sorted(int(path.name.split(".")[0][7:]) for path in FOLDER.glob("format-*.tar.xz"))
 
-@pytest.fixture(params=range(1, settings.FORMAT + 1), ids="format-{}".format)
+
+@pytest.fixture(params=RELEASED, ids="format-{}".format)
 def stored(request, tmp_path):
     with tarfile.open(FOLDER / f"format-{request.param}.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")

@@ -5,8 +5,10 @@ ends as (
     select
         max(step_order) filter (where stage = 'language') as identified,
         max(step_order) filter (where stage = 'dedup') as deduplicated,
-        max(step_order) filter (where stage not in ('dedup', 'decontamination', 'edu')) as filtered,
-        max(step_order) filter (where stage = 'c4') as edited,
+        max(step_order) filter (
+            where stage not in ('dedup', 'decontamination') and stage not in (select scorer from workspace.scorers)
+        ) as filtered,
+        max(step_order) filter (where stage in (select editor from workspace.editors)) as edited,
         max(step_order) as finished,
         list(step) filter (where stage = 'decontamination') as benchmark_rules
     from recipe_steps

@@ -6,8 +6,26 @@ document as (
 ),
 
 measured as (
-    select words, tokenizer_error from stg_documents
+    select words, tokenizer_error, words_after_edits from stg_documents
     where doc_key = getvariable('key')::uuid
+),
+
+editors as (
+    select steps.stage, editors.description, row_number() over (order by min(steps.step_order)) as place
+    from recipe_steps as steps
+    inner join workspace.editors as editors on steps.stage = editors.editor
+    where steps.language = (select language from verdict)
+    group by steps.stage, editors.description
+),
+
+edits as (
+    select
+        list(
+            struct_pack(editor := editors.stage, words := measured.words_after_edits[editors.place], editors.description)
+            order by editors.place
+        ) as made
+    from editors
+    inner join measured on editors.place <= len(measured.words_after_edits)
 ),
 
 items as (
@@ -41,9 +59,11 @@ select
     verdict.duplicate_of,
     coalesce(verdict.duplicate_of_key, verdict.doc_key)::varchar as survivor_key,
     verdict.split,
-    verdict.weight
+    verdict.weight,
+    coalesce(edits.made, []) as edits
 from verdict
 cross join document
 cross join measured
+cross join edits
 cross join items
 left join blocked_documents as blocked on verdict.doc_key = blocked.doc_key

@@ -29,7 +29,10 @@ select
         when steps.is_rule and thresholds.threshold is null then 'off'
         -- Only quality rules are tried on a document that is already out.
         when steps.is_after_removal and (not steps.is_rule or steps.stage = 'language') then 'not_reached'
-        when steps.stage = 'edu' and steps.removed_in <> 'edu' then 'not_reached'
+        when
+            steps.stage in (select scorer from workspace.scorers)
+            and steps.removed_in not in (select scorer from workspace.scorers)
+            then 'not_reached'
         when steps.metric is not null and steps.value is null then 'not_measured'
         else 'passes'
     end as result,

@@ -17,7 +17,11 @@ select
     texts.url,
     chosen.language,
     chosen.rule,
-    if(steps.metric = 'score_rank', chosen.score_rank, (measured.metrics ->> steps.metric)::double) as value,
+    coalesce(
+        measured.metrics ->> steps.metric,
+        to_json(chosen.ranks_after) ->> steps.metric,
+        to_json(chosen.ranks_before) ->> steps.metric
+    )::double as value,
     texts.excerpt
 from chosen
 inner join texts on chosen.doc_key = texts.doc_key

@@ -5,9 +5,11 @@ flips as (
         built.doc_key,
         built.filter_reason as reason_before,
         tried.filter_reason as reason_after,
-        coalesce(tried.score_rank, built.score_rank) as score_rank
-    from built.verdicts as built
-    inner join int_documents_cut as tried on built.doc_key = tried.doc_key
+        built.ranks as ranks_before,
+        tried.ranks as ranks_after
+    from (select doc_key, filter_reason, struct_pack(*columns('_rank$')) as ranks from built.verdicts) as built
+    inner join (select doc_key, filter_reason, struct_pack(*columns('_rank$')) as ranks from int_documents_cut) as tried
+        on built.doc_key = tried.doc_key
     where built.filter_reason is distinct from tried.filter_reason
 )
 
@@ -15,7 +17,7 @@ select
     flips.*,
     case
         when flips.reason_after is null then 'gained'
-        when flips.reason_after = 'not_scored' then 'not_scored'
+        when flips.reason_after in (select unscored_reason from workspace.scorers) then 'not_scored'
         when flips.reason_before is null then 'lost'
         else 'still_removed'
     end as change,

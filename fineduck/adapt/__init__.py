@@ -1,0 +1,1 @@
+"""Adapt: references, identifiers and frozen values for a language."""

@@ -1,0 +1,1 @@
+"""Errors, messages, atomic files, hub downloads and worker processes."""

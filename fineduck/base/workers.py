@@ -1,0 +1,135 @@
+"""Worker processes that work through batches in order, and outlive a batch that kills one."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from typing import Any, Self, TypeVar
+
+import loky
+
+from fineduck.base.errors import FineduckError
+
+Tag = TypeVar("Tag")
+Result = TypeVar("Result")
+
+MOST_CRASHES_IN_A_BATCH = 10
+# Each worker has one core.
+_ONE_THREAD = dict.fromkeys(
+    [
+        "POLARS_MAX_THREADS",
+        "OMP_NUM_THREADS",
+        "OPENBLAS_NUM_THREADS",
+        "MKL_NUM_THREADS",
+        "RAYON_NUM_THREADS",
+    ],
+    "1",
+)
+
+
+def _start_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # loky would take a loaded tokenizer for a leak and restart the worker.
+    loky.process_executor._USE_PSUTIL = False
+
+    def follow_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+class Workers:
+    def __init__(self, count: int | None = None, idle_seconds: int | None = None) -> None:
+        self.count, self._idle_seconds = count or loky.cpu_count(), idle_seconds
+        self._pool: loky.ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def _stop(self) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+            self._pool = None
+
+    def _submit(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
+        self._pool = self._pool or loky.ProcessPoolExecutor(
+            self.count,
+            timeout=self._idle_seconds,
+            initializer=_start_worker,
+            initargs=(os.getpid(),),
+            env=_ONE_THREAD,
+        )
+        try:
+            future: Future[Result] = self._pool.submit(function, *arguments)
+        except BrokenExecutor as error:
+            future = Future()
+            future.set_exception(error)
+        return future
+
+    def map(
+        self,
+        function: Callable[[Any], Result],
+        after_crash: Callable[[Any], Result],
+        jobs: Iterable[tuple[Tag, Any]],
+    ) -> Iterator[tuple[Tag, list[Result]]]:
+        """Yield each job's tag with the results for its batch, which is a list or a table.
+
+        There is one result, or none for an empty batch. If a batch kills its worker twice, there
+        is one per item, from `after_crash` for an item that kills a worker by itself.
+        """
+        pending: deque[tuple[Tag, Any, Future[Result] | None]] = deque()
+
+        def finish_oldest() -> tuple[Tag, list[Result]]:
+            tag, batch, future = pending.popleft()
+            try:
+                return tag, [future.result()] if future else []
+            except BrokenExecutor:
+                results = self._retry_alone(function, after_crash, batch)
+            for _ in range(len(pending)):
+                submit(*pending.popleft()[:2])
+            return tag, results
+
+        def submit(tag: Tag, batch: Any) -> None:
+            pending.append((tag, batch, self._submit(function, batch) if len(batch) else None))
+
+        for tag, batch in jobs:
+            submit(tag, batch)
+            if len(pending) > 3 * self.count:
+                yield finish_oldest()
+        while pending:
+            yield finish_oldest()
+
+    def _retry_alone(
+        self, function: Callable[[Any], Result], after_crash: Callable[[Any], Result], batch: Any
+    ) -> list[Result]:
+        self._stop()
+        if whole := self._attempt(function, batch):
+            return whole
+        results: list[Result] = []
+        crashes = 0
+        for at in range(len(batch)):
+            result = self._attempt(function, batch[at : at + 1])
+            crashes += not result
+            result = result or self._attempt(after_crash, batch[at : at + 1])
+            if not result or crashes > MOST_CRASHES_IN_A_BATCH:
+                raise FineduckError(
+                    "worker processes keep dying, most likely for lack of memory. "
+                    "Run again with fewer --workers; finished work is kept."
+                )
+            results += result
+        return results
+
+    def _attempt(self, function: Callable[[Any], Result], batch: Any) -> list[Result]:
+        try:
+            return [self._submit(function, batch).result()]
+        except BrokenExecutor:
+            self._stop()
+            return []

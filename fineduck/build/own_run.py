@@ -1,0 +1,109 @@
+"""Runs one of the user's models, whose columns are known only now, into a folder of its own."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+import duckdb
+
+from fineduck.base import storage
+from fineduck.build import own_project
+from fineduck.config import languages, manifest, project
+from fineduck.config.project import Node
+from fineduck.workspace import database, own_models, shards, tables
+from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
+
+
+def described(connection: Connection, workspace: Workspace, given: str) -> Node:
+    """`given` is the JSON of the model as dbt compiled it."""
+    model = json.loads(given)
+    # Without the database's name, the SQL also runs in `warehouse.duckdb`.
+    code = model["sql"].replace('"memory".', "")
+    code = re.sub(r";(?=(?:\s*--[^\n]*)*\s*$)", "", code)
+    name, parents = model["name"], sorted(set(map(manifest.table_name, model["parents"])))
+    try:
+        found = connection.execute(f"describe select * from ({code}\n)").fetchall()
+    except duckdb.Error as error:
+        raise own_project.sql_fault(workspace, name, code, str(error)) from None
+    for table in _unreferenced(code, parents):
+        problem = f"""write {{{{ ref('{table}') }}}} for "{table}", so that it is built first"""
+        raise own_project.sql_fault(workspace, name, code, problem)
+    columns = [
+        (
+            "language" if column.lower() == "language" else column,
+            kind,
+            model["columns"].get(column, ""),
+        )
+        for column, kind, *_ in found
+    ]
+    # A query has the tables and shards at hand, but no seed or setting.
+    readable = {
+        *project.models(),
+        *workspace.own_models(),
+        *(f"workspace.{each}" for each in shards.SOURCES),
+    }
+    is_view = model["materialized"] == "view" and readable.issuperset(parents)
+    return Node(
+        name=name,
+        kind=own_models.KIND,
+        path=f"models/{workspace.own_models()[name]}",
+        description=model["description"],
+        columns=columns,
+        materialized="view" if is_view else "per_language",
+        tags=[],
+        parents=parents,
+        code=f"{code}\n",
+    )
+
+
+def _unreferenced(code: str, parents: Collection[str]) -> Iterator[str]:
+    """A table named without `ref` would be read as the build before left it."""
+    import sqlglot
+    from sqlglot.optimizer.scope import traverse_scope
+
+    with suppress(sqlglot.errors.SqlglotError):
+        for scope in traverse_scope(sqlglot.parse_one(code, "duckdb")):
+            for table in scope.tables:
+                name = table.name.lower()
+                is_step = name in map(str.lower, scope.cte_sources)
+                if (
+                    table.db in {"", "main"}
+                    and name.isidentifier()
+                    and not is_step
+                    and name not in parents
+                ):
+                    yield name
+
+
+def write(
+    connection: Connection,
+    workspace: Workspace,
+    model: Node,
+    selected: Collection[str],
+    target: Path,
+) -> None:
+    """Write the rows as `per_language` does. The SQL starts on line 1, so errors name its lines."""
+    query, options = f"select * from ({model.code})", "format parquet"
+    if "language" in model.types:
+        query = f"select * replace (coalesce(language::varchar, 'null') as language) from ({model.code})"
+        options += ", partition_by (language), write_partition_columns true"
+    try:
+        connection.execute(f"copy ({query}) to {database.literal(target)} ({options})")
+    except duckdb.Error as error:
+        raise own_project.sql_fault(workspace, model.name, model.code, str(error)) from None
+    for partition in sorted(target.glob("*=*")):
+        label = partition.name.partition("=")[2]
+        if label not in selected and not languages.is_label(label):
+            problem = (
+                f'its column "language" holds {label[:40]}, which is no label such as swh_Latn. '
+                "Leave out such rows, or rename the column"
+            )
+            raise own_project.sql_fault(workspace, model.name, model.code, problem)
+
+
+def store(model: Node, folder: Path) -> None:
+    storage.write_json(folder / tables.MODEL_FILE, asdict(model))

@@ -1,0 +1,1 @@
+"""Settings and their checks, conditions, seeds, language names and the dbt project."""

@@ -1,0 +1,168 @@
+"""Users' SQL conditions: one expression over known columns and the user's own models."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+import duckdb
+import sqlglot
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+
+from fineduck.base.errors import FineduckError, suggestion
+from fineduck.base.messages import some
+
+# The columns of each model that a condition may query, or None while they are unknown.
+Models = Mapping[str, Mapping[str, str] | None]
+
+_FORBIDDEN = (
+    exp.Window,
+    exp.AggFunc,
+    exp.Star,
+    exp.Columns,
+    exp.PositionalColumn,
+    exp.Placeholder,
+    exp.Alias,
+    exp.Explode,
+)
+# DuckDB marks some form of these as stable, but they read the machine or the clock.
+_IMPURE = {"getenv", "getvariable", "current_setting", "now", "today", "version", "age"}
+
+
+@cache
+def _sandbox() -> duckdb.DuckDBPyConnection:
+    return duckdb.connect(config={"enable_external_access": False})
+
+
+@cache
+def _impure_functions() -> set[str]:
+    functions = "select function_name, stability, macro_definition from duckdb_functions()"
+    rows = _sandbox().cursor().execute(functions).fetchall()
+    stable = {name for name, stability, _ in rows if stability == "CONSISTENT"}
+    impure = _IMPURE | {name for name, stability, _ in rows if stability} - stable
+    calls = re.compile(rf"\b(current_\w+|({'|'.join(map(re.escape, impure))})\()")
+    return impure | {name for name, _, macro in rows if macro and calls.search(macro)}
+
+
+def _parsed(condition: str, place: str) -> tuple[exp.Expr, str]:
+    """Return the syntax tree, and the user's own words on one line without comments."""
+    try:
+        parsed = sqlglot.parse(condition, "duckdb")
+        tokens = sqlglot.tokenize(condition, "duckdb")
+    except SqlglotError:
+        raise FineduckError(
+            f"{place} is not valid SQL: {condition.strip()[:80]}. "
+            "Write a condition such as words < 100 or host = 'a.org'."
+        ) from None
+    sql, end = "", 0
+    for token in tokens:
+        if (written := condition[token.start : token.end + 1]) != ";":
+            sql += " " * (token.start > end) + written
+            end = token.end + 1
+    trees = [tree for tree in parsed if tree and not isinstance(tree, exp.Semicolon)]
+    if len(trees) != 1 or not isinstance(trees[0], exp.Condition | exp.Predicate):
+        raise FineduckError(f"{place} must be one condition, such as words < 100.")
+    try:
+        duckdb.SQLExpression(sql)
+    except duckdb.Error as error:
+        raise FineduckError(f"{place}: {str(error).splitlines()[0]}") from None
+    return trees[0], sql.strip()
+
+
+def single(condition: str, place: str) -> str:
+    """Return a condition that is used once and never stored, so it may hold queries."""
+    return _parsed(condition, place)[1]
+
+
+def require_boolean(kind: str, place: str) -> None:
+    if kind != "BOOLEAN":
+        raise FineduckError(
+            f"{place} gives a {kind}, not true or false. Compare it with something."
+        )
+
+
+@cache
+def models_read(condition: str) -> list[str]:
+    tables = _parsed(condition, "the condition")[0].find_all(exp.Table)
+    return sorted({table.name.lower() for table in tables})
+
+
+def normalized(
+    condition: str, columns: Mapping[str, str], place: str, models: Models | None = None
+) -> str:
+    """Return a rule's condition, which must give the same on every run from these tables alone."""
+    tree, sql = _parsed(condition, place)
+    outer = list(tree.walk(prune=lambda node: isinstance(node, exp.Select)))
+    is_foreign = any(
+        table.db or table.name.lower() not in (models or {}) for table in tree.find_all(exp.Table)
+    )
+    is_bare = any(isinstance(node, exp.Select) and not node.find(exp.Table) for node in outer)
+    if is_foreign or is_bare or any(isinstance(node, _FORBIDDEN) for node in outer):
+        own = f" It may query your models: {some(models)}." if models else ""
+        hint = " It may query a model in the workspace's models/." if models is not None else ""
+        raise FineduckError(
+            f"{place} must be a condition on a document's own columns, such as words < 100: "
+            f"no query, file or aggregate.{own or hint}"
+        )
+    for function in tree.find_all(exp.Func):
+        name = function.sql("duckdb").partition("(")[0].strip('"').lower()
+        if name in _impure_functions() or name.startswith(("current_", "localtime")):
+            raise FineduckError(
+                f"{place}: {name} would make verdicts differ between runs. Leave it out."
+            )
+    for column in (node for node in outer if isinstance(node, exp.Column)):
+        if column.table.lower() not in {"", "signals"} or column.name.lower() not in columns:
+            raise FineduckError(
+                f"{place}: unknown column {column.sql('duckdb')}. {_hint(column, columns)}"
+            )
+    read = {name: (models or {})[name] for name in models_read(condition)}
+    known = {name: types for name, types in read.items() if types}
+    if len(known) == len(read):
+        _require_own_columns(tree, known, place)
+        _require_sound(sql, {**known, "signals": columns}, place)
+    return sql
+
+
+def _require_own_columns(
+    tree: exp.Expr, models: Mapping[str, Mapping[str, str]], place: str
+) -> None:
+    """SQL would take a column that the model lacks for the document's, which matches itself."""
+    for query in tree.find_all(exp.Select):
+        tables = {table.name.lower() for table in query.find_all(exp.Table)}
+        names = {name.lower() for table in tables for name in models[table]}
+        names |= {alias.alias.lower() for alias in query.find_all(exp.Alias)}
+        for column in query.find_all(exp.Column):
+            if tables and not column.table and column.name.lower() not in names:
+                raise FineduckError(
+                    f"{place}: {some(sorted(tables))} has no column {column.name}. "
+                    f"{suggestion(column.name, names)} A document's own is signals.{column.name}."
+                )
+
+
+def _require_sound(sql: str, tables: Mapping[str, Mapping[str, str]], place: str) -> None:
+    try:
+        with _sandbox().cursor() as cursor:
+            # On a real row, since a null constant would fold a bad pattern or date away.
+            for table, types in tables.items():
+                row = ", ".join(
+                    f"null::{kind} as {exp.to_identifier(name, quoted=True).sql()}"
+                    for name, kind in types.items()
+                )
+                cursor.execute(f'create temporary table "{table}" as select {row}')
+            (kind,) = cursor.sql(f"select ({sql}) from signals").types
+            require_boolean(str(kind), place)
+            cursor.execute("pragma disable_optimizer")
+            cursor.execute(f"select 1 from signals where ({sql})").fetchall()
+    except duckdb.Error as error:
+        raise FineduckError(f"{place}: {str(error).splitlines()[0]}") from None
+
+
+def _hint(column: exp.Column, columns: Mapping[str, str]) -> str:
+    if column.name.lower() in {"text", "edited_text"}:
+        return "A rule sees a document's signals and URL, not its text. A model of your own can read that."
+    hint = suggestion(column.name, columns)
+    if hint.endswith("?"):
+        return hint
+    if column.this.args.get("quoted") or column.table:
+        return "Put a text in single quotes."
+    return '`fineduck sql "describe signals"` lists the columns.'

@@ -1,0 +1,86 @@
+"""Seeds as rows: the workspace's own copy of a file if it has one, else the packaged one."""
+
+import math
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from extract.rows import read_rows
+from fineduck.base.errors import FineduckError, suggestion
+from fineduck.config import dbt, project
+
+Row = dict[str, Any]
+
+# Ingest reads the shipped result of these, so a copy in the workspace would be half obeyed.
+_FIXED = {
+    "language_aliases",
+    "language_codes",
+    "language_tree",
+    "native_tokenizers",
+    "script_tokenizers",
+}
+
+
+def _number(text: str) -> float:
+    if not math.isfinite(value := float(text)):
+        raise ValueError(text)
+    return value
+
+
+_PARSERS: dict[str, Any] = {
+    "varchar": str,
+    "double": _number,
+    "bigint": int,
+    "boolean": lambda text: bool(["false", "true"].index(text.lower())),
+}
+
+
+class Seeds:
+    def __init__(self, folder: Path | None = None) -> None:
+        own = sorted(folder.glob("[!.~]*.[cC][sS][vV]")) if folder else []
+        self._own = {path.stem.lower(): path for path in own}
+        editable = set(project.nodes("seed")) - _FIXED
+        for name, path in self._own.items():
+            if name in _FIXED:
+                raise FineduckError(
+                    f"{path} cannot be overridden. Remove it; to change a tokenizer, set "
+                    "`tokenizer` under [languages.LABEL] in fineduck.toml."
+                )
+            if name not in editable:
+                raise FineduckError(f"{path} overrides no seed. {suggestion(name, editable)}")
+        self.rows = cache(self._rows)
+
+    def path(self, name: str) -> Path:
+        return self._own.get(name) or _packaged_path(name)
+
+    def is_own(self, name: str) -> bool:
+        return name in self._own
+
+    def _rows(self, name: str) -> list[Row]:
+        path, types = self.path(name), project.nodes("seed")[name].types
+        needed = dict.fromkeys(types, f"Start it with the line {','.join(types)}")
+        rows = read_rows(str(path), needed)
+        return [_row(f"{path}, line {number}", cells, types) for number, cells in rows]
+
+
+def _row(place: str, cells: Row, types: dict[str, str]) -> Row:
+    values = {column: cell.strip() for column, cell in cells.items()}
+    row = {}
+    for column, kind in types.items():
+        try:
+            row[column] = _PARSERS[kind](values[column]) if values.get(column) else None
+        except ValueError:
+            expected = "true or false" if kind == "boolean" else "a number such as 0.25"
+            raise FineduckError(
+                f"{place}: {column} is '{values[column]}', not {expected}."
+            ) from None
+    return row
+
+
+def _packaged_path(name: str) -> Path:
+    return dbt.FOLDER / "seeds" / f"{name}.csv"
+
+
+@cache
+def packaged(name: str) -> list[dict[str, str]]:
+    return [row for _, row in read_rows(str(_packaged_path(name)))]

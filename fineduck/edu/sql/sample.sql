@@ -1,0 +1,24 @@
+-- Each language's sample of the documents that pass all but the Edu cut. The order is a hash of the
+-- text, so a larger sample holds the smaller, and so mostly does that of a crawl that has grown.
+with
+
+sampled as (
+    select doc_key
+    from int_documents_decided as decided
+    inner join stg_documents as measured using (doc_key)
+    where decided.filter_reason is null and list_contains(getvariable('languages'), decided.language)
+    qualify row_number() over (
+        partition by decided.language
+        order by md5_number_lower(concat(getvariable('seed'), ' ', measured.text_hash)), doc_key
+    ) <= getvariable('size')
+),
+
+texts as materialized (
+    select doc_key, language, text from stg_texts
+    where doc_key in (select doc_key from sampled)
+)
+
+-- The judge sees the text as exported, with its addresses masked.
+select doc_key::varchar as doc_key, language, left(finish(text), getvariable('characters')) as text
+from texts
+order by doc_key

@@ -1,0 +1,16 @@
+"""Texts with their languages, read as an ingest reads them but stored nowhere."""
+
+from collections.abc import Iterator, Sequence
+
+from fineduck.ingest import extract_batch, inputs
+
+
+def labelled_texts(
+    arguments: Sequence[str], columns: dict[str, str]
+) -> Iterator[tuple[str | None, str | None, str | None]]:
+    """Yield each record's text, its language, and the reason if it has no text."""
+    plan = extract_batch.Plan("trafilatura")
+    for entry in inputs.file_entries(arguments, "reference", {"columns": columns}):
+        for record in inputs.records_of(entry):
+            text, reason = extract_batch.outcome_of(plan, record)
+            yield text, record.language, reason

@@ -1,0 +1,26 @@
+"""The dbt-duckdb plugin, which opens the workspace for dbt, however dbt was started."""
+
+import atexit
+from contextlib import ExitStack
+
+from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt_common.exceptions import DbtRuntimeError
+
+from fineduck.base.errors import FineduckError, user_errors
+from fineduck.build.session import Session
+from fineduck.pipeline import Pipeline
+from fineduck.workspace.database import Connection
+
+
+class Plugin(BasePlugin):
+    def configure_connection(self, conn: Connection) -> None:
+        try:
+            with user_errors():
+                # fineduck's own commands hold the lock already.
+                if not Session.current:
+                    held = ExitStack()
+                    atexit.register(held.close)
+                    Session.current = held.enter_context(Pipeline().bare_session())
+                Session.current.open(conn)
+        except FineduckError as error:
+            raise DbtRuntimeError(str(error)) from None

@@ -1,0 +1,1 @@
+"""Score: a scorer reads the documents that pass all else."""

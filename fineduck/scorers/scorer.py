@@ -1,0 +1,74 @@
+"""What a scorer tells the rest of fineduck."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+# A file or folder, or else a name, such as a hub's.
+Model = Path | str
+# From texts to a number for each.
+Score = Callable[[Sequence[str]], Any]
+
+
+class Scorer(ABC):
+    """Gives a number to each document that passes all else. Rules in the group `name` cut by it."""
+
+    name: str
+    # The score's column in `signals` and the export, and what it means.
+    metric: str
+    description: str
+    low, high = 0, 1
+    # Whether there is also `int_<metric>`, the score clipped and rounded.
+    is_rounded = False
+    # The setting that names a model, at the top of `fineduck.toml` and for each language.
+    setting: str | None = None
+    # What to run for missing scores, and to get a model.
+    command = "fineduck run"
+    model_remedy = "Set one in fineduck.toml."
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+    @property
+    def cut(self) -> str:
+        return f"a cut by {self.title}"
+
+    @property
+    def unscored_reason(self) -> str:
+        return f"not_scored_{self.name}"
+
+    @property
+    def rank_metric(self) -> str:
+        return f"{self.metric}_rank"
+
+    @property
+    def rounded_metric(self) -> str | None:
+        return f"int_{self.metric}" if self.is_rounded else None
+
+    def columns(self) -> dict[str, str]:
+        """Return the type of each of its columns in `signals`."""
+        rounded = {self.rounded_metric: "bigint"} if self.rounded_metric else {}
+        return {self.metric: "double", **rounded}
+
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        """Return what its rules may read, with the range of a threshold."""
+        return {**dict.fromkeys(self.columns(), (self.low, self.high)), self.rank_metric: (0, 1)}
+
+    def default_model(self, language: str) -> str | None:
+        """Scores are stored by model, so a scorer without one returns its version."""
+        return "1"
+
+    @abstractmethod
+    def load(self, model: Model, threads: int) -> Score: ...
+
+    def check(self, model: Model) -> None:  # noqa: B027
+        """Fail on a model that the user named and that cannot be used."""
+
+    def pinned(self, name: str) -> str:
+        """Return a name under which the model cannot change."""
+        return name
+
+    def uses_gpu(self, model: Model) -> bool:
+        return False

@@ -1,0 +1,1 @@
+"""What a build reads beside the shards. `all.py` lists the sources."""

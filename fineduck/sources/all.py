@@ -1,0 +1,59 @@
+"""Every source, and what is done with all of them."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from fineduck.sources import benchmarks, blocklist, frozen, packaged, published, scores, settings
+from fineduck.sources.source import Rows, Source
+from fineduck.workspace import warehouse
+from fineduck.workspace.database import Connection
+from fineduck.workspace.shards import Shards
+
+SOURCES: list[type[Source]] = [
+    packaged.Project,
+    packaged.Signals,
+    settings.Choices,
+    settings.GivenValues,
+    blocklist.Blocklist,
+    frozen.FrozenValues,
+    benchmarks.Benchmarks,
+    published.Published,
+    scores.Scores,
+]
+
+
+def check(shards: Shards) -> None:
+    for source in SOURCES:
+        source(shards).check()
+
+
+def attach(connection: Connection, shards: Shards, languages: Collection[str]) -> None:
+    """Make every source, seed and built table available, for these languages only."""
+    for source in SOURCES:
+        source(shards).attach(connection, languages)
+    warehouse.attach_tables(connection, shards.workspace, languages)
+
+
+def fingerprints(shards: Shards) -> dict[str, dict[str, str]]:
+    """Return, for each language, a fingerprint of every seed and source by its dbt selector."""
+    found: dict[str, dict[str, str]] = {language: {} for language in shards.languages()}
+    for source in SOURCES:
+        for language, selector, value in source(shards).fingerprints(list(found)):
+            for each in [language] if language else found:
+                found[each][selector] = value
+    return found
+
+
+def change_settings(
+    shards: Shards, languages: Collection[str], changes: Mapping[str, Any]
+) -> set[str]:
+    """Change the settings, unsaved, and return the small tables that differ for these languages."""
+
+    def tables() -> dict[str, Rows]:
+        return {
+            name: rows for each in SOURCES for name, rows in each(shards).rows(languages).items()
+        }
+
+    before = tables()
+    shards.workspace.change(changes)
+    return {f"workspace.{name}" for name, rows in tables().items() if rows != before[name]}

@@ -1,0 +1,46 @@
+"""The sources that every build has: the dbt project with its seeds, and the shards."""
+
+from collections.abc import Collection, Iterator
+
+from fineduck.base import storage
+from fineduck.config import dbt, project, registered
+from fineduck.sources.source import Fingerprint, Source, selector
+from fineduck.workspace import database
+from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
+
+# What a changed project outdates.
+EVERYTHING = "*"
+
+
+class Project(Source):
+    def attach(self, connection: Connection, languages: Collection[str]) -> None:
+        for name in project.nodes("seed"):
+            attach_seed(connection, self.workspace, name)
+
+    def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
+        yield None, EVERYTHING, storage.fingerprint(dbt.version(), registered.rows())
+        for name in project.nodes("seed"):
+            yield None, name, storage.checksum(self.workspace.seeds.path(name))
+
+
+def attach_seed(connection: Connection, workspace: Workspace, name: str) -> None:
+    types = project.nodes("seed")[name].types
+    if workspace.seeds.is_own(name):
+        rows = [tuple(row.values()) for row in workspace.seeds.rows(name)]
+        database.create_table(connection, name, types, rows)
+    else:
+        # Our own files have one dialect, and 25,000 rows that need not pass through Python.
+        path = database.glob_literal(workspace.seeds.path(name))
+        read = f"read_csv({path}, header = true, auto_detect = false, columns = {types!r})"
+        connection.execute(f"create or replace table {name} as from {read}")
+
+
+class Signals(Source):
+    def attach(self, connection: Connection, languages: Collection[str]) -> None:
+        is_all = len(languages) == len(self.shards.languages())
+        self.shards.attach(connection, None if is_all else languages)
+
+    def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
+        for language, table, value in self.shards.fingerprints():
+            yield language, selector(table), value

@@ -1,0 +1,159 @@
+"""FineWeb2's published thresholds, stopwords and wordlists, from a copy of its repository."""
+
+import json
+import os
+import tarfile
+import tempfile
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+import yaml
+
+from extract import files
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note
+from fineduck.config import project
+from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, selector
+from fineduck.workspace import database
+from fineduck.workspace.database import Connection
+
+FETCH = "fetch"
+COMMIT = "d0defb24f193bb9a5a11b8b14524a03c4858e1b6"
+ADDRESS_VARIABLE = "FINEDUCK_PUBLISHED_URL"
+ADDRESS = f"https://github.com/huggingface/fineweb-2/archive/{COMMIT}.tar.gz"
+
+# Each rule's key in a config. `max_non_alpha_words_ratio` is in truth a least share.
+KEYS = {
+    "language_score": "language_score",
+    "dup_line_frac": "dup_line_frac",
+    "line_punct_ratio": "line_punct_thr",
+    "list_ratio": "new_line_ratio",
+    "gopher_below_avg_threshold": "min_avg_word_length",
+    "gopher_above_avg_threshold": "max_avg_word_length",
+    "gopher_below_alpha_threshold": "max_non_alpha_words_ratio",
+}
+N_GRAM_KEYS = {"top_n_grams": "top_{}_gram", "dup_n_grams": "duplicated_{}_n_grams"}
+_ZERO_IS_A_VALUE = {"language_score", "line_punct_ratio", "list_ratio"}
+
+
+def folder(setting: str) -> Path:
+    """Return the repository's root, fetching or unpacking it into the user's cache if need be."""
+    if setting == FETCH:
+        root = _unpacked(os.environ.get(ADDRESS_VARIABLE, ADDRESS), "")
+    elif Path(setting).is_file():
+        root = _unpacked(setting, files.describe(setting)[1])
+    else:
+        root = Path(setting)
+    for candidate in (root, *sorted(root.glob("fineweb*"))):
+        if any(candidate.glob("configs/*.yml")):
+            return candidate
+    problem = "has no configs/*.yml" if root.exists() else "does not exist"
+    raise FineduckError(
+        f"--published {setting} {problem}. Give a copy of the fineweb-2 repository, "
+        f"`{FETCH}` to download one, or `none`."
+    )
+
+
+def _unpacked(location: str, stamp: str) -> Path:
+    target = (
+        platformdirs.user_cache_path("fineduck")
+        / f"published-{storage.fingerprint(location, stamp)}"
+    )
+    if target.exists():
+        return target
+    note(f"Unpacking FineWeb2's published values from {location}.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        try:
+            with (
+                files.explained(location),
+                files.open_file(location, files.describe(location)[0]) as file,
+                tarfile.open(fileobj=file, mode="r|*") as archive,
+            ):
+                archive.extractall(Path(scratch, "all"), filter="data")
+        except tarfile.TarError as error:
+            raise FineduckError(
+                f"--published {location} is no tar archive ({error}). Give the unpacked folder."
+            ) from None
+        Path(scratch, "all").rename(target)
+    return target
+
+
+def configs(
+    root: Path, languages: Iterable[str]
+) -> Iterator[tuple[str, dict[str, float | None], list[str]]]:
+    """Yield each language's thresholds, where None is off, and its stopwords."""
+    for language in languages:
+        path = root / "configs" / f"{language}.yml"
+        if not path.exists():
+            continue
+        try:
+            # The base loader leaves a stopword such as `no` a string.
+            config = yaml.load(path.read_bytes(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+            yield language, _thresholds(config), [str(word) for word in config.get("stopwords", [])]
+        except (yaml.YAMLError, TypeError, ValueError, AttributeError) as error:
+            problem = " ".join(str(error).split())
+            raise FineduckError(
+                f"{path} is no FineWeb2 config ({problem}). Restore the file."
+            ) from None
+
+
+def _thresholds(config: dict[str, Any]) -> dict[str, float | None]:
+    values = {rule: float(config[key]) for rule, key in KEYS.items() if key in config}
+    for key, rule in N_GRAM_KEYS.items():
+        values |= {rule.format(n): float(value) for n, value in config.get(key, [])}
+    return {
+        rule: None if value < 0 or (value == 0 and rule not in _ZERO_IS_A_VALUE) else value
+        for rule, value in values.items()
+    }
+
+
+class Published(Source):
+    """Its thresholds and stopwords are among the `GivenValues`."""
+
+    def _root(self) -> Path | None:
+        setting = self.workspace.settings.published
+        return folder(setting) if setting else None
+
+    def _wordlists(self, languages: Iterable[str]) -> dict[str, Path]:
+        if not (root := self._root()):
+            return {}
+        lists = root / "misc/precision_filtering/wordlists-0.85"
+        return {each: path for each in languages if (path := lists / f"{each}.txt").exists()}
+
+    def check(self) -> None:
+        self._root()
+
+    def rows(self, languages: Collection[str]) -> dict[str, Rows]:
+        root = self._root()
+        return {"published_url_terms": list(url_terms(root, languages)) if root else []}
+
+    def attach(self, connection: Connection, languages: Collection[str]) -> None:
+        super().attach(connection, languages)
+        query = database.empty_query(project.source_types("published_wordlists"))
+        if paths := self._wordlists(languages).values():
+            query = (
+                "select parse_filename(filename, true) as language, "
+                r"unnest(regexp_extract_all(content, '\S+')) as word "
+                f"from read_text([{', '.join(map(database.glob_literal, paths))}])"
+            )
+        attach_view(connection, "published_wordlists", query)
+
+    def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
+        yield from super().fingerprints(languages)
+        paths = self._wordlists(languages)
+        for each in languages:
+            stamp = files.describe(str(paths[each]))[1] if each in paths else ""
+            yield each, selector("published_wordlists"), stamp
+
+
+def url_terms(root: Path, languages: Iterable[str]) -> Iterator[tuple[str, str]]:
+    path = root / "misc/precision_filtering/url_whitelist.json"
+    try:
+        terms = storage.read_json(path)
+    except json.JSONDecodeError as error:
+        raise FineduckError(f"{path} is not valid JSON ({error}). Restore the file.") from None
+    return ((language, term) for language in languages for term in terms.get(language[:3], []))

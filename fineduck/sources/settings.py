@@ -1,0 +1,81 @@
+"""The settings as the tables that the models read."""
+
+from collections.abc import Collection, Iterator
+
+from fineduck.config import checks
+from fineduck.sources import frozen, published
+from fineduck.sources.source import Fingerprint, Rows, Source, by_language, selector
+from fineduck.workspace import own_models
+
+# What a changed cut by a score outdates, as a selector to which a build appends `+`: the table that
+# lists the cut, and everything from the one model that applies it.
+SCORE_CUT = "file:thresholds.sql int_documents_cut"
+
+
+class Choices(Source):
+    def rows(self, languages: Collection[str]) -> dict[str, Rows]:
+        settings = self.workspace.settings
+        treatments, crawled = self.shards.treatments(), set(self.shards.languages("crawl"))
+        return {
+            "languages": [
+                (
+                    label,
+                    settings.recipe_of(label),
+                    settings.of(label).dedup_scope,
+                    treatments[label]["tokenizer"],
+                    label in crawled,
+                )
+                for label in languages
+            ],
+            "methods": list(settings.methods.model_dump().items()),
+            "user_rules": [
+                (name, condition, own_models.read_by(condition))
+                for name, condition in settings.remove_where.items()
+            ],
+            "weight_settings": [
+                (settings.rehydration.max_weight, settings.rehydration.min_documents)
+            ],
+        }
+
+
+class GivenValues(Source):
+    """The thresholds and stopwords that are not derived: overridden, published or frozen."""
+
+    def rows(self, languages: Collection[str]) -> dict[str, Rows]:
+        thresholds: Rows = []
+        stopwords: Rows = []
+        for origin, label, values, words in self._given(languages):
+            thresholds += [(label, rule, value, origin) for rule, value in values.items()]
+            stopwords += [(label, word, origin) for word in words]
+        # Apart, so that a changed quality threshold does not cluster again.
+        return {
+            "given_score_thresholds": [row for row in thresholds if row[1] == "language_score"],
+            "given_thresholds": [row for row in thresholds if row[1] != "language_score"],
+            "given_stopwords": stopwords,
+        }
+
+    def _given(
+        self, languages: Collection[str]
+    ) -> Iterator[tuple[str, str, dict[str, float | None], list[str]]]:
+        settings = self.workspace.settings
+        for label in languages:
+            own = settings.of(label)
+            yield "override", label, settings.thresholds | own.thresholds, own.stopwords or []
+        if settings.published:
+            root = published.folder(settings.published)
+            for label, values, words in published.configs(root, languages):
+                if settings.lid != "glotlid":
+                    values.pop("language_score", None)
+                yield "published", label, values, words
+        held = frozen.applied(self.workspace)
+        for label in filter(held.__contains__, languages):
+            values = dict(sorted(held[label].thresholds.items()))
+            yield "frozen", label, values, held[label].stopwords
+
+    def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
+        tables, cuts = self.rows(languages), checks.score_rules(self.workspace.seeds)
+        given = tables["given_thresholds"]
+        tables["given_thresholds"] = [row for row in given if row[1] not in cuts]
+        yield from by_language(SCORE_CUT, [row for row in given if row[1] in cuts], languages)
+        for name, rows in tables.items():
+            yield from by_language(selector(name), rows, languages)

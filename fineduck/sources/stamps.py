@@ -1,0 +1,131 @@
+"""What each language's tables were built from, and so what a build must redo."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note, some
+from fineduck.config import project
+from fineduck.sources import all as sources
+from fineduck.workspace import own_models, tables
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.method import Method
+from fineduck.workspace.shards import Shards
+
+Stamps = dict[str, dict[str, str]]
+# Our tables, with the user's models that feed rules; and the user's other models.
+OURS, OWN = "built.json", "own.json"
+
+
+@dataclass(frozen=True)
+class Outdated:
+    """`wanted` holds the outdated languages; `changed` the selectors of what outdates them."""
+
+    wanted: Stamps
+    changed: set[str]
+
+
+def read(workspace: Workspace, file: str = OURS) -> Stamps:
+    return storage.read_json(workspace.tables / file)
+
+
+def record(workspace: Workspace, stamps: Stamps, file: str = OURS) -> None:
+    """An empty stamp stands for a language that must be built whole."""
+    merged = read(workspace, file) | stamps
+    storage.write_json(workspace.tables / file, {key: each for key, each in merged.items() if each})
+
+
+def _are_stored(workspace: Workspace, models: Collection[str]) -> bool:
+    return all((workspace.tables / name / tables.SCHEMA_FILE).exists() for name in models)
+
+
+def outdated(shards: Shards, languages: Collection[str]) -> Outdated:
+    workspace = shards.workspace
+    feeders = own_models.read_by_rules(workspace)
+    built = read(workspace) if _are_stored(workspace, [*project.built_tables(), *feeders]) else {}
+    wanted = sources.fingerprints(shards)
+    if feeders:
+        fed = {_selector(name): _feeder_fingerprint(workspace, name, wanted) for name in feeders}
+        wanted = {language: stamp | fed for language, stamp in wanted.items()}
+    changes = {
+        language: {
+            name
+            for name, value in wanted[language].items()
+            if built.get(language, {}).get(name) != value
+        }
+        for language in languages
+    }
+    return Outdated(
+        {language: wanted[language] for language in languages if changes[language]},
+        set().union(*changes.values()),
+    )
+
+
+def _selector(feeder: str) -> str:
+    """The user's models that it reads, and with the `+` that a build appends, all that reads them."""
+    return f"+{feeder},path:models/own {feeder}"
+
+
+def feeding(workspace: Workspace, feeders: Collection[str]) -> set[str]:
+    """Return these models and those of the user's that they read when they were last built."""
+    graph = {name: model.parents for name, model in own_models.built(workspace).items()}
+    return project.ancestors(graph, feeders) & workspace.own_models().keys()
+
+
+def _feeder_fingerprint(workspace: Workspace, feeder: str, wanted: Stamps) -> str:
+    names, files = feeding(workspace, [feeder]), workspace.own_models()
+    others = {files[name] for name in files.keys() - names}
+    texts = {name: text for name, text in workspace.model_files.items() if name not in others}
+    spans = own_models.spans_languages(own_models.built(workspace), names)
+    return storage.fingerprint(texts, wanted if spans else None)
+
+
+def own_wanted(workspace: Workspace, languages: Collection[str]) -> Stamps:
+    """Return the stamps that the user's other models have once they are built."""
+    ours, own = read(workspace), own_models.built(workspace)
+    everything = storage.fingerprint(ours) if own_models.spans_languages(own, own) else None
+    files = storage.fingerprint(workspace.model_files, sorted(own), everything)
+    return {
+        each: {"files": files, "ours": storage.fingerprint(ours.get(each))} for each in languages
+    }
+
+
+def own_outdated(workspace: Workspace, languages: Collection[str]) -> list[str]:
+    if not workspace.own_models():
+        return []
+    built = read(workspace, OWN)
+    return [key for key, each in own_wanted(workspace, languages).items() if built.get(key) != each]
+
+
+def stale(shards: Shards, languages: Collection[str]) -> list[str]:
+    """Return those of the languages that a build would decide anew."""
+    method = Method.of(shards.workspace)
+    measurements = (shards.measured[shard] for shard in shards.holding(languages))
+    if not shards.is_complete or not all(map(method.is_current, measurements)):
+        return list(languages)
+    return list(outdated(shards, languages).wanted)
+
+
+def stale_message(languages: Collection[str]) -> str:
+    return (
+        f"the tables of {some(languages)} are missing or older than the inputs and settings. "
+        "Run `fineduck build`."
+    )
+
+
+def require_current(shards: Shards, languages: Collection[str]) -> None:
+    if found := stale(shards, languages):
+        raise FineduckError(stale_message(found))
+
+
+def warn_if_outdated(workspace: Workspace) -> None:
+    # A moved workspace may lack its blocklist or published values, and can be queried all the same.
+    with suppress(FineduckError):
+        shards = Shards(workspace)
+        built = sorted(read(workspace).keys() & shards.languages())
+        if built and (found := outdated(shards, built).wanted):
+            note(f"Warning: {stale_message(found)}")
+        elif own_outdated(workspace, built):
+            note(f"Warning: the models in {workspace.models} are outdated. Run `fineduck build`.")

@@ -1,0 +1,1 @@
+"""A workspace on disk: where things are, its lock, shards and tables, and views over them."""

@@ -1,0 +1,84 @@
+"""Where the heavy steps run: here, or through `fineduck.cluster` on Ray."""
+
+import heapq
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, Protocol, TypeVar
+
+from fineduck.base.workers import Workers
+from fineduck.workspace.shards import Shards
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# What a job holds while it runs. A `parent` has a machine's memory, and waits for jobs of its own.
+Share = Literal["core", "gpu", "machine", "parent"]
+
+
+class Jobs(Protocol):
+    """Runs functions that only read the workspace or write new files, so that each can be retried."""
+
+    def slots(self, share: Share) -> int:
+        """Return how many such jobs can run at once."""
+
+    def map(
+        self,
+        function: Callable[[Shards, Job], Result],
+        shards: Shards,
+        jobs: Sequence[tuple[Share, Job]],
+    ) -> list[Result]:
+        """Return the jobs' results in their order."""
+
+
+class Executor(Protocol):
+    @property
+    def jobs(self) -> Jobs: ...
+
+    def spread(
+        self,
+        function: Callable[[Sequence[Job], Workers], Result],
+        jobs: Sequence[Job],
+        at_once: Callable[[Job], int | None] = lambda _: None,
+    ) -> list[Result]:
+        """Call the function on all the jobs, or on each share of them, with worker processes.
+
+        It may be called again on a share. `at_once` limits how many jobs like this one may run.
+        """
+
+
+class InTurn:
+    """One job at a time in this process, since DuckDB and PyTorch use every core themselves."""
+
+    def slots(self, share: Share) -> int:
+        return 1
+
+    def map(
+        self,
+        function: Callable[[Shards, Job], Result],
+        shards: Shards,
+        jobs: Sequence[tuple[Share, Job]],
+    ) -> list[Result]:
+        return [function(shards, job) for _, job in jobs]
+
+
+class LocalExecutor:
+    jobs = InTurn()
+
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+
+    def spread(
+        self,
+        function: Callable[[Sequence[Job], Workers], Result],
+        jobs: Sequence[Job],
+        at_once: Callable[[Job], int | None] = lambda _: None,
+    ) -> list[Result]:
+        return [function(jobs, self._workers)]
+
+
+def balanced(sizes: Mapping[str, int], count: int) -> list[list[str]]:
+    """Deal the names into at most `count` groups of like size, the largest name first."""
+    groups: list[tuple[int, list[str]]] = [(0, []) for _ in range(min(count, len(sizes)))]
+    for name in sorted(sizes, key=lambda name: (-sizes[name], name)):
+        size, names = groups[0]
+        heapq.heapreplace(groups, (size + sizes[name], [*names, name]))
+    return [sorted(names) for _, names in sorted(groups, reverse=True)]

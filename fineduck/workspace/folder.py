@@ -1,0 +1,171 @@
+"""Where things are in a workspace, its settings, and the lock that writers take."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from filelock import FileLock, Timeout
+
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.config import languages, settings
+from fineduck.config.checks import checked
+from fineduck.config.seeds import Seeds
+from fineduck.config.settings import Settings
+
+VARIABLE = "FINEDUCK_WORKSPACE"
+_SIZE = re.compile(r"\d+(\.\d+)? ?[KMGT]i?B?", re.IGNORECASE)
+_OWNED = ("documents", "signals", "tables")
+_NEW_SETTINGS = (
+    f"# The settings are described in fineduck's docs/settings.md.\nformat = {settings.FORMAT}\n"
+)
+
+
+class Workspace:
+    """A view of a workspace for one command: settings, seeds and models are read once."""
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        memory_limit: str | None = None,
+        workers: int | None = None,
+        dedup_parts: int | None = None,
+    ) -> None:
+        self.folder = (
+            Path(folder or os.environ.get(VARIABLE) or "workspace").expanduser().absolute()
+        )
+        if memory_limit and not _SIZE.fullmatch(memory_limit):
+            raise FineduckError(
+                f"--memory-limit {memory_limit} is no size. Write it like 4GB or 800MB."
+            )
+        self.memory_limit, self.workers, self.dedup_parts = memory_limit, workers, dedup_parts
+        self.settings_file = self.folder / "fineduck.toml"
+        self.documents = self.folder / "documents"
+        self.signals = self.folder / "signals"
+        self.tables = self.folder / "tables"
+        self.models = self.folder / "models"
+        self.warehouse = self.folder / "warehouse.duckdb"
+        self.corpus = self.folder / "corpus"
+        self.report = self.folder / "report.html"
+        self.state = self.folder / ".state"
+        self.scratch = self.state / "scratch"
+        self.is_locked = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process gets the settings as they were read, and reads the seeds itself."""
+        return {name: value for name, value in vars(self).items() if name != "seeds"}
+
+    def require(self) -> "Workspace":
+        if not self.settings_file.is_file():
+            raise FineduckError(
+                f"{self.folder} is no workspace. Make one with `fineduck ingest INPUT`, "
+                f"or name another with -w or {VARIABLE}."
+            )
+        _ = self.settings
+        return self
+
+    @cached_property
+    def seeds(self) -> Seeds:
+        return Seeds(self.folder / "seeds")
+
+    @cached_property
+    def model_files(self) -> dict[str, bytes]:
+        """Return the user's own models and their YAML, by their paths within `models/`."""
+        paths = (path.relative_to(self.models) for path in sorted(self.models.rglob("*")))
+        return {
+            path.as_posix(): (self.models / path).read_bytes()
+            for path in paths
+            if path.suffix.lower() in {".sql", ".yml", ".yaml", ".md"}
+            and not any(part.startswith((".", "~", "#")) for part in path.parts)
+        }
+
+    def own_models(self) -> dict[str, str]:
+        """Return the file of each of the user's models."""
+        files = (name for name in self.model_files if name.lower().endswith(".sql"))
+        return {Path(name).stem.lower(): name for name in files}
+
+    @cached_property
+    def _document(self) -> tomlkit.TOMLDocument:
+        if self.settings_file.exists():
+            return settings.read_document(self.settings_file)
+        return tomlkit.parse(_NEW_SETTINGS)
+
+    @property
+    def stored_format(self) -> int:
+        return settings.parse(self._document, self.settings_file).format
+
+    @cached_property
+    def settings(self) -> Settings:
+        parsed = settings.parse(self._document, self.settings_file)
+        return checked(parsed, self.seeds, self.settings_file, self.own_models)
+
+    def for_languages(self, labels: Iterable[str], changes: dict[str, Any]) -> dict[str, Any]:
+        """Return these changes under [languages], for each label as the user has spelled it."""
+        # A second spelling of a language would be a second section for it.
+        spelled = {languages.resolve(name): name for name in self._document.get("languages", {})}
+        return {"languages": {spelled.get(label, label): changes for label in labels}}
+
+    def change(self, changes: Mapping[str, Any]) -> Settings:
+        """Change the settings for this command; `save_settings` makes that last."""
+        _ = self.settings
+        settings.merge(self._document, changes)
+        del self.settings
+        return self.settings
+
+    def save_settings(self) -> None:
+        text = tomlkit.dumps(self._document)
+        if not self.settings_file.exists() or self.settings_file.read_text("utf-8-sig") != text:
+            storage.write_text(self.settings_file, text)
+        for name in ("seeds", "models"):
+            (self.folder / name).mkdir(exist_ok=True)
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Hold the writers' lock. The system releases it if the process dies."""
+        if not self.state.exists():
+            self._refuse_foreign_folder()
+        self.state.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.state / "lock", timeout=0, thread_local=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise FineduckError(
+                f"another command is writing to {self.folder}. Wait for it to end, or use "
+                "another workspace with -w."
+            ) from None
+        try:
+            # Reading the settings refuses a newer format before any of its files is touched.
+            settings.parse(self._document, self.settings_file)
+            self._clear_leftovers()
+            self.scratch.mkdir()
+            self.is_locked = True
+            yield
+        finally:
+            if self.is_locked:
+                shutil.rmtree(self.scratch, ignore_errors=True)
+            self.is_locked = False
+            lock.release()
+
+    def _refuse_foreign_folder(self) -> None:
+        taken = [name for name in _OWNED if (self.folder / name).exists()]
+        if taken and not self.settings_file.exists():
+            raise FineduckError(
+                f"{self.folder} is no workspace, yet has a folder '{taken[0]}', which fineduck "
+                "would write to. Name a new folder with -w."
+            )
+
+    def _clear_leftovers(self) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        pattern = f".*{storage.TEMPORARY}*"
+        nested = (self.documents, self.signals, self.state)
+        for path in [
+            *self.folder.glob(pattern),
+            *(p for top in nested for p in top.rglob(pattern)),
+        ]:
+            path.unlink()

@@ -1,0 +1,90 @@
+"""Which language a text is in, by the identifier that the settings name."""
+
+import json
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from extract import files
+from fineduck.base import hub, storage
+from fineduck.base.errors import FineduckError
+from fineduck.config import languages
+from fineduck.workspace.folder import Workspace
+from udfs import identifiers
+from udfs.identifiers.fasttext_header import read_header
+
+GLOTLID = ("cis-lmu/glotlid", "model_v3.bin")
+NAMED = ("builtin", "glotlid", "input")
+BUILTIN_NOTE = (
+    "Language ID: builtin knows 139 languages and gives any other a wrong label; "
+    "--lid glotlid knows about 2,000."
+)
+
+
+class Identity(NamedTuple):
+    language: str
+    language_score: float
+    top_langs: str
+
+
+def model_of(lid: str) -> str:
+    """Return what `identify` takes: `builtin`, `input` or a file, downloaded if need be."""
+    if lid == "glotlid":
+        return hub.download(*GLOTLID, remedy="Download it elsewhere and give its path to --lid.")
+    if lid not in NAMED and not Path(lid).is_file():
+        raise FineduckError(
+            f"--lid {lid} is no file. Give builtin, glotlid, input or a fastText model's path."
+        )
+    return lid
+
+
+def version_of(workspace: Workspace) -> str:
+    """Return what changes when the identifier does. A file's checksum outlives the file."""
+    lid = workspace.settings.lid
+    if lid in NAMED:
+        return f"py3langid {metadata.version('py3langid')}" if lid == "builtin" else lid
+    path = workspace.state / "identifier.json"
+    known = storage.read_json(path)
+    if known.get("file") != lid or Path(lid).exists():
+        stamp = files.describe(model_of(lid))[1]
+        if (known.get("file"), known.get("stamp")) != (lid, stamp):
+            read_header(lid)
+            known = {"file": lid, "stamp": stamp, "checksum": storage.checksum(lid)}
+            storage.write_json(path, known)
+    return f"fastText {known['checksum']}"
+
+
+def identify(model: str, texts: pa.Array, scripts: Sequence[str]) -> list[Identity]:
+    """Label each text by the model's ranking, adding up labels that FineWeb2 files as one."""
+    identities = []
+    for ranking, script in zip(identifiers.load(model)(texts), scripts, strict=True):
+        scores: dict[str, float] = {}
+        for name, score in ranking:
+            label = languages.label_of(name, script) or f"und_{script}"
+            scores[label] = min(1.0, round(scores.get(label, 0) + score, 4))
+        identities.append(_identity(scores or {f"und_{script}": 0.0}))
+    return identities
+
+
+def declared(name: str | None, script: str) -> Identity:
+    """Trust the input's own label."""
+    label = languages.label_of(name, script) if name else None
+    return _identity({label: 1.0} if label else {f"und_{script}": 0.0})
+
+
+def _identity(scores: dict[str, float]) -> Identity:
+    best = max(scores, key=scores.__getitem__)
+    return Identity(
+        best, scores[best], json.dumps({f"{label}_score": score for label, score in scores.items()})
+    )
+
+
+def identities(
+    model: str, texts: pa.Array, scripts: Sequence[str], names: Sequence[str | None]
+) -> list[Identity]:
+    if model == "input":
+        return [declared(name, script) for name, script in zip(names, scripts, strict=True)]
+    return identify(model, texts, scripts)

@@ -1,0 +1,52 @@
+"""Brings a workspace of an earlier format up to date.
+
+A step replaces whole files, and skips those that it has done, so a killed migration goes on.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note
+from fineduck.config.settings import FORMAT
+from fineduck.workspace import warehouse
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.migrations import format_2
+
+# The steps that lead to each format from the one before.
+STEPS: dict[int, Sequence[Callable[[Workspace], None]]] = {2: format_2.STEPS}
+# There while a migration is under way, with the format that it started from.
+MARK = "migration.json"
+
+
+def opened(workspace: Workspace) -> Workspace:
+    """Return the workspace, which must exist, in today's format."""
+    workspace.require()
+    if workspace.stored_format == FORMAT and not (workspace.folder / MARK).exists():
+        return workspace
+    if not os.access(workspace.folder, os.W_OK):
+        raise FineduckError(
+            f"{workspace.folder} is from an earlier fineduck and must be migrated, but cannot be "
+            "written to. Open a copy of it."
+        )
+    with workspace.lock():
+        _migrate(workspace)
+    return workspace
+
+
+def _migrate(workspace: Workspace) -> None:
+    mark = workspace.folder / MARK
+    start = storage.read_json(mark).get("from", workspace.stored_format)
+    if workspace.signals.exists():
+        note(f"Migrating {workspace.folder} from format {start} to {FORMAT}.")
+    storage.write_json(mark, {"from": start})
+    # First, so that an earlier fineduck refuses a workspace that is half migrated.
+    workspace.change({"format": FORMAT})
+    workspace.save_settings()
+    for target in range(start + 1, FORMAT + 1):
+        for step in STEPS.get(target, ()):
+            step(workspace)
+    if workspace.signals.exists():
+        warehouse.refresh(workspace)
+    mark.unlink()

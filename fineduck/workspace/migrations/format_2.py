@@ -1,0 +1,109 @@
+"""From format 1, in which C4 was the only editor and Edu the only scorer."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from fineduck import scorers
+from fineduck.base import storage
+from fineduck.base.messages import progress
+from fineduck.workspace import catalog, database, score_files, shard_files, tables
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
+
+
+def record_editors(workspace: Workspace) -> None:
+    """Signals name their metrics and editors, and hold the edited text's hash."""
+    folders = (workspace.signals, workspace.signals / "reference")
+    paths = [path for folder in folders for path in sorted(folder.glob("*.parquet"))]
+    with progress("Migrating", len(paths)) as report:
+        for done, path in enumerate(paths, 1):
+            measurement = json.loads(pq.read_metadata(path).metadata[catalog.METADATA_KEY])
+            if "chosen" not in measurement:
+                shard_files.write(_signals(pq.ParquetFile(path).read(), measurement), path)
+            report(done)
+
+
+def _signals(old: pa.Table, measurement: dict[str, Any]) -> pa.Table:
+    from udfs.signals import text_hashes
+
+    names, words = old.column_names, old["edited_words"].combine_chunks()
+    metrics = names[names.index("characters") : names.index("edited_text")]
+    measurement["method"]["metrics"] = dict.fromkeys(metrics, 1)
+    measurement["chosen"] = {}
+    for treatment in measurement["languages"].values():
+        treatment["editors"] = [["c4", 1]] if treatment.pop("is_edited") else []
+    added = {
+        "edited_hash": text_hashes(old["edited_text"]).to_arrow(),
+        "words_after_edits": pa.LargeListArray.from_arrays(
+            pa.arange(0, len(old) + 1), words, mask=pc.is_null(words)
+        ),
+        "line_hashes": pa.nulls(len(old), pa.large_list(pa.uint64())),
+    }
+    at = names.index("bands")
+    for name, column in reversed(added.items()):
+        old = old.add_column(at, name, column)
+    return old.replace_schema_metadata(
+        {catalog.METADATA_KEY: json.dumps(measurement, sort_keys=True)}
+    )
+
+
+def key_scores_to_texts(workspace: Workspace) -> None:
+    """Format 1 did not say which text a score was of, so it is taken to be of the present one."""
+    old = workspace.signals / "edu"
+    if not old.exists():
+        return
+    if known := storage.read_json(old / "models.json"):
+        storage.write_json(score_files.known_models(workspace), known)
+    shards = Shards(workspace)
+    with database.connect(workspace) as connection:
+        for folder in sorted(old.glob("*/*/")):
+            if not (paths := sorted(folder.glob("*.parquet"))):
+                continue
+            language, (identity, is_edited) = folder.parent.name, _origin(workspace, paths[0])
+            shards.attach(connection, [language])
+            column = "edited_hash" if is_edited else "text_hash"
+            scores = (
+                f"select doc_key, language, 'edu' as scorer, {column} as text_hash, score as value, model "
+                f"from ({database.files_query(paths, {})}) inner join workspace.signals "
+                f"using (doc_key, language) where {column} is not null"
+            )
+            target = score_files.folder(workspace, "edu", language, identity)
+            _copy(connection, scores, target / f"{column}.parquet")
+    # Renamed first, since a folder that is half deleted would be migrated again as half.
+    shutil.rmtree(old.rename(workspace.scratch / "edu"))
+
+
+def _origin(workspace: Workspace, path: Path) -> tuple[str, bool]:
+    """Return the model and whether it read edited text, whose fingerprint names the file's folder."""
+    carried = str(pq.ParquetFile(path).read(["model"])["model"][0])
+    name, _, version = carried.rpartition("@")
+    named = workspace.settings.named_models(scorers.registered()["edu"])
+    for identity in (version, name, carried, *named):
+        for is_edited in (False, True):
+            if storage.fingerprint(identity, is_edited) == path.parent.name:
+                return identity, is_edited
+    return carried, path.parents[1].name == "eng_Latn"
+
+
+def lengthen_scores_table(workspace: Workspace) -> None:
+    """`signals` reads the table `scores`, and must answer before the next build."""
+    with database.connect(workspace) as connection:
+        for path in tables.partitions(workspace.tables / "edu_scores"):
+            if not (target := workspace.tables / "scores" / path.name).exists():
+                rows = database.files_query([path], {})
+                columns = "doc_key, language, 'edu' as scorer, score as value, model"
+                _copy(connection, f"select {columns} from ({rows})", target)
+
+
+def _copy(connection: database.Connection, query: str, target: Path) -> None:
+    with storage.replacing(target) as temporary:
+        connection.execute(f"copy ({query}) to {database.literal(temporary)} (format parquet)")
+
+
+STEPS = [record_editors, key_scores_to_texts, lengthen_scores_table]

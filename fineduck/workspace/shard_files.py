@@ -1,0 +1,70 @@
+"""Parquet files in the shape that the dbt sources declare."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.config import project
+
+_TYPES = {
+    "uuid": pa.uuid(),
+    "varchar": pa.large_string(),
+    "timestamp": pa.timestamp("us"),
+    "double": pa.float64(),
+    "bigint": pa.int64(),
+    "integer": pa.int32(),
+    "ubigint": pa.uint64(),
+    "boolean": pa.bool_(),
+}
+# Statistics on other columns would only swell the footer, which every query reads.
+_SEARCHED = ["language", "doc_key"]
+
+
+def schema_of(types: Mapping[str, str]) -> pa.Schema:
+    return pa.schema(
+        (name, pa.large_list(_TYPES[kind[:-2]]) if kind.endswith("[]") else _TYPES[kind])
+        for name, kind in types.items()
+    )
+
+
+def schema(source: str) -> pa.Schema:
+    return schema_of(project.source_types(source))
+
+
+def conformed(
+    tables: Iterable[pa.Table], source: str, extra: Mapping[str, pa.DataType] = {}
+) -> pa.Table:
+    """Stack tables under the source's schema; a column that a table lacks is null."""
+    target = pa.schema([*schema(source), *extra.items()])
+    tables = list(tables)
+    for name in sorted({name for table in tables for name in table.column_names} - {*target.names}):
+        raise FineduckError(f"{source} has no column '{name}'. Declare it as a metric.")
+    parts = [
+        pa.table(
+            [
+                table[each.name]
+                if each.name in table.column_names
+                else pa.nulls(len(table), each.type)
+                for each in target
+            ],
+            schema=target,
+        )
+        for table in tables
+    ]
+    return pa.concat_tables(parts or [target.empty_table()])
+
+
+def write(table: pa.Table, path: Path, group_rows: int = 8192) -> None:
+    with storage.replacing(path) as temporary:
+        pq.write_table(
+            table,
+            temporary,
+            compression="zstd",
+            compression_level=1,
+            row_group_size=group_rows,
+            write_statistics=[name for name in _SEARCHED if name in table.column_names],
+        )

@@ -1,0 +1,17 @@
+{{ config(materialized='view') }}
+
+with
+
+-- A document that an earlier step removes may have a score from when it passed, and may not.
+reached as (
+    select scores.*
+    from {{ ref('scores') }} as scores
+    inner join {{ ref('verdicts') }} as verdicts on scores.doc_key = verdicts.doc_key
+    where verdicts.kept or {{ rank_under('scores.scorer', 'verdicts') }} is not null
+),
+
+wide as (
+    {{ score_columns('reached') }}
+)
+
+select * from wide

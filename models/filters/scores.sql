@@ -1,0 +1,8 @@
+-- A score holds only for the text that it was given to.
+select scores.doc_key, scores.language, scores.scorer, scores.value, scores.model
+from {{ source('workspace', 'scores') }} as scores
+semi join {{ ref('stg_documents') }} as documents
+    on
+        scores.doc_key = documents.doc_key
+        and scores.language = documents.language
+        and scores.text_hash = documents.final_hash

@@ -1,0 +1,83 @@
+"""Most tests start neither dbt nor worker processes, which would be half of their time.
+
+The same SQL and functions run in the test's own process. A test marked `unabridged`, and every
+acceptance test, gets the real ones; test_pipeline.py checks that both give the same tables.
+"""
+
+import pickle
+from contextlib import contextmanager
+from graphlib import TopologicalSorter
+from itertools import takewhile
+
+import duckdb
+import pytest
+
+from fineduck.base.errors import FineduckError
+from fineduck.base.workers import Workers
+from fineduck.build import dbt
+from fineduck.config import project
+from fineduck.workspace import database
+
+invoke = dbt.invoke
+
+
+def map_here(_, function, after_crash, jobs):
+    function = pickle.loads(pickle.dumps(function))
+    return ((tag, [function(batch)] if len(batch) else []) for tag, batch in jobs)
+
+
+def selected(arguments, nodes):
+    """Read the selectors that a build gives dbt: `name+`, `source:name+` and `file:name.sql`."""
+    if "--select" not in arguments:
+        return set(nodes)
+    listed = takewhile(lambda each: each[0] != "-", arguments[arguments.index("--select") + 1 :])
+    selectors = " ".join(listed).split()
+    roots = {each.removeprefix("source:")[:-1] for each in selectors if each.endswith("+")}
+    graph = {name: node.parents for name, node in nodes.items()}
+    return {
+        name
+        for name in nodes
+        if f"file:{name}.sql" in selectors or roots & project.ancestors(graph, [name])
+    }
+
+
+def build_here(session, arguments, with_own=False):
+    if with_own or arguments[0] != "build":
+        return invoke(session, arguments, with_own)
+    nodes = project.models() | project.nodes("test")
+    idle = set(project.tagged("on_demand"))
+    chosen = {
+        name for name in selected(arguments, nodes) - idle if idle.isdisjoint(nodes[name].parents)
+    }
+    order = TopologicalSorter({name: node.parents for name, node in nodes.items()}).static_order()
+    with duckdb.connect() as connection:
+        session.open(connection)
+        for name in filter(chosen.__contains__, order):
+            run_node(connection, session, nodes[name])
+
+
+def run_node(connection, session, node):
+    query = database.rendered(connection, node)
+    if node.kind == "test":
+        if connection.execute(query).fetchall():
+            raise FineduckError(f"the build failed at {node.name}")
+        return
+    if not node.is_view:
+        query = ("band_join" in node.tags and session.run_in_parts(node.name)) or query
+        split = ", partition_by (language), write_partition_columns true" * (
+            "language" in node.types
+        )
+        connection.execute(
+            f"copy (select {', '.join(map(database.quoted, node.types))} from ({query})) "
+            f"to {database.literal(session.begin_model(node.name))} (format parquet{split})"
+        )
+        query = session.end_model(node.name)
+    connection.execute(f"create or replace view {node.name} as {query}")
+
+
+@contextmanager
+def taken():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Workers, "map", map_here)
+        patch.setattr(dbt, "invoke", build_here)
+        yield

@@ -1,0 +1,107 @@
+"""Texts of one language, with the counts that metrics and editors share. Each is made once."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from udfs import characters, lines, repetition
+from udfs.metrics import METRICS
+from udfs.tokenizers import Tokenizer
+from udfs.vocabulary import hashes_of
+from udfs.words import Words, offsets_of
+
+TYPES = {"bigint": pl.Int64, "double": pl.Float64}
+
+
+class Batch:
+    """`text` and every count have a row per text. `chosen` lists each text's chosen line hashes."""
+
+    def __init__(
+        self, texts: pa.Array, tokenize: Tokenizer, chosen: pa.Array | None = None
+    ) -> None:
+        self.texts, self.tokenize, self._chosen = texts, tokenize, chosen
+        self.text = pl.Series(texts)
+
+    def metrics(self, only: Collection[str] | None = None) -> pl.DataFrame:
+        return pl.DataFrame(
+            pl.Series(function(self)).cast(TYPES[metric.kind]).alias(metric.name)
+            for metric, function in METRICS.items()
+            if only is None or metric.name in only
+        )
+
+    @staticmethod
+    def ratio(part: pl.Series, whole: pl.Series) -> pl.Series:
+        """Null where there is nothing to measure, since NaN would exceed every threshold."""
+        return part / whole.set(whole == 0, None)
+
+    @cached_property
+    def characters(self) -> pl.Series:
+        return self.text.str.len_chars()
+
+    @cached_property
+    def newlines(self) -> pl.Series:
+        return self.text.str.count_matches("\n", literal=True)
+
+    @cached_property
+    def all_lines(self) -> pl.Series:
+        """Blank ones too."""
+        return self.newlines + ((self.text != "") & ~self.text.str.ends_with("\n"))
+
+    @cached_property
+    def lines(self) -> pl.DataFrame:
+        return lines.line_counts(self.text)
+
+    @cached_property
+    def paragraphs(self) -> pl.DataFrame:
+        return lines.paragraph_counts(self.text)
+
+    @cached_property
+    def words(self) -> Words:
+        return self.tokenize(self.texts)
+
+    @cached_property
+    def word_count(self) -> pl.Series:
+        return pl.Series(np.diff(self.words.offsets))
+
+    def sum_over_words(self, values: np.ndarray) -> np.ndarray:
+        """`values` has one for each word of `words.vocabulary`."""
+        return np.diff(offsets_of(values[self.words.ids])[self.words.offsets])
+
+    @cached_property
+    def _spelling(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each distinct word's length, and the classes of its characters."""
+        points = characters.code_points(self.words.vocabulary)
+        flags = np.bitwise_or.reduceat(characters.classes[points.values], points.offsets[:-1])
+        return np.diff(points.offsets), flags
+
+    @cached_property
+    def word_kinds(self) -> pl.DataFrame:
+        lengths, flags = self._spelling
+        is_content = flags & characters.CONTENT > 0
+        return pl.DataFrame(
+            {
+                "content": self.sum_over_words(is_content),
+                "content_characters": self.sum_over_words(is_content * lengths),
+                "lettered": self.sum_over_words(flags & characters.LETTER > 0),
+            }
+        )
+
+    @cached_property
+    def repeated_characters(self) -> pl.DataFrame:
+        words = self.words
+        counts = repetition.repeated_characters(words.ids, words.offsets, self._spelling[0])
+        return pl.DataFrame(dict(zip(repetition.METRICS, counts.T, strict=True)))
+
+    @cached_property
+    def line_hashes(self) -> pl.Series:
+        split = self.text.str.split("\n").to_arrow()
+        return pl.Series(pa.LargeListArray.from_arrays(split.offsets, hashes_of(split.flatten())))
+
+    def without_chosen_lines(self) -> pl.Series:
+        if self._chosen is None:
+            return self.text
+        rows = zip(self.text, self.line_hashes.to_list(), self._chosen.to_pylist(), strict=True)
+        return pl.Series([lines.without(*row) for row in rows], dtype=pl.String)
