@@ -43,7 +43,8 @@ gopher_enough_stop_words = "off"
 ```
 
 A CSV in the workspace's `seeds/` replaces the packaged seed of that name. To add a rule on an
-existing metric, copy `seeds/rules.csv` there and add a row. [Tables](tables.md) lists the rules."""
+existing metric, copy `seeds/rules.csv` there and add a row. [Tables](tables.md) lists the rules.
+A `.sql` file in its `models/` is [a model of your own](own-models.md)."""
 
 
 def _table(header: list[str], rows: list[list[str]]) -> str:

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import tarfile
@@ -13,6 +14,13 @@ os.environ.pop("FINEDUCK_WORKSPACE", None)
 os.environ.update(AWS_EC2_METADATA_DISABLED="true", HF_HUB_DISABLE_TELEMETRY="1", DO_NOT_TRACK="1")
 # Not a URL, so an installed Stanza fails at once instead of asking GitHub for its index.
 os.environ["STANZA_RESOURCES_URL"] = "tests-run-without-the-stanza-extra"
+
+# A test process holds spaCy, dbt and PyTorch, and each full collection walks all their objects.
+gc.set_threshold(50_000, 20, 100)
+
+
+def pytest_sessionfinish():
+    gc.freeze()
 
 
 def pytest_addoption(parser):
@@ -67,7 +75,7 @@ def built(once):
         corpus.ingest(demo.crawl(folder), settings=demo.SETTINGS)
         corpus.export()
 
-    return Corpus(once("demo", fill))
+    return Corpus(once("demo", fill), workers=1)
 
 
 @pytest.fixture

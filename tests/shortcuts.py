@@ -72,7 +72,7 @@ def run_node(connection, session, node):
             f"to {database.literal(session.begin_model(node.name))} (format parquet{split})"
         )
         query = session.end_model(node.name)
-    connection.execute(f"create or replace view {node.name} as {query}")
+    database.create_views(connection, {node.name: query})
 
 
 @contextmanager

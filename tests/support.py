@@ -43,6 +43,18 @@ def cli_process(*arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, **options)
 
 
+def bare_dbt(corpus, tmp_path, *arguments, succeeds=True):
+    environment = os.environ | {
+        "FINEDUCK_WORKSPACE": str(corpus.folder),
+        "DBT_TARGET_PATH": str(tmp_path / "target"),
+        "DBT_LOG_PATH": str(tmp_path / "logs"),
+    }
+    command = [Path(sys.executable).with_name("dbt"), *arguments]
+    result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert (result.returncode == 0) == succeeds, result.stdout[-4000:]
+    return result.stdout
+
+
 def error_of(result):
     """Return the one line that a failed command ends with."""
     assert result.exit_code != 0
@@ -91,7 +103,7 @@ def run_models(models, inputs):
     """Run the models' own SQL in order, over tables given by name as queries or Arrow tables."""
     connection = duckdb.connect()
     connection.execute("create schema workspace")
-    warehouse.attach_registered(connection)
+    database.create_views(connection, warehouse.registered_views())
     for name, value in inputs.items():
         relation = connection.sql(value) if isinstance(value, str) else connection.from_arrow(value)
         relation.create(name)

@@ -18,15 +18,47 @@ def blocks(page, kind):
     return re.findall(rf"```{kind}\n(.*?)```", page, re.DOTALL)
 
 
-def test_the_documented_program_runs(tmp_path):
+def test_the_documented_program_runs(tmp_path, monkeypatch, capsys):
     records = [{"id": str(at), "text": text} for at, text in enumerate(articles("fra_Latn"))]
     write_jsonl(tmp_path / "crawl.jsonl", records)
-    (tmp_path / "program.py").write_text(blocks(API_PAGE, "python")[0])
-    printed = subprocess.check_output([sys.executable, "program.py"], cwd=tmp_path, text=True)
-    assert printed == "4 kept\nkept with weight 1\n4 would be lost\n"
+    monkeypatch.chdir(tmp_path)
+    exec(blocks(API_PAGE, "python")[0], {})
+    assert capsys.readouterr().out == "4 kept\nkept with weight 1\n4 would be lost\n"
     assert "gopher_short_doc = 30" in (tmp_path / "workspace/fineduck.toml").read_text()
     assert (tmp_path / "workspace/report.html").exists()
     assert len(pl.read_parquet(tmp_path / "workspace/corpus/data/fra_Latn/train")) == 4
+
+
+def test_paths_come_in_any_collection_and_none_takes_any_setting_out(tmp_path):
+    paths = [
+        write_jsonl(tmp_path / f"{at}.jsonl", [{"body": text, "text": f"Non {at}."}])
+        for at, text in enumerate(articles("hin_Deva"))
+    ]
+    (tmp_path / "list.txt").write_text("a.example\n")
+    corpus = Corpus(tmp_path / "workspace", workers=1)
+    corpus.ingest(
+        paths[:2], settings={"columns": {"text": "body"}, "blocklist": (tmp_path / "list.txt",)}
+    )
+    assert Workspace(corpus.folder).settings.blocklist == [str(tmp_path / "list.txt")]
+    corpus.ingest(tmp_path.glob("2.jsonl"), settings={"columns": None})
+    corpus.ingest([[paths[3]]], settings={"columns": {"text": None}, "export": None})
+    texts = corpus.arrow("select text from documents order by source")["text"].to_pylist()
+    assert texts == [*articles("hin_Deva")[:2], "Non 2.", "Non 3."]
+    assert corpus.forget(paths[:2]) == 2
+
+
+@pytest.mark.parametrize(
+    ("inputs", "settings", "message"),
+    [
+        ([5], {}, "5 is no name or path"),
+        ([], {"columns": "text"}, "columns"),
+        ([], {"lid": {"a": 1}}, "lid"),
+        ([], {"blocklist": [None]}, "cannot hold None"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(tmp_path, inputs, settings, message):
+    with pytest.raises(FineduckError, match=message):
+        Corpus(tmp_path).ingest(inputs, settings=settings)
 
 
 def test_every_method_is_documented_with_its_parameters():

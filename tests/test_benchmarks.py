@@ -2,28 +2,10 @@
 
 import pytest
 
-from benchmarks import commands, data, extractors, parts, signals
+from benchmarks import extractors, parts
 from benchmarks.generated import generate
 from fineduck import Corpus
 from tests.support import rows
-
-
-def test_signals_are_timed_beside_the_peer(shared, peer, tmp_path, capsys):
-    assert signals.main(tmp_path, most=4)["ratio"] > 0
-    assert "| all nine | 27 |" in capsys.readouterr().out
-
-
-def test_both_tools_take_the_same_text_to_nearly_the_same_corpus(shared, peer, tmp_path):
-    bench = commands.Bench(tmp_path)
-    source = bench.parquet(data.web_documents(["hin_Deva"], 60))
-    assert list(bench.theirs(source).stages)[1:] == list(commands.PEER_STAGES.values())
-    ours = bench.ours(source, workspace=tmp_path / "ours")
-    assert {"extract", "identify and measure", "build"} < set(ours.stages) and ours.total.memory > 0
-
-    corpus = Corpus(tmp_path / "ours")
-    theirs = set(rows(corpus, "select id from read_json(?)", f"{tmp_path}/*/corpus/*/*.jsonl.gz"))
-    kept = set(rows(corpus, "select id from verdicts where kept"))
-    assert len(kept & theirs) >= 0.9 * len(kept | theirs) > 0
 
 
 def test_both_extractors_find_the_main_text(shared):

@@ -17,7 +17,18 @@ from fineduck.scorers.edu.models import Head, Pretrained
 from fineduck.workspace import score_files
 from fineduck.workspace.executor import InTurn
 from fineduck.workspace.folder import Workspace
-from tests.support import cli, error_of, need_extra, rows, run_models, write_jsonl
+from tests.inputs.support import saved
+from tests.support import (
+    articles,
+    cli,
+    error_of,
+    need_extra,
+    page,
+    rows,
+    run_models,
+    warc_record,
+    write_jsonl,
+)
 from tests.test_edu_train import graded
 from udfs import ModelError
 
@@ -172,6 +183,29 @@ def test_scoring_resumes_and_scores_belong_to_their_model(built_copy, tmp_path, 
         workspace, "edu", "fra_Latn", score_files.identity(workspace, str(model))
     )
     assert pq.read_table(folder)["value"].to_pylist() == [4] * 4
+
+
+def test_a_score_holds_only_for_the_text_that_it_was_given_to(tmp_path):
+    constant_model(tmp_path / "model.safetensors", 1)
+    # One extractor keeps the aside, and the other does not.
+    pages = [page(text) for text in articles("fra_Latn")]
+    pages[0] = pages[0].replace(
+        "</article>", "</article><div><p>Le journal paraît chaque matin.</p></div>"
+    )
+    archive = saved(
+        tmp_path / "a.warc.gz",
+        b"".join(warc_record(f"https://a.example/{at}", each) for at, each in enumerate(pages)),
+    )
+    corpus, texts = Corpus(tmp_path / "workspace", workers=1), "select doc_key, text from documents"
+    corpus.ingest(archive, settings={"edu_model": tmp_path / "model.safetensors"})
+    assert corpus.edu_score() == 4
+    before = set(rows(corpus, texts))
+
+    corpus.ingest(settings={"extractor": "resiliparse"})
+    corpus.build()
+    same = {key for key, _ in before & set(rows(corpus, texts))}
+    assert {key for (key,) in rows(corpus, "select doc_key from edu_scores")} == same
+    assert 0 < corpus.edu_score() == 4 - len(same)
 
 
 def test_a_hub_classifier_gives_the_scores_that_transformers_gives(built_copy):

@@ -5,12 +5,13 @@ import pytest
 from scipy import sparse
 
 from fineduck import FineduckError
-from fineduck.edu import labels, training
+from fineduck.base.errors import user_errors
+from fineduck.edu import labels, regression, training
 from fineduck.edu.labels import Labelled
 from fineduck.scorers.edu import models as scorers
 from fineduck.scorers.edu.models import Head
 from tests.support import cli, error_of, need_extra, write_jsonl
-from udfs.edu import ngrams, regression
+from udfs.edu import ngrams
 
 
 def graded(count=120):
@@ -104,7 +105,7 @@ def test_labels_are_scaled(tmp_path, values, top, expected):
 )
 def test_unusable_labels_are_refused(tmp_path, content, message):
     (tmp_path / "l.csv").write_text(content)
-    with pytest.raises(FineduckError, match=message):
+    with pytest.raises(FineduckError, match=message), user_errors():
         labels.of_file(str(tmp_path / "l.csv"), "text", "score")
 
 

@@ -1,10 +1,6 @@
 """The whole job on the demo, and dbt as users run it."""
 
-import os
 import random
-import subprocess
-import sys
-from pathlib import Path
 
 import duckdb
 import pyarrow.parquet as pq
@@ -14,7 +10,19 @@ import xxhash
 from fineduck import Corpus, FineduckError, demo
 from fineduck.build import dbt
 from fineduck.config import project
-from tests.support import ROOT, articles, cli, error_of, rows, write_jsonl
+from fineduck.pipeline import Pipeline
+from fineduck.workspace.folder import Workspace
+from tests.support import (
+    ROOT,
+    articles,
+    bare_dbt,
+    cli,
+    error_of,
+    page,
+    rows,
+    warc_record,
+    write_jsonl,
+)
 
 PUBLIC = {
     "documents": "doc_key id text url date dump file_path language language_score",
@@ -28,18 +36,6 @@ PUBLIC = {
     "funnel": "language stage documents words",
     "languages": "language name family tokenizer documents words bytes bible_share wikipedia_share",
 }
-
-
-def bare_dbt(corpus, tmp_path, *arguments):
-    environment = os.environ | {
-        "FINEDUCK_WORKSPACE": str(corpus.folder),
-        "DBT_TARGET_PATH": str(tmp_path / "target"),
-        "DBT_LOG_PATH": str(tmp_path / "logs"),
-    }
-    command = [Path(sys.executable).with_name("dbt"), *arguments]
-    result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout[-4000:]
-    return result.stdout
 
 
 def table_rows(corpus):
@@ -151,6 +147,20 @@ def test_the_demo_command_ends_with_the_funnel_and_the_output(built_copy, monkey
 
 
 @pytest.mark.unabridged
+def test_workers_in_processes_of_their_own_give_what_the_shortcut_gives(built, tmp_path):
+    pages = rows(
+        built, "select url, text from documents where language in ('hin_Deva', 'tel_Telu')"
+    )
+    (tmp_path / "a.warc.gz").write_bytes(
+        b"".join(warc_record(url, page(text)) for url, text in pages)
+    )
+    corpus = Corpus(tmp_path / "workspace", workers=2)
+    corpus.ingest(tmp_path / "a.warc.gz")
+    query = """select * exclude (doc_key, id, date) from workspace.signals
+        where language in ('hin_Deva', 'tel_Telu') order by url"""
+    assert rows(corpus, query) == rows(built, query) != []
+
+
 def test_bare_dbt_builds_after_an_ingest_and_then_rebuilds_one_language(built, tmp_path):
     corpus = Corpus(tmp_path / "it's a [new] workspace", workers=2)
     corpus.ingest(demo.crawl(corpus.folder), settings=demo.SETTINGS)
@@ -237,12 +247,70 @@ def test_a_language_that_is_not_there_is_refused_by_name(built_copy):
         built_copy.build(["German"])
 
 
-def test_a_takedown_at_export_leaves_the_report_too(built_copy, tmp_path):
-    (tmp_path / "takedowns.txt").write_text("shop.example\n")
+@pytest.mark.parametrize("face", ["command", "api"])
+def test_a_takedown_at_export_leaves_the_report_too(built_copy, tmp_path, face):
+    (path := tmp_path / "takedowns.txt").write_text("shop.example\n")
     assert "shop.example/fra" in built_copy.report().read_text("utf-8")
-    result = cli("export", "--blocklist", tmp_path / "takedowns.txt", "-w", built_copy.folder)
-    assert result.exit_code == 0
+    if face == "api":
+        built_copy.export(["fr"], settings={"blocklist": path})
+    else:
+        assert (
+            cli(
+                "export", "--blocklist", path, "--language", "fr", "-w", built_copy.folder
+            ).exit_code
+            == 0
+        )
     assert "shop.example/fra" not in (built_copy.folder / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"languages": {"fr": {"recipe": "fineweb"}}},
+        {"languages": {"fr": {"tokenizer": "icu"}}},
+        {"dedup": {"bands": 20}},
+        {"extractor": "resiliparse"},
+    ],
+)
+def test_bare_dbt_refuses_signals_that_the_settings_outdate(built_copy, setting):
+    workspace = Workspace(built_copy.folder)
+    workspace.change(setting)
+    workspace.save_settings()
+    with (
+        pytest.raises(FineduckError, match="Run `fineduck ingest`"),
+        Pipeline(workspace.folder).bare_session(),
+    ):
+        pass
+
+
+def test_the_funnel_counts_edited_words_from_the_editor_on(tmp_path):
+    texts = [f"{text}\nWe use cookies on this site." for text in articles("eng_Latn")]
+    source = write_jsonl(tmp_path / "a.jsonl", [{"text": text} for text in [*texts, texts[0]]])
+    corpus = Corpus(tmp_path / "workspace", workers=1)
+    corpus.ingest(source)
+    corpus.build()
+    found = rows(
+        corpus,
+        "select filter_reason, len(words(text, 'en')), len(words(edited_text, 'en')) "
+        "from documents join verdicts using (doc_key, language) where language = 'eng_Latn'",
+    )
+    assert [row[0] for row in found].count("duplicate") == 1
+    funnel = dict(rows(corpus, "select stage, words from funnel where language = 'eng_Latn'"))
+    assert funnel["gopher"] == sum(row[1] for row in found)
+    assert (
+        funnel["c4"]
+        == funnel["fineweb"]
+        == sum(row[2] for row in found)
+        == funnel["gopher"] - 5 * 7
+    )
+    assert [(edit.editor, edit.words) for edit in corpus.explain("a.jsonl:2")[0].edits] == [
+        (
+            "c4",
+            *rows(corpus, "select len(words(edited_text, 'en')) from documents where position = 2")[
+                0
+            ],
+        )
+    ]
 
 
 def test_a_blocklist_that_can_see_no_url_says_so(tmp_path):

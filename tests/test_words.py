@@ -124,7 +124,7 @@ def test_a_text_on_which_the_tokenizer_raises_costs_only_itself(monkeypatch):
     monkeypatch.setattr(tokenizers, "load", tokenizers.load.__wrapped__)
     texts = [*articles("swh_Latn")[:2], "boom", articles("swh_Latn")[2]]
     plan = Plan(
-        "input", Banding(), TokenizerChoice({"swh_Latn": "graphemes"}, {}), frozenset(), False
+        "input", Banding(), TokenizerChoice({"swh_Latn": "graphemes"}, {}), lambda _: [], False
     )
     signals, _ = measure_batch(
         plan, pa.table({"row": range(4), "text": texts, "declared_language": ["sw"] * 4})

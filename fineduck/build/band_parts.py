@@ -72,7 +72,8 @@ def deal(split: Split, shards: Shards, hand: list[Shard]) -> Path:
         connection.execute("set preserve_insertion_order = false")
         connection.execute(f"set partitioned_write_max_open_files = {min(split.parts, 500)}")
         shards.only(hand).attach(connection, split.languages)
-        warehouse.attach_tables(connection, shards.workspace, split.languages, split.staged)
+        views = warehouse.table_views(shards.workspace, split.languages, split.staged)
+        database.create_views(connection, views)
         connection.execute(
             f"copy (select *, {part} as part from {split.buckets}) to {database.literal(folder)} "
             "(format parquet, partition_by (part))"

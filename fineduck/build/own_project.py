@@ -124,7 +124,7 @@ def _line_named(text: str, problem: str) -> int | None:
     if stated := re.search(r"near line (\d+)", problem):
         return int(stated[1])
     for name in re.findall(r"""['"](?:\w+\.)?(\w+)['"]""", problem):
-        if found := re.search(rf"(?m)^(?!\s*--).*\b{name}\b", text):
+        if found := re.search(rf"(?m)^(?!\s*--).*\b{name}\b", text, re.IGNORECASE):
             return text.count("\n", 0, found.end()) + 1
     return None
 

@@ -128,7 +128,7 @@ class Session:
             path.unlink()
         own_run.store(model, folder)
         query = model.code if model.is_view else database.files_query(tables.partitions(folder), {})
-        self._connection.execute(f'create or replace view "{model.name}" as {query}')
+        database.create_views(self._connection, {model.name: query})
 
     @contextmanager
     def _reading_all(self, is_wanted: bool) -> Iterator[None]:
@@ -145,7 +145,8 @@ class Session:
 
     def _attach(self, seen: Collection[str]) -> None:
         sources.attach(self._connection, self.shards, seen)
-        warehouse.attach_tables(self._connection, self.workspace, seen, self.staged, self.languages)
+        views = warehouse.table_views(self.workspace, seen, self.staged, self.languages)
+        database.create_views(self._connection, views)
 
     def _check_conditions(self) -> None:
         """A condition that queries a model can be checked in full once that is built."""

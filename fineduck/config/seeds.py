@@ -57,10 +57,19 @@ class Seeds:
         return name in self._own
 
     def _rows(self, name: str) -> list[Row]:
-        path, types = self.path(name), project.nodes("seed")[name].types
-        needed = dict.fromkeys(types, f"Start it with the line {','.join(types)}")
-        rows = read_rows(str(path), needed)
-        return [_row(f"{path}, line {number}", cells, types) for number, cells in rows]
+        return _typed_rows(name, self._own[name]) if name in self._own else _packaged_rows(name)
+
+
+@cache
+def _packaged_rows(name: str) -> list[Row]:
+    return _typed_rows(name, _packaged_path(name))
+
+
+def _typed_rows(name: str, path: Path) -> list[Row]:
+    types = project.nodes("seed")[name].types
+    needed = dict.fromkeys(types, f"Start it with the line {','.join(types)}")
+    rows = read_rows(str(path), needed)
+    return [_row(f"{path}, line {number}", cells, types) for number, cells in rows]
 
 
 def _row(place: str, cells: Row, types: dict[str, str]) -> Row:

@@ -4,6 +4,7 @@ import html
 import tomllib
 import uuid
 from collections.abc import Iterator
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,6 +45,7 @@ def crawl(folder: Path) -> Path:
     return archive
 
 
+@cache
 def texts() -> dict[str, dict[str, Any]]:
     return {
         path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(PAGES.glob("*.toml"))

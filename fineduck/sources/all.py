@@ -5,7 +5,7 @@ from typing import Any
 
 from fineduck.sources import benchmarks, blocklist, frozen, packaged, published, scores, settings
 from fineduck.sources.source import Rows, Source
-from fineduck.workspace import warehouse
+from fineduck.workspace import database, warehouse
 from fineduck.workspace.database import Connection
 from fineduck.workspace.shards import Shards
 
@@ -31,7 +31,7 @@ def attach(connection: Connection, shards: Shards, languages: Collection[str]) -
     """Make every source, seed and built table available, for these languages only."""
     for source in SOURCES:
         source(shards).attach(connection, languages)
-    warehouse.attach_tables(connection, shards.workspace, languages)
+    database.create_views(connection, warehouse.table_views(shards.workspace, languages))
 
 
 def fingerprints(shards: Shards) -> dict[str, dict[str, str]]:

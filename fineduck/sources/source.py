@@ -50,4 +50,4 @@ def by_language(selected: str, rows: Rows, languages: Collection[str]) -> Iterat
 
 
 def attach_view(connection: Connection, table: str, query: str) -> None:
-    connection.execute(f"create or replace view workspace.{table} as {query}")
+    database.create_views(connection, {f"workspace.{table}": query})

@@ -8,7 +8,6 @@ from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.config import project
 from fineduck.workspace import database
-from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 
 BITS_PER_BYTE = "bits_per_byte"
@@ -66,14 +65,10 @@ def write_scores(
         connection.execute(f"copy scores to {database.literal(temporary)} (format parquet)")
 
 
-def attach(connection: Connection, workspace: Workspace) -> bool:
-    """Return whether there are scores. Each ablation is named by its folder, so it can be moved."""
+def query(workspace: Workspace) -> str:
+    """Return a query for all scores, or ''. Each ablation is named by its folder, so it can be moved."""
     queries = [
         f"select {database.literal(path.parent.name)} as ablation, * from ({database.files_query([path], {})})"
         for path in sorted(workspace.folder.glob(f"ablations/*/{SCORES}"))
     ]
-    nothing = database.empty_query(project.source_types("ablation_scores"))
-    connection.execute(
-        f"create or replace view workspace.ablation_scores as {' union all '.join(queries) or nothing}"
-    )
-    return bool(queries)
+    return " union all ".join(queries)

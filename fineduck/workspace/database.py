@@ -87,6 +87,20 @@ def rows_query(types: Mapping[str, str], rows: Sequence[Sequence[object]]) -> st
     return f"select unnest(row) from (select {parsed} as row)"
 
 
+def table_name(name: str) -> str:
+    return ".".join(map(quoted, name.split(".")))
+
+
+def create_views(connection: Connection, queries: Mapping[str, str]) -> None:
+    """Each is bound only when a query reads it: binding all would take longer than most queries."""
+    connection.execute(
+        "".join(
+            f"create or replace view {table_name(name)} with (defer_binding) as {query}\n;"
+            for name, query in queries.items()
+        )
+    )
+
+
 def create_table(
     connection: Connection, name: str, types: Mapping[str, str], rows: Sequence[Sequence[object]]
 ) -> None:

@@ -1,7 +1,7 @@
 """Read-only SQL over a workspace's tables, with the UDFs."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import duckdb
@@ -33,22 +33,10 @@ def connect(workspace: Workspace) -> Iterator[Connection]:
         yield connection
 
 
-def _when_replaced(is_passing: Callable[[BaseException], bool]) -> tenacity.Retrying:
-    """A build may take away a file between listing and opening it."""
-    return tenacity.Retrying(
-        retry=tenacity.retry_if_exception(is_passing),
-        stop=tenacity.stop_after_attempt(ATTEMPTS),
-        reraise=True,
-    )
-
-
 def attach(
     connection: Connection, workspace: Workspace, languages: Collection[str] | None = None
 ) -> None:
-    retrying = _when_replaced(
-        lambda error: isinstance(error, duckdb.IOException | FileNotFoundError)
-    )
-    retrying(lambda: warehouse.attach(connection, Shards(workspace), languages))
+    warehouse.attach(connection, Shards(workspace), languages)
 
 
 def table_names(connection: Connection) -> list[str]:
@@ -80,8 +68,13 @@ def results(
 def _started(
     connection: Connection, workspace: Workspace, query: str, parameters: Sequence[object]
 ) -> pa.RecordBatchReader:
-    retrying = _when_replaced(lambda error: bool(_REPLACED.search(str(error))))
-    retrying.before_sleep = lambda _: attach(connection, workspace)
+    # A build may take away a file between listing and opening it.
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception(lambda error: bool(_REPLACED.search(str(error)))),
+        stop=tenacity.stop_after_attempt(ATTEMPTS),
+        before_sleep=lambda _: attach(connection, workspace),
+        reraise=True,
+    )
     return retrying(
         lambda: connection.sql(query, params=parameters or None).to_arrow_reader(BATCH_ROWS)
     )

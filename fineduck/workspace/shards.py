@@ -77,16 +77,20 @@ class Shards:
         return narrowed
 
     def attach(self, connection: Connection, languages: Collection[str] | None = None) -> None:
+        database.create_views(connection, self.views(languages))
+
+    def views(self, languages: Collection[str] | None = None) -> dict[str, str]:
         """References stay whole: a language's wordlist depends on all others of its script."""
         # While a changed metric is being measured, the shards' columns differ.
         are_alike = len({str(each["method"]) for each in self.measured.values()}) < 2
+        found = {}
         for name, (corpus, part) in SOURCES.items():
             types = project.source_types(name)
             only = languages if corpus == "crawl" else None
             files = [shard.file(self.workspace, part) for shard in self.holding(only, corpus)]
             narrowed = only if "language" in types else None
-            query = database.files_query(files, types, narrowed, are_alike)
-            connection.execute(f"create or replace view workspace.{name} as {query}")
+            found[f"workspace.{name}"] = database.files_query(files, types, narrowed, are_alike)
+        return found
 
     def fingerprints(self) -> Iterator[tuple[str, str, str]]:
         """Yield (language, source, fingerprint of the part of it that the language reads)."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -18,32 +19,43 @@ from fineduck.workspace.shards import Shards
 def attach(
     connection: Connection, shards: Shards, languages: Collection[str] | None = None
 ) -> None:
-    connection.execute("create schema if not exists workspace")
-    shards.attach(connection, languages)
-    attach_tables(connection, shards.workspace, languages)
+    views = shards.views(languages) | table_views(shards.workspace, languages)
+    database.create_views(connection, views)
 
 
-def attach_registered(connection: Connection) -> None:
-    for name, rows in registered.rows().items():
-        query = database.rows_query(project.source_types(name), rows)
-        connection.execute(f"create or replace view workspace.{name} as {query}")
+def registered_views() -> dict[str, str]:
+    return {
+        f"workspace.{name}": database.rows_query(project.source_types(name), rows)
+        for name, rows in registered.rows().items()
+    }
 
 
-def attach_tables(
-    connection: Connection,
+@cache
+def _packaged_views() -> dict[str, str]:
+    """They are made from the registries alone, and so are the same for every workspace."""
+    with duckdb.connect() as connection:
+        connection.execute("create schema workspace")
+        for name, query in registered_views().items():
+            connection.execute(f"create table {name} as {query}")
+        models = project.models().items()
+        return {name: database.rendered(connection, each) for name, each in models if each.is_view}
+
+
+def table_views(
     workspace: Workspace,
     languages: Collection[str] | None = None,
     staged: Mapping[str, Path] = {},
     staged_languages: Collection[str] = (),
-) -> None:
-    """Make a view of each built or staged table, and of each view model whose parents are there.
+) -> dict[str, str]:
+    """Return the query of each built or staged table, then of each view whose parents are there.
 
     A staged table stands for the built one, or with `staged_languages` for just those.
     """
-    attach_registered(connection)
-    present = {f"workspace.{name}" for name in project.nodes("source")}
-    own = own_models.built(workspace, staged)
-    for name, model in (project.models() | own).items():
+    scores = ablations.query(workspace)
+    nothing = database.empty_query(project.source_types("ablation_scores"))
+    found = registered_views() | {"workspace.ablation_scores": scores or nothing}
+    models = project.models() | own_models.built(workspace, staged)
+    for name, model in models.items():
         files = tables.partitions(staged.get(name, workspace.tables / name), languages)
         if name in staged and staged_languages and "language" in model.types:
             rest = tables.partitions(workspace.tables / name, languages)
@@ -51,26 +63,15 @@ def attach_tables(
                 path for path in rest if path.stem[0] != "_" and path.stem not in staged_languages
             ]
         if files and not model.is_view:
-            query = database.files_query(files, {})
-            connection.execute(f'create or replace view "{name}" as {query}')
-            present.add(name)
-    # Binding the ablations' views would slow every query of a workspace that has none.
-    idle = [] if ablations.attach(connection, workspace) else project.tagged("ablation")
+            found[name] = database.files_query(files, {})
+    idle = [] if scores else project.tagged("ablation")
     views = {
-        name: model
-        for name, model in (project.models() | own).items()
-        if model.is_view and name not in idle
+        name: each.parents for name, each in models.items() if each.is_view and name not in idle
     }
-    for name in TopologicalSorter(
-        {name: view.parents for name, view in views.items()}
-    ).static_order():
-        if name in views and present.issuperset(views[name].parents):
-            # Tables that another version of the models wrote may not fit; a build replaces them.
-            # A user's view may call a text function, which other clients lack.
-            with suppress(duckdb.BinderException, duckdb.CatalogException):
-                query = own_models.sql_of(connection, views[name])
-                connection.execute(f'create or replace view "{name}" as {query}')
-                present.add(name)
+    for name in filter(views.__contains__, TopologicalSorter(views).static_order()):
+        if all(parent in found or parent.startswith("workspace.") for parent in views[name]):
+            found[name] = _packaged_views().get(name) or models[name].code
+    return found
 
 
 def refresh(workspace: Workspace) -> None:
@@ -79,4 +80,9 @@ def refresh(workspace: Workspace) -> None:
         storage.replacing(workspace.warehouse) as temporary,
         duckdb.connect(temporary) as connection,
     ):
-        attach(connection, Shards(workspace))
+        connection.execute("create schema workspace; set parquet_metadata_cache = true")
+        for name, query in (Shards(workspace).views() | table_views(workspace)).items():
+            # Tables that another version of the models wrote may not fit; a build replaces them.
+            # A user's view may call a text function, which other clients lack.
+            with suppress(duckdb.BinderException, duckdb.CatalogException):
+                connection.execute(f"create view {database.table_name(name)} as {query}")

@@ -11,7 +11,9 @@
     {% call statement('main', auto_begin=false) %}
         copy (
             select {% for name in model.columns %}"{{ name }}"{{ ', ' if not loop.last }}{% endfor %}
-            from ({{ in_parts or sql }})
+            from (
+{{ in_parts or sql }}
+            )
         ) to {{ quoted_text(call_session('begin_model', model.name)) }} (
             format parquet
             {%- if is_split %}, partition_by (language), write_partition_columns true{% endif %}

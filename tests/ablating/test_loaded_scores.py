@@ -71,8 +71,9 @@ def test_tables_as_people_save_them_give_the_same_score(tmp_path, name, content)
     ("content", "cause"),
     [
         (HEADER, "there is no score"),
-        ("model,step,task,score\na,1,arc,0.5", "line 2 has no seed"),
-        ("Our scores\n" + HEADER, "line 2: .* Start the file with its header"),
+        ("model,step,task,score\na,1,arc,0.5", "has no column 'seed'"),
+        (HEADER + "a,,1,arc,0.5", "line 2 has no seed"),
+        (HEADER + "a,1,1,arc,0,5", "line 2: .* Start the file with its header"),
         (HEADER + "a,1,1,arc,41.5", "Give shares from 0 to 1"),
         (HEADER + "a,1,1,arc,nan", "is no number"),
         (HEADER + 'a,1,"1,000",arc,0.5', "thousands or decimals"),

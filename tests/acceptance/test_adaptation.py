@@ -8,7 +8,7 @@ import pytest
 from benchmarks.data import NINE
 from fineduck import Corpus
 from fineduck.sources import published as published_values
-from tests.support import rows
+from tests.support import ROOT, rows
 
 UNCUT = [
     "daniel",
@@ -21,8 +21,6 @@ UNCUT = [
     "turku_paragraphs",
 ]
 THIRTEEN = [*NINE, "deu_Latn", "fin_Latn", "ind_Latn", "spa_Latn"]
-# Their published thresholds are far above the English ones, and their samples are clean news.
-OUT_OF_REACH = {"amh_Ethi", "hau_Latn", "som_Latn", "yor_Latn"}
 PASSES = """select doc_key, id, language, list_has_all(['precision'], failed_rules) as passes
     from verdicts"""
 REPETITION = """select language, rule, threshold from thresholds
@@ -68,18 +66,25 @@ def test_derived_verdicts_agree_with_the_published(web):
         .agg(pl.len(), agreement=(pl.col("passes") == pl.col("passes_right")).mean())
     )
     ratio = pl.col("threshold") / pl.col("threshold_right")
-    factors = (
+    both = (
         derived.polars(REPETITION)
         .join(given.polars(REPETITION), on=["language", "rule"])
-        .group_by("language")
-        .agg(factor=pl.max_horizontal(ratio, 1 / ratio).max())
+        .join(pl.read_csv(ROOT / "seeds/rules.csv"), on="rule")
     )
+    factors = both.group_by("language").agg(factor=pl.max_horizontal(ratio, 1 / ratio).max())
     table = agreement.join(factors, on="language").sort("language")
     show(table, table.select(pl.len(), pl.col("agreement").median()))
 
     assert len(table) >= 10
     assert table["agreement"].median() >= 0.85
-    assert set(table.filter(pl.col("factor") > 2)["language"]) <= OUT_OF_REACH
+    # A factor of 2 is missed where a published value is far from the English one, which a small
+    # sample cannot suggest (docs/adapting.md). No threshold strays that far from between the two.
+    ends = ("threshold_right", "english_threshold")
+    is_between = pl.col("threshold").is_between(
+        pl.min_horizontal(ends) / 2, pl.max_horizontal(ends) * 2
+    )
+    assert both.filter(~is_between).is_empty() and len(both) == 10 * len(table)
+    assert (table["factor"] <= 2).mean() >= 0.8
 
 
 def test_derived_thresholds_tell_good_icelandic_from_bad(web, shared):

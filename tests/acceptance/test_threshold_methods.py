@@ -9,10 +9,18 @@ from tests.support import ROOT, run_models
 RULES = pl.read_csv(ROOT / "seeds" / "rules.csv")
 ANCHORS = pl.read_csv(ROOT / "seeds" / "english_anchors.csv")
 ADAPTED = RULES.filter(pl.col("rule").is_in(ANCHORS["rule"].to_list()))
+MODELS = [
+    "metric_statistics",
+    "int_priors",
+    "threshold_formulas",
+    "threshold_candidates",
+    "int_derived_thresholds",
+]
+NO_LISTS = "select '' as language, '' as status, '' as source, 0 as sample_size"
 SHAPES = {"mean_word_length": (30, 30, 12), "alpha_word_ratio": (30, 6, 1), "line_punct_ratio": (4, 3, 1)}  # fmt: skip
 
 
-def candidates(size):
+def models(size):
     random = np.random.default_rng(0)
     samples = {}
     for metric in sorted(set(ADAPTED["metric"])):
@@ -31,9 +39,16 @@ def candidates(size):
             orient="row",
         ).to_arrow(),
     }
-    connection = run_models(
-        ["metric_statistics", "int_priors", "threshold_formulas", "threshold_candidates"], inputs
-    )
+    inputs |= {
+        "workspace.methods": "select 'repetition' as rule_group, 'mean_std' as method",
+        "stopword_lists": NO_LISTS,
+        "contamination": NO_LISTS,
+    }
+    return samples, run_models(MODELS, inputs)
+
+
+def candidates(size):
+    samples, connection = models(size)
     found = connection.sql("from threshold_candidates").pl()
     return samples, found.join(ADAPTED, on="rule").join(
         ANCHORS, on=["rule", "corpus"], suffix="_english"
@@ -71,6 +86,35 @@ def test_each_method_equals_numpy():
         assert row["removed_share"] == pytest.approx(fails.mean(), abs=1e-4)
     print(f"\n{len(errors)} formulas, largest difference {max(errors):.1e}")
     assert max(errors) < 1e-5
+
+
+@pytest.mark.parametrize("size", [30, 300, 900])
+def test_a_threshold_is_called_english_only_if_it_is_the_english_one(size):
+    connection = models(size)[1]
+    found = connection.sql("from int_derived_thresholds").pl().join(ADAPTED, on="rule")
+    english = found.filter(method="english")
+    assert english["threshold"].to_list() == english["english_threshold"].to_list()
+    assert (
+        set(english["source"]) <= {"default"}
+        and "default" not in found.filter(pl.col("method") != "english")["source"]
+    )
+    # At 300 documents a formula has a weight of 0.0002, and moves the last digit.
+    assert (
+        size != 300
+        or (found["threshold"] - found["english_threshold"]).abs().is_between(1e-5, 2e-4).any()
+    )
+
+
+def test_a_formula_that_is_held_back_names_its_safeguard():
+    named = {
+        size: candidates(size)[1].filter(
+            pl.col("method") != "english", pl.col("formula_threshold") > 0
+        )
+        for size in (10, 300, 5000)
+    }
+    assert set(named[10]["safeguard"]) == {"too_few_documents"}
+    assert set(named[300]["safeguard"]) == {"crawl_as_reference", "tighter_repetition", "thin_tail"}
+    assert set(named[5000]["safeguard"]) == {None}
 
 
 def test_trust_grows_with_the_sample_from_none_to_whole():

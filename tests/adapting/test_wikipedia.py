@@ -8,6 +8,7 @@ import pytest
 from fineduck import Corpus
 from fineduck.adapt import wikipedia
 from fineduck.base.errors import FineduckError
+from tests.inputs.support import saved
 from tests.support import articles, cli_process, rows
 from udfs.reference_cleaning import cut_notes
 
@@ -37,6 +38,8 @@ def fetch(server, tmp_path):
 
 
 def test_a_sample_of_every_file_becomes_a_cleaned_reference(fetch, tmp_path):
+    # This tokenizer loads in a moment, and the command has a process of its own.
+    saved(tmp_path / "workspace/fineduck.toml", '[languages.swh_Latn]\ntokenizer = "icu"')
     result = fetch("Swahili", "--articles", 45)
     assert result.returncode == 0, result.stderr
     sample = pl.read_parquet(result.stdout.strip())

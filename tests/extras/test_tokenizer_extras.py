@@ -13,6 +13,7 @@ import pyarrow as pa
 import pytest
 
 from tests.inputs.server import Server
+from tests.support import need_extra
 from udfs import tokenizers
 
 SENTENCES = {
@@ -42,7 +43,7 @@ def words_in_new_process(name, text, **variables):
 @pytest.mark.parametrize("name", SENTENCES)
 def test_words_are_found(name):
     module, text, word = SENTENCES[name]
-    pytest.importorskip(module)
+    need_extra(module, tokenizers.backend_of(name).extra)
     texts = pa.array([text, "", " \n", f"{text}\nred, green", text[:3] * 6000], pa.large_string())
     found = tokenizers.load(name)(texts).to_lists().to_pylist()
     assert word in found[0]
@@ -52,7 +53,7 @@ def test_words_are_found(name):
 
 
 def test_botok_with_a_stand_in_dictionary(tmp_path):
-    pytest.importorskip("botok")
+    need_extra("botok", "tibetan")
     # With this folder present, botok downloads nothing.
     pack = tmp_path / "Documents/pybo/dialect_packs/general"
     for folder in (
@@ -71,7 +72,7 @@ def test_botok_with_a_stand_in_dictionary(tmp_path):
 
 
 def test_stanza_downloads_and_runs_a_stand_in_model(tmp_path):
-    pytest.importorskip("stanza")
+    need_extra("stanza", "stanza")
     import hashlib
 
     from stanza.models import tokenizer

@@ -149,7 +149,7 @@ def test_an_unreachable_model_gets_one_line_and_changes_nothing(corpus, tmp_path
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ("format = 2\nnovel = 1", "workspace format 2"),
+        ("format = 99\nnovel = 1", "workspace format 99"),
         ("extracter = 'x'", "Did you mean 'extractor'"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Stores a small workspace that uses every kind of file. Run it once for each new format.
+"""Stores a small workspace that uses every kind of file. Run it when a format is released.
 
 python -m tests.stored.make
 """
@@ -34,9 +34,12 @@ gopher_short_doc = 10
 """
 
 
-def table_rows(corpus, table, columns):
+def table_rows(connection, table, columns):
     names = ", ".join(f'"{name}"::varchar as "{name}"' for name in columns)
-    return [list(row) for row in rows(corpus, f"select {names} from {table} order by all")]
+    return [
+        list(row)
+        for row in connection.execute(f"select {names} from {table} order by all").fetchall()
+    ]
 
 
 def run(*arguments):
@@ -78,11 +81,11 @@ def main():
         fill(corpus)
         with query.connect(Workspace(corpus.folder)) as connection:
             tables = [t for t in query.table_names(connection) if t[:4] not in {"int_", "stg_"}]
-        columns = {table: corpus.arrow(f"from {table} limit 0").column_names for table in tables}
-        expected = {
-            table: {"columns": names, "rows": table_rows(corpus, table, names)}
-            for table, names in columns.items()
-        }
+            columns = {table: connection.sql(f"from {table}").columns for table in tables}
+            expected = {
+                table: {"columns": names, "rows": table_rows(connection, table, names)}
+                for table, names in columns.items()
+            }
         Path("expected.json").write_text(json.dumps(expected))
         shutil.rmtree(corpus.folder / ".state")
         for derived in ("report.html", "warehouse.duckdb"):

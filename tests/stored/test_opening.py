@@ -7,6 +7,8 @@ import pytest
 
 from fineduck import Corpus
 from fineduck.edu import labels
+from fineduck.pipeline import Pipeline
+from fineduck.workspace import query
 from fineduck.workspace.folder import Workspace
 from tests.inputs.support import exported
 from tests.stored.make import FOLDER, table_rows
@@ -14,20 +16,25 @@ from tests.stored.make import FOLDER, table_rows
 RELEASED = sorted(int(path.name.split(".")[0][7:]) for path in FOLDER.glob("format-*.tar.xz"))
 
 
+def unpacked(number, folder):
+    with tarfile.open(FOLDER / f"format-{number}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    expected = json.loads((folder / "expected.json").read_text())
+    return Corpus(folder / "workspace", workers=1), expected
+
+
 @pytest.fixture(params=RELEASED, ids="format-{}".format)
 def stored(request, tmp_path):
-    with tarfile.open(FOLDER / f"format-{request.param}.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    expected = json.loads((tmp_path / "expected.json").read_text())
-    return Corpus(tmp_path / "workspace", workers=1), expected
+    return unpacked(request.param, tmp_path)
 
 
 def changed(corpus, expected, tables):
-    return [
-        table
-        for table in tables
-        if table_rows(corpus, table, expected[table]["columns"]) != expected[table]["rows"]
-    ]
+    with Pipeline(corpus.folder).reading() as workspace, query.connect(workspace) as connection:
+        return [
+            table
+            for table in tables
+            if table_rows(connection, table, expected[table]["columns"]) != expected[table]["rows"]
+        ]
 
 
 def test_every_public_table_reads_as_it_was_written(stored):
@@ -39,7 +46,10 @@ def test_every_public_table_reads_as_it_was_written(stored):
 
 
 def test_it_builds_again_to_the_same_corpus(stored):
-    corpus, expected = stored
+    assert_builds_the_same(*stored)
+
+
+def assert_builds_the_same(corpus, expected):
     before = exported(corpus.folder / "corpus")
     (corpus.folder / "tables/built.json").unlink()
     (corpus.folder / "corpus/data").rename(corpus.folder.with_name("data"))

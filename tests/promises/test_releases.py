@@ -1,0 +1,19 @@
+"""A program written against a release keeps working: things may be added, and none may change."""
+
+import json
+
+import pytest
+
+from tests.promises.surface import FOLDER, surface
+
+
+@pytest.mark.parametrize("record", sorted(FOLDER.glob("*.jsonl")), ids=lambda path: path.stem)
+def test_all_that_a_release_offered_is_still_there_and_means_the_same(built_copy, tmp_path, record):
+    scores = tmp_path / "scores.csv"
+    scores.write_text("model,seed,step,task,score\na,1,1,quiz,0.5\n")
+    # The ablations' tables appear with the first scores.
+    built_copy.load_scores(scores, language="fr")
+    released = dict(map(json.loads, record.read_text("utf-8").splitlines()))
+    today = surface(built_copy)
+    assert len(released) > 1000
+    assert {key: today.get(key, "gone") for key in released} == released

@@ -1,0 +1,51 @@
+"""A migration that is stopped anywhere loses nothing, and the next command goes on."""
+
+import itertools
+import os
+import tomllib
+
+import pytest
+
+from fineduck import FineduckError
+from fineduck.config.settings import FORMAT
+from fineduck.workspace import migrations, score_files
+from fineduck.workspace.folder import Workspace
+from tests.stored.test_opening import changed, unpacked
+
+
+def stopping(rename, after):
+    renames = itertools.count()
+
+    def stop_or_rename(*paths):
+        if next(renames) >= after:
+            raise KeyboardInterrupt
+        return rename(*paths)
+
+    return stop_or_rename
+
+
+def test_it_is_stopped_at_one_file_after_another_and_goes_on(tmp_path, monkeypatch):
+    corpus, expected = unpacked(1, tmp_path)
+    for stops in itertools.count():
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "replace", stopping(os.replace, stops))
+            try:
+                migrations.opened(Workspace(corpus.folder))
+                break
+            except KeyboardInterrupt:
+                settings = tomllib.loads((corpus.folder / "fineduck.toml").read_text())
+        # The release must refuse a workspace from the moment that a file of it has changed.
+        assert settings["format"] == FORMAT or stops < 2
+    assert stops > 5
+    assert changed(corpus, expected, ["signals", "edu_scores"]) == []
+    workspace = Workspace(corpus.folder)
+    stored = score_files.query(workspace, {row[1] for row in expected["edu_scores"]["rows"]})
+    assert len(corpus.arrow(stored)) == len(expected["edu_scores"]["rows"])
+    assert not (corpus.folder / migrations.MARK).exists()
+
+
+def test_a_workspace_that_cannot_be_written_says_what_to_do(tmp_path, monkeypatch):
+    corpus, _ = unpacked(1, tmp_path)
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    with pytest.raises(FineduckError, match="Open a copy of it"):
+        corpus.arrow("select 1")
