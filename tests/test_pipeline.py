@@ -254,12 +254,8 @@ def test_a_takedown_at_export_leaves_the_report_too(built_copy, tmp_path, face):
     if face == "api":
         built_copy.export(["fr"], settings={"blocklist": path})
     else:
-        assert (
-            cli(
-                "export", "--blocklist", path, "--language", "fr", "-w", built_copy.folder
-            ).exit_code
-            == 0
-        )
+        result = cli("export", "--blocklist", path, "--language", "fr", "-w", built_copy.folder)
+        assert result.exit_code == 0
     assert "shop.example/fra" not in (built_copy.folder / "report.html").read_text("utf-8")
 
 
@@ -303,13 +299,11 @@ def test_the_funnel_counts_edited_words_from_the_editor_on(tmp_path):
         == sum(row[2] for row in found)
         == funnel["gopher"] - 5 * 7
     )
+    ((left,),) = rows(
+        corpus, "select len(words(edited_text, 'en')) from documents where position = 2"
+    )
     assert [(edit.editor, edit.words) for edit in corpus.explain("a.jsonl:2")[0].edits] == [
-        (
-            "c4",
-            *rows(corpus, "select len(words(edited_text, 'en')) from documents where position = 2")[
-                0
-            ],
-        )
+        ("c4", left)
     ]
 
 

@@ -20,8 +20,8 @@ _ENCODING_REPAIRS = ftfy.TextFixerConfig(
 )
 _CONTROLS = r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u206a-\u206f\ufeff\ufff9-\ufffc]"
 # ftfy repairs control characters and what its own pattern finds suspect. The pattern is
-# verbose, which Polars reads differently inside brackets, so its layout is taken out.
-_SUSPECT = re.sub(r"(\[[^]]*\])|[ \n]", r"\1", ftfy.badness.BADNESS_RE.pattern)
+# verbose, which Polars reads differently inside brackets, so its layout and comments are taken out.
+_SUSPECT = re.sub(r"(\[[^]]*\])|[ \n]|#.*", r"\1", ftfy.badness.BADNESS_RE.pattern)
 _MAY_NEED_REPAIR = f"{_CONTROLS}|{_SUSPECT}"
 _TABLE_RULES = r"(?m)^[ \t]*\|[ \t|]*(?:\n[ \t]*\|[ \t|]*)*$"
 
