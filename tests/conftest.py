@@ -17,10 +17,24 @@ os.environ["STANZA_RESOURCES_URL"] = "tests-run-without-the-stanza-extra"
 
 # A test process holds spaCy, dbt and PyTorch, and each full collection walks all their objects.
 gc.set_threshold(50_000, 20, 100)
+# Files that load one large library go to one process.
+SHARING = {
+    "dbt": ["test_pipeline", "test_own_models"],
+    "transformers": ["test_training", "test_edu_score"],
+}
 
 
-def pytest_sessionfinish():
+@pytest.fixture(scope="module", autouse=True)
+def settled_heap():
+    gc.collect()
     gc.freeze()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    groups = {name: group for group, names in SHARING.items() for name in names}
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(groups.get(item.path.stem, item.path.stem)))
 
 
 def pytest_addoption(parser):
@@ -39,7 +53,7 @@ def pytest_runtest_protocol(item):
     """Around the fixtures too, whatever their scope."""
     if item.get_closest_marker("unabridged") or item.path.parent.name == "acceptance":
         return (yield)
-    with shortcuts.taken():
+    with shortcuts.taken(item.get_closest_marker("warehouse")):
         return (yield)
 
 

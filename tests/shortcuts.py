@@ -2,8 +2,10 @@
 
 The same SQL and functions run in the test's own process. A test marked `unabridged`, and every
 acceptance test, gets the real ones; test_pipeline.py checks that both give the same tables.
+Only a test marked `warehouse` has `warehouse.duckdb` renewed.
 """
 
+import os
 import pickle
 from contextlib import contextmanager
 from graphlib import TopologicalSorter
@@ -16,7 +18,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.workers import Workers
 from fineduck.build import dbt
 from fineduck.config import project
-from fineduck.workspace import database
+from fineduck.workspace import database, warehouse
 
 invoke = dbt.invoke
 
@@ -76,8 +78,11 @@ def run_node(connection, session, node):
 
 
 @contextmanager
-def taken():
+def taken(with_warehouse):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Workers, "map", map_here)
         patch.setattr(dbt, "invoke", build_here)
+        patch.setattr(os, "fsync", lambda _: None)
+        if not with_warehouse:
+            patch.setattr(warehouse, "refresh", lambda _: None)
         yield

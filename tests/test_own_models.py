@@ -21,7 +21,8 @@ PAGE = (ROOT / "docs/own-models.md").read_text("utf-8")
 )
 MODELS = {
     "page_numbers.sql": EXAMPLE,
-    "sites/Hosts.SQL": "\ufeff{{ config(materialized='table') }}\r\nselect host, count(*) as pages\r\n"
+    "sites/Hosts.SQL": "\ufeff{{ config(materialized='table') }}\r\n"
+    "select host, count(*) as pages, sum(9007199254740993) as large\r\n"
     "from {{ ref('signals') }} group by host having pages >= {{ var('least', 2) }};  -- done",
     "kept_pages.sql": '{{ config(materialized = "view") }}\n'
     "select doc_key, language, numbers from {{ ref('page_numbers') }}\n"
@@ -51,11 +52,15 @@ def test_a_model_is_built_per_language_if_it_has_one_and_else_over_all(own):
     assert dict(rows(own, "select doc_key, numbers from page_numbers")) == {
         key: len(re.findall("[0-9]+", text)) for key, text in texts
     }
-    assert rows(own, "select pages from hosts where host = 'journal.example'") == [(40,)]
+    found = rows(own, "select pages, large from hosts where host = 'journal.example'")
+    assert found == [(40, 40 * 9007199254740993)]
     assert rows(own, "from hosts where host = 'logs.example'") == []
 
 
-def test_a_view_stores_nothing_and_other_clients_read_it(own):
+@pytest.mark.warehouse
+def test_a_view_stores_nothing_and_other_clients_read_it(own_copy):
+    own = own_copy
+    assert own.build(["fr"]) == []
     assert [path.name for path in own.folder.glob("tables/kept_pages/*.parquet")] == [
         "_schema.parquet"
     ]
@@ -64,7 +69,7 @@ def test_a_view_stores_nothing_and_other_clients_read_it(own):
 
 
 def test_sql_lists_them_and_lineage_traces_them(own):
-    assert "hosts: Pages per site.\n    host, pages\n" in cli("sql", "-w", own.folder).stdout
+    assert "hosts: Pages per site.\n    host, pages, large\n" in cli("sql", "-w", own.folder).stdout
     assert [column.name for column in own.lineage("kept_pages.numbers")] == [
         "kept_pages.numbers",
         "page_numbers.numbers",
@@ -133,6 +138,11 @@ def test_a_broken_model_gives_its_line_and_leaves_our_tables_good(own_copy):
         ("select a,\n  ('x' || a)::int\nfrom t", None, "line 2: Conversion"),
         ("-- of u\nselect a\nfrom u", None, r"line 3: write \{\{ ref\('u'\) \}\}"),
         ("select a,\n 'fr' as language from t", None, "line 2: .* holds fr, which is no label"),
+        (
+            "select a\nfrom t\nwhere\n",
+            None,
+            'line 3: Parser Error: syntax error at or near "where"',
+        ),
         ("select null as Language", None, "line 1: .* holds null"),
     ],
 )
@@ -154,6 +164,7 @@ def test_a_fault_in_the_sql_is_traced_to_the_line_as_written(tmp_path, written, 
         ({"a/mine.sql": "select 1", "Mine.sql": "select 1"}, "takes the name of"),
         ({"my model.sql": "select 1"}, "is no name for a model"),
         ({"mine.sql": "select 'é'".encode("latin-1")}, "is not UTF-8"),
+        ({"notes.yml": "models:\n  - name: a: b"}, "notes.yml, line 2: YAML"),
         ({"mine.sql": "\n"}, "line 1: it is empty"),
     ],
 )
@@ -168,7 +179,7 @@ def test_an_unusable_file_is_named_before_dbt_starts(tmp_path, files, expected):
     ("condition", "expected"),
     [
         ("host in (select host from spam)", "spam has no column host. Choose from domain"),
-        ("host in (select domain from verdicts)", "It may query your models: spam"),
+        ("host in (select domain from verdicts)", "models/ has no verdicts.sql. Choose from spam"),
         ("host in (select domain from spam, 'a.csv')", "no query, file or aggregate"),
         ("host in (select domain from spam where random() < 1)", "differ between runs"),
         ("(select count(*) from spam where domain = signals.host) + 1", "not true or false"),

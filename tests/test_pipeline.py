@@ -1,8 +1,7 @@
-"""The whole job on the demo, and dbt as users run it."""
+"""The whole job on the demo."""
 
 import random
 
-import duckdb
 import pyarrow.parquet as pq
 import pytest
 import xxhash
@@ -11,11 +10,11 @@ from fineduck import Corpus, FineduckError, demo
 from fineduck.build import dbt
 from fineduck.config import project
 from fineduck.pipeline import Pipeline
+from fineduck.workspace import query
 from fineduck.workspace.folder import Workspace
 from tests.support import (
     ROOT,
     articles,
-    bare_dbt,
     cli,
     error_of,
     page,
@@ -39,7 +38,7 @@ PUBLIC = {
 
 
 def table_rows(corpus):
-    with duckdb.connect(corpus.folder / "warehouse.duckdb", read_only=True) as connection:
+    with query.connect(Workspace(corpus.folder)) as connection:
         return {
             name: connection.execute(f"from {name} order by all").fetchall()
             for name in project.built_tables()
@@ -156,25 +155,13 @@ def test_workers_in_processes_of_their_own_give_what_the_shortcut_gives(built, t
     )
     corpus = Corpus(tmp_path / "workspace", workers=2)
     corpus.ingest(tmp_path / "a.warc.gz")
-    query = """select * exclude (doc_key, id, date) from workspace.signals
+    signals = """select * exclude (doc_key, id, date) from workspace.signals
         where language in ('hin_Deva', 'tel_Telu') order by url"""
-    assert rows(corpus, query) == rows(built, query) != []
-
-
-def test_bare_dbt_builds_after_an_ingest_and_then_rebuilds_one_language(built, tmp_path):
-    corpus = Corpus(tmp_path / "it's a [new] workspace", workers=2)
-    corpus.ingest(demo.crawl(corpus.folder), settings=demo.SETTINGS)
-    assert "WARN=0 ERROR=0 SKIP=0" in bare_dbt(corpus, tmp_path, "build")
-    assert table_rows(corpus) == table_rows(built)
-
-    before = written(corpus)
-    bare_dbt(corpus, tmp_path, "run", "--vars", "{language: fra_Latn}")
-    assert {language for _, language in changed(before, written(corpus))} - {"_all"} == {"fra_Latn"}
-    assert table_rows(corpus) == table_rows(built)
+    assert rows(corpus, signals) == rows(built, signals) != []
 
 
 @pytest.mark.unabridged
-def test_a_changed_threshold_rebuilds_only_what_follows_it_in_that_language(built_copy):
+def test_a_changed_threshold_rebuilds_only_what_follows_it_in_that_language(built, built_copy):
     before = written(built_copy)
     settings = {"languages": {"Swahili": {"thresholds": {"gopher_short_doc": 5000}}}}
     assert built_copy.build(settings=settings) == ["swh_Latn"]
@@ -194,6 +181,10 @@ def test_a_changed_threshold_rebuilds_only_what_follows_it_in_that_language(buil
     assert len(built_copy.build()) == 11
     assert table_rows(built_copy) == partial
     assert built_copy.build() == []
+    # dbt has now built all of these, and the shortcut built the others.
+    for name, found in table_rows(built).items():
+        others = [[row for row in each if "swh_Latn" not in row] for each in (found, partial[name])]
+        assert others[0] == others[1], name
 
 
 def test_a_new_rule_is_one_row_in_the_workspaces_seed(built_copy):

@@ -46,6 +46,22 @@ def test_without_a_query_it_lists_tables_columns_and_functions(built):
     assert "words(text, language)" in listing
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "show tables",
+        "describe",
+        "select table_name from information_schema.columns",
+        "select 'funnel' from query_table('fun' || 'nel')",
+        "select 'funnel' from main.\"FUNNEL\"",
+    ],
+)
+def test_a_table_is_found_however_a_query_comes_by_its_name(built, query):
+    assert "funnel" in {
+        value for row in rows(built, query) for value in row if isinstance(value, str)
+    }
+
+
 def test_functions_give_what_ingest_stored(built):
     (row,) = as_json(
         built,
@@ -180,6 +196,7 @@ def test_rows_stream_and_a_closed_pipe_ends_the_query_quietly(built, output_form
     assert b"499" in lines[-1]
 
 
+@pytest.mark.warehouse
 def test_queries_answer_all_through_a_build(built_copy):
     kept = "select count(*) from verdicts join documents using (doc_key) where kept"
     before = rows(built_copy, kept)
@@ -226,6 +243,7 @@ def test_a_file_that_a_build_takes_away_after_it_was_listed_does_no_harm(
     assert "fra_Latn" not in languages
 
 
+@pytest.mark.warehouse
 def test_a_moved_workspace_answers_at_once_and_in_a_plain_client_after_a_build(built_copy):
     counts = "select " + ", ".join(f"(select count(*) from {name})" for name in PUBLIC)
     expected = rows(built_copy, counts)

@@ -2,6 +2,7 @@
 
 import random
 import tracemalloc
+from functools import cache
 
 import pyarrow as pa
 import pytest
@@ -33,6 +34,7 @@ def words(tokenizer, *texts):
     return tokenizers.load(tokenizer)(pa.array(texts)).to_lists().to_pylist()
 
 
+@cache
 def original(name):
     family, _, code = name.partition(":")
     if family == "spacy":
@@ -71,9 +73,8 @@ def test_words_of_real_documents_are_the_librarys(shared, language, tokenizer):
     )
     assert differing < 0.02 * sum(map(len, expected))
     if tokenizer.startswith("spacy"):
-        assert found == [
-            [word for chunk in text.split() for word in split(chunk)] for text in texts
-        ]
+        cut = cache(split)
+        assert found == [[word for chunk in text.split() for word in cut(chunk)] for text in texts]
 
 
 def test_chunks_of_one_shape_keep_their_own_special_cases():

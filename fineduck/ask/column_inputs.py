@@ -5,12 +5,15 @@ This walks sqlglot's scopes, because `sqlglot.lineage` reads `union by name` by 
 not follow a recursive CTE into itself.
 """
 
+import json
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, find_all_in_scope, traverse_scope
+from sqlglot.schema import MappingSchema
 
 # The type of each column of each table of each schema.
 Schema = Mapping[str, Mapping[str, Mapping[str, str]]]
@@ -18,12 +21,18 @@ Schema = Mapping[str, Mapping[str, Mapping[str, str]]]
 _Place = tuple[Scope | exp.Table, int]
 
 
+@lru_cache(1)
+def _parsed_schema(schema: str) -> MappingSchema:
+    """Reading every column's type takes longer than tracing a model."""
+    return MappingSchema(json.loads(schema), dialect="duckdb")
+
+
 class Query:
     def __init__(self, sql: str, schema: Schema, with_conditions: bool = False) -> None:
         tree = qualify(
             sqlglot.parse_one(sql, "duckdb"),
             dialect="duckdb",
-            schema=dict(schema),
+            schema=_parsed_schema(json.dumps(schema)),
             db="main",
             validate_qualify_columns=False,
         )

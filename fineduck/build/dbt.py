@@ -8,7 +8,7 @@ from typing import Any
 from fineduck.base.errors import FineduckError, is_full_disk
 from fineduck.build import own_project
 from fineduck.build.session import Session
-from fineduck.config import dbt
+from fineduck.config import dbt, manifest
 from fineduck.workspace.folder import Workspace
 
 BUILD = [
@@ -27,7 +27,10 @@ def environment(workspace: Workspace, project: Path, target: Path) -> dict[str, 
 
 
 def invoke(session: Session, arguments: Sequence[str], with_own: bool = False) -> Path:
-    """Run dbt quietly and return its target folder, or raise with the first failure."""
+    """Run dbt quietly and return its target folder, or raise with the first failure.
+
+    The session keeps as staged only the models that passed their tests.
+    """
     workspace, target = session.workspace, session.folder / "target"
     project = own_project.stage(workspace, session.folder) if with_own else dbt.FOLDER
     Session.current = session
@@ -53,13 +56,15 @@ def _failure(session: Session, outcome: Any) -> Exception:
         return FineduckError(
             "the build ran out of memory. Raise --memory-limit, or build fewer languages at a time."
         )
+    for test in (each.node for each in failed if each.node.resource_type == "test"):
+        for model in map(manifest.table_name, test.depends_on.nodes):
+            session.staged.pop(model, None)
     if session.faults:
         return session.faults[0]
-    if failed and failed[0].node.resource_type == "test":
-        said = f"the test {failed[0].node.name} failed: {said}"
-    if failed and (own := own_project.fault(workspace, said, failed[0].node.original_file_path)):
-        return own
-    if not failed and (own := own_project.fault(workspace, said)):
+    node = failed[0].node if failed else None
+    if node and node.resource_type == "test":
+        said = f"the test {node.name} of '{getattr(node, 'column_name', None) or node.name}' failed: {said}"
+    if own := own_project.fault(workspace, said, node and node.original_file_path):
         return own
     place = f" at {failed[0].node.name}" if failed else ""
     return FineduckError(

@@ -4,9 +4,11 @@ import re
 import shutil
 import tempfile
 from difflib import SequenceMatcher
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import jinja2
+import yaml
 
 from fineduck.base.errors import FineduckError
 from fineduck.config import dbt, manifest, project
@@ -67,6 +69,12 @@ def _text(workspace: Workspace, name: str) -> str:
 
 def _runnable(workspace: Workspace, name: str) -> str:
     text = _text(workspace, name)
+    if name.lower().endswith((".yml", ".yaml")):
+        try:
+            yaml.safe_load(text)
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else None
+            raise fault_at(workspace, name, line, f"YAML: {error.problem}") from None
     if not name.lower().endswith(".sql"):
         return text
     try:
@@ -101,6 +109,12 @@ def parsed(workspace: Workspace) -> dict[str, Node]:
                 f"it cannot be '{model.materialized}' here. Leave the setting out, or use view"
             )
             raise fault(workspace, problem, model.path) or FineduckError(problem)
+    try:
+        TopologicalSorter({name: model.parents for name, model in own.items()}).prepare()
+    except CycleError as error:
+        read, reader, *_ = circle = error.args[1]
+        problem = f"it reads '{read}', which leads back to it: {' > '.join(reversed(circle))}"
+        raise fault(workspace, problem, own[reader].path) or FineduckError(problem) from None
     own_models.require_no_circle(workspace, own, feeders)
     return own
 
@@ -117,12 +131,10 @@ def fault(workspace: Workspace, said: str, path: str | None = None) -> FineduckE
 def _brief(said: str) -> str:
     said = re.sub(r"^\w+ Error( in \w+ \S+ \(.*?\))?\s+", "", said.strip())
     said = re.sub(r"^Model '.*?' \(.*?\) depends on a (node|source)", r"it reads a table", said)
-    return " ".join(re.split(r"\n\s*(?:> (?:in|called)|-{10,}\n\d)", said)[0].split())[:400]
+    return " ".join(re.split(r"\n\s*> (?:in|called)", said)[0].split())[:400]
 
 
 def _line_named(text: str, problem: str) -> int | None:
-    if stated := re.search(r"near line (\d+)", problem):
-        return int(stated[1])
     for name in re.findall(r"""['"](?:\w+\.)?(\w+)['"]""", problem):
         if found := re.search(rf"(?m)^(?!\s*--).*\b{name}\b", text, re.IGNORECASE):
             return text.count("\n", 0, found.end()) + 1

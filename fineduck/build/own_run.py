@@ -26,16 +26,23 @@ def described(connection: Connection, workspace: Workspace, given: str) -> Node:
     code = re.sub(r";(?=(?:\s*--[^\n]*)*\s*$)", "", code)
     name, parents = model["name"], sorted(set(map(manifest.table_name, model["parents"])))
     try:
+        # Alone first, so that an error at its end is not blamed on our bracket.
+        if len(connection.extract_statements(code)) != 1:
+            raise own_project.sql_fault(workspace, name, code, "a model is one select. Split it")
         found = connection.execute(f"describe select * from ({code}\n)").fetchall()
     except duckdb.Error as error:
         raise own_project.sql_fault(workspace, name, code, str(error)) from None
+    if model.get("is_renamed"):
+        problem = "a model is named by its file, so it takes no alias or schema. Rename the file"
+        raise own_project.sql_fault(workspace, name, code, problem)
     for table in _unreferenced(code, parents):
         problem = f"""write {{{{ ref('{table}') }}}} for "{table}", so that it is built first"""
         raise own_project.sql_fault(workspace, name, code, problem)
     columns = [
         (
             "language" if column.lower() == "language" else column,
-            kind,
+            # DuckDB would write these to Parquet as doubles, and `sum` gives them.
+            re.sub(r"\bU?HUGEINT\b", "DECIMAL(38,0)", kind),
             model["columns"].get(column, ""),
         )
         for column, kind, *_ in found
@@ -87,10 +94,13 @@ def write(
     target: Path,
 ) -> None:
     """Write the rows as `per_language` does. The SQL starts on line 1, so errors name its lines."""
-    query, options = f"select * from ({model.code})", "format parquet"
-    if "language" in model.types:
-        query = f"select * replace (coalesce(language::varchar, 'null') as language) from ({model.code})"
+    columns = {name: f"{database.quoted(name)}::{kind}" for name, kind in model.types.items()}
+    options = "format parquet"
+    if "language" in columns:
+        columns["language"] = "coalesce(language::varchar, 'null')"
         options += ", partition_by (language), write_partition_columns true"
+    listed = ", ".join(f"{value} as {database.quoted(name)}" for name, value in columns.items())
+    query = f"select {listed} from ({model.code})"
     try:
         connection.execute(f"copy ({query}) to {database.literal(target)} ({options})")
     except duckdb.Error as error:

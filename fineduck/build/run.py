@@ -42,7 +42,7 @@ def build(workspace: Workspace, names: Collection[str], jobs: Jobs) -> list[str]
 
 
 def _stage(
-    arguments: Sequence[str], with_own: bool, jobs: Jobs | None, shards: Shards, group: list[str]
+    arguments: Sequence[str], with_own: bool, jobs: Jobs, shards: Shards, group: list[str]
 ) -> dict[str, Path]:
     """Build and test the models that these arguments of dbt's select."""
     session = Session(shards, group, jobs)
@@ -108,9 +108,15 @@ def _build_own(shards: Shards, chosen: Collection[str]) -> list[str]:
         return []
     if selection := _later_models(workspace):
         note(f"Building {counted(len(selection), 'model')} of your own.")
-        staged = _stage(["--select", *selection], True, None, shards, outdated)
+        session = Session(shards, outdated)
         stamps.record(workspace, {language: {} for language in outdated}, stamps.OWN)
-        tables.publish(workspace, staged, outdated)
+        try:
+            dbt.invoke(session, [*dbt.BUILD, "--select", *selection], with_own=True)
+        except FineduckError:
+            # One broken model does not cost the sound ones.
+            tables.publish(workspace, session.staged, outdated)
+            raise
+        tables.publish(workspace, session.staged, outdated)
     stamps.record(workspace, stamps.own_wanted(workspace, outdated), stamps.OWN)
     return outdated
 

@@ -169,10 +169,7 @@ class BareSession(Session):
     def succeeded(self) -> bool:
         workspace = self.workspace
         if self.staged:
-            feeding = stamps.feeding(workspace, own_models.read_by_rules(workspace))
-            is_own_alone = self.staged.keys() <= workspace.own_models().keys() - feeding
-            for file in [stamps.OWN] if is_own_alone else [stamps.OURS, stamps.OWN]:
-                stamps.record(workspace, {language: {} for language in self.languages}, file)
+            stamps.distrust(workspace, self.languages, self.staged.keys())
             tables.publish(workspace, self.staged, self.languages)
             warehouse.refresh(workspace)
         return True

@@ -93,16 +93,19 @@ def normalized(
     """Return a rule's condition, which must give the same on every run from these tables alone."""
     tree, sql = _parsed(condition, place)
     outer = list(tree.walk(prune=lambda node: isinstance(node, exp.Select)))
-    is_foreign = any(
-        table.db or table.name.lower() not in (models or {}) for table in tree.find_all(exp.Table)
-    )
+    tables = list(tree.find_all(exp.Table))
+    foreign = [each for each in tables if each.db or each.name.lower() not in (models or {})]
+    if models is not None and foreign and foreign[0].name.isidentifier() and not foreign[0].db:
+        hint = suggestion(foreign[0].name, models) if models else "It has none."
+        raise FineduckError(
+            f"{place} may query only the workspace's own models, and models/ has no "
+            f"{foreign[0].name}.sql. {hint}"
+        )
     is_bare = any(isinstance(node, exp.Select) and not node.find(exp.Table) for node in outer)
-    if is_foreign or is_bare or any(isinstance(node, _FORBIDDEN) for node in outer):
-        own = f" It may query your models: {some(models)}." if models else ""
-        hint = " It may query a model in the workspace's models/." if models is not None else ""
+    if foreign or is_bare or any(isinstance(node, _FORBIDDEN) for node in outer):
         raise FineduckError(
             f"{place} must be a condition on a document's own columns, such as words < 100: "
-            f"no query, file or aggregate.{own or hint}"
+            f"no query, file or aggregate{', except a query on your own models' * bool(models)}."
         )
     for function in tree.find_all(exp.Func):
         name = function.sql("duckdb").partition("(")[0].strip('"').lower()
@@ -135,7 +138,7 @@ def _require_own_columns(
             if tables and not column.table and column.name.lower() not in names:
                 raise FineduckError(
                     f"{place}: {some(sorted(tables))} has no column {column.name}. "
-                    f"{suggestion(column.name, names)} A document's own is signals.{column.name}."
+                    f"{suggestion(column.name, names)} For a document's own column, write signals.NAME."
                 )
 
 

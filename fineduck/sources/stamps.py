@@ -82,6 +82,25 @@ def _feeder_fingerprint(workspace: Workspace, feeder: str, wanted: Stamps) -> st
     return storage.fingerprint(texts, wanted if spans else None)
 
 
+def distrust(workspace: Workspace, languages: Collection[str], models: Collection[str]) -> None:
+    """Mark as outdated all that may follow from these models, which were run by hand."""
+    record(workspace, {language: {} for language in languages}, OWN)
+    is_own = workspace.own_models().keys() >= set(models)
+    fed = {
+        _selector(name)
+        for name in own_models.read_by_rules(workspace)
+        if feeding(workspace, [name]).intersection(models)
+    }
+    built = read(workspace) if is_own else {}
+    kept = {
+        language: {
+            name: value for name, value in built.get(language, {}).items() if name not in fed
+        }
+        for language in languages
+    }
+    record(workspace, kept)
+
+
 def own_wanted(workspace: Workspace, languages: Collection[str]) -> Stamps:
     """Return the stamps that the user's other models have once they are built."""
     ours, own = read(workspace), own_models.built(workspace)

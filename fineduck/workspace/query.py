@@ -10,7 +10,7 @@ import tenacity
 
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config import project
-from fineduck.workspace import database, functions, warehouse
+from fineduck.workspace import database, functions, own_models, warehouse
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -21,15 +21,18 @@ _REPLACED = re.compile(
     r'(No files found|Cannot open file).*/(tables|signals|documents)/[^"*]*\.parquet"'
 )
 _RUN_AGAIN = "a build or ingest replaced a file while the query ran. Run the query again."
+_LISTS_TABLES = re.compile(
+    r"(?i)\b(show|query|pragma|duckdb_|pg_|sqlite_|information_schema|json_execute)|^\W*desc\w*\W*(all\W+)?(tables\W*)?$"
+)
 _WORD = re.compile(rb"\w+|.", re.DOTALL)
 
 
 @contextmanager
-def connect(workspace: Workspace) -> Iterator[Connection]:
+def connect(workspace: Workspace, only_for: str | None = None) -> Iterator[Connection]:
     """Open a private database of views, which takes no lock and blocks no build."""
     with database.connect(workspace) as connection:
         functions.register(connection, workspace)
-        attach(connection, workspace)
+        _attach_for(connection, workspace, only_for)
         yield connection
 
 
@@ -37,6 +40,18 @@ def attach(
     connection: Connection, workspace: Workspace, languages: Collection[str] | None = None
 ) -> None:
     warehouse.attach(connection, Shards(workspace), languages)
+
+
+def _attach_for(connection: Connection, workspace: Workspace, query: str | None) -> None:
+    """Make just the views that a query may name, unless it asks what tables there are."""
+    views = Shards(workspace).views() | warehouse.table_views(workspace)
+    if query is not None and not _LISTS_TABLES.search(query):
+        models = project.models() | own_models.built(workspace)
+        graph = {name: model.parents for name, model in models.items() if model.is_view}
+        words = set(re.findall(r"\w+", query.lower()))
+        needed = project.ancestors(graph, [name for name in views if name.split(".")[-1] in words])
+        views = {name: sql for name, sql in views.items() if name in needed}
+    database.create_views(connection, views)
 
 
 def table_names(connection: Connection) -> list[str]:
@@ -54,7 +69,7 @@ def results(
     workspace: Workspace, query: str, parameters: Sequence[object] = ()
 ) -> Iterator[pa.RecordBatchReader]:
     """Yield the query's rows as a stream."""
-    with connect(workspace) as connection, explained_errors(workspace.own_models()):
+    with connect(workspace, query) as connection, explained_errors(workspace.own_models()):
         # Or a mistyped table could be taken for one of this module's variables.
         connection.execute("set python_enable_replacements = false")
         statements = connection.extract_statements(query)
@@ -104,14 +119,14 @@ def _only_reads(statement: duckdb.Statement) -> bool:
 
 
 @contextmanager
-def explained_errors(own_models: Collection[str] = ()) -> Iterator[None]:
+def explained_errors(own: Collection[str] = ()) -> Iterator[None]:
     """Turn what DuckDB says of the user's SQL into one line."""
     try:
         yield
     except (BrokenPipeError, duckdb.OutOfMemoryException):
         raise
     except (duckdb.Error, OSError) as error:
-        raise FineduckError(_explained(str(error), own_models)) from None
+        raise FineduckError(_explained(str(error), own)) from None
 
 
 def _explained(message: str, own: Collection[str]) -> str:

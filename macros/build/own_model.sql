@@ -19,6 +19,7 @@
         'sql': sql,
         'parents': parents | reject('in', model.extra_ctes | map(attribute='id') | list) | list,
         'materialized': model.config.materialized,
+        'is_renamed': model.alias != model.name or model.schema != target.schema,
         'description': model.description,
         'columns': columns,
     })) %}

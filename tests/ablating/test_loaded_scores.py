@@ -16,6 +16,7 @@ from tests.support import cli, error_of, rows
 HEADER = "model,seed,step,task,score\n"
 
 
+@pytest.mark.warehouse
 def test_loaded_scores_are_ranked_queried_and_forgotten_with_their_folder(built_copy, tmp_path):
     assert "Run `fineduck ablate`" in error_of(
         cli("sql", "-w", built_copy.folder, "from ablation_ranks")

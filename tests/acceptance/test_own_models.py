@@ -23,7 +23,7 @@ def test_dbt_runs_one_for_one_language_and_the_site_shows_it(built_copy, tmp_pat
     )
     assert result.returncode == 0, result.stdout
     assert rows(built_copy, "select distinct language from page_numbers") == [("fra_Latn",)]
-    assert rows(built_copy, "from hosts") == [("journal.example", 40)]
+    assert rows(built_copy, "select host, pages from hosts") == [("journal.example", 40)]
     assert built_copy.what_if({"list_ratio": 0.1}).thresholds
 
     cli("docs", "-w", built_copy.folder, "--output", tmp_path / "docs.html")
@@ -35,6 +35,9 @@ def test_a_rule_sees_only_its_languages_rows_of_a_model(built_copy, tmp_path):
     add(built_copy, failures="select 'fra_Latn' as language, 'journal.example' as host")
     built_copy.build(settings={"remove_where": {"mine": "host in (select host from failures)"}})
     assert rows(built_copy, FAILING) == [("fra_Latn",)]
+    add(built_copy, failures="select 'fra_Latn' as language, 'shop.example' as host")
+    assert cli_process("dbt", "-w", built_copy.folder, "run", "-s", "failures").returncode == 0
+    assert "missing or older" in cli("sql", "-w", built_copy.folder, "select 1").stderr
     assert "Run `fineduck dbt`" in bare_dbt(built_copy, tmp_path, "run", succeeds=False)
 
 
@@ -77,6 +80,8 @@ def test_a_model_over_all_languages_carries_a_change_in_one_to_the_others(built_
             "select host from {{ ref('domains') }}",
             "cannot read domains, which comes after the rules",
         ),
+        ("select host\nfrom {{ ref('broken') }}", "line 2: it reads 'broken', which leads back"),
+        ("{{ config(alias='other') }} select '' as host", "takes no alias"),
         ("select host as domain from {{ ref('signals') }}", "has no column host"),
     ],
 )
@@ -94,5 +99,9 @@ def test_a_failing_data_test_of_the_users_is_named(built_copy):
     add(built_copy, page_numbers=EXAMPLE)
     tested = "models: [{name: page_numbers, columns: [{name: numbers, data_tests: [unique]}]}]"
     saved(built_copy.folder / "models/checks.yml", tested)
-    with pytest.raises(FineduckError, match=r"checks\.yml.*unique_page_numbers_numbers failed"):
+    add(built_copy, sound="select 1 as one")
+    with pytest.raises(FineduckError, match=r"checks\.yml, line 1: the test unique_page_numbers"):
         built_copy.build()
+    assert rows(built_copy, "from sound") == [(1,)]
+    with pytest.raises(FineduckError, match="not built yet"):
+        rows(built_copy, "from page_numbers")

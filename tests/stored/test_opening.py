@@ -3,6 +3,7 @@
 import json
 import tarfile
 
+import duckdb
 import pytest
 
 from fineduck import Corpus
@@ -37,10 +38,16 @@ def changed(corpus, expected, tables):
         ]
 
 
+@pytest.mark.warehouse
 def test_every_public_table_reads_as_it_was_written(stored):
     corpus, expected = stored
     assert all(expected[name]["rows"] for name in ("verdicts", "edu_scores", "ablation_ranks"))
     assert changed(corpus, expected, expected) == []
+    with duckdb.connect(corpus.folder / "warehouse.duckdb", read_only=True) as client:
+        assert (
+            table_rows(client, "signals", expected["signals"]["columns"])
+            == expected["signals"]["rows"]
+        )
     assert corpus.explain("https://shop.example/swh")[0].outcome == "removed"
     assert len(labels.judged(Workspace(corpus.folder))) > 20
 
