@@ -284,6 +284,7 @@ def _request(
 ) -> "Request":
     from fineduck.ingest.inputs import Request
 
+    settings = settings or {}
     given = settings.get("columns")
     columns = (
         {key: name for key, name in given.items() if name} if isinstance(given, Mapping) else {}

@@ -56,7 +56,7 @@ class Pipeline:
         with user_errors():
             workspace = self.open(may_create)
             with workspace.lock(), Workers(workspace.workers) as workers:
-                workspace.change(changes)
+                workspace.change(changes or {})
                 if self.ray:
                     with cluster.executor_at(self.ray, workspace) as executor:
                         yield workspace, executor

@@ -20,7 +20,7 @@
         and rule_group <> 'decontamination'
         and rule_group not in (select scorer from workspace.scorers)
     union all
-    select rule, null, null, condition, models from workspace.user_rules
+    select rule, null, null, condition, array_to_string(models, ' ') from workspace.user_rules
     order by rule
 {%- endmacro %}
 
@@ -40,12 +40,12 @@
     {%- endfor %}
 {% endmacro %}
 
-{# A condition sees only the rows of the document's own language in the user's `models`.
-   Otherwise a verdict would depend on which other languages are being built. #}
+{# A condition sees only the rows of the document's own language in the user's `models`, whose
+   names are parted by spaces. Otherwise a verdict would depend on which other languages are being built. #}
 {% macro in_own_language(condition, models) -%}
     {%- set split = run_query(
         "select table_name from duckdb_columns() where schema_name = 'main' and lower(column_name) = 'language' "
-        ~ "and list_contains(" ~ models | list ~ ", table_name) order by all"
+        ~ "and list_contains(" ~ models.split() ~ ", table_name) order by all"
     ) if models else [] %}
     {%- for (name,) in split %}
     {{- 'with' if loop.first else ',' }} "{{ name }}" as (

@@ -23,11 +23,14 @@
     group by doc_key, language
 {% endmacro %}
 
-{# Each scorer's rank, after a comma: from the table `wide`, or else gathered from `scorer` and `rank`. #}
-{% macro rank_columns(wide=none) %}
-    {%- for scorer, _, _, rank_metric, _, _ in (run_query(scorers_query()) if execute else []) %},
-    {% if wide %}{{ wide }}.{% else %}any_value(rank) filter (where scorer = '{{ scorer }}') as {% endif %}{{ rank_metric }}
-    {%- endfor %}
+{# Each scorer's rank: from the table `wide`, or else gathered from `scorer` and `rank`. #}
+{% macro rank_columns(wide=none) -%}
+    {%- for scorer, _, _, rank_metric, _, _ in (run_query(scorers_query()) if execute else []) -%}
+    {% if wide %}{{ wide }}.{% else %}any_value(rank) filter (where scorer = '{{ scorer }}') as {% endif %}
+    {{- rank_metric }}{{ ', ' if not loop.last }}
+    {%- else -%}
+    null as no_rank
+    {%- endfor -%}
 {%- endmacro %}
 
 {# The rank that a row of `verdicts` has under `scorer`. #}

@@ -44,6 +44,7 @@ def test_paths_come_in_any_collection_and_none_takes_any_setting_out(tmp_path):
     corpus.ingest([[paths[3]]], settings={"columns": {"text": None}, "export": None})
     texts = corpus.arrow("select text from documents order by source")["text"].to_pylist()
     assert texts == [*articles("hin_Deva")[:2], "Non 2.", "Non 3."]
+    corpus.ingest(paths[3], settings=None)
     assert corpus.forget(paths[:2]) == 2
 
 

@@ -118,7 +118,7 @@ def _build_own(shards: Shards, chosen: Collection[str]) -> list[str]:
             raise
         tables.publish(workspace, session.staged, outdated)
     stamps.record(workspace, stamps.own_wanted(workspace, outdated), stamps.OWN)
-    return outdated
+    return outdated if selection else []
 
 
 def _remove_deleted_models(workspace: Workspace) -> None:

@@ -82,6 +82,7 @@ class Workspace:
             path.as_posix(): (self.models / path).read_bytes()
             for path in paths
             if path.suffix.lower() in {".sql", ".yml", ".yaml", ".md"}
+            and (self.models / path).is_file()
             and not any(part.startswith((".", "~", "#")) for part in path.parts)
         }
 

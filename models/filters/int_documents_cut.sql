@@ -69,8 +69,8 @@ judged as (
     select
         doc_key,
         flatten(list(failed_cuts order by place)) as failed_cuts,
-        arg_min(reason, place) as reason
-        {{- rank_columns() }}
+        arg_min(reason, place) as reason,
+        {{ rank_columns() }}
     from tried
     group by doc_key
 )

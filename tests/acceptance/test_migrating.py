@@ -22,7 +22,7 @@ Corpus(sys.argv[1]).arrow("select 1")
 
 
 @pytest.mark.parametrize(
-    "rename", [4, 9, *(pytest.param(at, marks=pytest.mark.long) for at in range(1, 22))]
+    "rename", [pytest.param(at, marks=[pytest.mark.long] * (at != 9)) for at in range(1, 22)]
 )
 def test_it_loses_nothing_and_goes_on(tmp_path, rename):
     corpus, expected = unpacked(1, tmp_path)

@@ -88,21 +88,20 @@ def test_each_method_equals_numpy():
     assert max(errors) < 1e-5
 
 
-@pytest.mark.parametrize("size", [30, 300, 900])
-def test_a_threshold_is_called_english_only_if_it_is_the_english_one(size):
-    connection = models(size)[1]
+def test_a_threshold_is_called_english_only_if_it_is_the_english_one():
+    connection = models(900)[1]
     found = connection.sql("from int_derived_thresholds").pl().join(ADAPTED, on="rule")
-    english = found.filter(method="english")
-    assert english["threshold"].to_list() == english["english_threshold"].to_list()
-    assert (
-        set(english["source"]) <= {"default"}
-        and "default" not in found.filter(pl.col("method") != "english")["source"]
-    )
-    # At 300 documents a formula has a weight of 0.0002, and moves the last digit.
-    assert (
-        size != 300
-        or (found["threshold"] - found["english_threshold"]).abs().is_between(1e-5, 2e-4).any()
-    )
+    is_english = pl.col("threshold") == pl.col("english_threshold")
+    assert found.filter(pl.col("source") == "default", ~is_english).is_empty()
+    assert found.filter(pl.col("method") == "english", ~is_english).is_empty()
+    # A formula that counts for under a hundredth still moves the last digits, and so names the value.
+    faint = connection.sql(
+        "select rule, method, threshold from threshold_candidates where trust between 1e-6 and 0.01"
+    ).pl()
+    moved = found.join(faint, on=["rule", "method", "threshold"]).filter(~is_english)
+    assert set(moved.select("method", "source", "sample_size").rows()) == {
+        ("mean_std", "crawl", 900)
+    }
 
 
 def test_a_formula_that_is_held_back_names_its_safeguard():

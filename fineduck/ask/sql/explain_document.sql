@@ -21,7 +21,9 @@ editors as (
 edits as (
     select
         list(
-            struct_pack(editor := editors.stage, words := measured.words_after_edits[editors.place], editors.description)
+            struct_pack(
+                editor := editors.stage, words := measured.words_after_edits[editors.place], editors.description
+            )
             order by editors.place
         ) as made
     from editors
