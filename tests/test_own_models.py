@@ -68,6 +68,23 @@ def test_a_view_stores_nothing_and_other_clients_read_it(own_copy):
         assert client.execute("select count(*) from kept_pages").fetchall() == [(4,)]
 
 
+@pytest.mark.parametrize(
+    ("sql", "parent", "is_view"),
+    [
+        ("select 'a' as language", "model.fineduck.signals", True),
+        ("select 1 as total", "model.fineduck.signals", False),
+        ("select 'a' as language", "seed.fineduck.rules", False),
+    ],
+)
+def test_a_view_that_would_not_give_the_same_rows_everywhere_is_stored(
+    tmp_path, sql, parent, is_view
+):
+    saved(tmp_path / "models/mine.sql", sql)
+    given = {"name": "mine", "sql": sql, "parents": [parent], "materialized": "view"}
+    given = json.dumps(given | {"description": "", "columns": {}})
+    assert own_run.described(duckdb.connect(), Workspace(tmp_path), given).is_view == is_view
+
+
 def test_sql_lists_them_and_lineage_traces_them(own):
     assert "hosts: Pages per site.\n    host, pages, large\n" in cli("sql", "-w", own.folder).stdout
     assert [column.name for column in own.lineage("kept_pages.numbers")] == [

@@ -53,7 +53,12 @@ def described(connection: Connection, workspace: Workspace, given: str) -> Node:
         *workspace.own_models(),
         *(f"workspace.{each}" for each in shards.SOURCES),
     }
-    is_view = model["materialized"] == "view" and readable.issuperset(parents)
+    # A view of no one language would show a model that reads it only the languages being built.
+    is_view = (
+        model["materialized"] == "view"
+        and readable.issuperset(parents)
+        and any(column == "language" for column, *_ in columns)
+    )
     return Node(
         name=name,
         kind=own_models.KIND,

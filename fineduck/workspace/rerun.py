@@ -23,9 +23,7 @@ def rerun(
     changed, ran = set(changed_sources), []
     # One of the user's models that spans all languages cannot be worked out from some of them.
     own = {
-        name: each
-        for name, each in own_models.built(workspace).items()
-        if each.is_view or "language" in each.types
+        name: each for name, each in own_models.built(workspace).items() if "language" in each.types
     }
     models = project.models() | own
     graph = {name: model.parents for name, model in models.items()}

@@ -2,11 +2,14 @@
 
 import itertools
 import os
+import shutil
 import tomllib
 
+import pyarrow.parquet as pq
 import pytest
 
 from fineduck import FineduckError
+from fineduck.base import storage
 from fineduck.config.settings import FORMAT
 from fineduck.workspace import migrations, score_files
 from fineduck.workspace.folder import Workspace
@@ -42,6 +45,19 @@ def test_it_is_stopped_at_one_file_after_another_and_goes_on(tmp_path, monkeypat
     stored = score_files.query(workspace, {row[1] for row in expected["edu_scores"]["rows"]})
     assert len(corpus.arrow(stored)) == len(expected["edu_scores"]["rows"])
     assert not (corpus.folder / migrations.MARK).exists()
+
+
+def test_a_text_that_was_scored_both_edited_and_not_keeps_one_score(tmp_path):
+    corpus, _ = unpacked(1, tmp_path)
+    (edited,) = corpus.folder.glob("signals/edu/eng_Latn/*")
+    scored = pq.read_table(edited)
+    checksum = scored["model"][0].as_py().rpartition("@")[2]
+    shutil.copytree(edited, edited.with_name(storage.fingerprint(checksum, False)))
+    stored = score_files.query(migrations.opened(Workspace(corpus.folder)), ["eng_Latn"])
+    held = (
+        f"select doc_key from ({stored}) as stored semi join stg_texts using (doc_key, text_hash)"
+    )
+    assert len(corpus.arrow(held)) == len(scored) > 1
 
 
 def test_a_workspace_that_cannot_be_written_says_what_to_do(tmp_path, monkeypatch):

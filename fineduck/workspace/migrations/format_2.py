@@ -60,21 +60,25 @@ def key_scores_to_texts(workspace: Workspace) -> None:
         return
     if known := storage.read_json(old / "models.json"):
         storage.write_json(score_files.known_models(workspace), known)
-    shards = Shards(workspace)
-    with database.connect(workspace) as connection:
-        for folder in sorted(old.glob("*/*/")):
-            if not (paths := sorted(folder.glob("*.parquet"))):
-                continue
-            language, (identity, is_edited) = folder.parent.name, _origin(workspace, paths[0])
-            shards.attach(connection, [language])
+    # A model had one folder for edited texts and one for the others, and now has one for both.
+    queries: dict[tuple[str, str], list[str]] = {}
+    for folder in sorted(old.glob("*/*/")):
+        if paths := sorted(folder.glob("*.parquet")):
+            identity, is_edited = _origin(workspace, paths[0])
             column = "edited_hash" if is_edited else "text_hash"
-            scores = (
+            queries.setdefault((folder.parent.name, identity), []).append(
                 f"select doc_key, language, 'edu' as scorer, {column} as text_hash, score as value, model "
                 f"from ({database.files_query(paths, {})}) inner join workspace.signals "
                 f"using (doc_key, language) where {column} is not null"
             )
-            target = score_files.folder(workspace, "edu", language, identity)
-            _copy(connection, scores, target / f"{column}.parquet")
+    shards = Shards(workspace)
+    with database.connect(workspace) as connection:
+        for (language, identity), parts in queries.items():
+            shards.attach(connection, [language])
+            scores = f"select distinct on (doc_key, text_hash) * from ({' union all '.join(parts)})"
+            if connection.execute(f"{scores} limit 1").fetchall():
+                target = score_files.folder(workspace, "edu", language, identity)
+                _copy(connection, f"{scores} order by all", target / "format-1.parquet")
     # Renamed first, since a folder that is half deleted would be migrated again as half.
     shutil.rmtree(old.rename(workspace.scratch / "edu"))
 
