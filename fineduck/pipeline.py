@@ -75,10 +75,11 @@ class Pipeline:
         """Changed settings are saved only once they have proved usable."""
         from fineduck.export import run as export
         from fineduck.ingest import run as ingest
+        from fineduck.sources import all as sources
 
         with self.writing(changes, may_create=True) as (workspace, executor):
             planned = ingest.plan(workspace, request)
-            _check_sources(workspace)
+            sources.check(workspace)
             if workspace.settings.export != Workspace(workspace.folder).settings.export:
                 export.prove_settings(workspace)
             workspace.save_settings()
@@ -176,9 +177,10 @@ def build(workspace: Workspace, executor: "Executor", languages: Sequence[str]) 
     from fineduck.build import run as models
     from fineduck.decontaminate.scanning import scan
     from fineduck.ingest import run as ingest
+    from fineduck.sources import all as sources
 
     method = ingest.plan_measuring(workspace)
-    _check_sources(workspace)
+    sources.check(workspace)
     workspace.save_settings()
     ingest.measure_outdated(method, executor)
     scan(workspace, workspace.workers)
@@ -186,13 +188,6 @@ def build(workspace: Workspace, executor: "Executor", languages: Sequence[str]) 
     for _ in ingest.second_passes(method, executor):
         built |= set(models.build(workspace, languages, executor.jobs))
     return sorted(built)
-
-
-def _check_sources(workspace: Workspace) -> None:
-    from fineduck.sources import all as sources
-    from fineduck.workspace.shards import Shards
-
-    sources.check(Shards(workspace))
 
 
 def _score(

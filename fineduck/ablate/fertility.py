@@ -13,7 +13,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note, some
 from fineduck.config import languages
 from fineduck.sources import stamps
-from fineduck.workspace import database, query
+from fineduck.workspace import database, warehouse
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 from udfs import subwords, tokenizers
@@ -51,7 +51,7 @@ def fertility(workspace: Workspace, models: Sequence[str], names: Sequence[str])
     unknowns = {model: _unknown_id(tokenizer) for model, tokenizer in loaded.items()}
     rows = []
     with database.connect(workspace) as connection:
-        query.attach(connection, workspace)
+        warehouse.attach(connection, shards)
         for label in chosen:
             texts = reference_texts(connection, shards, label, SAMPLE_BYTES, MOST_CHARACTERS)
             if not texts:

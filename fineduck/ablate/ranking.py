@@ -9,9 +9,10 @@ from fineduck.ablate.sampling import Sample
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note, some
 from fineduck.workspace import ablations as store
-from fineduck.workspace import database, query, warehouse
+from fineduck.workspace import database, warehouse
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def rank(
     with suppress(FineduckError), workspace.lock():
         warehouse.refresh(workspace)
     with database.connect(workspace) as connection:
-        query.attach(connection, workspace, [language])
+        warehouse.attach(connection, Shards(workspace), [language])
         tasks = _rows(connection, "ablation_tasks", name, Criteria)
         ranks = _rows(connection, "ablation_ranks", name, Rank)
     if unranked := sorted({row.task for row in tasks} - {row.task for row in ranks}):

@@ -18,7 +18,7 @@ from fineduck.base import hub, storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note
 from fineduck.workspace import ablations as store
-from fineduck.workspace import database, functions, query
+from fineduck.workspace import database, functions, warehouse
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -62,7 +62,7 @@ def prepare(workspace: Workspace, design: Design) -> Prepared:
     folder = store.folder(workspace, design.name)
     with database.connect(workspace) as connection:
         functions.register(connection, workspace)
-        query.attach(connection, workspace, [language])
+        warehouse.attach(connection, shards, [language])
         characters = _HELD_OUT_CHARACTERS * preset.sequence_length
         held_out = reference_texts(connection, shards, language, preset.held_out_bytes, characters)
         if not held_out:

@@ -10,7 +10,7 @@ from fineduck.ablate.queries import SQL
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config import checks, conditions, project
 from fineduck.sources import all as sources
-from fineduck.workspace import database, overrides, query, rerun
+from fineduck.workspace import database, overrides, query, rerun, warehouse
 from fineduck.workspace.database import Connection, set_variables
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -79,7 +79,7 @@ def chosen(
 
 def write_members(workspace: Workspace, language: str, variant: Variant, path: Path) -> None:
     with database.connect(workspace) as connection, query.explained_errors():
-        query.attach(connection, workspace, [language])
+        warehouse.attach(connection, Shards(workspace), [language])
         if variant.thresholds:
             _apply_thresholds(connection, workspace, language, variant)
         for scorer in scorers.registered().values() if variant.stage != "language" else ():

@@ -9,7 +9,7 @@ from fineduck.base.messages import note
 from fineduck.base.sql_files import SqlFiles
 from fineduck.config import checks, conditions, languages
 from fineduck.sources import stamps
-from fineduck.workspace import database, query
+from fineduck.workspace import database, query, warehouse
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
@@ -57,7 +57,7 @@ def compare(workspace: Workspace, good: str, bad: str | None, names: Collection[
     if query.copies_to_file(f"{is_good} {is_bad}"):
         raise FineduckError("a condition may only read. Leave out the copy.")
     with database.connect(workspace) as connection, query.explained_errors():
-        query.attach(connection, workspace, labels)
+        warehouse.attach(connection, shards, labels)
         query.require_tables(connection, "verdicts")
         if outdated := stamps.stale(shards, labels):
             note(f"Warning: {stamps.stale_message(outdated)}")

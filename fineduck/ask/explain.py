@@ -9,7 +9,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.base.sql_files import SqlFiles
 from fineduck.sources import stamps
-from fineduck.workspace import database, query
+from fineduck.workspace import database, query, warehouse
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -112,7 +112,7 @@ def explain(workspace: Workspace, wanted: str, limit: int) -> list[Document | Sk
 
         languages = sorted({match["language"] for match in matches if match["doc_key"]})
         if languages:
-            query.attach(connection, workspace, languages)
+            warehouse.attach(connection, shards, languages)
             query.require_tables(connection, "verdicts", "benchmark_overlaps")
         found = [
             _document(connection, match["doc_key"], match["language"])

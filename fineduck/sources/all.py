@@ -7,6 +7,7 @@ from fineduck.sources import benchmarks, blocklist, frozen, packaged, published,
 from fineduck.sources.source import Rows, Source
 from fineduck.workspace import database, warehouse
 from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
 SOURCES: list[type[Source]] = [
@@ -22,9 +23,9 @@ SOURCES: list[type[Source]] = [
 ]
 
 
-def check(shards: Shards) -> None:
+def check(workspace: Workspace) -> None:
     for source in SOURCES:
-        source(shards).check()
+        source.check(workspace)
 
 
 def attach(connection: Connection, shards: Shards, languages: Collection[str]) -> None:

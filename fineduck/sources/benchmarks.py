@@ -47,8 +47,9 @@ def compiled(workspace: Workspace) -> Path | None:
 
 
 class Benchmarks(Source):
-    def check(self) -> None:
-        compiled(self.workspace)
+    @staticmethod
+    def check(workspace: Workspace) -> None:
+        compiled(workspace)
 
     def attach(self, connection: Connection, languages: Collection[str]) -> None:
         rows, paths = [], []

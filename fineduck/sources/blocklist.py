@@ -79,8 +79,9 @@ def compiled(workspace: Workspace) -> Path | None:
 
 
 class Blocklist(Source):
-    def check(self) -> None:
-        compiled(self.workspace)
+    @staticmethod
+    def check(workspace: Workspace) -> None:
+        compiled(workspace)
 
     def attach(self, connection: Connection, languages: Collection[str]) -> None:
         _attach(connection, self.workspace)

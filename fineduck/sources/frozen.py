@@ -102,8 +102,9 @@ def _parsed(path: Path, checksum: str) -> Frozen:
 class FrozenValues(Source):
     """Its thresholds and stopwords are among the `GivenValues`."""
 
-    def check(self) -> None:
-        applied(self.workspace)
+    @staticmethod
+    def check(workspace: Workspace) -> None:
+        applied(workspace)
 
     def rows(self, languages: Collection[str]) -> dict[str, Rows]:
         held = applied(self.workspace)

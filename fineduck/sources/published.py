@@ -19,6 +19,7 @@ from fineduck.config import project
 from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, selector
 from fineduck.workspace import database
 from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
 
 FETCH = "fetch"
 COMMIT = "d0defb24f193bb9a5a11b8b14524a03c4858e1b6"
@@ -111,24 +112,26 @@ def _thresholds(config: dict[str, Any]) -> dict[str, float | None]:
     }
 
 
+def _root(workspace: Workspace) -> Path | None:
+    setting = workspace.settings.published
+    return folder(setting) if setting else None
+
+
 class Published(Source):
     """Its thresholds and stopwords are among the `GivenValues`."""
 
-    def _root(self) -> Path | None:
-        setting = self.workspace.settings.published
-        return folder(setting) if setting else None
-
     def _wordlists(self, languages: Iterable[str]) -> dict[str, Path]:
-        if not (root := self._root()):
+        if not (root := _root(self.workspace)):
             return {}
         lists = root / "misc/precision_filtering/wordlists-0.85"
         return {each: path for each in languages if (path := lists / f"{each}.txt").exists()}
 
-    def check(self) -> None:
-        self._root()
+    @staticmethod
+    def check(workspace: Workspace) -> None:
+        _root(workspace)
 
     def rows(self, languages: Collection[str]) -> dict[str, Rows]:
-        root = self._root()
+        root = _root(self.workspace)
         return {"published_url_terms": list(url_terms(root, languages)) if root else []}
 
     def attach(self, connection: Connection, languages: Collection[str]) -> None:

@@ -6,6 +6,7 @@ from fineduck.base import storage
 from fineduck.config import project
 from fineduck.workspace import database
 from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
 Rows = list[tuple[object, ...]]
@@ -23,7 +24,8 @@ class Source:
     def __init__(self, shards: Shards) -> None:
         self.shards, self.workspace = shards, shards.workspace
 
-    def check(self) -> None:
+    @staticmethod
+    def check(workspace: Workspace) -> None:
         """Fail on unusable settings, before they are remembered."""
 
     def rows(self, languages: Collection[str]) -> dict[str, Rows]:

@@ -36,12 +36,6 @@ def connect(workspace: Workspace, only_for: str | None = None) -> Iterator[Conne
         yield connection
 
 
-def attach(
-    connection: Connection, workspace: Workspace, languages: Collection[str] | None = None
-) -> None:
-    warehouse.attach(connection, Shards(workspace), languages)
-
-
 def _attach_for(connection: Connection, workspace: Workspace, query: str | None) -> None:
     """Make just the views that a query may name, unless it asks what tables there are."""
     views = Shards(workspace).views() | warehouse.table_views(workspace)
@@ -87,7 +81,7 @@ def _started(
     retrying = tenacity.Retrying(
         retry=tenacity.retry_if_exception(lambda error: bool(_REPLACED.search(str(error)))),
         stop=tenacity.stop_after_attempt(ATTEMPTS),
-        before_sleep=lambda _: attach(connection, workspace),
+        before_sleep=lambda _: _attach_for(connection, workspace, query),
         reraise=True,
     )
     return retrying(
