@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: install demo test lint peer acceptance-reduced acceptance bench
+.PHONY: install demo test lint peer acceptance-reduced acceptance bench identifier
 
 install: .venv/installed
 
@@ -30,6 +30,11 @@ acceptance: .venv/installed-test peer
 
 bench: .venv/installed-test peer
 	$(BIN)/python -m benchmarks
+
+# Rebuilds the built-in language identifier. DATA holds the files that docs/languages.md lists.
+DATA ?= ../shared/data
+identifier: .venv/installed-ablate
+	$(BIN)/python -m fineduck.adapt.builtin_lid $(DATA)
 
 # datatrove, the peer of tests and benchmarks, in an environment of its own.
 peer: .venv-peer/installed

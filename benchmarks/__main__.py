@@ -7,13 +7,13 @@ from pathlib import Path
 
 # Kernels are timed in this process, which like a worker gets one thread.
 os.environ["POLARS_MAX_THREADS"] = "1"
-from benchmarks import commands, data, extractors, parts, scale, signals, timing
+from benchmarks import commands, data, extractors, identifiers, parts, scale, signals, timing
 
 del os.environ["POLARS_MAX_THREADS"]
 # Or the commands would compile their imports at every start, as no install does.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-BENCHMARKS = ["signals", "text", "pages", "extractors", "scale", "parts"]
+BENCHMARKS = ["signals", "text", "pages", "extractors", "identifiers", "scale", "parts"]
 
 
 def main(chosen: list[str]) -> None:
@@ -33,6 +33,8 @@ def main(chosen: list[str]) -> None:
             commands.pages(commands.Bench(scratch, runs=3))
         if "extractors" in chosen:
             extractors.main()
+        if "identifiers" in chosen:
+            identifiers.main()
         if "scale" in chosen:
             scale.main(scratch, measured["filter_seconds"])
         if "parts" in chosen:

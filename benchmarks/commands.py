@@ -49,7 +49,7 @@ class Bench:
         )
 
     def ours(self, source: Path, *options: str, workspace: Path | None = None) -> Run:
-        rest = ("--published", self.published, "--workers", WORKERS, *options)
+        rest = ("--lid", "py3langid", "--published", self.published, "--workers", WORKERS, *options)
         folders = [workspace or self.folder(), *(self.folder() for _ in range(self.runs - 1))]
         return timing.median(timing.fineduck("run", source, "-w", each, *rest) for each in folders)
 
@@ -115,6 +115,10 @@ def pages(bench: Bench, most: int | None = None) -> None:
     fast = [bench.ours(each, "--extractor", "resiliparse") for each in (whole, start_up)]
     compare("WARC to corpus with resiliparse, against datatrove with trafilatura", theirs, fast)
 
+    rare_language(bench, whole, found)
+
+
+def rare_language(bench: Bench, whole: Path, found: pl.DataFrame) -> None:
     wanted, only = found.filter(language=RARE_LANGUAGE)["url"], ("--only-language", RARE_LANGUAGE)
     start_up, workspace = bench.warc(set(wanted[:WORKERS])), bench.folder()
     compare(

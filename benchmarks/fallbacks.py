@@ -1,4 +1,4 @@
-"""`python -m benchmarks.fallbacks`: what changes on a platform that lacks nlpo3 or pycld2."""
+"""`python -m benchmarks.fallbacks`: what changes on a platform that lacks nlpo3."""
 
 import sys
 import time
@@ -9,14 +9,6 @@ import pyarrow as pa
 
 from benchmarks import data
 from benchmarks.segmentation import boundaries
-from extract import main_text
-from extract.first_look import is_clearly_other
-from extract.records import ReadOptions
-from extract.sources import find_sources
-from fineduck.ingest.cld2 import cld2_codes
-from fineduck.ingest.extract_batch import Plan, outcome_of
-from fineduck.workspace import identification
-from udfs.scripts import scripts_of
 from udfs.tokenizers import segmenters
 
 
@@ -44,20 +36,5 @@ def thai() -> str:
     )
 
 
-def first_look() -> str:
-    """Count the pages that --only-language would lose to the look, if given each page's own."""
-    pages = lost = 0
-    for source in find_sources(map(str, data.archives()), print):
-        for record in source.records(ReadOptions(), lambda _: None):
-            if record.skip_reason or not (text := outcome_of(Plan("trafilatura"), record).text):
-                continue
-            texts = pa.array([text], pa.large_string())
-            (identity,) = identification.identify("builtin", texts, scripts_of(texts))
-            if codes := frozenset(cld2_codes(identity.language)):
-                pages += 1
-                lost += is_clearly_other(main_text.page_of(record), codes)
-    return f"Without pycld2: {lost} more of {pages:,} pages are stored as their language."
-
-
 if __name__ == "__main__":
-    print(thai(), first_look(), sep="\n")
+    print(thai())

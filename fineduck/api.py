@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from fineduck.adapt.freeze import Difference
     from fineduck.ask.compare import Comparison
     from fineduck.ask.explain import Document, SkippedRecord
+    from fineduck.ask.known_languages import KnownLanguage
     from fineduck.ask.lineage import Column
     from fineduck.ask.what_if import Prediction
     from fineduck.ingest.inputs import Request
@@ -147,6 +148,13 @@ class Corpus:
         with self._pipeline.reading() as workspace:
             path = freeze.file_of(workspace, None if file is None else Path(file))
             return freeze.differences(workspace, _names(languages), path)
+
+    def known_languages(self, *languages: Names) -> list["KnownLanguage"]:
+        """Describe these languages of the built-in identifier, or all. No workspace need exist."""
+        from fineduck.ask.known_languages import known_languages
+
+        with user_errors():
+            return known_languages(self._pipeline.open(may_create=True), _names(languages))
 
     def forget(self, *inputs: Names) -> int:
         """Drop these inputs' documents, and return how many inputs that was."""

@@ -89,17 +89,23 @@ class Pipeline:
 
         for name in languages:
             check(name)
-        self.ingest(request, changes, take_over)
+        self.ingest(request, changes, take_over, languages)
         return self.export(languages, {}, score_missing=True, with_report=True, take_over=take_over)
 
-    def ingest(self, request: "Request", changes: Changes, take_over: bool = False) -> None:
+    def ingest(
+        self,
+        request: "Request",
+        changes: Changes,
+        take_over: bool = False,
+        sought: Sequence[str] = (),
+    ) -> None:
         """Changed settings are saved only once they have proved usable."""
         from fineduck.export import run as export
         from fineduck.ingest import run as ingest
         from fineduck.sources import all as sources
 
         with self.writing(changes, may_create=True) as (workspace, executor):
-            planned = ingest.plan(workspace, request)
+            planned = ingest.plan(workspace, request, sought)
             sources.check(workspace)
             if workspace.settings.export != Workspace(workspace.folder).settings.export:
                 export.prove_settings(workspace, take_over)

@@ -122,7 +122,7 @@ def test_the_export_has_fineweb2s_layout_and_finished_text(built):
 
 def test_rehydration_writes_each_document_weight_times_shuffled(built_copy):
     result = cli("export", "--rehydrate", "-w", built_copy.folder)
-    assert result.exit_code == 0 and "repeats nothing in eng_Latn, zxx_Latn, where" in result.stderr
+    assert result.exit_code == 0 and "repeats nothing in eng_Latn, und_Latn, where" in result.stderr
     neighbours = 0
     for language in demo.texts():
         ids = pq.read_table(built_copy.folder / f"corpus/data/{language}/train")["id"].to_pylist()

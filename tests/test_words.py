@@ -15,8 +15,9 @@ import pytest
 from benchmarks import data
 from fineduck.ingest.measure_batch import Plan, measure_batch
 from fineduck.workspace.folder import Workspace
+from fineduck.workspace.identification import Model
 from fineduck.workspace.tokenizer_choice import TokenizerChoice
-from tests.support import articles, page
+from tests.support import articles
 from udfs import ModelError, tokenizers
 from udfs.banding import Banding
 from udfs.tokenizers import rules, segmenters
@@ -130,7 +131,11 @@ def test_a_text_on_which_the_tokenizer_raises_costs_only_itself(monkeypatch):
     monkeypatch.setattr(tokenizers, "load", tokenizers.load.__wrapped__)
     texts = [*articles("swh_Latn")[:2], "boom", articles("swh_Latn")[2]]
     plan = Plan(
-        "input", Banding(), TokenizerChoice({"swh_Latn": "graphemes"}, {}), lambda _: [], False
+        Model("input"),
+        Banding(),
+        TokenizerChoice({"swh_Latn": "graphemes"}, {}),
+        lambda _: [],
+        False,
     )
     signals, _ = measure_batch(
         plan, pa.table({"row": range(4), "text": texts, "declared_language": ["sw"] * 4})
@@ -153,20 +158,18 @@ def test_an_unknown_tokenizer_is_refused_with_the_choices(name):
         tokenizers.backend_of(name)
 
 
-def test_a_platform_without_nlpo3_and_pycld2_finds_thai_words_and_spares_no_page(tmp_path):
+def test_a_platform_without_nlpo3_finds_thai_words(tmp_path):
     code = """
 import json, sys, pyarrow as pa
-sys.modules.update(nlpo3=None, pycld2=None)
-from extract.first_look import is_clearly_other
-from fineduck.ingest.inputs import index_codes
+sys.modules.update(nlpo3=None)
 from udfs.tokenizers import load
-found = load("pythainlp")(pa.array(sys.argv[2:])).to_lists().to_pylist()
-print(json.dumps([is_clearly_other(sys.argv[1], frozenset({"sw"})), index_codes(["swh_Latn"]), *found]))
+found = load("pythainlp")(pa.array(sys.argv[1:])).to_lists().to_pylist()
+print(json.dumps(found))
 """
-    texts = [page(articles("fra_Latn")[0]), "ฉันรักภาษาไทย 25 ปี", "ด้านหน้า" * 300]
+    texts = ["ฉันรักภาษาไทย 25 ปี", "ด้านหน้า" * 300]
     home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(platformdirs.user_cache_path())}
     printed = subprocess.check_output([sys.executable, "-c", code, *texts], env=os.environ | home)
-    is_spared, codes, sentence, run = json.loads(printed)
-    assert (is_spared, codes, "".join(run)) == (False, ["swa"], texts[2])
+    sentence, run = json.loads(printed)
+    assert "".join(run) == texts[1]
     assert sentence == ["ฉัน", "รัก", "ภาษาไทย", "25", "ปี"]
     assert not list(tmp_path.glob("pythainlp*"))

@@ -4,7 +4,7 @@ import random
 import re
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pyarrow as pa
@@ -20,11 +20,15 @@ from udfs.scripts import scripts_of
 LEAST_PASSAGES = 20
 MOST_PASSAGES = 100_000
 HELD_OUT_ONE_IN = 10
+# With fewer, a recall of 0.9 may well be 0.8.
+LEAST_HELD_OUT = 50
+_MOST_REPEATED_SHARE = 0.3
 # GlotLID's features and its sampling of small languages, in a model a thirtieth of its size.
 _MODEL = {"dim": 64, "bucket": 200_000, "minn": 2, "maxn": 5, "minCount": 5, "lr": 0.8}
 _SAMPLING_POWER = 0.3
 _LEAST_UPDATES = 100_000
 _PASSAGE = re.compile(r".{1,300}$|.{1,300}\s|.{1,300}")
+_RUN = re.compile(r"(?<!\w)(?=(\w.{19}))")
 
 # For each language, its distinct passages and a hash of the document that each is from.
 Passages = dict[str, dict[str, int]]
@@ -38,7 +42,8 @@ def train(texts: Labelled, output: Path) -> pa.Table:
 
     if output.exists():
         raise FineduckError(f"{output} exists. Remove it, or give another --output.")
-    splits = {label: _split(found) for label, found in _read(texts).items()}
+    passages = _read(texts)
+    splits = {label: _split(found) for label, found in passages.items()}
     lines = _training_lines({label: split[0] for label, split in splits.items()})
     note(f"Training on {counted(len(lines), 'passage')} in {len(splits)} languages.")
     with storage.replacing(output) as temporary, tempfile.TemporaryDirectory() as scratch:
@@ -48,7 +53,10 @@ def train(texts: Labelled, output: Path) -> pa.Table:
         # One thread, so that the same text gives the same model.
         model = fasttext.train_supervised(str(path), epoch=epochs, thread=1, verbose=0, **_MODEL)
         model.save_model(str(temporary))
-        return _scores(str(temporary), splits)
+        scores = _scores(str(temporary), splits)
+    for caution, labels in _cautions(passages, splits).items():
+        note(f"Warning: the figures of {some(labels)} mean little: {caution}.")
+    return scores
 
 
 def _read(texts: Labelled) -> Passages:
@@ -137,6 +145,36 @@ def _scores(model: str, splits: dict[str, tuple[list[str], list[str]]]) -> pa.Ta
             }
         )
     return pa.Table.from_pylist(rows)
+
+
+def _cautions(
+    passages: Passages, splits: dict[str, tuple[list[str], list[str]]]
+) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for label, (training, held_out) in splits.items():
+        if len(held_out) < LEAST_HELD_OUT:
+            found[
+                f"under {LEAST_HELD_OUT} lines were held out. So little text does better with --learn-language"
+            ].append(label)
+        elif len(set(passages[label].values())) < HELD_OUT_ONE_IN:
+            found[
+                "the held-out lines are from the same documents as the rest. Try the model on other text"
+            ].append(label)
+        elif _repeated_share(training, held_out) > _MOST_REPEATED_SHARE:
+            found[
+                "the held-out lines repeat much of the training text. Try the model on other text"
+            ].append(label)
+    return found
+
+
+def _repeated_share(training: list[str], held_out: list[str]) -> float:
+    """The share of the held-out runs of 20 characters, from a word's start, that were trained on."""
+
+    def runs(passages: list[str]) -> Iterator[str]:
+        return (run for passage in passages for run in _RUN.findall(passage))
+
+    tested = set(runs(held_out))
+    return len(tested.intersection(runs(training))) / max(len(tested), 1)
 
 
 def _hash(text: str) -> int:

@@ -39,6 +39,30 @@ def wikipedia(**given: Any) -> None:
     click.echo("\n".join(map(str, paths)))
 
 
+@click.command("known-languages")
+@click.argument("names", nargs=-1, metavar="[LANGUAGE]...")
+@options.together(options.output_format, options.workspace)
+def known_languages(**given: Any) -> None:
+    """List the built-in identifier's languages: training text, test results and likely confusions.
+
+    A blank F1 means that the language has no such test. The workspace's learned languages are included.
+    """
+    from dataclasses import asdict
+
+    from fineduck.cli import printing
+
+    rows = [asdict(each) for each in options.corpus(given).known_languages(given["names"])]
+    if given["output_format"] != "json":
+        rows = [
+            {
+                key: " ".join(value) if isinstance(value, list) else "" if value is None else value
+                for key, value in row.items()
+            }
+            for row in rows
+        ]
+    printing.print_rows(list(rows[0]), [list(row.values()) for row in rows], given["output_format"])
+
+
 @click.command("train-lid")
 @click.argument("inputs", nargs=-1, required=True, metavar="[LANGUAGE=]PATH...")
 @click.option(
@@ -65,7 +89,7 @@ def train_lid(**given: Any) -> None:
 
     names = ("text", "language")
     columns = {name: given[f"{name}_column"] for name in names if given[f"{name}_column"]}
-    scores = train(labelled_texts(given["inputs"], columns), given["output"])
+    scores = train(labelled_texts(given["inputs"], {"columns": columns}), given["output"])
     printing.print_batches(scores.to_reader(), given["output_format"])
     note(f"Wrote {given['output']}. Give it to --lid.")
 
@@ -102,4 +126,4 @@ def freeze(**given: Any) -> None:
         printing.print_batches(rows.to_reader(), given["output_format"])
 
 
-COMMANDS: list[click.Command] = [reference, train_lid, freeze]
+COMMANDS: list[click.Command] = [reference, known_languages, train_lid, freeze]

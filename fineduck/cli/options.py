@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note
 
 if TYPE_CHECKING:
     from fineduck.api import Corpus
@@ -118,7 +119,13 @@ deciding = together(
     click.option(
         "--lid",
         metavar="MODEL",
-        help="Language ID: builtin, glotlid, input or a fastText file.  [default: builtin]",
+        help="Language ID: builtin, py3langid, glotlid, input or a fastText file.  [default: builtin]",
+    ),
+    click.option(
+        "--learn-language",
+        multiple=True,
+        metavar="LANGUAGE=PATH",
+        help="Teach the built-in identifier a language from its text; repeatable. `none` undoes it.",
     ),
 )
 reading = together(
@@ -259,6 +266,29 @@ def _within(path: str | None, folder: Path) -> str | None:
     )
 
 
+def _lessons(values: tuple[str, ...], workspace: "Workspace") -> dict[str, list[str] | None] | None:
+    """A path is added to the language's earlier ones, unless `none` has dropped them."""
+    from fineduck.config import languages
+
+    paths = dict(workspace.settings.learn_language)
+    for value in values:
+        name, _, path = (part.strip() for part in value.partition("="))
+        if value.lower() == "none":
+            paths = {label: [] for label in paths}
+        elif not (name and path):
+            raise FineduckError(
+                f"cannot read --learn-language {value}. Write it like run_Latn=kirundi.txt."
+            )
+        elif place := _within(_path(path), workspace.folder):
+            label = languages.resolve(name)
+            paths[label] = list(dict.fromkeys([*paths.get(label, []), place]))
+        elif (label := languages.resolve(name, paths)) in paths:
+            paths[label] = []
+        else:
+            note(f"Warning: {label} was not learned, so there is nothing to forget.")
+    return {label: own or None for label, own in paths.items()} if any(paths.values()) else None
+
+
 def settings(options: Options) -> dict[str, Any]:
     """Return the changes to `fineduck.toml` that the given options stand for."""
     from fineduck.config import languages
@@ -282,7 +312,9 @@ def settings(options: Options) -> dict[str, Any]:
             _path(name) if name == "none" or os.path.exists(name) else name
         )
     if "lid" in given:
-        changes["lid"] = _path(given["lid"], "builtin", "glotlid", "input")
+        changes["lid"] = _path(given["lid"], "builtin", "py3langid", "glotlid", "input")
+    if values := given.get("learn_language"):
+        changes["learn_language"] = _lessons(values, Workspace(options["workspace"]))
     if "published" in given:
         changes["published"] = _path(given["published"], "fetch")
     if "frozen" in given:

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
+from fineduck.ask import known_languages
 from fineduck.base.messages import counted, note, some
 from fineduck.cli.printing import one_line, print_rows
 from fineduck.config import languages, project
@@ -15,7 +16,7 @@ from udfs import registry
 SHOWN_WARNINGS = 8
 
 
-def _intake(connection: Connection) -> str:
+def _intake(connection: Connection, workspace: Workspace) -> str:
     ((documents, found),) = connection.execute(
         "select count(*), count(distinct language) from workspace.signals"
     ).fetchall()
@@ -31,24 +32,34 @@ def _intake(connection: Connection) -> str:
     if reasons:
         listed = some(f"{count:,} {reason}" for reason, count in reasons)
         line += f"; {counted(sum(count for _, count in reasons), 'record')} skipped ({listed})"
-    return line + "."
+    return "\n".join([line + ".", *map(_learned, known_languages.found(connection, workspace))])
+
+
+def _learned(found: known_languages.Found) -> str:
+    line = f"{found.language}, as learned: {counted(found.documents, 'document')}"
+    if found.documents:
+        line += f", {found.sure_documents:,} of them with a score of 0.9 or more (median {found.median_score:g})"
+    rivals = some((f"{label} ({count:,})" for label, count in found.rivals.items()), 4)
+    return f"{line}. " + (
+        f"Close calls with {rivals}." if rivals else "No close calls with other languages."
+    )
 
 
 def print_intake(folder: Path) -> None:
     named = "signals reference_signals skipped_records"
-    with query.connect(Workspace(folder), only_for=named) as connection:
-        print(_intake(connection))
+    with query.connect(workspace := Workspace(folder), only_for=named) as connection:
+        print(_intake(connection, workspace))
 
 
 def print_funnel(folder: Path, names: Sequence[str]) -> None:
     """Print a table for each recipe, since their stages differ, and then the warnings."""
-    with query.connect(Workspace(folder)) as connection:
+    with query.connect(workspace := Workspace(folder)) as connection:
         present = [
             label
             for (label,) in connection.execute("select language from language_recipes").fetchall()
         ]
         chosen = [languages.choose(names, present)]
-        print(_intake(connection))
+        print(_intake(connection, workspace))
         funnels = connection.execute(
             "select list(stage order by stage_order) as stages, language, "
             "list(documents order by stage_order) as counts from funnel where list_contains(?, language) "
@@ -57,7 +68,8 @@ def print_funnel(folder: Path, names: Sequence[str]) -> None:
         ).fetchall()
         warnings = connection.execute(
             "select message, list(language order by language) from warnings where list_contains(?, language) "
-            "group by kind, message order by kind like 'reference%' desc, count(*) desc, message",
+            "group by kind, message order by kind like 'reference%' or kind in ('unknown_language', 'poor_fit') desc, "
+            " count(*) desc, message",
             chosen,
         ).fetchall()
 

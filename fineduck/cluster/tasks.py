@@ -20,6 +20,7 @@ from fineduck.workspace.executor import Job, Result, Share
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 from udfs import tokenizers
+from udfs.identifiers import builtin
 
 Shared = TypeVar("Shared")
 Resources = dict[str, float]
@@ -29,8 +30,8 @@ MOST_SUBMITTED = 1000
 LEAST_MEGABYTES = 500
 # Besides the tokenizers, the packages whose version can change a text or a label.
 _DECISIVE = ["fineduck", "trafilatura", "resiliparse", "py3langid", "ftfy", "duckdb"]
-# Nodes of two platforms may differ in having these.
-_DECISIVE += ["nlpo3", "pycld2"]
+# Nodes of two platforms may differ in having this.
+_DECISIVE += ["nlpo3"]
 
 
 class Cluster:
@@ -144,7 +145,10 @@ class Cluster:
 
 @cache
 def _installed() -> dict[str, str | None]:
-    found: dict[str, str | None] = {"the dbt project": dbt.version()}
+    found: dict[str, str | None] = {
+        "the dbt project": dbt.version(),
+        "the built-in identifier": builtin.version(),
+    }
     for name in [*_DECISIVE, *(backend.package for backend in tokenizers.BACKENDS.values())]:
         try:
             found[name] = metadata.version(name)

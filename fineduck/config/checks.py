@@ -111,11 +111,30 @@ def checked(
                 "only_language": sorted(
                     {languages.resolve(name) for name in settings.only_language}
                 ),
+                "learn_language": _lessons(settings),
                 "remove_where": _conditions(settings, seeds, own_models),
             }
         )
     except (FineduckError, ModelError) as error:
         raise FineduckError(f"{path}: {error}") from None
+
+
+def _lessons(settings: Settings) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, paths in settings.learn_language.items():
+        label = languages.resolve(name)
+        if label[:3] in {"und", "zxx"}:
+            raise FineduckError(
+                f"{label} is no language to learn. One without a code can take any from qaa to qtz."
+            )
+        found.setdefault(label, []).extend(paths)
+    found = {label: paths for label, paths in sorted(found.items()) if paths}
+    if found and settings.lid != "builtin":
+        raise FineduckError(
+            f"only the built-in identifier learns languages, and lid is {settings.lid}. "
+            "Add --lid builtin, or --learn-language none."
+        )
+    return found
 
 
 def _require(

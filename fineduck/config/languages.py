@@ -10,6 +10,12 @@ from fineduck.config.seeds import packaged
 
 _SCRIPT_ALIASES = {"Hans": "Hani", "Hant": "Hani", "Kore": "Hang", "Aran": "Arab"}
 _TAG = re.compile(r"([a-z]{2,3})(?:[_-]([a-z]{4}))?(?:[_-](?:[a-z]{2}|\d{3}))?")
+# Names in wide use that neither Glottolog nor CLDR has in English.
+_OTHER_NAMES = {
+    "dioula": "dyu", "farsi": "fas", "gikuyu": "kik", "ilocano": "ilo", "kirundi": "run",
+    "kurmanji": "kmr", "luganda": "lug", "mandarin": "cmn", "moore": "mos", "oriya": "ory",
+    "runyankole": "nyn", "sorani": "ckb", "tshiluba": "lua", "tshivenda": "ven",
+}  # fmt: skip
 _PRIVATE_USE = re.compile(r"q[a-t][a-z]")
 
 
@@ -46,7 +52,7 @@ def _by_name() -> dict[str, set[str]]:
         for code, name in Locale("en").languages.items()
         if code in _by_code()
     }
-    return everyday | found
+    return {name: {code} for name, code in _OTHER_NAMES.items()} | everyday | found
 
 
 def _parse(name: str) -> tuple[set[str], str | None]:
@@ -120,6 +126,15 @@ def resolve(name: str, present: Collection[str] = ()) -> str:
     hint = suggestion(name, known)
     hint = hint if hint.endswith("?") else "Give a label such as swh_Latn, an ISO code or a name."
     raise FineduckError(f"unknown language '{name}'. {hint}")
+
+
+def spellings(name: str, present: Collection[str] = ()) -> set[str]:
+    """Return every label that a name may stand for: in its usual scripts, and in those present."""
+    found, script = _parse(name)
+    if script:
+        return {f"{code}_{script}" for code in found}
+    usual = {f"{code}_{each}" for code in found for each in usual_scripts(code) or ["Latn"]}
+    return usual | {label for label in present if label[:3] in found}
 
 
 def _is_script(script: str) -> bool:

@@ -118,7 +118,14 @@ class LanguageSettings(Section):
 
 class Settings(Section):
     format: int = Field(1, description="The workspace's format. Do not edit it.")
-    lid: str = Field("builtin", description="`builtin`, `glotlid`, `input` or a fastText file.")
+    lid: str = Field(
+        "builtin", description="`builtin`, `py3langid`, `glotlid`, `input` or a fastText file."
+    )
+    learn_language: dict[str, Names] = Field(
+        {},
+        max_length=1000,
+        description="For each language, text that the built-in identifier learns it from.",
+    )
     extractor: Literal["trafilatura", "resiliparse"] = Field(
         "trafilatura", description="What finds the main text of a page."
     )

@@ -3,7 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -12,6 +12,8 @@ from extract import SkippedError, binary, first_look, limits, main_text
 from extract.records import Record
 from extract.responses import Response
 from fineduck.workspace import identification
+from fineduck.workspace.identification import Model
+from udfs import identifiers
 
 
 class Outcome(NamedTuple):
@@ -22,12 +24,12 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """`model` identifies languages if some are to be discarded; `first_look` is CLD2's codes."""
+    """`model` identifies languages if some are to be discarded, after a `first_look` at each page."""
 
     extractor: str
     only_language: frozenset[str] = frozenset()
-    model: str = "builtin"
-    first_look: frozenset[str] = frozenset()
+    model: Model = field(default_factory=Model)
+    first_look: bool = False
     archived_pdfs: bool = False
 
 
@@ -36,6 +38,9 @@ class _OutOfTime(BaseException):
 
 
 def extract_batch(plan: Plan, records: list[Record]) -> list[Outcome]:
+    if plan.first_look:
+        # The first call may compile its kernels, which no page's time limit allows for.
+        is_clearly_other(["a"], plan)
     outcomes = _ungarbled([_outcome_of(plan, record) for record in records])
     return _without_other_languages(plan, records, outcomes) if plan.only_language else outcomes
 
@@ -89,7 +94,7 @@ def _page_text(plan: Plan, content: Response, extractor: main_text.Extractor) ->
     from udfs import mojibake
 
     html = main_text.html_of(content)
-    if plan.first_look and first_look.is_clearly_other(html, plan.first_look):
+    if plan.first_look and is_clearly_other(first_look.pieces(html), plan):
         raise SkippedError("other_language_at_first_look")
     try:
         text = main_text.main_text(html, extractor)
@@ -100,6 +105,12 @@ def _page_text(plan: Plan, content: Response, extractor: main_text.Extractor) ->
     if mojibake.is_suspect(text) and (repaired := mojibake.repair(html)) != html:
         return main_text.main_text(repaired, extractor)
     return text
+
+
+def is_clearly_other(pieces: list[str], plan: Plan) -> bool:
+    """Whether the built-in identifier finds no trace of a wanted language in a page's visible text."""
+    model = identifiers.load_builtin(plan.model.lessons)
+    return model.rules_out(pa.array(pieces, pa.large_string()), plan.only_language)
 
 
 def _ungarbled(outcomes: list[Outcome]) -> list[Outcome]:

@@ -11,7 +11,7 @@ from fineduck.workspace import identification
 from fineduck.workspace.identification import Identity
 from fineduck.workspace.method import EditorChoice
 from fineduck.workspace.tokenizer_choice import TokenizerChoice
-from udfs import identifiers, tokenizers
+from udfs import tokenizers
 from udfs.banding import Banding
 
 # Of a crawl's words only the common ones are ever needed as text: the stopwords are among them.
@@ -20,7 +20,7 @@ RAREST_STORED_SHARE = 1e-4
 
 @dataclass(frozen=True)
 class Plan:
-    model: str
+    model: identification.Model
     banding: Banding
     tokenizer_of: TokenizerChoice
     editors_of: EditorChoice
@@ -70,8 +70,7 @@ def _identify_reference(
     plan: Plan, texts: pa.Array, scripts: list[str], names: list[str | None]
 ) -> tuple[list[Identity], list[float | None]]:
     """A reference's own label stands; the identifier still looks for English in it."""
-    model = identifiers.BUILTIN if plan.model == "input" else plan.model
-    guesses = identification.identify(model, texts, scripts)
+    guesses = identification.identify(plan.model.or_builtin(), texts, scripts)
     identities = [
         identification.declared(name, script) if name else guess
         for name, script, guess in zip(names, scripts, guesses, strict=True)

@@ -37,7 +37,7 @@ def measure(method: Method, shards: Sequence[Shard], workers: Workers) -> set[st
 
     found: set[str] = set()
     unknown: Counter[str] = Counter()
-    model = identification.model_of(method.workspace.settings.lid)
+    model = identification.model_of(method.workspace)
     with progress("Measuring", len(shards)) as report:
         done = 0.0
         for corpus in ("crawl", "reference"):
@@ -56,7 +56,7 @@ def measure(method: Method, shards: Sequence[Shard], workers: Workers) -> set[st
                 if is_last:
                     found |= _write(method, read, results)
                     results = []
-                    if model == "input" or is_reference:
+                    if model.name == "input" or is_reference:
                         unknown += _unknown_labels(read.documents, is_reference)
     if unknown:
         note(

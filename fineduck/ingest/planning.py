@@ -10,7 +10,7 @@ from extract import InputError, commoncrawl, files
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
-from fineduck.ingest.cld2 import cld2_codes
+from fineduck.ingest import wanted_languages
 from fineduck.ingest.extract_batch import Plan
 from fineduck.ingest.inputs import (
     Request,
@@ -23,6 +23,7 @@ from fineduck.sources import blocklist
 from fineduck.workspace import catalog, identification, moving
 from fineduck.workspace.catalog import Corpus, Entry
 from fineduck.workspace.folder import Workspace
+from udfs.identifiers import BUILTIN
 
 PEEKED_RECORDS = 20
 PEEKED_REMOTE_INPUTS = 1
@@ -54,24 +55,23 @@ def extraction_plan(workspace: Workspace, corpus: str) -> Plan:
     settings = workspace.settings
     if corpus == "reference" or not settings.only_language:
         return Plan(settings.extractor, archived_pdfs=settings.archived_pdfs)
-    codes = {label: cld2_codes(label) for label in settings.only_language}
-    unknown = [label for label, found in codes.items() if not found]
-    if unknown:
-        note(f"The quick first look cannot recognise {some(unknown)}, so every page is extracted.")
+    model, wanted = identification.model_of(workspace), frozenset(settings.only_language)
     # Resiliparse costs no more than the look itself.
-    looks = not unknown and settings.lid != "input" and settings.extractor == "trafilatura"
-    return Plan(
-        settings.extractor,
-        frozenset(settings.only_language),
-        identification.model_of(settings.lid),
-        frozenset().union(*codes.values()) if looks else frozenset(),
-        settings.archived_pdfs,
-    )
+    looks = settings.lid != "input" and settings.extractor == "trafilatura"
+    if looks and (
+        unknown := sorted(wanted - identification.labels_of(model._replace(name=BUILTIN)))
+    ):
+        note(f"The quick first look cannot recognise {some(unknown)}, so every page is extracted.")
+        looks = False
+    return Plan(settings.extractor, wanted, model, looks, settings.archived_pdfs)
 
 
 def plan(workspace: Workspace, request: Request) -> tuple[list[Entry], list[Entry]]:
     """Return the inputs to extract, and those whose shards exist but whose entry must be saved."""
-    known = catalog.entries(workspace)
+    known, wanted = catalog.entries(workspace), extraction_settings(workspace, "crawl")
+    # Languages that inputs were already read for stay accepted, whatever they gave.
+    if not any(was_extracted_as(entry, wanted, ignoring="blocklist") for entry in known.values()):
+        wanted_languages.require_known(workspace, workspace.settings.only_language)
     candidates = _candidates(workspace, request, known)
     by_checksum = {entry.checksum: entry for entry in known.values() if entry.checksum}
     extract: list[Entry] = []

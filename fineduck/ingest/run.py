@@ -8,7 +8,8 @@ from extract import commoncrawl, files
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
 from fineduck.base.workers import Workers
-from fineduck.ingest import chosen_lines, measuring, planning, restoring
+from fineduck.config import languages
+from fineduck.ingest import chosen_lines, learning, measuring, planning, restoring, wanted_languages
 from fineduck.ingest.extract_batch import Plan
 from fineduck.ingest.extraction import Extraction
 from fineduck.ingest.inputs import Request
@@ -19,7 +20,9 @@ from fineduck.workspace.executor import Executor
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.ledger import Page
 from fineduck.workspace.method import Method
+from fineduck.workspace.shards import Shards
 from udfs.editors import EDITORS
+from udfs.identifiers import BUILTIN, PY3LANGID, builtin
 from udfs.identifiers.fasttext_header import read_header
 
 
@@ -30,8 +33,14 @@ class Planned:
     to_reuse: list[Entry]
 
 
-def plan(workspace: Workspace, request: Request) -> Planned:
-    """Fail on unusable inputs or settings, before anything is written."""
+def plan(workspace: Workspace, request: Request, sought: Sequence[str] = ()) -> Planned:
+    """Fail on unusable inputs or settings, or on `sought` languages that cannot be found."""
+    learning.learn(workspace)
+    present = Shards(workspace).languages("crawl") if sought else []
+    wanted_languages.require_known(
+        workspace,
+        (name for name in sought if languages.spellings(name, present).isdisjoint(present)),
+    )
     to_extract, to_reuse = planning.plan(workspace, request)
     if not (
         to_extract or to_reuse or request.inputs or request.references or catalog.entries(workspace)
@@ -89,7 +98,7 @@ def _extract(
 ) -> None:
     if plan.only_language:
         # Another machine has its own copy of a downloaded identifier.
-        plan = replace(plan, model=identification.model_of(workspace.settings.lid))
+        plan = replace(plan, model=identification.model_of(workspace))
     # A retry goes on after the shards that the lost attempt stored.
     resumed = [planning.resumed(catalog.unfinished(workspace, each.key), each) for each in entries]
     Extraction(workspace, plan, only).run(entries if only else resumed, workers)
@@ -104,6 +113,7 @@ def _most_at_once(entry: Entry) -> int | None:
 
 def plan_measuring(workspace: Workspace) -> Method:
     """Fail unless all that the settings outdate can be done with no input read again."""
+    learning.learn(workspace)
     _require_read_as_set(workspace)
     for entry in catalog.entries(workspace, finished=False).values():
         note(
@@ -168,7 +178,7 @@ def _proven_method(workspace: Workspace, will_measure: bool) -> Method:
     for language, tokenizer in method.tokenizer_of.overrides.items():
         method.tokenizer_of.require_installed(language, tokenizer)
     if method.outdated() or will_measure:
-        model = identification.model_of(workspace.settings.lid)
+        model = identification.model_of(workspace).name
         if model not in identification.NAMED:
             read_header(model)
     return method
@@ -176,10 +186,20 @@ def _proven_method(workspace: Workspace, will_measure: bool) -> Method:
 
 def measure_outdated(method: Method, executor: Executor) -> None:
     if shards := method.outdated():
-        if method.workspace.settings.lid == "builtin":
-            note(identification.BUILTIN_NOTE)
+        _note_identifier(method.workspace)
         if hint := method.tokenizer_of.missing_extras(_measure(method, shards, executor)):
             note(hint)
+
+
+def _note_identifier(workspace: Workspace) -> None:
+    known = len(builtin.languages().keys() | workspace.settings.learn_language.keys())
+    if workspace.settings.lid == BUILTIN:
+        note(f"Language ID: builtin, with {known:,} languages.")
+    elif workspace.settings.lid == PY3LANGID:
+        note(
+            "Language ID: py3langid knows 139 languages and gives any other a wrong label; "
+            f"--lid builtin knows {known:,}."
+        )
 
 
 def second_passes(method: Method, executor: Executor) -> Iterator[None]:

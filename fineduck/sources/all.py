@@ -14,6 +14,7 @@ SOURCES: list[type[Source]] = [
     packaged.Project,
     packaged.Signals,
     settings.Choices,
+    settings.UnknownLanguages,
     settings.GivenValues,
     blocklist.Blocklist,
     frozen.FrozenValues,

@@ -42,6 +42,6 @@ def _languages(items: Sequence[Item]) -> Iterator[str]:
         batch = items[start : start + BATCH]
         texts = pa.array([max(item.texts, key=len, default="")[:1000] for item in batch])
         scripts = scripts_of(texts)
-        guesses = identification.identify("builtin", texts, scripts)
+        guesses = identification.identify(identification.Model(), texts, scripts)
         for item, script, guess in zip(batch, scripts, guesses, strict=True):
             yield (item.language and languages.label_of(item.language, script)) or guess.language

@@ -16,6 +16,7 @@ from fineduck.config.settings import Section, Threshold
 from fineduck.sources.source import Rows, Source
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
+from udfs.identifiers import BUILTIN, PY3LANGID, builtin
 
 _HEADER = "# Written by `fineduck freeze`, and applied with --frozen. You may edit the values.\n"
 
@@ -36,7 +37,10 @@ class Language(Section):
 
     recipe: str | None = None
     tokenizer: str | None = None
-    lid: str | None = None
+    # With no version, `builtin` is from when py3langid was the built-in identifier.
+    lid: (
+        Annotated[str, AfterValidator(lambda name: PY3LANGID if name == BUILTIN else name)] | None
+    ) = None
     test_share: float | None = Field(None, ge=0, le=1)
     stopwords: list[str] = Field([])
     weights: Weights = Field({})
@@ -53,7 +57,8 @@ Frozen = dict[str, Language]
 
 def lid_name(workspace: Workspace) -> str:
     """A model's folder is no part of what it is."""
-    return Path(workspace.settings.lid).name
+    lid = workspace.settings.lid
+    return f"builtin {builtin.version()}" if lid == BUILTIN else Path(lid).name
 
 
 def path_of(workspace: Workspace) -> Path | None:

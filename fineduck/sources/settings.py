@@ -38,6 +38,21 @@ class Choices(Source):
         }
 
 
+class UnknownLanguages(Source):
+    """A build sees only its own languages' documents, and `und` is weighed against all."""
+
+    def rows(self, languages: Collection[str]) -> dict[str, Rows]:
+        unknown = [label for label in languages if label[:3] == "und"]
+        if not unknown or self.workspace.settings.lid == "input":
+            return {"unknown_languages": []}
+        sizes = self.shards.sizes(self.shards.languages("crawl"))
+        totals = (
+            sum(size for label, size in sizes.items() if label[:3] == "und"),
+            sum(sizes.values()),
+        )
+        return {"unknown_languages": [(label, sizes.get(label, 0), *totals) for label in unknown]}
+
+
 class GivenValues(Source):
     """The thresholds and stopwords that are not derived: overridden, published or frozen."""
 

@@ -138,13 +138,22 @@ class Workspace:
 
     def for_languages(self, labels: Iterable[str], changes: dict[str, Any]) -> dict[str, Any]:
         """Return these changes under [languages], for each label as the user has spelled it."""
-        # A second spelling of a language would be a second section for it.
-        spelled = {languages.resolve(name): name for name in self._document.get("languages", {})}
-        return {"languages": {spelled.get(label, label): changes for label in labels}}
+        return {"languages": self._as_spelled("languages", dict.fromkeys(labels, changes))}
+
+    def _as_spelled(self, table: str, values: Mapping[str, Any]) -> dict[str, Any]:
+        # A second spelling of a language would be a second entry for it.
+        spelled = {languages.resolve(name): name for name in self._document.get(table, {})}
+        labelled = {
+            languages.resolve(name, [name] * languages.is_label(name)): value
+            for name, value in values.items()
+        }
+        return {spelled.get(label, label): value for label, value in labelled.items()}
 
     def change(self, changes: Mapping[str, Any]) -> Settings:
         """Change the settings for this command; `save_settings` makes that last."""
         _ = self.settings
+        if isinstance(taught := changes.get("learn_language"), Mapping):
+            changes = {**changes, "learn_language": self._as_spelled("learn_language", taught)}
         settings.merge(self._document, changes)
         del self.settings
         return self.settings

@@ -15,6 +15,8 @@ from udfs import registry
 def register(connection: Connection, workspace: Workspace) -> None:
     choice = cache(lambda: TokenizerChoice.of(workspace))
 
+    model = cache(lambda: identification.model_of(workspace).or_builtin())
+
     @lru_cache(4096)
     def tokenizer_of(name: str) -> str:
         return choice()(languages.resolve(name, [name] if languages.is_label(name) else ()))
@@ -22,10 +24,8 @@ def register(connection: Connection, workspace: Workspace) -> None:
     def identify(texts: pa.Array) -> list[tuple[str, float]]:
         from udfs.scripts import scripts_of
 
-        lid = workspace.settings.lid
-        model = identification.model_of("builtin" if lid == "input" else lid)
         return [
-            identity[:2] for identity in identification.identify(model, texts, scripts_of(texts))
+            identity[:2] for identity in identification.identify(model(), texts, scripts_of(texts))
         ]
 
     registry.register(

@@ -12,16 +12,24 @@ from extract import files
 from fineduck.base import hub, storage
 from fineduck.base.errors import FineduckError
 from fineduck.config import languages
+from fineduck.workspace import lessons
 from fineduck.workspace.folder import Workspace
 from udfs import identifiers
+from udfs.identifiers import BUILTIN, PY3LANGID, Lessons, builtin
 from udfs.identifiers.fasttext_header import read_header
 
 GLOTLID = ("cis-lmu/glotlid", "model_v3.bin")
-NAMED = ("builtin", "glotlid", "input")
-BUILTIN_NOTE = (
-    "Language ID: builtin knows 139 languages and gives any other a wrong label; "
-    "--lid glotlid knows about 2,000."
-)
+NAMED = (BUILTIN, PY3LANGID, "glotlid", "input")
+
+
+class Model(NamedTuple):
+    """What a worker needs to identify texts. `name` is `builtin`, `py3langid`, `input` or a file."""
+
+    name: str = BUILTIN
+    lessons: Lessons = ()
+
+    def or_builtin(self) -> "Model":
+        return self._replace(name=BUILTIN) if self.name == "input" else self
 
 
 class Identity(NamedTuple):
@@ -30,13 +38,17 @@ class Identity(NamedTuple):
     top_langs: str
 
 
-def model_of(lid: str) -> str:
-    """Return what `identify` takes: `builtin`, `input` or a file, downloaded if need be."""
+def model_of(workspace: Workspace) -> Model:
+    return Model(_located(workspace.settings.lid), lessons.of(workspace))
+
+
+def _located(lid: str) -> str:
+    """GlotLID is downloaded if need be."""
     if lid == "glotlid":
         return hub.download(*GLOTLID, remedy="Download it elsewhere and give its path to --lid.")
     if lid not in NAMED and not Path(lid).is_file():
         raise FineduckError(
-            f"--lid {lid} is no file. Give builtin, glotlid, input or a fastText model's path."
+            f"--lid {lid} is no file. Give builtin, py3langid, glotlid, input or a fastText model's path."
         )
     return lid
 
@@ -44,12 +56,17 @@ def model_of(lid: str) -> str:
 def version_of(workspace: Workspace) -> str:
     """Return what changes when the identifier does. A file's checksum outlives the file."""
     lid = workspace.settings.lid
+    if lid == BUILTIN:
+        taught = lessons.of(workspace), lessons.unread(workspace)
+        return f"builtin {builtin.version()}" + f", taught {storage.fingerprint(taught)}" * any(
+            taught
+        )
     if lid in NAMED:
-        return f"py3langid {metadata.version('py3langid')}" if lid == "builtin" else lid
+        return f"py3langid {metadata.version('py3langid')}" if lid == PY3LANGID else lid
     path = workspace.state / "identifier.json"
     known = storage.read_json(path)
     if known.get("file") != lid or Path(lid).exists():
-        stamp = files.describe(model_of(lid))[1]
+        stamp = files.describe(_located(lid))[1]
         if (known.get("file"), known.get("stamp")) != (lid, stamp):
             read_header(lid)
             known = {"file": lid, "stamp": stamp, "checksum": storage.checksum(lid)}
@@ -57,10 +74,18 @@ def version_of(workspace: Workspace) -> str:
     return f"fastText {known['checksum']}"
 
 
-def identify(model: str, texts: pa.Array, scripts: Sequence[str]) -> list[Identity]:
+def labels_of(model: Model) -> set[str]:
+    """Return the labels that a model gives. A language that it names with no script has its usual ones."""
+    if model.name == BUILTIN:
+        return builtin.languages().keys() | dict(model.lessons).keys()
+    names = identifiers.load(model.name).labels
+    return {label for name in names for label in languages.spellings(name)}
+
+
+def identify(model: Model, texts: pa.Array, scripts: Sequence[str]) -> list[Identity]:
     """Label each text by the model's ranking, adding up labels that FineWeb2 files as one."""
     identities = []
-    for ranking, script in zip(identifiers.load(model)(texts), scripts, strict=True):
+    for ranking, script in zip(identifiers.load(*model)(texts), scripts, strict=True):
         scores: dict[str, float] = {}
         for name, score in ranking:
             label = languages.label_of(name, script) or f"und_{script}"
@@ -83,8 +108,8 @@ def _identity(scores: dict[str, float]) -> Identity:
 
 
 def identities(
-    model: str, texts: pa.Array, scripts: Sequence[str], names: Sequence[str | None]
+    model: Model, texts: pa.Array, scripts: Sequence[str], names: Sequence[str | None]
 ) -> list[Identity]:
-    if model == "input":
+    if model.name == "input":
         return [declared(name, script) for name, script in zip(names, scripts, strict=True)]
     return identify(model, texts, scripts)

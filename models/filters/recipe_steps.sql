@@ -35,7 +35,7 @@ steps as (
     select *, true as is_built_in from (
         values
         ('blocked_url', 'url', -1, 'The URL is on a blocklist or holds a banned word.'),
-        ('no_language', 'language', -1, 'The text is in no known language.'),
+        ('no_language', 'language', -1, 'The text is in no known language; --learn-language adds one.'),
         ('tokenizer_error', 'language', 1000000, 'The tokenizer failed on the text.'),
         ('duplicate', 'dedup', -1, 'An earlier document has nearly the same text.')
     ) as built_in (step, rule_group, place, description)

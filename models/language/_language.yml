@@ -48,6 +48,13 @@ models:
       - {name: dump, data_type: varchar, description: The crawl that it came from.}
       - {name: reason, data_type: varchar, description: "The step that removes it, if any."}
 
+  - name: int_language_warnings
+    description: One row per language that fits the identifier badly, and per script in which much is unknown.
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: kind, data_type: varchar, description: The kind of warning.}
+      - {name: message, data_type: varchar, description: What is wrong and what to do.}
+
 unit_tests:
   - name: the_first_failing_step_is_the_reason_and_a_score_at_the_threshold_passes
     model: int_documents_screened

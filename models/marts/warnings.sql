@@ -145,6 +145,8 @@ select * from {{ ref('int_reference_warnings') }}
 union all
 select * from {{ ref('int_chain_warnings') }}
 union all
+select * from {{ ref('int_language_warnings') }}
+union all
 select * from benchmark_gaps
 where message is not null
 union all

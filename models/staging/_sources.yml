@@ -161,6 +161,14 @@ sources:
             data_type: boolean
             description: "Whether the crawl has the language, and not just a reference."
 
+      - name: unknown_languages
+        description: One row per script in which the identifier knew no language for some documents.
+        columns:
+          - {name: language, data_type: varchar, description: "`und` and the script, such as und_Latn."}
+          - {name: documents, data_type: bigint, description: Documents with this label.}
+          - {name: unknown_documents, data_type: bigint, description: Documents with `und` in any script.}
+          - {name: crawl_documents, data_type: bigint, description: Documents of the whole crawl.}
+
       - name: methods
         description: "One row per rule group, from [methods] in the settings."
         columns:

@@ -52,7 +52,7 @@ def test_every_chart_is_drawn(browser, request, full_size, tmp_path):
         corpus.build()
         languages = [label for (label,) in rows(corpus, "select language from languages")]
     else:
-        corpus, languages = request.getfixturevalue("built"), ["eng_Latn", "zxx_Latn"]
+        corpus, languages = request.getfixturevalue("built"), ["eng_Latn", "und_Latn"]
     path = corpus.report(tmp_path / "report.html")
     shown = pages.sections(path)
 

@@ -9,9 +9,9 @@ import pytest
 from tests.support import ROOT, need_extra
 
 PLATFORMS = {
-    "x86_64-manylinux_2_28": {"nlpo3", "pycld2"},
+    "x86_64-manylinux_2_28": {"nlpo3"},
     "aarch64-manylinux_2_28": set(),
-    "aarch64-apple-darwin": {"nlpo3", "pycld2"},
+    "aarch64-apple-darwin": {"nlpo3"},
     "x86_64-apple-darwin": {"nlpo3"},
 }
 
@@ -38,4 +38,4 @@ def test_every_package_that_pip_would_choose_has_a_wheel(platform, python, tmp_p
     chosen = resolved(*target)
     # An older version with a wheel is not enough: pip takes the newest, and compiles it.
     assert resolved(*target, "--only-binary", ":all:", "--offline") == chosen
-    assert {"nlpo3", "pycld2"} & set(chosen) == PLATFORMS[platform]
+    assert {"nlpo3"} & set(chosen) == PLATFORMS[platform]

@@ -1,11 +1,12 @@
 import json
+import random
 
 import fasttext
 import polars as pl
 import pytest
 
 from fineduck import Corpus
-from tests.support import cli, error_of, rows, write_jsonl
+from tests.support import articles, cli, error_of, rows, write_jsonl
 
 
 def test_a_trained_model_labels_a_crawl(shared, tmp_path):
@@ -57,3 +58,33 @@ def test_too_little_to_train_on(counts, message, tmp_path):
     path = write_jsonl(tmp_path / "text.jsonl", records)
     assert message in error_of(cli("train-lid", path, "--output", tmp_path / "lid.bin"))
     assert not (tmp_path / "lid.bin").exists()
+
+
+def cautions(tmp_path, french):
+    """Train on these French documents beside plenty of Swahili, and return the warnings."""
+    chance, words = random.Random(0), " ".join(articles("swh_Latn")).split()
+    records = [{"text": text, "language": "fra"} for text in french]
+    records += [{"text": " ".join(chance.sample(words, 9)), "language": "swh"} for _ in range(600)]
+    result = cli(
+        "train-lid", write_jsonl(tmp_path / "a.jsonl", records), "--output", tmp_path / "m"
+    )
+    return [line for line in result.stderr.splitlines() if line.startswith("Warning")]
+
+
+def lines(count):
+    chance, words = random.Random(1), " ".join(articles("fra_Latn")).split()
+    return [" ".join(chance.sample(words, 9)) for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("french", "reason"),
+    [
+        (lines(90), "under 50 lines were held out"),
+        (["\n".join(lines(600))], "from the same documents"),
+        ([f"{at} {line}" for at, line in enumerate(lines(20) * 30)], "repeat much of the training"),
+    ],
+    ids=["few", "one document", "templates"],
+)
+def test_figures_that_mean_little_are_pointed_out(tmp_path, french, reason):
+    (warning,) = cautions(tmp_path, french)
+    assert reason in warning and "fra_Latn" in warning and "swh_Latn" not in warning

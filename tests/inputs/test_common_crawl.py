@@ -117,9 +117,9 @@ def test_the_index_has_only_matching_records_fetched(corpus, server, index):
     ("arguments", "message"),
     [
         ([DUMP, "--use-index"], "needs a dump's name"),
-        ([DUMP, "--use-index", "--only-language", "bar_Latn"], "index cannot name bar_Latn"),
+        ([DUMP, "--use-index", "--only-language", "fur_Latn"], "index cannot name fur_Latn"),
         ([DUMP, "--use-index", "--only-language", "kmr_Latn"], "index cannot name kmr_Latn"),
-        ([DUMP, "--use-index", "--only-language", "hin_Latn"], "index cannot name hin_Latn"),
+        ([DUMP, "--use-index", "--only-language", "kaz_Latn"], "index cannot name kaz_Latn"),
         (["CC-MAIN-2024-19"], "warc.paths.gz answered HTTP 404"),
     ],
 )

@@ -61,7 +61,7 @@ def test_the_card_tells_how_the_corpus_was_made(built):
         assert f"| {language} | {stage} | {documents:,} |" in body
     inputs = [json.loads(path.read_text()) for path in built.folder.glob("documents/inputs/*.json")]
     assert inputs and all(each["checksum"] in body for each in inputs)
-    assert 'lid = "builtin"' in body and "| language identifier | py3langid" in body
+    assert 'lid = "builtin"' in body and "| language identifier | builtin 1." in body
 
 
 def test_a_takedown_and_an_emptied_language_leave_no_trace(built_copy, tmp_path):

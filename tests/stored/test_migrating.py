@@ -15,7 +15,7 @@ from fineduck.config.settings import FORMAT
 from fineduck.workspace import catalog, database, migrations, score_files
 from fineduck.workspace.folder import Workspace
 from tests.stored.test_opening import changed, unpacked
-from tests.support import write_jsonl
+from tests.support import articles, write_jsonl
 
 
 def stopping(rename, after):
@@ -119,3 +119,32 @@ def test_an_export_that_names_no_workspace_is_known_by_its_inputs(tmp_path, is_o
         path = write_jsonl(tmp_path / "a.jsonl", [{"text": "a"}])
         with pytest.raises(FineduckError, match="the export of another workspace"):
             Corpus(tmp_path / "other", workers=1).run(path, settings=output)
+
+
+def test_it_keeps_its_identifier_under_a_new_name_and_says_how_to_switch(tmp_path, capsys):
+    corpus, expected = unpacked(1, tmp_path)
+    corpus.build()
+    said = capsys.readouterr().err
+    assert said.count("`fineduck ingest --lid builtin` switches") == 1 and "Language ID" not in said
+    assert Workspace(corpus.folder).settings.lid == "py3langid"
+    assert changed(corpus, expected, ["documents"]) == []
+
+    # It discarded other languages, and its inputs are gone.
+    with pytest.raises(FineduckError, match="read again"):
+        corpus.ingest(settings={"lid": "builtin"})
+    assert Workspace(corpus.folder).settings.lid == "py3langid"
+
+
+def test_settings_with_nothing_ingested_get_the_new_identifier(tmp_path):
+    (tmp_path / "fineduck.toml").write_text('extractor = "resiliparse"\n')
+    assert migrations.opened(Workspace(tmp_path)).settings.lid == "builtin"
+
+
+@pytest.mark.parametrize(("lid", "warns"), [("py3langid", False), ("builtin", True)])
+def test_values_frozen_under_the_old_builtin_were_py3langids(tmp_path, capsys, lid, warns):
+    (tmp_path / "frozen.toml").write_text('format = 1\n[languages.fra_Latn]\nlid = "builtin"\n')
+    corpus = Corpus(tmp_path / "workspace", workers=1)
+    crawl = write_jsonl(tmp_path / "a.jsonl", [{"text": articles("fra_Latn")[0]}])
+    corpus.ingest(crawl, settings={"lid": lid, "frozen": tmp_path / "frozen.toml"})
+    corpus.build()
+    assert ("frozen under lid py3langid, not builtin" in capsys.readouterr().err) == warns

@@ -39,7 +39,7 @@ class _Mapped:
     def __init__(self, data: np.ndarray, header: Header, starts: np.ndarray) -> None:
         self._data, self._header, self._starts = data, header, starts
         self._table = _word_table(data, starts, header.words)
-        self._labels = [
+        self.labels = [
             data[starts[at] : starts[at + 1] - 10].tobytes().decode().removeprefix(PREFIX)
             for at in range(header.words, header.entries)
         ]
@@ -47,8 +47,8 @@ class _Mapped:
         self._input_at = int(starts[-1]) + 17
         rows, _ = struct.unpack_from("<qq", data.data, self._input_at - 16)
         output_at = self._input_at + 4 * rows * header.dimensions + 17
-        output = np.frombuffer(data, np.float32, len(self._labels) * header.dimensions, output_at)
-        self._output = output.reshape(len(self._labels), -1).T.copy()
+        output = np.frombuffer(data, np.float32, len(self.labels) * header.dimensions, output_at)
+        self._output = output.reshape(len(self.labels), -1).T.copy()
 
     def __call__(self, texts: pa.Array) -> list[Ranking]:
         lines = (
@@ -67,7 +67,7 @@ class _Mapped:
             (header.dimensions, header.words, header.buckets, header.shortest, header.longest),
             *utf8(("<" + vocabulary + ">").to_arrow()), roles, words.ids, words.offsets,
         )  # fmt: skip
-        return rankings(softmax(vectors @ self._output), self._labels)
+        return rankings(softmax(vectors @ self._output), self.labels)
 
 
 class _Library:
@@ -75,6 +75,7 @@ class _Library:
         import fasttext
 
         self._model = fasttext.load_model(path)
+        self.labels = [label.removeprefix(PREFIX) for label in self._model.labels]
 
     def __call__(self, texts: pa.Array) -> list[Ranking]:
         lines = [text.replace("\n", " ") for text in texts.to_pylist()]

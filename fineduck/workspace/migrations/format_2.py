@@ -1,4 +1,4 @@
-"""From format 1, in which C4 was the only editor and Edu the only scorer."""
+"""From format 1, in which C4 was the only editor and Edu the only scorer, and py3langid was built in."""
 
 import json
 import re
@@ -19,6 +19,7 @@ from fineduck.base.messages import note, progress
 from fineduck.workspace import audit, catalog, database, score_files, shard_files, tables
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
+from udfs.identifiers import BUILTIN, PY3LANGID
 
 
 @contextmanager
@@ -29,6 +30,17 @@ def _unless_damaged() -> Iterator[None]:
     except (pa.ArrowException, OSError) as error:
         if getattr(error, "errno", None):
             raise
+
+
+def keep_identifier(workspace: Workspace) -> None:
+    """Format 1's `builtin` was py3langid. Settings alone, with nothing ingested, get the new one."""
+    if workspace.settings.lid == BUILTIN and workspace.documents.exists():
+        workspace.change({"lid": PY3LANGID})
+        workspace.save_settings()
+        note(
+            "This workspace keeps its language identifier, now called py3langid. "
+            "`fineduck ingest --lid builtin` switches to the new one, with over 1,200 languages."
+        )
 
 
 def mark_lost_signals(workspace: Workspace) -> None:
@@ -193,6 +205,7 @@ def start_ledger(workspace: Workspace) -> None:
 
 
 STEPS = [
+    keep_identifier,
     mark_lost_signals,
     mark_cut_pages,
     record_editors,

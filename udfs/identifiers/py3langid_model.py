@@ -28,7 +28,7 @@ class NaiveBayes:
         )
         # Serbian and Uzbek have one class per script.
         labels, of_class = np.unique(classes, return_inverse=True)
-        self._labels = labels.tolist()
+        self.labels: list[str] = labels.tolist()
         self._merge = np.eye(len(labels), dtype=np.float32)[of_class]
 
     def __call__(self, texts: pa.Array) -> list[Ranking]:
@@ -39,11 +39,12 @@ class NaiveBayes:
         scores = _scores(*utf8(series.to_arrow()), *self._model)
         probabilities = softmax(scores) @ self._merge
         for standard, varieties in VARIETIES.items():
-            column, others = self._labels.index(standard), list(map(self._labels.index, varieties))
+            column = self.labels.index(standard)
+            others = np.array([self.labels.index(variety) for variety in varieties])
             (won,) = np.nonzero(probabilities.argmax(axis=1) == column)
             probabilities[won, column] += probabilities[np.ix_(won, others)].sum(axis=1)
             probabilities[np.ix_(won, others)] = 0
-        return rankings(probabilities, self._labels)
+        return rankings(probabilities, self.labels)
 
 
 def _unpacked_model() -> Path:

@@ -10,7 +10,7 @@ from fineduck.config import languages
 from fineduck.workspace import identification
 from tests.support import articles
 from udfs import ModelError, identifiers
-from udfs.identifiers.builtin import VARIETIES
+from udfs.identifiers.py3langid_model import VARIETIES
 from udfs.scripts import scripts_of
 
 TEXTS = [
@@ -52,10 +52,10 @@ def train(path, **options):
     return model
 
 
-def test_builtin_scores_are_py3langids():
+def test_py3langids_scores_are_the_librarys():
     oracle = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     for text, ranking in zip(
-        TEXTS + ODD, identifiers.load("builtin")(pa.array(TEXTS + ODD)), strict=True
+        TEXTS + ODD, identifiers.load("py3langid")(pa.array(TEXTS + ODD)), strict=True
     ):
         expected = dict(oracle.rank(text))
         best = oracle.classify(text)[0]
@@ -71,18 +71,19 @@ def test_mandarin_in_traditional_characters_is_sure_and_cantonese_stays_cantones
         "本市各醫院於春節期間照常提供門診服務，民眾可上網查詢。",
         "佢哋琴日喺屋企食咗飯之後就瞓咗，冇嚟搵我。",
     ]
-    mandarin, cantonese = (ranking[0] for ranking in identifiers.load("builtin")(pa.array(texts)))
+    mandarin, cantonese = (ranking[0] for ranking in identifiers.load("py3langid")(pa.array(texts)))
     assert (mandarin[0], cantonese[0]) == ("zh", "yue") and mandarin[1] > 0.95
 
 
-def test_every_builtin_label_becomes_a_label_of_ours():
+def test_every_label_of_py3langid_becomes_a_label_of_ours():
     labels = LanguageIdentifier.from_model_file(MODEL_FILE).labels
     assert [label for label in labels if not languages.label_of(label, "Latn")] == []
 
 
-def test_builtin_names_the_demos_languages_as_fineweb2_does():
+@pytest.mark.parametrize("name", ["builtin", "py3langid"])
+def test_the_demos_languages_are_named_as_fineweb2_does(name):
     texts = pa.array([articles(language)[0] for language in demo.texts()])
-    found = identification.identify("builtin", texts, scripts_of(texts))
+    found = identification.identify(identification.Model(name), texts, scripts_of(texts))
     assert [identity.language for identity in found] == list(demo.texts())
 
 

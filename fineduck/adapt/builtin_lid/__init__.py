@@ -1,0 +1,1 @@
+"""Rebuilds the built-in language identifier from its data. See docs/languages.md."""

@@ -1,0 +1,26 @@
+"""The built-in identifier. docs/languages.md says how it works, and how good it is.
+
+This module reads only what describes the model, which takes no NumPy.
+"""
+
+import csv
+import json
+from functools import cache
+from pathlib import Path
+
+WEIGHTS = Path(__file__).with_name("weights")
+NAMES, LANGUAGES = "names.json", "languages.csv"
+# Raise this when a change to the code changes a score under the same weights.
+_CODE_VERSION = 1
+
+
+@cache
+def version() -> str:
+    return f"{_CODE_VERSION}.{json.loads((WEIGHTS / NAMES).read_text())['checksum']}"
+
+
+@cache
+def languages() -> dict[str, dict[str, str]]:
+    """Each label's training text, test results and likely confusions."""
+    with (WEIGHTS / LANGUAGES).open(encoding="utf-8", newline="") as file:
+        return {row["language"]: row for row in csv.DictReader(file)}
