@@ -46,11 +46,10 @@ class UnknownLanguages(Source):
         if not unknown or self.workspace.settings.lid == "input":
             return {"unknown_languages": []}
         sizes = self.shards.sizes(self.shards.languages("crawl"))
-        totals = (
-            sum(size for label, size in sizes.items() if label[:3] == "und"),
-            sum(sizes.values()),
-        )
-        return {"unknown_languages": [(label, sizes.get(label, 0), *totals) for label in unknown]}
+        total = sum(size for label, size in sizes.items() if label[:3] == "und")
+        # An exact share would outdate `und` whenever any other language grows.
+        percent = 20 * total // max(sum(sizes.values()), 1) * 5
+        return {"unknown_languages": [(label, sizes.get(label, 0), percent) for label in unknown]}
 
 
 class GivenValues(Source):

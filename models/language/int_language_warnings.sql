@@ -25,15 +25,16 @@ much_unknown as (
         unknown.language,
         'unknown_language' as kind,
         printf(
-            '%.0f%% of the crawl is in no language that the identifier knows%s. Read some with: fineduck sql "select '
-            || 'text from documents where language = ''%s''". If it is a language, teach it with --learn-language.',
-            100 * unknown.unknown_documents / unknown.crawl_documents,
+            '%d%% or more of the crawl is in no language that the identifier knows%s. Read some with: '
+            || 'fineduck sql "select text from documents where language = ''%s''". '
+            || 'If it is a language, teach it with --learn-language.',
+            unknown.crawl_percent,
             if(nearest.documents >= 0.1 * unknown.documents, ', and some is close to ' || nearest.neighbour, ''),
             unknown.language
         ) as message
     from {{ source('workspace', 'unknown_languages') }} as unknown
     left join nearest on unknown.language = nearest.language
-    where unknown.documents >= 10 and unknown.unknown_documents >= 0.1 * unknown.crawl_documents
+    where unknown.documents >= 10 and unknown.crawl_percent >= 10
 ),
 
 -- An unknown relative is let through with doubts, where a language's own pages mostly raise none.

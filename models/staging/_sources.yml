@@ -166,8 +166,9 @@ sources:
         columns:
           - {name: language, data_type: varchar, description: "`und` and the script, such as und_Latn."}
           - {name: documents, data_type: bigint, description: Documents with this label.}
-          - {name: unknown_documents, data_type: bigint, description: Documents with `und` in any script.}
-          - {name: crawl_documents, data_type: bigint, description: Documents of the whole crawl.}
+          - name: crawl_percent
+            data_type: bigint
+            description: "The crawl's share with `und` in any script, rounded down to a multiple of 5."
 
       - name: methods
         description: "One row per rule group, from [methods] in the settings."

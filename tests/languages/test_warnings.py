@@ -15,9 +15,7 @@ from tests.support import articles, rows, run_models, write_jsonl
 from udfs import identifiers
 
 KINDS = "select language, kind from warnings where kind in ('unknown_language', 'poor_fit') order by all"
-UNKNOWN = (
-    "select 'und_Latn' as language, 10 as documents, 10 as unknown_documents, 31 as crawl_documents"
-)
+UNKNOWN = "select 'und_Latn' as language, 10 as documents, 30 as crawl_percent"
 
 
 def signals(*scores):
@@ -43,7 +41,7 @@ def test_much_und_is_weighed_against_the_whole_crawl(tmp_path):
     )
     corpus.build(["und_Latn"])
     assert rows(corpus, KINDS) == [("und_Latn", "unknown_language")]
-    assert rows(corpus, "select message[:16] from warnings") == [("25% of the crawl",)]
+    assert rows(corpus, "select message[:11] from warnings") == [("25% or more",)]
     corpus.ingest(crawl("c.jsonl", articles("fra_Latn")[1], 100))
     corpus.build()
     assert rows(corpus, KINDS) == []
