@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: install demo test lint peer acceptance-reduced acceptance bench identifier
+.PHONY: install demo test lint peer acceptance-reduced acceptance bench identifier extractor
 
 install: .venv/installed
 
@@ -35,6 +35,10 @@ bench: .venv/installed-test peer
 DATA ?= ../shared/data
 identifier: .venv/installed-ablate
 	$(BIN)/python -m fineduck.adapt.builtin_lid $(DATA)
+
+# Rebuilds the built-in extractor, from the pages in DATA that docs/extraction.md lists.
+extractor: .venv/installed-ablate
+	$(BIN)/python -m fineduck.adapt.builtin_extractor $(DATA)
 
 # datatrove, the peer of tests and benchmarks, in an environment of its own.
 peer: .venv-peer/installed

@@ -1,8 +1,6 @@
-"""A page's visible text, which costs a tenth of its main text and is enough to tell its languages."""
+"""A page's visible text, which costs less than its main text and is enough to tell its languages."""
 
 import re
-
-from resiliparse.extract.html2text import extract_plain_text
 
 # A page with less may hold its text where only the extractor finds it.
 FEWEST_CHARACTERS = 200
@@ -12,8 +10,8 @@ MOST_PIECES = 50
 _PIECE = re.compile(r".{1,600}$|.{400,600} |.{1,600}")
 
 
-def pieces(html: str) -> list[str]:
+def pieces(visible: str) -> list[str]:
     """Return the visible text in pieces, or none where there is too little to go by."""
-    text = " ".join(extract_plain_text(html, preserve_formatting=False, alt_texts=False).split())
+    text = " ".join(visible.split())
     found = _PIECE.findall(text) if len(text) >= FEWEST_CHARACTERS else []
     return found[:: 1 + len(found) // MOST_PIECES]

@@ -1,54 +1,20 @@
 """A record's text: the main text of a page, or a row's own."""
 
-import logging
 import re
-from collections.abc import Callable
-from functools import cache, partial
 
 import regex
 from w3lib.encoding import html_to_unicode
 
 from extract import SkippedError, limits
-from extract.layout import without_layout
+from extract.extractors import Extracted, Opened
 from extract.records import Record
 from extract.responses import Response, media_type, open_response
-
-Extractor = Callable[[str], str | None]
 
 _OPENING_TAG = re.compile(r"<[a-zA-Z]")
 _LINE_BOUNDARY = regex.compile(
     r"(?ri)</(?:p|div|li|h[1-6]|t[dhr]|pre|blockquote|d[dt]|[uo]l|table|article|section)\s*>"
     r"|(?=<(?:p|div|li|h[1-6]|tr|br|hr|pre|blockquote|d[dt])[\s/>])"
 )
-
-logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
-
-
-def _trafilatura() -> Extractor:
-    import trafilatura
-
-    # Its deduplication remembers earlier pages, which would make a text depend on its neighbours.
-    return partial(
-        trafilatura.extract, favor_precision=True, include_comments=False, deduplicate=False
-    )
-
-
-def _resiliparse() -> Extractor:
-    from resiliparse.extract.html2text import extract_plain_text
-
-    def extract(html: str) -> str:
-        text = extract_plain_text(
-            html, main_content=True, alt_texts=False, comments=False, list_bullets=False
-        )
-        # The line rules were tuned on trafilatura's output, which has no blank or indented lines.
-        return "\n".join(filter(None, (line.strip() for line in text.split("\n"))))
-
-    return extract
-
-
-@cache
-def load(name: str) -> Extractor:
-    return {"trafilatura": _trafilatura, "resiliparse": _resiliparse}[name]()
 
 
 def content_of(record: Record) -> Response:
@@ -88,8 +54,10 @@ def book_text(record: Record, content: Response) -> str:
     return _some_text((epub if record.kind == "epub" else pdf).text_of(content.body))
 
 
-def main_text(html: str, extractor: Extractor) -> str:
-    return _some_text(without_layout(extractor(html) or ""))
+def main_text(page: Opened) -> Extracted:
+    found = page.extracted()
+    _some_text(found.text)
+    return found
 
 
 def _some_text(text: str) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from extract import main_text
+from extract import extractors
 from extract.layout import without_layout
 from tests.support import articles
 
@@ -22,4 +22,4 @@ def test_an_article_laid_out_in_a_table_comes_out_as_its_paragraphs():
     text = articles("rus_Cyrl")[1]
     rows = "".join(f"<tr><td></td><td>{line}</td></tr>" for line in text.split("\n"))
     html = f"<html><body><table>{rows}</table></body></html>"
-    assert main_text.main_text(html, main_text.load("trafilatura")) == text
+    assert extractors.load("trafilatura")(html).extracted().text == text

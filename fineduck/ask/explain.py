@@ -81,6 +81,8 @@ class Document:
     steps: list[Step]
     cluster: list[Member]
     edits: list[Edit]
+    page_title: str | None
+    extractor_confidence: float | None
 
 
 @dataclass(frozen=True)

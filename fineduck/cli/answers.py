@@ -90,7 +90,7 @@ def _print_document(document: "Document", place: str) -> None:
         print()
     scores = document.language_scores.items()
     others = [f"{label} {score:g}" for label, score in scores if label != document.language]
-    size = document.minhash_cluster_size
+    size, confidence = document.minhash_cluster_size, document.extractor_confidence
     more = len(document.benchmark_items) - 3
     clusters = {None: "none: it was removed before deduplication", 1: "no duplicates"}
     _facts(
@@ -98,6 +98,8 @@ def _print_document(document: "Document", place: str) -> None:
         url=document.url,
         key=document.doc_key,
         source=place,
+        title=document.page_title,
+        extracted=None if confidence is None else f"by builtin, with confidence {confidence:g}",
         fetched=document.date,
         dump=document.dump,
         language=f"{document.language} {document.language_score:g}"

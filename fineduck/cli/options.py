@@ -139,7 +139,7 @@ reading = together(
     ),
     click.option(
         "--extractor",
-        type=click.Choice(["trafilatura", "resiliparse"], case_sensitive=False),
+        type=click.Choice(["trafilatura", "resiliparse", "builtin"], case_sensitive=False),
         help="What finds a page's main text.  [default: trafilatura]",
     ),
     click.option(

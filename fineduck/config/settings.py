@@ -126,7 +126,7 @@ class Settings(Section):
         max_length=1000,
         description="For each language, text that the built-in identifier learns it from.",
     )
-    extractor: Literal["trafilatura", "resiliparse"] = Field(
+    extractor: Literal["trafilatura", "resiliparse", "builtin"] = Field(
         "trafilatura", description="What finds the main text of a page."
     )
     archived_pdfs: bool = Field(False, description="Also read the PDFs in web archives.")

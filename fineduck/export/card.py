@@ -10,6 +10,7 @@ from typing import Any
 import tomlkit
 import yaml
 
+from extract import extractors
 from extract.files import printable
 from fineduck.base.messages import shown
 from fineduck.config import registered
@@ -90,8 +91,8 @@ def card(shards: Shards, parts: dict[str, dict[str, Any]]) -> str:
 
 
 def _versions(shards: Shards) -> list[tuple[str, str]]:
-    packages = (*_PACKAGES, shards.workspace.settings.extractor)
-    versions = {(name, metadata.version(name)) for name in packages}
+    versions = {(name, metadata.version(name)) for name in _PACKAGES}
+    versions.add(extractors.version(shards.workspace.settings.extractor))
     for measurement in shards.measured.values():
         versions.add(("language identifier", measurement["method"]["identifier"]))
     for treatment in shards.treatments("crawl").values():

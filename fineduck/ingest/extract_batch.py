@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from extract import SkippedError, binary, first_look, limits, main_text
+from extract import SkippedError, binary, extractors, first_look, limits, main_text
+from extract.extractors import Extracted, Extractor, Facts
 from extract.records import Record
 from extract.responses import Response
 from fineduck.workspace import identification
@@ -20,6 +21,7 @@ class Outcome(NamedTuple):
     text: str | None = None
     reason: str | None = None
     truncated: bool = False
+    facts: Facts = Facts()
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ def _outcome_of(plan: Plan, record: Record) -> Outcome:
 
 
 def _parsed(plan: Plan, record: Record) -> Outcome:
-    extractor = main_text.load(plan.extractor) if is_page(record) else None
+    extractor = extractors.load(plan.extractor) if is_page(record) else None
     try:
         content = main_text.content_of(record)
         is_pdf = plan.archived_pdfs and binary.signed_type(content.body) == "application/pdf"
@@ -81,7 +83,8 @@ def _parsed(plan: Plan, record: Record) -> Outcome:
             with _time_limit(limits.BOOK_CPU_SECONDS):
                 return Outcome(main_text.book_text(record, content))
         with _time_limit(limits.PAGE_CPU_SECONDS):
-            return Outcome(_page_text(plan, content, extractor), truncated=content.is_cut)
+            text, facts = _page_text(plan, content, extractor)
+            return Outcome(text, truncated=content.is_cut, facts=facts)
     except _OutOfTime:
         raise SkippedError("extractor_timeout") from None
     except SkippedError:
@@ -90,21 +93,22 @@ def _parsed(plan: Plan, record: Record) -> Outcome:
         raise SkippedError(f"extractor_error: {type(error).__name__}") from None
 
 
-def _page_text(plan: Plan, content: Response, extractor: main_text.Extractor) -> str:
+def _page_text(plan: Plan, content: Response, extractor: Extractor) -> Extracted:
     from udfs import mojibake
 
     html = main_text.html_of(content)
-    if plan.first_look and is_clearly_other(first_look.pieces(html), plan):
+    page = extractor(html)
+    if plan.first_look and is_clearly_other(first_look.pieces(page.visible_text()), plan):
         raise SkippedError("other_language_at_first_look")
     try:
-        text = main_text.main_text(html, extractor)
+        found = main_text.main_text(page)
     except SkippedError as reason:
         is_lost = content.is_cut and str(reason) == "no_main_text"
         raise SkippedError("truncated") if is_lost else reason from None
     # The extractor drops characters that the repair needs, so the page itself is repaired.
-    if mojibake.is_suspect(text) and (repaired := mojibake.repair(html)) != html:
-        return main_text.main_text(repaired, extractor)
-    return text
+    if mojibake.is_suspect(found.text) and (repaired := mojibake.repair(html)) != html:
+        return main_text.main_text(extractor(repaired))
+    return found
 
 
 def is_clearly_other(pieces: list[str], plan: Plan) -> bool:

@@ -187,7 +187,7 @@ def _warn_of_losses(entry: Entry, gathered: list[tuple[Record, Outcome]]) -> Non
     # A crawl always has bad pages, but a file that the user gathered is missed.
     broken = [
         (record, reason)
-        for record, (_, reason, _) in gathered
+        for record, (_, reason, *_) in gathered
         if record.skip_reason in _BROKEN
         or (record.kind in {"pdf", "epub"} and reason and not reason.startswith(_CHOSEN))
         or (reason in _ADVICE and record.kind != "http")
@@ -214,7 +214,7 @@ def _tables(
 ) -> tuple[pa.Table, pa.Table]:
     documents, skipped = [], []
     source = printable(entry.name)
-    for index, (record, (text, reason, truncated)) in enumerate(gathered):
+    for index, (record, (text, reason, truncated, facts)) in enumerate(gathered):
         row: dict[str, object] = {
             "file_path": record.file_path or source,
             "source": source,
@@ -234,6 +234,7 @@ def _tables(
             dump=record.dump,
             declared_language=record.language,
             truncated=truncated,
+            **facts._asdict(),
         )
         documents.append(row)
     return (

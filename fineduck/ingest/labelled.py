@@ -14,5 +14,5 @@ def labelled_texts(
     plan = extract_batch.Plan("trafilatura")
     for entry in inputs.file_entries(arguments, "reference", options):
         for record in inputs.records_of(entry, warn=note):
-            text, reason, _ = extract_batch.outcome_of(plan, record)
+            text, reason, *_ = extract_batch.outcome_of(plan, record)
             yield text, record.language, reason

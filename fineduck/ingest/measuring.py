@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from extract.extractors import Facts
 from fineduck.base.messages import note, progress, some
 from fineduck.base.workers import Workers
 from fineduck.config import languages
@@ -96,7 +97,7 @@ def _write(method: Method, read: _Read, results: list[tuple[pa.Table, pa.Table]]
     )
     # Sorted, so that a build of one language reads few row groups.
     signals = signals.sort_by([("language", "ascending"), ("row", "ascending")])
-    for name in ("doc_key", "id", "url", "date", "dump"):
+    for name in ("doc_key", "id", "url", "date", "dump", *Facts._fields):
         at = signals.schema.get_field_index(name)
         signals = signals.set_column(at, name, read.documents[name].take(signals["row"]))
     words = shard_files.conformed([words for _, words in results], "vocabulary")

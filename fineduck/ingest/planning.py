@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from dataclasses import replace
+from importlib.util import find_spec
 from itertools import islice
 from typing import Any
 
@@ -57,7 +58,7 @@ def extraction_plan(workspace: Workspace, corpus: str) -> Plan:
         return Plan(settings.extractor, archived_pdfs=settings.archived_pdfs)
     model, wanted = identification.model_of(workspace), frozenset(settings.only_language)
     # Resiliparse costs no more than the look itself.
-    looks = settings.lid != "input" and settings.extractor == "trafilatura"
+    looks = settings.lid != "input" and settings.extractor != "resiliparse"
     if looks and (
         unknown := sorted(wanted - identification.labels_of(model._replace(name=BUILTIN)))
     ):
@@ -68,6 +69,11 @@ def extraction_plan(workspace: Workspace, corpus: str) -> Plan:
 
 def plan(workspace: Workspace, request: Request) -> tuple[list[Entry], list[Entry]]:
     """Return the inputs to extract, and those whose shards exist but whose entry must be saved."""
+    if workspace.settings.extractor == "builtin" and not find_spec("turbohtml"):
+        raise FineduckError(
+            "--extractor builtin needs turbohtml, which has no wheel for this machine. "
+            "Install a C compiler and run `pip install turbohtml`, or use --extractor trafilatura."
+        )
     known, wanted = catalog.entries(workspace), extraction_settings(workspace, "crawl")
     # Languages that inputs were already read for stay accepted, whatever they gave.
     if not any(was_extracted_as(entry, wanted, ignoring="blocklist") for entry in known.values()):

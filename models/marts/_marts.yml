@@ -43,6 +43,21 @@ models:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
       - {name: language_score, data_type: double, description: The identifier's probability for the language.}
       - {name: script, data_type: varchar, description: The script of most of the text.}
+      - name: page_title
+        data_type: varchar
+        description: "The page's title. This and the next four are null but for pages that `--extractor builtin` read."
+      - name: page_language
+        data_type: varchar
+        description: "The language that the page declares, as it spells it, such as pt-BR."
+      - name: page_robots
+        data_type: varchar
+        description: "What its robots meta tags say, in lower case, such as noindex, noai."
+      - name: page_licence
+        data_type: varchar
+        description: "The address or name of the licence that it declares."
+      - name: extractor_confidence
+        data_type: double
+        description: "The extractor's own estimate, from 0 to 1, of how well it found the main text."
       - {name: host, data_type: varchar, description: "The URL's host, without www."}
       - {name: stopword_hits, data_type: bigint, description: Distinct stopwords in the text; null without a list.}
       - name: wordlist_hits

@@ -18,6 +18,26 @@ sources:
           - {name: position, data_type: bigint, description: "Its line, row or record number in that input, from 1."}
           - {name: declared_language, data_type: varchar, description: "The language that the input gives, if any."}
           - {name: truncated, data_type: boolean, description: "Whether the page was cut short; its unfinished last line is left out."}
+          - &page_title
+            name: page_title
+            data_type: varchar
+            description: "The page's title. This and the next four are null but for pages that `--extractor builtin` read."
+          - &page_language
+            name: page_language
+            data_type: varchar
+            description: "The language that the page declares, as it spells it, such as pt-BR."
+          - &page_robots
+            name: page_robots
+            data_type: varchar
+            description: "What its robots meta tags say, in lower case, such as noindex, noai."
+          - &page_licence
+            name: page_licence
+            data_type: varchar
+            description: "The address or name of the licence that it declares."
+          - &extractor_confidence
+            name: extractor_confidence
+            data_type: double
+            description: "The extractor's own estimate, from 0 to 1, of how well it found the main text."
 
       - name: skipped_records
         description: "Parquet under documents/skipped/, one row per record that gave no document."
@@ -65,6 +85,11 @@ sources:
           - name: part_hashes
             data_type: "ubigint[]"
             description: Hashes of the parts of words that hold punctuation.
+          - *page_title
+          - *page_language
+          - *page_robots
+          - *page_licence
+          - *extractor_confidence
 
       - name: vocabulary
         description: "Parquet under signals/words/, one row per shard and common word."

@@ -273,12 +273,12 @@ def check(sample, content, folder):
     positions = [record.position for record in found]
     assert positions == sorted(set(positions)), positions
     outcomes = extract_batch(Plan("resiliparse"), found)
-    assert all((text is None) != (reason is None) for text, reason, _ in outcomes)
-    assert not any("extractor_" in (reason or "") for _, reason, _ in outcomes), outcomes
+    assert all((text is None) != (reason is None) for text, reason, *_ in outcomes)
+    assert not any("extractor_" in (reason or "") for _, reason, *_ in outcomes), outcomes
     # An ingest warns of an input without records.
     if notes or not found or any(reason or is_cut for _, reason, is_cut in outcomes):
         return "reported"
-    given = "\n".join(text for text, _, _ in outcomes)
+    given = "\n".join(text for text, *_ in outcomes)
     for at, text in enumerate(TEXTS):
         is_owed = (
             sample.is_sealed

@@ -20,7 +20,7 @@ def records(*paths, **options):
 def results(*paths, **options):
     """Return each record's text, or its reason in angle brackets."""
     outcomes = extract_batch(Plan("trafilatura"), records(*paths, **options))
-    return [f"<{reason}>" if reason else text for text, reason, _ in outcomes]
+    return [f"<{reason}>" if reason else text for text, reason, *_ in outcomes]
 
 
 def saved(path, content):

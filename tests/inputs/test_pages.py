@@ -189,7 +189,7 @@ def test_a_text_past_the_limit_is_skipped(result_of, monkeypatch):
     assert result_of(page(FRENCH[0])) == "<text_too_long>"
 
 
-@pytest.mark.parametrize("extractor", ["trafilatura", "resiliparse"])
+@pytest.mark.parametrize("extractor", ["trafilatura", "resiliparse", "builtin"])
 def test_zero_width_spaces_leave_the_words_as_they_are(corpus, tmp_path, extractor):
     words = ["ฉัน", "ชอบ", "กิน", "ข้าว", "ที่", "โรงเรียน"] * 30
     record = warc_record("https://example.org/", page("\u200b".join(words)))

@@ -5,6 +5,7 @@ import html
 import polars as pl
 import pytest
 
+from extract.extractors import visible_text
 from extract.first_look import pieces
 from fineduck import Corpus
 from fineduck.ingest.extract_batch import Plan, is_clearly_other
@@ -13,7 +14,7 @@ from tests.support import articles, page, rows, warc_record
 
 
 def is_spared(markup, wanted="swh_Latn"):
-    return is_clearly_other(pieces(markup), Plan("trafilatura", frozenset({wanted})))
+    return is_clearly_other(pieces(visible_text(markup)), Plan("trafilatura", frozenset({wanted})))
 
 
 def test_only_a_page_that_is_plainly_in_other_languages_is_spared():

@@ -10,6 +10,11 @@ measured as (
     where doc_key = getvariable('key')::uuid
 ),
 
+page as (
+    select page_title, extractor_confidence from workspace.signals
+    where doc_key = getvariable('key')::uuid
+),
+
 editors as (
     select steps.stage, editors.description, row_number() over (order by min(steps.step_order)) as place
     from recipe_steps as steps
@@ -62,10 +67,13 @@ select
     coalesce(verdict.duplicate_of_key, verdict.doc_key)::varchar as survivor_key,
     verdict.split,
     verdict.weight,
-    coalesce(edits.made, []) as edits
+    coalesce(edits.made, []) as edits,
+    page.page_title,
+    page.extractor_confidence
 from verdict
 cross join document
 cross join measured
+cross join page
 cross join edits
 cross join items
 left join blocked_documents as blocked on verdict.doc_key = blocked.doc_key

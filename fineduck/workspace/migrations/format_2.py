@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from extract.extractors import Facts
 from fineduck import scorers
 from fineduck.base import storage
 from fineduck.base.messages import note, progress
@@ -101,6 +102,8 @@ def _signals(old: pa.Table, measurement: dict[str, Any]) -> pa.Table:
     at = names.index("bands")
     for name, column in reversed(added.items()):
         old = old.add_column(at, name, column)
+    for field in map(shard_files.schema("signals").field, Facts._fields):
+        old = old.append_column(field, pa.nulls(len(old), field.type))
     return old.replace_schema_metadata(
         {catalog.METADATA_KEY: json.dumps(measurement, sort_keys=True)}
     )
@@ -159,7 +162,7 @@ def lengthen_scores_table(workspace: Workspace) -> None:
 
 
 def mark_cut_pages(workspace: Workspace) -> None:
-    """Format 1 did not note which pages were cut, so it stays unknown."""
+    """Format 1 did not note which pages were cut, nor their titles and marks, so these stay unknown."""
     folders = (workspace.documents, workspace.documents / "reference")
     paths = [path for folder in folders for path in sorted(folder.glob("*.parquet"))]
     with progress("Migrating", len(paths)) as report:

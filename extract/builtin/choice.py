@@ -1,0 +1,127 @@
+"""From each line's chance to the lines that are kept.
+
+The network judges lines one by one, and its labels care little for a heading or a table's row.
+These steps keep whole what a reader takes as a whole.
+"""
+
+import numpy as np
+
+from extract.builtin import characters, tags
+from extract.builtin.compiled import Array, kernel
+from extract.builtin.regions import Outline
+
+# In a text with few links, a line that is one link must be this likely.
+FEW_LINKS, ALL_LINK, SURE = 0.15, 0.85, 0.9
+# A hole in the text is filled if it has at most so many lines, and they are at least this likely.
+HOLE, POSSIBLE = 8, 0.2
+LONGEST_LABEL = 80
+_DOLLAR = ord("$")
+
+
+@kernel
+def chosen(chances: Array, lines: Array, text: Array, page: Outline) -> Array:
+    chances = _shared(chances, lines, page)
+    is_kept = chances > 0.5
+    _drop_links(is_kept, chances, lines)
+    _fill_holes(is_kept, chances, lines, text, page)
+    _add_headings(is_kept, lines, page)
+    _drop_leftovers(is_kept, lines, text, page)
+    return is_kept
+
+
+@kernel
+def _shared(chances: Array, lines: Array, page: Outline) -> Array:
+    """The rows of a table share their chance, and so do the items of a list that are no links."""
+    groups = np.full(len(lines), -1, np.int64)
+    sums, sizes = np.zeros(2 * len(page.starts)), np.zeros(2 * len(page.starts))
+    for at in range(len(lines)):
+        line = lines[at]
+        is_row = line["holder_roles"] & tags.ROW and line["roles"] & tags.IN_ROW
+        if is_row or (line["holder_roles"] & tags.ITEM and 2 * line["linked"] < line["size"]):
+            groups[at] = 2 * page.homes[at] + (1 if is_row else 0)
+            sums[groups[at]] += chances[at] * line["size"]
+            sizes[groups[at]] += line["size"]
+    found = chances.astype(np.float64)
+    for at in np.flatnonzero(groups >= 0):
+        found[at] = sums[groups[at]] / sizes[groups[at]]
+    return found
+
+
+@kernel
+def _drop_links(is_kept: Array, chances: Array, lines: Array) -> None:
+    """Such a line in an article mostly points to another."""
+    if (lines["linked"] * is_kept).sum() < FEW_LINKS * (lines["size"] * is_kept).sum():
+        for at in range(len(lines)):
+            is_link = lines[at]["linked"] > ALL_LINK * lines[at]["size"]
+            if (
+                is_link
+                and chances[at] < SURE
+                and not lines[at]["roles"] & (tags.HEADING | tags.IN_ROW)
+            ):
+                is_kept[at] = False
+
+
+@kernel
+def _fill_holes(is_kept: Array, chances: Array, lines: Array, text: Array, page: Outline) -> None:
+    """Code, data and formulas amid the text belong to it, as do doubtful lines of its own kind."""
+    kept = np.flatnonzero(is_kept)
+    for place in range(1, len(kept)):
+        before, after = kept[place - 1], kept[place]
+        for at in range(before + 1, after if after - before <= HOLE + 1 else 0):
+            line = lines[at]
+            is_formula = (
+                text[line["start"]] == text[line["end"] - 1] == _DOLLAR and line["size"] > 2
+            )
+            is_special = is_formula or line["roles"] & (tags.PRE | tags.IN_ROW) > 0
+            is_alike = page.kin[at] == page.kin[before] or page.kin[at] == page.kin[after]
+            # Between two posts of a forum, a row holds a name and a date.
+            is_amid = page.starts[page.homes[before]] <= at < page.ends[page.homes[before]]
+            if 2 * line["linked"] < line["size"]:
+                is_kept[at] = (is_special and is_amid) or (is_alike and chances[at] > POSSIBLE)
+
+
+@kernel
+def _add_headings(is_kept: Array, lines: Array, page: Outline) -> None:
+    """A heading right above kept text is kept. Above all of it, it must be in the text's region."""
+    before = np.zeros(len(lines) + 1, np.int64)
+    before[1:] = np.cumsum(lines["size"] * is_kept)
+    for at in range(len(lines) - 2, -1, -1):
+        if (
+            lines[at]["roles"] & tags.HEADING
+            and is_kept[at + 1]
+            and not lines[at]["roles"] & tags.LINK
+        ):
+            home = page.homes[at]
+            within = before[page.ends[home]] - before[page.starts[home]]
+            is_kept[at] |= before[at] > 0 or 2 * within > before[-1]
+
+
+@kernel
+def _drop_leftovers(is_kept: Array, lines: Array, text: Array, page: Outline) -> None:
+    """Drop a line that a second template repeats at once, and last lines that announce what is gone."""
+    kept = np.flatnonzero(is_kept)
+    for place in range(1, len(kept)):
+        one, other = lines[kept[place - 1]], lines[kept[place]]
+        if one["size"] == other["size"] and page.kin[kept[place - 1]] != page.kin[kept[place]]:
+            same = np.array_equal(
+                text[one["start"] : one["end"]], text[other["start"] : other["end"]]
+            )
+            is_kept[kept[place]] = not same
+    for at in kept[:0:-1]:
+        has_colon = characters.kind_of(text[lines[at]["end"] - 1]) == characters.COLON
+        if lines[at]["size"] > LONGEST_LABEL or not (
+            has_colon or lines[at]["roles"] & tags.HEADING
+        ):
+            break
+        is_kept[at] = False
+
+
+@kernel
+def confidence(chances: Array, is_kept: Array, sizes: Array) -> float:
+    """Return the F1 that the kept lines would have, if the chances are right."""
+    right = kept = main = 0.0
+    for at in range(len(chances)):
+        right += is_kept[at] * chances[at] * sizes[at]
+        kept += is_kept[at] * sizes[at]
+        main += chances[at] * sizes[at]
+    return 2 * right / (kept + main) if kept else 0.0

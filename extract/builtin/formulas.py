@@ -1,0 +1,63 @@
+"""Puts each formula's TeX in its place, where the page has it."""
+
+from turbohtml import Document, Element, Text
+
+_FORMULAS = "math, script[type^='math/tex'], img.latex, img.tex, img[src*='latex.']"
+# What MathJax drew from the scripts, in a page that was saved from a browser.
+_DRAWN = ".MathJax_Preview, .MathJax, .MathJax_Display, .MathJax_SVG, .MathJax_CHTML"
+_SCRIPTS = {"msup": ("sup",), "msub": ("sub",), "msubsup": ("sub", "sup")}
+
+
+def write_out(document: Document) -> None:
+    found = document.select(_FORMULAS)
+    if any(each.tag == "script" for each in found):
+        document.remove(_DRAWN)
+        found = document.select(_FORMULAS)
+    inner: set[Element] = set()
+    for element in found:
+        if element in inner:
+            continue
+        inner.update(element.iter_elements("math"))
+        if tex := " ".join(_tex_of(element).split()):
+            is_display = element.attr("display") == "block" or "display" in (
+                element.attr("type") or ""
+            )
+            _with_wrapper(element).replace_with(Text(f"$${tex}$$" if is_display else f"${tex}$"))
+        elif element.tag == "math":
+            _flatten(element)
+
+
+def _tex_of(element: Element) -> str:
+    if element.tag != "math":
+        return element.text if element.tag == "script" else element.attr("alt") or ""
+    note = element.select_one("annotation[encoding*=tex i]")
+    tex = (note.text if note else element.attr("alttext") or "").strip()
+    is_wrapped = tex.startswith("{\\displaystyle") and tex.endswith("}")
+    return tex.removeprefix("{\\displaystyle")[:-1] if is_wrapped else tex
+
+
+def _with_wrapper(element: Element) -> Element:
+    """Wikipedia hides its MathML in an element of its own, and shows a picture."""
+    parent = element.parent
+    return (
+        parent
+        if isinstance(parent, Element) and "mathml" in (parent.attr("class") or "")
+        else element
+    )
+
+
+def _flatten(math: Element) -> None:
+    """Without TeX, powers, indices, fractions and roots still keep their meaning."""
+    math.remove("annotation, annotation-xml")
+    for element in list(math.iter_elements([*_SCRIPTS, "mfrac", "msqrt"])):
+        parts = [each for each in element if isinstance(each, Element)]
+        for part, tag in zip(parts[1:], _SCRIPTS.get(element.tag, ()), strict=False):
+            part.wrap(Element(tag))
+        if element.tag == "msqrt":
+            element.insert(0, Text("√("))
+            element.append(Text(")"))
+        elif element.tag == "mfrac" and len(parts) == 2:
+            parts[0].insert_after(Text("/"))
+            for part in (each for each in parts if each.tag not in {"mi", "mn"}):
+                part.insert_before(Text("("))
+                part.insert_after(Text(")"))

@@ -1,0 +1,67 @@
+"""What a page says about itself."""
+
+from typing import NamedTuple
+
+from turbohtml import Document, Element, Namespace
+
+LONGEST = 1000
+_TITLES = ("og:title", "twitter:title")
+_SUMMARIES = ("description", "og:description")
+_LANGUAGES = ("content-language", "dc.language", "og:locale")
+_LICENCES = ("license", "dc.license", "dcterms.license")
+_LICENCE_LINKS = "link[rel~=license i], a[rel~=license i], a[href*='creativecommons.org/']"
+_MOST_LICENCE_LINKS = 100
+_FOOTER = "footer, [id*=footer i], [class*=footer i]:not(body, html)"
+_PICTURE = "figure, [class*=caption i]"
+
+
+class Marks(NamedTuple):
+    """`headline` and `summary` are what it gives to other sites that link to it."""
+
+    title: str | None
+    language: str | None
+    robots: str | None
+    licence: str | None
+    headline: str | None
+    summary: str | None
+
+
+def read(document: Document) -> Marks:
+    metas: dict[str, list[str]] = {}
+    for meta in document.iter_elements("meta"):
+        name = meta.attr("name") or meta.attr("property") or meta.attr("http-equiv")
+        if name and (content := meta.attr("content")):
+            metas.setdefault(name.lower(), []).append(content)
+
+    def first(names: tuple[str, ...]) -> str | None:
+        return next((_tidy(metas[name][0]) for name in names if name in metas), None)
+
+    title, root = next(filter(_is_html, document.iter_elements("title")), None), document.root
+    declared = (root.attr("lang") or root.attr("xml:lang")) if root else None
+    return Marks(
+        title=_tidy(title.text if title else None) or first(_TITLES),
+        language=_tidy(declared) or first(_LANGUAGES),
+        robots=_tidy(", ".join(metas.get("robots", ())).lower()),
+        licence=first(_LICENCES) or _linked_licence(document),
+        headline=first(_TITLES),
+        summary=first(_SUMMARIES),
+    )
+
+
+def _is_html(element: Element) -> bool:
+    return element.namespace is Namespace.HTML
+
+
+def _linked_licence(document: Document) -> str | None:
+    """A link that is marked as the licence, or one to Creative Commons in the footer. A photo's is not."""
+    links = document.select(_LICENCE_LINKS)
+    for link in reversed(links[-_MOST_LICENCE_LINKS:]):
+        is_declared = link.matches("[rel~=license i]") or link.closest(_FOOTER)
+        if is_declared and not link.closest(_PICTURE):
+            return _tidy(link.attr("href"))
+    return None
+
+
+def _tidy(text: str | None) -> str | None:
+    words = (text or "")[: 10 * LONGEST].encode(errors="ignore").decode().split()
+    return " ".join(words)[:LONGEST] or None

@@ -1,0 +1,94 @@
+"""One parse of a page, and all that follows from it."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+import turbohtml
+
+from extract.builtin import (
+    attributes,
+    choice,
+    features,
+    formulas,
+    lines,
+    lists,
+    marks,
+    network,
+    regions,
+    tables,
+    tags,
+    tree,
+    visibility,
+    writing,
+)
+from extract.builtin.compiled import Array
+
+_XML = turbohtml.Html(xml=True)
+_NEVER_SHOWN = "head, script, style, svg, template, title, noembed, noframes, datalist, option"
+_RUBY_READINGS = "rt, rp, rtc"
+# XHTML's `<iframe/>` stays open in HTML, and swallows the rest of the page.
+_SELF_CLOSED = re.compile(
+    r"(?i)<(iframe|textarea|select|script|style|title|i|span)((?:\s[^<>]*)?)/>"
+)
+_FEW_LINES = 10
+
+
+class Page:
+    def __init__(self, html: str) -> None:
+        self._read(html)
+        sizes = self._nodes["size"]
+        unread = sizes[self._nodes["roles"] & tags.UNREAD > 0].sum()
+        if len(self._lines) < _FEW_LINES or 2 * unread > sizes[0]:
+            closed, count = _SELF_CLOSED.subn(r"<\1\2></\1>", html)
+            if count:
+                self._read(closed)
+
+    def _read(self, html: str) -> None:
+        document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
+        self.marks = marks.read(document)
+        formulas.write_out(document)
+        document.remove(f"{_NEVER_SHOWN}, {_RUBY_READINGS}")
+        xml = np.frombuffer(document.encode("utf-8", _XML), np.uint8)
+        self._nodes = tree.read(xml)
+        self._cues = attributes.read(xml, self._nodes)
+        visibility.settle(self._nodes)
+        tables.mark_rows(self._nodes)
+        self._lines, self._points = lines.find(xml, self._nodes)
+
+    @cached_property
+    def _text(self) -> str:
+        return str(self._points.data, "utf-32-le")
+
+    def visible_text(self) -> str:
+        return writing.unmarked(self._text)
+
+    def visible_lines(self) -> list[str]:
+        places = self._lines[["start", "end", "roles"]].tolist()
+        return [writing.plain(self._text[start:end], roles) for start, end, roles in places]
+
+    def described(self) -> features.Description:
+        """The page must have a line."""
+        outline = regions.outline(self._nodes, self._lines, self._cues)
+        title, summary = map(
+            _points_of, (self.marks.headline or self.marks.title, self.marks.summary)
+        )
+        of_lines = features.of_lines(self._lines, self._points, outline, title, summary)
+        of_regions = features.of_regions(self._lines, of_lines, outline)
+        sizes = self._lines["size"].astype(np.float32)
+        return features.Description(of_lines, of_regions, outline, sizes)
+
+    def main_text(self, model: network.Network | None = None) -> tuple[str, float]:
+        """Return the main text, and the model's confidence in it from 0 to 1."""
+        if not len(self._lines):
+            return "", 0.0
+        described = self.described()
+        chances = (model or network.load()).chances(described)
+        is_kept = choice.chosen(chances, self._lines, self._points, described.outline)
+        markers = lists.markers(self._nodes, self._lines)
+        text = writing.written(self._text, self._lines[is_kept], markers[is_kept])
+        return text, round(choice.confidence(chances, is_kept, described.sizes), 3)
+
+
+def _points_of(text: str | None) -> Array:
+    return np.frombuffer(bytearray((text or "").encode("utf-32-le")), np.uint32)
