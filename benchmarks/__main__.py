@@ -32,7 +32,7 @@ def main(chosen: list[str]) -> None:
             # These ratios divide by a difference of two short times, which one run gives poorly.
             commands.pages(commands.Bench(scratch, runs=3))
         if "extractors" in chosen:
-            extractors.main()
+            extractors.main(scratch)
         if "identifiers" in chosen:
             identifiers.main()
         if "scale" in chosen:

@@ -13,6 +13,8 @@ JSON_VALUES = 8_000_000
 CONTAINER_DEPTH = 3
 TEXT_CHARACTERS = 8_000_000
 PAGE_ELEMENTS = 40_000
+# End tags and comments part a text too, and the built-in extractor holds every part.
+PAGE_TAGS = 200_000
 PAGE_CPU_SECONDS = 30
 BOOK_CPU_SECONDS = 300
 FATAL_EXTRA_CPU_SECONDS = 30

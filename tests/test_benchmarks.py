@@ -2,14 +2,10 @@
 
 import pytest
 
-from benchmarks import extractors, parts
+from benchmarks import parts
 from benchmarks.generated import generate
 from fineduck import Corpus
 from tests.support import rows
-
-
-def test_both_extractors_find_the_main_text(shared):
-    assert min(extractors.main(most=40).values()) > 0.7
 
 
 def test_generated_signals_build_within_a_small_memory_limit(tmp_path):

@@ -7,7 +7,7 @@ each one means, so no list of them is written here.
 import numpy as np
 
 from extract.builtin import tags
-from extract.builtin.compiled import SEED, Array, fold, hashed, kernel
+from extract.builtin.compiled import SEED, Array, find, fold, hashed, inlined, kernel
 
 MOST_CUES = 40
 # Of a value, which may be a whole picture.
@@ -57,9 +57,8 @@ def _read_element(xml: Array, node: Array, cues: Array, count: int) -> int:
         name, at = SEED, at + 1
         while at < end and xml[at] != _EQUALS:
             name, at = fold(name, xml[at]), at + 1
-        start = at = min(at + 2, end)
-        while at < end and xml[at] != _QUOTE:
-            at += 1
+        start = min(at + 2, end)
+        at = find(xml, _QUOTE, start, end)
         stop, at = min(at, start + MOST_BYTES), at + 1
         if count < most:
             cues[count] = fold(_ATTRIBUTE, name)
@@ -87,7 +86,7 @@ def _read_element(xml: Array, node: Array, cues: Array, count: int) -> int:
     return count
 
 
-@kernel
+@inlined
 def _hash_of(xml: Array, start: int, stop: int) -> int:
     state = SEED
     for at in range(start, stop):
@@ -95,7 +94,7 @@ def _hash_of(xml: Array, start: int, stop: int) -> int:
     return state
 
 
-@kernel
+@inlined
 def _add_words(xml: Array, at: int, stop: int, cues: Array, count: int, most: int) -> int:
     """`postBody` has two words. Of `commentlist`, the first and last four letters are cues too."""
     while at < stop and count < most:

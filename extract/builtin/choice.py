@@ -14,6 +14,8 @@ from extract.builtin.regions import Outline
 FEW_LINKS, ALL_LINK, SURE = 0.15, 0.85, 0.9
 # A hole in the text is filled if it has at most so many lines, and they are at least this likely.
 HOLE, POSSIBLE = 8, 0.2
+# At the end of a text, a list or a table needs only this.
+CONCEIVABLE = 0.03
 LONGEST_LABEL = 80
 _DOLLAR = ord("$")
 
@@ -21,7 +23,7 @@ _DOLLAR = ord("$")
 @kernel
 def chosen(chances: Array, lines: Array, text: Array, page: Outline) -> Array:
     chances = _shared(chances, lines, page)
-    is_kept = chances > 0.5
+    is_kept = chances > (0.5 if chances.max() > 0.5 else POSSIBLE)
     _drop_links(is_kept, chances, lines)
     _fill_holes(is_kept, chances, lines, text, page)
     _add_headings(is_kept, lines, page)
@@ -63,21 +65,33 @@ def _drop_links(is_kept: Array, chances: Array, lines: Array) -> None:
 
 @kernel
 def _fill_holes(is_kept: Array, chances: Array, lines: Array, text: Array, page: Outline) -> None:
-    """Code, data and formulas amid the text belong to it, as do doubtful lines of its own kind."""
+    """Keep what is set into the text, and between kept lines the doubtful ones of their own kind."""
     kept = np.flatnonzero(is_kept)
-    for place in range(1, len(kept)):
-        before, after = kept[place - 1], kept[place]
-        for at in range(before + 1, after if after - before <= HOLE + 1 else 0):
-            line = lines[at]
-            is_formula = (
-                text[line["start"]] == text[line["end"] - 1] == _DOLLAR and line["size"] > 2
-            )
-            is_special = is_formula or line["roles"] & (tags.PRE | tags.IN_ROW) > 0
-            is_alike = page.kin[at] == page.kin[before] or page.kin[at] == page.kin[after]
-            # Between two posts of a forum, a row holds a name and a date.
-            is_amid = page.starts[page.homes[before]] <= at < page.ends[page.homes[before]]
-            if 2 * line["linked"] < line["size"]:
-                is_kept[at] = (is_special and is_amid) or (is_alike and chances[at] > POSSIBLE)
+    for place in range(len(kept)):
+        before, is_last = kept[place], place + 1 == len(kept)
+        after, home = len(lines) if is_last else kept[place + 1], page.homes[before]
+        is_hole = not is_last and after - before <= HOLE + 1
+        for at in range(before + 1, after):
+            if 2 * lines[at]["linked"] < lines[at]["size"]:
+                follows = is_kept[at - 1] or lines[at - 1]["roles"] & tags.HEADING > 0
+                is_amid = after < page.ends[home] and (is_hole or follows)
+                is_inset = is_amid or (
+                    at < page.ends[home] and follows and chances[at] > CONCEIVABLE
+                )
+                is_alike = is_hole and page.kin[at] in (page.kin[before], page.kin[after])
+                is_kept[at] = (is_inset and _is_set_off(lines[at], text)) or (
+                    is_alike and chances[at] > POSSIBLE
+                )
+
+
+@kernel
+def _is_set_off(line: Array, text: Array) -> bool:
+    """Whether it is code, a row of data, a quotation, a list's item or a formula."""
+    is_formula = text[line["start"]] == text[line["end"] - 1] == _DOLLAR and line["size"] > 2
+    roles = (
+        line["roles"] & (tags.PRE | tags.IN_ROW | tags.SET_OFF) | line["holder_roles"] & tags.ITEM
+    )
+    return bool(is_formula or roles)
 
 
 @kernel

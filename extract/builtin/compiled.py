@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 import platformdirs
 from numpy.typing import NDArray
 
@@ -19,6 +20,21 @@ SEED = 0x811C9DC5
 
 def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, error_model="numpy")(function))
+
+
+def inlined(function: Function) -> Function:
+    """For a helper in an inner loop, where a call would count references to its arrays."""
+    return cast(Function, numba.njit(cache=True, error_model="numpy", forceinline=True)(function))
+
+
+@inlined
+def find(xml: Array, byte: int, start: int, end: int) -> int:
+    """Return where the byte next is, or `end`."""
+    # An unsigned index spares the check for a negative one.
+    for at in range(np.uint64(start), np.uint64(end)):
+        if xml[at] == byte:
+            return int(np.int64(at))
+    return end
 
 
 def _fold(state: int, value: int) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extract.builtin import characters, tags
-from extract.builtin.compiled import SEED, Array, fold, kernel
+from extract.builtin.compiled import SEED, Array, fold, inlined, kernel
 from extract.builtin.regions import Outline, firsts_of
 
 # A line's features start with each kind of character: its share, and whether it is first or last.
@@ -16,6 +16,7 @@ IS_HEADLINE = 3 * KINDS + 28
 _GRAM_SLOTS = 1 << 13
 # Only so many characters of a line are compared with the title and the summary.
 _SAMPLED = 400
+_LOGARITHMS = np.log1p(np.arange(1024)) / 3
 _real = np.float64
 
 
@@ -30,7 +31,7 @@ class Description(NamedTuple):
 
 @kernel
 def _scaled(count: float) -> float:
-    return math.log1p(count) / 3
+    return _LOGARITHMS[int(count)] if count < len(_LOGARITHMS) else math.log1p(count) / 3
 
 
 @kernel
@@ -112,13 +113,13 @@ def of_lines(lines: Array, text: Array, page: Outline, title: Array, summary: Ar
     return found
 
 
-@kernel
+@inlined
 def _gram(points: Array, at: int) -> int:
     """Four letters in any case, or two Han characters."""
     state = fold(fold(SEED, points[at] | 0x20), points[at - 1] | 0x20)
     if points[at] < 0x2E80:
         state = fold(fold(state, points[at - 2] | 0x20), points[at - 3] | 0x20)
-    return (state ^ state >> 15) % _GRAM_SLOTS
+    return (state ^ state >> 15) & _GRAM_SLOTS - 1
 
 
 @kernel
@@ -131,12 +132,16 @@ def _enter_grams(points: Array, grams: Array, bit: int) -> None:
 def _read_text(points: Array, grams: Array, row: Array, echoes: Array) -> int:
     """Fill in the kinds; and the shares in the title, in the summary and in ASCII. Return a hash."""
     state, first, last, seen, in_ascii = SEED, -1, characters.SYMBOL, 1e-6, 0
+    letters = 0
     for at in range(len(points)):
         point = np.int64(points[at])
         kind = characters.kind_of(point)
         if kind == characters.UNSEEN:
             continue
-        row[kind] += 1
+        if kind == characters.LETTER:
+            letters += 1
+        else:
+            row[kind] += 1
         seen, in_ascii, state = seen + 1, in_ascii + (point < 0x80), fold(state, point)
         if kind != characters.SPACE:
             first = kind if first < 0 else first
@@ -151,7 +156,7 @@ def _read_text(points: Array, grams: Array, row: Array, echoes: Array) -> int:
         row[characters.WIDE] + row[characters.SYLLABLE] + row[characters.SPACE]
     )
     seen += 2 * row[characters.WIDE]
-    row[characters.LETTER] += 2 * row[characters.WIDE]
+    row[characters.LETTER] += letters + 2 * row[characters.WIDE]
     row[characters.WIDE] = row[characters.SYLLABLE] = row[characters.SPACE] = 0
     for kind in range(KINDS):
         row[kind] = math.sqrt(row[kind] / seen)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from extract.builtin import characters, tags
-from extract.builtin.compiled import Array, kernel
+from extract.builtin.compiled import Array, inlined, kernel
 
 LINE = np.dtype(
     [
@@ -103,7 +103,7 @@ def find(xml: Array, nodes: Array) -> tuple[Array, Array]:
     return lines[:count], text[:end]
 
 
-@kernel
+@inlined
 def _are_apart(xml: Array, nodes: Array, one: Array, other: Array, last: int) -> bool:
     """Styles keep two labels apart, as in `<span>Paris</span><span>Monday</span>`."""
     if one["parent"] == other["parent"] or other["roles"] & (
@@ -134,7 +134,7 @@ def _close(lines: Array, count: int, text: Array, end: int) -> tuple[int, int]:
     return count + 1, end + 1
 
 
-@kernel
+@inlined
 def _append(xml: Array, node: Array, text: Array, line: Array, end: int) -> tuple[int, int]:
     """Write a text node with its spaces collapsed. Return the new end, and the gap that it leaves."""
     at, start, size, gap = node["start"], line["start"], 0, 0
@@ -159,7 +159,7 @@ def _append(xml: Array, node: Array, text: Array, line: Array, end: int) -> tupl
     return end, _SPACE if gap else 0
 
 
-@kernel
+@inlined
 def _point_at(xml: Array, at: int) -> tuple[int, int]:
     """Return a character of a text, and where the next one starts."""
     point, at = np.int64(xml[at]), at + 1

@@ -9,6 +9,7 @@ _TITLES = ("og:title", "twitter:title")
 _SUMMARIES = ("description", "og:description")
 _LANGUAGES = ("content-language", "dc.language", "og:locale")
 _LICENCES = ("license", "dc.license", "dcterms.license")
+_READ = {*_TITLES, *_SUMMARIES, *_LANGUAGES, *_LICENCES, "robots"}
 _LICENCE_LINKS = "link[rel~=license i], a[rel~=license i], a[href*='creativecommons.org/']"
 _MOST_LICENCE_LINKS = 100
 _FOOTER = "footer, [id*=footer i], [class*=footer i]:not(body, html)"
@@ -30,8 +31,8 @@ def read(document: Document) -> Marks:
     metas: dict[str, list[str]] = {}
     for meta in document.iter_elements("meta"):
         name = meta.attr("name") or meta.attr("property") or meta.attr("http-equiv")
-        if name and (content := meta.attr("content")):
-            metas.setdefault(name.lower(), []).append(content)
+        if name and (name := name.lower()) in _READ and (content := meta.attr("content")):
+            metas.setdefault(name, []).append(content)
 
     def first(names: tuple[str, ...]) -> str | None:
         return next((_tidy(metas[name][0]) for name in names if name in metas), None)
@@ -63,5 +64,7 @@ def _linked_licence(document: Document) -> str | None:
 
 
 def _tidy(text: str | None) -> str | None:
-    words = (text or "")[: 10 * LONGEST].encode(errors="ignore").decode().split()
+    if not text:
+        return None
+    words = text[: 10 * LONGEST].encode(errors="ignore").decode().split()
     return " ".join(words)[:LONGEST] or None

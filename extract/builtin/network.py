@@ -63,7 +63,7 @@ def load(path: Path = WEIGHTS) -> Network:
 
 def _slots(cues: Array) -> Array:
     """Return a hash table of each known cue and its row, in which a free slot has row -1."""
-    table = np.full((4 << len(cues).bit_length(), 2), -1, np.int64)
+    table = np.full((2 << len(cues).bit_length(), 2), -1, np.int64)
     for row, cue in enumerate(cues.tolist()):
         slot = cue % len(table)
         while table[slot, 1] >= 0:
@@ -95,27 +95,32 @@ def _meanings(page: Outline, lines: int, slots: Array, meanings: Array) -> Array
 
 @kernel
 def _dense(inputs: Array, layer: Array) -> Array:
-    width, units = inputs.shape[1], layer.shape[1]
-    found, live = np.empty((len(inputs), units), np.float32), np.empty(width + 4, np.uint64)
-    values = np.empty(width + 4, np.float32)
-    for at in range(len(inputs)):
-        # Half of the inputs are zero. The others are taken four at a time.
-        count = 0
-        for place in range(width):
-            live[count], values[count] = place, inputs[at, place]
-            count += inputs[at, place] != 0
-        for place in range(count, count + 4):
-            live[place], values[place] = 0, 0
+    """The number of inputs is a multiple of four. Two rows at once share each load of a weight."""
+    rows, width, units = len(inputs), inputs.shape[1], layer.shape[1]
+    found = np.empty((rows + 1, units), np.float32)
+    for row in range(0, rows, 2):
+        one, other, first, second = (
+            inputs[row],
+            inputs[min(row + 1, rows - 1)],
+            found[row],
+            found[row + 1],
+        )
         for unit in range(units):
-            found[at, unit] = layer[width, unit]
-        for place in range(0, count, 4):
-            a, b, c, d = live[place], live[place + 1], live[place + 2], live[place + 3]
-            w, x, y, z = values[place], values[place + 1], values[place + 2], values[place + 3]
+            first[unit] = second[unit] = layer[width, unit]
+        for step in range(width // 4):
+            at = 4 * step
+            a, b, c, d = one[at], one[at + 1], one[at + 2], one[at + 3]
+            e, f, g, h = other[at], other[at + 1], other[at + 2], other[at + 3]
             for unit in range(units):
-                found[at, unit] += (w * layer[a, unit] + x * layer[b, unit]) + (
-                    y * layer[c, unit] + z * layer[d, unit]
+                w, x, y, z = (
+                    layer[at, unit],
+                    layer[at + 1, unit],
+                    layer[at + 2, unit],
+                    layer[at + 3, unit],
                 )
-    return found
+                first[unit] += (a * w + b * x) + (c * y + d * z)
+                second[unit] += (e * w + f * x) + (g * y + h * z)
+    return found[:rows]
 
 
 @kernel

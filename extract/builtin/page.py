@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import turbohtml
 
+from extract import SkippedError, limits
 from extract.builtin import (
     attributes,
     choice,
@@ -36,6 +37,8 @@ _FEW_LINES = 10
 
 class Page:
     def __init__(self, html: str) -> None:
+        if len(html) > limits.PAGE_TAGS < html.count("<"):
+            raise SkippedError("too_many_elements")
         self._read(html)
         sizes = self._nodes["size"]
         unread = sizes[self._nodes["roles"] & tags.UNREAD > 0].sum()

@@ -5,14 +5,14 @@ import numpy as np
 from extract.builtin import tags
 from extract.builtin.compiled import Array, kernel
 
-# The most bytes and lines in a cell of data: without a row of headers above it, and with one.
-PLAIN_CELL, HEADED_CELL = (250, 2), (1500, 12)
+# The most characters and lines in a cell of data: without a row of headers above it, and with one.
+PLAIN_CELL, HEADED_CELL = (200, 2), (1200, 12)
 _NEVER = 1 << 20
 
 
 @kernel
 def mark_rows(nodes: Array) -> None:
-    """Give IN_ROW to all that lies within a row of data."""
+    """Give IN_ROW to all that lies within a row of data: one of several with two small cells or more."""
     lines, cells = np.zeros(len(nodes), np.int32), np.zeros(len(nodes), np.int32)
     headers, largest = np.zeros(len(nodes), np.int32), np.zeros(len(nodes), np.int32)
     for at in range(len(nodes) - 1, 0, -1):
@@ -27,13 +27,17 @@ def mark_rows(nodes: Array) -> None:
         else:
             own = 1 if roles & tags.BREAK or (roles & tags.BLOCK and size and not lines[at]) else 0
             lines[parent] = min(lines[parent] + lines[at] + own, _NEVER)
-    is_headed = np.zeros(len(nodes), np.bool_)
+
+    is_headed, fits = np.zeros(len(nodes), np.bool_), np.zeros(len(nodes), np.bool_)
+    rows = np.zeros(len(nodes), np.int32)
     for at in range(1, len(nodes)):
-        node, parent = nodes[at], nodes[at]["parent"]
-        if node["roles"] & tags.ROW:
-            table = nodes[parent]["parent"]
+        if nodes[at]["roles"] & tags.ROW and cells[at] > 1:
+            table = nodes[nodes[at]["parent"]]["parent"]
             is_headed[table] |= headers[at] > 1 and lines[at] < _NEVER
-            most_bytes, most_lines = HEADED_CELL if is_headed[table] else PLAIN_CELL
-            if cells[at] > 1 and largest[at] <= most_bytes and lines[at] <= most_lines:
-                node["roles"] |= tags.IN_ROW
-        node["roles"] |= nodes[parent]["roles"] & tags.IN_ROW
+            most_characters, most_lines = HEADED_CELL if is_headed[table] else PLAIN_CELL
+            fits[at] = largest[at] <= most_characters and lines[at] <= most_lines
+            rows[table] += fits[at] * (2 if headers[at] else 1)
+    for at in range(1, len(nodes)):
+        above = nodes[nodes[at]["parent"]]
+        is_data = fits[at] and rows[above["parent"]] > 1
+        nodes[at]["roles"] |= tags.IN_ROW if is_data else above["roles"] & tags.IN_ROW

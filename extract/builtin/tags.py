@@ -1,20 +1,22 @@
 """What HTML says of each tag, as bits."""
 
+from itertools import count
+
 import numpy as np
 
 from extract.builtin.compiled import hashed
 
 _BITS = (1 << place for place in range(31))
 # These hold for all that lies within an element,
-LINK, BOLD, ITALIC, SMALL, HEADING, CODE, PRE, SUP, SUB, HIDDEN, IN_ROW = (
-    next(_BITS) for _ in range(11)
+LINK, BOLD, ITALIC, SMALL, HEADING, CODE, PRE, SUP, SUB, HIDDEN, SET_OFF, IN_ROW = (
+    next(_BITS) for _ in range(12)
 )
 INHERITED = 2 * IN_ROW - 1
 # and these for the element alone.
 TEXT, BLOCK, BREAK, IMAGE, CONTROL, TABLE, ROW, CELL, HEADER, LIST, ORDERED, ITEM, ROOT = (
     next(_BITS) for _ in range(13)
 )
-REVERSED, NUMBERED, UNREAD = (next(_BITS) for _ in range(3))
+REVERSED, NUMBERED, UNREAD, FALLBACK = (next(_BITS) for _ in range(4))
 
 _TAGS = {
     LINK: "a",
@@ -26,6 +28,8 @@ _TAGS = {
     PRE: "pre listing xmp plaintext",
     SUP: "sup",
     SUB: "sub",
+    HIDDEN | FALLBACK: "noscript",
+    SET_OFF: "blockquote dl",
     BLOCK: "address article aside blockquote body button caption center dd details dialog dir div "
     "dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend "
     "li listing main marquee menu nav noscript ol p plaintext pre search section summary table "
@@ -49,5 +53,10 @@ _ROLES = {
     for names in _TAGS.values()
     for name in names.split()
 }
-NAMES = np.array(sorted(_ROLES), np.int64)
-ROLES = np.array([_ROLES[name] for name in sorted(_ROLES)], np.int64)
+# A table by hash, just so large that no two tags share a slot.
+SLOTS = next(
+    size for size in count(len(_ROLES)) if len({name % size for name in _ROLES}) == len(_ROLES)
+)
+NAMES, ROLES = np.zeros(SLOTS, np.int64), np.zeros(SLOTS, np.int64)
+for _name, _roles in _ROLES.items():
+    NAMES[_name % SLOTS], ROLES[_name % SLOTS] = _name, _roles

@@ -7,18 +7,18 @@ XML, in which every tag is closed and every value quoted, and a kernel reads tha
 import numpy as np
 
 from extract.builtin import tags
-from extract.builtin.compiled import SEED, Array, fold, kernel
+from extract.builtin.compiled import SEED, Array, find, fold, inlined, kernel
 
 NODE = np.dtype(
     [
-        (name, np.int64)
+        (name, np.uint32 if name in {"name", "look"} else np.int32)
         for name in (
             "name",  # the tag's hash
             "roles",  # bits of `tags`
             "parent",
             "start",  # where its text or its attributes lie in the XML
             "end",
-            "size",  # bytes of text within, spaces apart
+            "size",  # characters within, spaces apart
             "first_cue",
             "last_cue",
             "look",  # a hash of its tag and first class, which elements of one template share
@@ -28,6 +28,12 @@ NODE = np.dtype(
     ]
 )
 _OPEN, _CLOSE, _SLASH, _SPACE, _BANG, _QUESTION, _DASH = b"<>/ !?-"
+
+# By the first byte of a character. Han, kana and Hangul say as much as three letters.
+_WIDTHS = np.array(
+    [3 if 0xE3 <= byte <= 0xED else byte >= 0xC0 or 0x20 < byte < 0x80 for byte in range(256)],
+    np.uint8,
+)
 
 
 @kernel
@@ -42,10 +48,9 @@ def read(xml: Array) -> Array:
     while at < len(xml) - 1:
         start = at
         if xml[at] != _OPEN:
-            size = 0
-            while at < len(xml) and xml[at] != _OPEN:
-                size += xml[at] > _SPACE
-                at += 1
+            size, at = 0, find(xml, _OPEN, at, len(xml))
+            for place in range(np.uint64(start), np.uint64(at)):
+                size += _WIDTHS[xml[place]]
             _add(nodes, count, 0, tags.TEXT, parent, start, at)
             nodes[count]["size"] = size
             count += 1
@@ -58,14 +63,11 @@ def read(xml: Array) -> Array:
         while at < len(xml) and xml[at] != _SPACE and xml[at] != _CLOSE and xml[at] != _SLASH:
             name = fold(name, xml[at])
             at += 1
-        attributes = at
-        while at < len(xml) and xml[at] != _CLOSE:
-            at += 1
+        attributes, at = at, find(xml, _CLOSE, at, len(xml))
         if xml[start + 1] == _SLASH:
             parent = nodes[parent]["parent"]
         else:
-            place = min(np.searchsorted(tags.NAMES, name), len(tags.NAMES) - 1)
-            roles = tags.ROLES[place] if tags.NAMES[place] == name else 0
+            roles = tags.ROLES[name % tags.SLOTS] if tags.NAMES[name % tags.SLOTS] == name else 0
             _add(nodes, count, name, roles, parent, attributes, at)
             parent = parent if xml[at - 1] == _SLASH else count
             count += 1
@@ -75,7 +77,7 @@ def read(xml: Array) -> Array:
     return nodes[:count]
 
 
-@kernel
+@inlined
 def _add(nodes: Array, at: int, name: int, roles: int, parent: int, start: int, end: int) -> None:
     node = nodes[at]
     node["name"], node["look"], node["roles"], node["parent"] = name, name, roles, parent

@@ -5,19 +5,22 @@ import numpy as np
 from extract.builtin import tags
 from extract.builtin.compiled import Array, kernel
 
-# Bytes of text. A page that shows less, and hides several times as much in one element, is
-# waiting for a script to show it.
+# Characters. A page that shows fewer, and hides several times as many in one element, is waiting
+# for a script to show it.
 BARE_PAGE, TIMES = 1000, 4
+# A `noscript` with more characters, and such a share of the page, is no plea to turn scripts on.
+LONGEST_PLEA, FALLBACK_SHARE = 200, 0.25
 
 
 @kernel
 def settle(nodes: Array) -> None:
-    # That element may hide another.
-    for _ in range(3):
-        waiting = _waiting(nodes)
-        if not waiting:
-            break
-        nodes[waiting]["roles"] &= ~tags.HIDDEN
+    for node in nodes:
+        is_long = node["size"] > max(LONGEST_PLEA, FALLBACK_SHARE * nodes[0]["size"])
+        if node["roles"] & tags.ROOT or (node["roles"] & tags.FALLBACK and is_long):
+            node["roles"] &= ~tags.HIDDEN
+    # The element that is waiting may hide another.
+    for _ in range(2):
+        nodes[_waiting(nodes)]["roles"] &= ~tags.HIDDEN
     for node in nodes[1:]:
         above = nodes[node["parent"]]["roles"]
         node["roles"] |= above & tags.INHERITED | (tags.HIDDEN if above & tags.UNREAD else 0)
@@ -33,5 +36,6 @@ def _waiting(nodes: Array) -> int:
         if is_due and roles & tags.HIDDEN and size > most:
             largest, most = at, size
         shown += size if is_shown[at] and roles & tags.TEXT else 0
-    is_page = shown < BARE_PAGE and most > max(BARE_PAGE, TIMES * shown)
-    return largest if is_page or nodes[largest]["roles"] & tags.ROOT else 0
+        if shown >= BARE_PAGE:
+            return 0
+    return largest if most > max(BARE_PAGE, TIMES * shown) else 0

@@ -17,7 +17,9 @@ _SCRIPTS = {
 }
 _FOOTNOTE = re.compile(r"\[[^\]]{1,30}\]|[\[(]?[\d*†‡,–-]{1,9}[\])]?")
 # Raised letters that end an ordinal or an abbreviation: 1st, 2e, 3ª, XIXe, Mme, no. But 2^n, e^ix.
-_ENDING = re.compile(r"(\d|[^\W\d]{2}|[A-Zn])\.?\x01([aeors]|[^\W\dijknmx]|[^\W\d]{2,4})\.?")
+_ENDING = re.compile(r"(\d|[^\W\d]{2}|[A-Zn])\.?\x01([aeors]|[^\W\dijknmx]|[^\W\d]{2,4})\.?$")
+# Brackets around a note's link.
+_BRACKETED_NOTE = re.compile(f"{_RAISED}\\[{_NOTE}[^{_HEIGHTS}]{{1,9}}{_RAISED}]")
 _OWN_MARKER = re.compile(r"[-–—•·▪●*✓✔]|\(?\w{1,3}[.)] |\d+[、．）]")
 _ROMAN = list(zip(
     "m cm d cd c xc l xl x ix v iv i".split(), (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1), strict=True
@@ -57,7 +59,7 @@ def plain(line: str, roles: int) -> str:
     if roles & tags.IN_ROW:
         line = " | ".join(filter(None, (cell.strip() for cell in line.split(_NEXT_CELL))))
     if _RAISED in line or _LOWERED in line or _NOTE in line:
-        line = _SHIFTED.sub(_shifted, line)
+        line = _SHIFTED.sub(_shifted, _BRACKETED_NOTE.sub("", line))
     if "\n" in line:
         return "\n".join(map(str.rstrip, line.split("\n"))).strip("\n")
     return line.rstrip() if roles & (tags.PRE | tags.CODE) else line.strip()
@@ -79,8 +81,7 @@ def _shifted(found: re.Match[str]) -> str:
         return text.translate(table) + gap
     if not before.strip() or before.endswith(" ") or not any(map(str.isalnum, text)):
         return whole
-    ending = _ENDING.search(before + height + text)
-    if text.upper() in {"TM", "SM"} or (ending and ending.end() == len(before) + 1 + len(text)):
+    if text.upper() in {"TM", "SM"} or _ENDING.search(before + height + text):
         return whole
     return sign + (text if text.isalnum() or text[0] + text[-1] == "()" else f"({text})") + gap
 

@@ -16,7 +16,7 @@ from fineduck.base.messages import note
 def main(data: Path, output: Path, seed: int) -> None:
     """Rebuild the built-in extractor from the pages in DATA that docs/extraction.md lists."""
     note("Labelling the pages' lines.")
-    labelled = examples.of(pages.read(data))
+    labelled = examples.of(list(pages.read(data)), seed)
     note(f"Training on {len(labelled):,} pages.")
     training.trained(labelled, seed).save(output)
     click.echo(f"Wrote {output.stat().st_size:,} bytes to {output}.")

@@ -1,7 +1,7 @@
 """Pages as the network learns from them: features, and a label and a weight for each line."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +10,11 @@ from extract import extractors
 from extract.builtin.compiled import Array
 from extract.builtin.features import Description
 from extract.builtin.page import Page
-from fineduck.adapt.builtin_extractor import labels
+from fineduck.adapt.builtin_extractor import comments, labels
 from fineduck.adapt.builtin_extractor.pages import TEST_ONLY, Known
 
 # The smaller collections count for more.
-WEIGHTS = {"fundus": 3.0, "magic_html": 1.5, "forums": 1.5}
+WEIGHTS = {"fundus": 3.0, "magic_html": 1.5, "forums": 2.0, comments.MADE_UP: 0.5}
 FROM_PEERS, FROM_PIECES = 0.5, 0.3
 # A page that shows less of its main text was labelled after its scripts had run.
 LEAST_SHOWN = 0.5
@@ -34,7 +34,8 @@ class Example(NamedTuple):
     f1_weight: float
 
 
-def of(pages: Iterable[Known]) -> list[Example]:
+def of(pages: Sequence[Known], seed: int) -> list[Example]:
+    pages = [*pages, *comments.made_up(pages, seed)]
     found = (_example(known) for known in pages if known.collection not in TEST_ONLY)
     return [each for each in found if each]
 

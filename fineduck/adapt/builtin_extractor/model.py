@@ -13,7 +13,7 @@ from extract.builtin.compiled import Array
 from extract.builtin.features import LINE_FEATURES, REGION_FEATURES
 from extract.builtin.network import SLACK, WINDOW
 
-LINE_UNITS, REGION_UNITS, CUE_UNITS, GATES, ROUNDS = 48, 32, 16, 12, 2
+LINE_UNITS, REGION_UNITS, CUE_UNITS, GATES, ROUNDS = 32, 32, 16, 8, 2
 DROPOUT = 0.1
 
 
