@@ -28,7 +28,7 @@ acceptance-reduced: .venv/installed-test peer
 acceptance: .venv/installed-test peer
 	$(BIN)/pytest --ignore tests/extras --full-size --capture=no
 
-bench: .venv/installed-test peer
+bench: .venv/installed-test .venv/installed-ablate peer
 	$(BIN)/python -m benchmarks
 
 # Rebuilds the built-in language identifier. DATA holds the files that docs/languages.md lists.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 # Kernels are timed in this process, which like a worker gets one thread.
 os.environ["POLARS_MAX_THREADS"] = "1"
-from benchmarks import commands, data, extractors, identifiers, parts, scale, signals, timing
+from benchmarks import commands, data, identifiers, parts, scale, signals, timing
 
 del os.environ["POLARS_MAX_THREADS"]
 # Or the commands would compile their imports at every start, as no install does.
@@ -32,6 +32,9 @@ def main(chosen: list[str]) -> None:
             # These ratios divide by a difference of two short times, which one run gives poorly.
             commands.pages(commands.Bench(scratch, runs=3))
         if "extractors" in chosen:
+            # It alone needs PyTorch.
+            from benchmarks import extractors
+
             extractors.main(scratch)
         if "identifiers" in chosen:
             identifiers.main()

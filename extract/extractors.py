@@ -62,8 +62,10 @@ def _trafilatura() -> Extractor:
     import trafilatura
 
     # Its deduplication remembers earlier pages, which would make a text depend on its neighbours.
-    options = {"favor_precision": True, "include_comments": False, "deduplicate": False}
-    return partial(_ByLibrary, partial(trafilatura.extract, **options))
+    extract = partial(
+        trafilatura.extract, favor_precision=True, include_comments=False, deduplicate=False
+    )
+    return partial(_ByLibrary, extract)
 
 
 def _resiliparse() -> Extractor:

@@ -7,7 +7,17 @@ each one means, so no list of them is written here.
 import numpy as np
 
 from extract.builtin import tags
-from extract.builtin.compiled import SEED, Array, find, fold, hashed, inlined, kernel
+from extract.builtin.compiled import (
+    SEED,
+    Array,
+    Record,
+    find,
+    fold,
+    hashed,
+    inlined,
+    kernel,
+    widened,
+)
 
 MOST_CUES = 40
 # Of a value, which may be a whole picture.
@@ -43,12 +53,12 @@ def read(xml: Array, nodes: Array) -> Array:
             if count + 2 * MOST_CUES > len(cues):
                 cues = np.concatenate((cues, cues))
             node["first_cue"] = count
-            count = node["last_cue"] = _read_element(xml, node, cues, count)
+            count = node["last_cue"] = _read_element(xml, node, cues, widened(count))
     return cues[:count]
 
 
 @kernel
-def _read_element(xml: Array, node: Array, cues: Array, count: int) -> int:
+def _read_element(xml: Array, node: Record, cues: Array, count: int) -> int:
     most, at, end = count + MOST_CUES, node["start"], node["end"]
     cues[count] = fold(_TAG, node["name"])
     count += 1
@@ -116,7 +126,7 @@ def _add_words(xml: Array, at: int, stop: int, cues: Array, count: int, most: in
 
 
 @kernel
-def _read_classes(xml: Array, start: int, stop: int, node: Array) -> None:
+def _read_classes(xml: Array, start: int, stop: int, node: Record) -> None:
     state, is_first, hiding, showing = SEED, True, 0, 0
     for at in range(start, stop + 1):
         if at == stop or xml[at] == _SPACE:
@@ -136,7 +146,7 @@ def _read_classes(xml: Array, start: int, stop: int, node: Array) -> None:
 
 @kernel
 def _read_style(
-    xml: Array, start: int, stop: int, node: Array, cues: Array, count: int, most: int
+    xml: Array, start: int, stop: int, node: Record, cues: Array, count: int, most: int
 ) -> int:
     """Each declaration is a cue, without its spaces and its `!important`."""
     state, is_skipping = SEED, False
@@ -157,7 +167,7 @@ def _read_style(
 
 
 @kernel
-def _read_numbering(xml: Array, start: int, stop: int, node: Array, name: int) -> None:
+def _read_numbering(xml: Array, start: int, stop: int, node: Record, name: int) -> None:
     if name == _REVERSED:
         node["roles"] |= tags.REVERSED
     elif name == _TYPE and stop == start + 1:

@@ -3,7 +3,7 @@
 import numpy as np
 import regex
 
-from extract.builtin.compiled import Array, kernel
+from extract.builtin.compiled import Array, inlined
 
 # A later pattern overrides an earlier one. What none matches is a symbol.
 _PATTERNS = [
@@ -46,8 +46,8 @@ def _table() -> Array:
 _KINDS = _table()
 
 
-@kernel
+@inlined
 def kind_of(point: int) -> int:
     if point < len(_KINDS):
-        return _KINDS[point]
+        return int(_KINDS[point])
     return LETTER if point < 0x1F000 else WIDE if 0x20000 <= point < 0x40000 else SYMBOL

@@ -7,7 +7,7 @@ These steps keep whole what a reader takes as a whole.
 import numpy as np
 
 from extract.builtin import characters, tags
-from extract.builtin.compiled import Array, kernel
+from extract.builtin.compiled import Array, Record, kernel
 from extract.builtin.regions import Outline
 
 # In a text with few links, a line that is one link must be this likely.
@@ -44,15 +44,20 @@ def _shared(chances: Array, lines: Array, page: Outline) -> Array:
             sums[groups[at]] += chances[at] * line["size"]
             sizes[groups[at]] += line["size"]
     found = chances.astype(np.float64)
-    for at in np.flatnonzero(groups >= 0):
-        found[at] = sums[groups[at]] / sizes[groups[at]]
+    for at in range(len(lines)):
+        if groups[at] >= 0:
+            found[at] = sums[groups[at]] / sizes[groups[at]]
     return found
 
 
 @kernel
 def _drop_links(is_kept: Array, chances: Array, lines: Array) -> None:
     """Such a line in an article mostly points to another."""
-    if (lines["linked"] * is_kept).sum() < FEW_LINKS * (lines["size"] * is_kept).sum():
+    linked = size = 0
+    for at in range(len(lines)):
+        if is_kept[at]:
+            linked, size = linked + lines[at]["linked"], size + lines[at]["size"]
+    if linked < FEW_LINKS * size:
         for at in range(len(lines)):
             is_link = lines[at]["linked"] > ALL_LINK * lines[at]["size"]
             if (
@@ -85,7 +90,7 @@ def _fill_holes(is_kept: Array, chances: Array, lines: Array, text: Array, page:
 
 
 @kernel
-def _is_set_off(line: Array, text: Array) -> bool:
+def _is_set_off(line: Record, text: Array) -> bool:
     """Whether it is code, a row of data, a quotation, a list's item or a formula."""
     is_formula = text[line["start"]] == text[line["end"] - 1] == _DOLLAR and line["size"] > 2
     roles = (
@@ -98,7 +103,8 @@ def _is_set_off(line: Array, text: Array) -> bool:
 def _add_headings(is_kept: Array, lines: Array, page: Outline) -> None:
     """A heading right above kept text is kept. Above all of it, it must be in the text's region."""
     before = np.zeros(len(lines) + 1, np.int64)
-    before[1:] = np.cumsum(lines["size"] * is_kept)
+    for at in range(len(lines)):
+        before[at + 1] = before[at] + lines[at]["size"] * is_kept[at]
     for at in range(len(lines) - 2, -1, -1):
         if (
             lines[at]["roles"] & tags.HEADING

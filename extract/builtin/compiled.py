@@ -10,21 +10,27 @@ from numpy.typing import NDArray
 
 # Kernels are cached per user, so that nothing is written beside the install.
 _config: Any = numba.config
+_njit: Any = numba.njit
 _config.CACHE_DIR = _config.CACHE_DIR or str(platformdirs.user_cache_path("fineduck") / "kernels")
 
 Array = NDArray[Any]
+# One row of an array with named fields.
+Record = Any
+# In a kernel, `int` would leave a byte a byte.
+widened: Any = np.int64
 Function = TypeVar("Function", bound=Callable[..., object])
 
 SEED = 0x811C9DC5
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
-    return cast(Function, numba.njit(cache=True, error_model="numpy")(function))
+    return cast(Function, _njit(cache=True, **_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
-    """For a helper in an inner loop, where a call would count references to its arrays."""
-    return cast(Function, numba.njit(cache=True, error_model="numpy", forceinline=True)(function))
+    """For a helper that only kernels call: it compiles faster, and counts no references."""
+    return cast(Function, _njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 @inlined
@@ -42,7 +48,7 @@ def _fold(state: int, value: int) -> int:
     return ((state ^ value) * 0x01000193) & 0xFFFFFFFF
 
 
-fold = kernel(_fold)
+fold = inlined(_fold)
 
 
 def hashed(name: str, state: int = SEED) -> int:

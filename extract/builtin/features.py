@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extract.builtin import characters, tags
-from extract.builtin.compiled import SEED, Array, fold, inlined, kernel
+from extract.builtin.compiled import SEED, Array, Record, fold, inlined, kernel, widened
 from extract.builtin.regions import Outline, firsts_of
 
 # A line's features start with each kind of character: its share, and whether it is first or last.
@@ -29,16 +29,16 @@ class Description(NamedTuple):
     sizes: Array
 
 
-@kernel
+@inlined
 def _scaled(count: float) -> float:
-    return _LOGARITHMS[int(count)] if count < len(_LOGARITHMS) else math.log1p(count) / 3
+    return float(_LOGARITHMS[int(count)]) if count < len(_LOGARITHMS) else math.log1p(count) / 3
 
 
-@kernel
-def _prose(line: Array) -> float:
+@inlined
+def _prose(line: Record) -> float:
     """Text outside links, which counts the less the shorter it is."""
     plain = line["size"] - line["linked"]
-    return plain * min(plain / 120, 1.0)
+    return float(plain * min(plain / 120, 1.0))
 
 
 @kernel
@@ -134,7 +134,7 @@ def _read_text(points: Array, grams: Array, row: Array, echoes: Array) -> int:
     state, first, last, seen, in_ascii = SEED, -1, characters.SYMBOL, 1e-6, 0
     letters = 0
     for at in range(len(points)):
-        point = np.int64(points[at])
+        point = widened(points[at])
         kind = characters.kind_of(point)
         if kind == characters.UNSEEN:
             continue

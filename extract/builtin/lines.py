@@ -3,7 +3,7 @@
 import numpy as np
 
 from extract.builtin import characters, tags
-from extract.builtin.compiled import Array, inlined, kernel
+from extract.builtin.compiled import Array, Record, inlined, kernel, widened
 
 LINE = np.dtype(
     [
@@ -30,7 +30,8 @@ LINE = np.dtype(
     ]
 )
 # Marks in the text, for writing.py. No page's own control characters get there.
-RAISED, NOTE, LOWERED, LEVEL, NEXT_CELL = range(1, 6)
+RAISED, LOWERED, BACK, NOTE, NEXT_CELL = range(1, 6)
+_BLOCK, _HOLDER, _HEIGHT = range(3)
 _SPACE, _NEWLINE, _TAB, _NO_BREAK, _AMPERSAND, _SEMICOLON = b" \n\t\xa0&;"
 _L, _G, _A, _LESS, _MORE = b"lga<>"
 
@@ -39,16 +40,13 @@ _L, _G, _A, _LESS, _MORE = b"lga<>"
 def find(xml: Array, nodes: Array) -> tuple[Array, Array]:
     """Return the lines, and the code points of all of them, each ending in a line feed."""
     lines = np.zeros(np.count_nonzero(nodes["roles"] & tags.TEXT) + 1, LINE)
-    text, holders = np.empty(len(xml) + 3 * len(nodes), np.uint32), np.zeros(len(nodes), np.int64)
-    count, end, height = 0, 0, LEVEL
+    text, places = np.empty(len(xml) + 7 * len(nodes), np.uint32), _places(nodes)
+    count = end = height = block = 0
     gap = 0  # What is owed before the next character.
     images = controls = breaks = links = 0
     is_broken = False
     for at in range(1, len(nodes)):
-        node, line = nodes[at], lines[count]
-        roles, holder = node["roles"], holders[node["parent"]]
-        is_joined = nodes[holder]["roles"] & (tags.IN_ROW | tags.PRE)
-        holders[at] = at if roles & tags.BLOCK and not is_joined else holder
+        node, line, roles = nodes[at], lines[count], nodes[at]["roles"]
         if roles & tags.HIDDEN:
             continue
         if not roles & tags.TEXT:
@@ -56,31 +54,33 @@ def find(xml: Array, nodes: Array) -> tuple[Array, Array]:
             controls += roles & tags.CONTROL > 0
             links += roles & ~nodes[node["parent"]]["roles"] & tags.LINK > 0
             if roles & (tags.BLOCK | tags.BREAK):
-                if not is_joined:
+                if not nodes[places[node["parent"], _HOLDER]]["roles"] & (tags.IN_ROW | tags.PRE):
                     is_broken, breaks = True, breaks + (roles & tags.BREAK > 0)
                 elif roles & tags.IN_ROW:
                     gap = NEXT_CELL if roles & tags.CELL else gap or _SPACE
-                elif end > line["start"] and (roles & tags.BREAK or text[end - 1] != _NEWLINE):
+                elif roles & tags.BREAK and end > line["start"]:
                     text[end], end = _NEWLINE, end + 1
             continue
         if not node["size"] and not roles & tags.PRE:
             gap = gap or _SPACE
             continue
+        holder, wanted = places[at, _HOLDER], places[at, _HEIGHT]
         if end > line["start"] and (is_broken or holder != line["holder"]):
             count, end = _close(lines, count, text, end)
-            line, height = lines[count], LEVEL
-        is_broken, before = False, line["size"]
-        wanted = _height(roles)
-        if (
-            before
-            and not gap
-            and _are_apart(xml, nodes, nodes[line["last_node"]], node, text[end - 1])
-        ):
-            gap = _SPACE
-        if end > line["start"] and gap:
-            text[end], end = gap, end + 1
-        if wanted != height:
-            text[end], end, height = wanted, end + 1, wanted
+            line, height = lines[count], 0
+        before = line["size"]
+        if before and not gap:
+            if places[at, _BLOCK] != block:
+                has_feed = text[end - 1] == _NEWLINE or xml[node["start"]] == _NEWLINE
+                gap = _SPACE if not roles & tags.PRE else 0 if has_feed else _NEWLINE
+            elif not wanted and _are_apart(
+                xml, nodes, nodes[line["last_node"]], node, text[end - 1]
+            ):
+                gap = _SPACE
+        end = _part(text, end, height, gap if end > line["start"] else 0, wanted)
+        if wanted and roles & tags.LINK:
+            text[end], end = NOTE, end + 1
+        is_broken, height, block = False, wanted, places[at, _BLOCK]
         end, gap = _append(xml, node, text, line, end)
         line["holder"], line["holder_roles"] = holder, nodes[holder]["roles"]
         size = line["size"] - before
@@ -104,24 +104,48 @@ def find(xml: Array, nodes: Array) -> tuple[Array, Array]:
 
 
 @inlined
-def _are_apart(xml: Array, nodes: Array, one: Array, other: Array, last: int) -> bool:
+def _are_apart(xml: Array, nodes: Array, one: Record, other: Record, last: int) -> bool:
     """Styles keep two labels apart, as in `<span>Paris</span><span>Monday</span>`."""
-    if one["parent"] == other["parent"] or other["roles"] & (
-        tags.CODE | tags.PRE | tags.SUP | tags.SUB
-    ):
+    if one["parent"] == other["parent"] or other["roles"] & (tags.CODE | tags.PRE):
         return False
     if (nodes[one["parent"]]["roles"] | nodes[other["parent"]]["roles"]) & tags.BLOCK:
         return False
     kind = characters.kind_of(_point_at(xml, other["start"])[0])
     is_word_end = characters.kind_of(last) in (characters.LETTER, characters.STOP, characters.COLON)
-    return is_word_end and kind == characters.CAPITAL and one["size"] > 2
+    return bool(is_word_end and kind == characters.CAPITAL and one["size"] > 2)
 
 
 @kernel
-def _height(roles: int) -> int:
-    if roles & tags.SUP:
-        return NOTE if roles & tags.LINK else RAISED
-    return LOWERED if roles & tags.SUB else LEVEL
+def _places(nodes: Array) -> Array:
+    """Return each node's nearest block, the block that makes its line, and its height.
+
+    A height has two digits to the base of 3: RAISED or LOWERED, and then the same within that.
+    """
+    places = np.zeros((len(nodes), 3), np.int32)
+    for at in range(1, len(nodes)):
+        roles, parent = nodes[at]["roles"], nodes[at]["parent"]
+        holder, height = places[parent, _HOLDER], places[parent, _HEIGHT]
+        is_joined = nodes[holder]["roles"] & (tags.IN_ROW | tags.PRE)
+        shift = RAISED if roles & tags.SUP else LOWERED if roles & tags.SUB else 0
+        places[at, _BLOCK] = at if roles & tags.BLOCK else places[parent, _BLOCK]
+        places[at, _HOLDER] = at if roles & tags.BLOCK and not is_joined else holder
+        places[at, _HEIGHT] = 3 * shift if not height else height + (0 if height % 3 else shift)
+    return places
+
+
+@inlined
+def _part(text: Array, end: int, height: int, gap: int, wanted: int) -> int:
+    """Write what stands between two texts: the marks that leave one height, a gap, and the next's."""
+    is_other = height // 3 != wanted // 3
+    for mark in (
+        BACK if height % 3 and height != wanted else 0,
+        BACK if height and is_other else 0,
+        gap,
+        wanted // 3 if is_other else 0,
+        wanted % 3 if height != wanted else 0,
+    ):
+        text[end], end = mark, end + (mark > 0)
+    return end
 
 
 @kernel
@@ -135,7 +159,7 @@ def _close(lines: Array, count: int, text: Array, end: int) -> tuple[int, int]:
 
 
 @inlined
-def _append(xml: Array, node: Array, text: Array, line: Array, end: int) -> tuple[int, int]:
+def _append(xml: Array, node: Record, text: Array, line: Record, end: int) -> tuple[int, int]:
     """Write a text node with its spaces collapsed. Return the new end, and the gap that it leaves."""
     at, start, size, gap = node["start"], line["start"], 0, 0
     is_pre, is_code = node["roles"] & tags.PRE, node["roles"] & tags.CODE
@@ -162,7 +186,7 @@ def _append(xml: Array, node: Array, text: Array, line: Array, end: int) -> tupl
 @inlined
 def _point_at(xml: Array, at: int) -> tuple[int, int]:
     """Return a character of a text, and where the next one starts."""
-    point, at = np.int64(xml[at]), at + 1
+    point, at = widened(xml[at]), at + 1
     if point >= 0xC0:
         more = 1 + (point >= 0xE0) + (point >= 0xF0)
         point &= 0x3F >> more

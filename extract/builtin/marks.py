@@ -11,6 +11,7 @@ _LANGUAGES = ("content-language", "dc.language", "og:locale")
 _LICENCES = ("license", "dc.license", "dcterms.license")
 _READ = {*_TITLES, *_SUMMARIES, *_LANGUAGES, *_LICENCES, "robots"}
 _LICENCE_LINKS = "link[rel~=license i], a[rel~=license i], a[href*='creativecommons.org/']"
+_DEED = "[href*='/licenses/'], [href*='/publicdomain/']"
 _MOST_LICENCE_LINKS = 100
 _FOOTER = "footer, [id*=footer i], [class*=footer i]:not(body, html)"
 _PICTURE = "figure, [class*=caption i]"
@@ -57,7 +58,9 @@ def _linked_licence(document: Document) -> str | None:
     """A link that is marked as the licence, or one to Creative Commons in the footer. A photo's is not."""
     links = document.select(_LICENCE_LINKS)
     for link in reversed(links[-_MOST_LICENCE_LINKS:]):
-        is_declared = link.matches("[rel~=license i]") or link.closest(_FOOTER)
+        is_declared = link.matches("[rel~=license i]") or (
+            link.matches(_DEED) and link.closest(_FOOTER)
+        )
         if is_declared and not link.closest(_PICTURE):
             return _tidy(link.attr("href"))
     return None

@@ -131,7 +131,16 @@ def _start(features: Array, meanings: Array, layer: Array) -> Array:
             inputs[at, unit] = features[at, unit]
         for unit in range(meanings.shape[1]):
             inputs[at, features.shape[1] + unit] = meanings[at, unit]
-    return np.maximum(_dense(inputs, layer), np.float32(0))
+    states = np.zeros((len(inputs), layer.shape[1]), np.float32)
+    _add_positive(states, _dense(inputs, layer))
+    return states
+
+
+@kernel
+def _add_positive(states: Array, changes: Array) -> None:
+    for at in range(len(states)):
+        for unit in range(states.shape[1]):
+            states[at, unit] += max(changes[at, unit], np.float32(0))
 
 
 @kernel
@@ -175,7 +184,7 @@ def _update_regions(regions: Array, raised: Array, page: Outline, layer: Array) 
             inputs[at, units + gate] = within / (raised[end, count] - raised[start, count])
             inputs[at, units + count + gate] = within / everywhere
             inputs[at, units + 2 * count + gate] = raised[start, gate] / everywhere
-    regions += np.maximum(_dense(inputs, layer), np.float32(0))
+    _add_positive(regions, _dense(inputs, layer))
 
 
 @kernel

@@ -8,15 +8,15 @@ from extract.builtin.compiled import hashed
 
 _BITS = (1 << place for place in range(31))
 # These hold for all that lies within an element,
-LINK, BOLD, ITALIC, SMALL, HEADING, CODE, PRE, SUP, SUB, HIDDEN, SET_OFF, IN_ROW = (
-    next(_BITS) for _ in range(12)
+LINK, BOLD, ITALIC, SMALL, HEADING, CODE, PRE, HIDDEN, SET_OFF, IN_ROW = (
+    next(_BITS) for _ in range(10)
 )
 INHERITED = 2 * IN_ROW - 1
 # and these for the element alone.
 TEXT, BLOCK, BREAK, IMAGE, CONTROL, TABLE, ROW, CELL, HEADER, LIST, ORDERED, ITEM, ROOT = (
     next(_BITS) for _ in range(13)
 )
-REVERSED, NUMBERED, UNREAD, FALLBACK = (next(_BITS) for _ in range(4))
+SUP, SUB, REVERSED, NUMBERED, UNREAD, FALLBACK = (next(_BITS) for _ in range(6))
 
 _TAGS = {
     LINK: "a",

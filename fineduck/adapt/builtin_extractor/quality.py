@@ -21,7 +21,7 @@ class Match(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """A Han, kana or Thai character is a word."""
-    return _WORD.findall(text)
+    return list(_WORD.findall(text))
 
 
 def shingles_of(words: Sequence[str]) -> list[tuple[str, ...]]:

@@ -1,0 +1,207 @@
+"""The built-in extractor's text is good to train on."""
+
+import pytest
+
+from extract.builtin.page import Page
+from tests.extraction.support import FIRST, LAST, article, between, shown, text_of
+from tests.support import articles, page
+
+TEX = '<annotation encoding="application/x-tex">x^2 &lt; y</annotation>'
+POSTS = [
+    "I waited at the landing stage for an hour in the rain, and nobody came to tell us that the boat would not sail.",
+    "The same thing happened two winters ago, and back then the repairs took three weeks and not four days.",
+    "Does anyone know whether the bus takes bicycles? I need mine on the other side to get to work on time.",
+]
+
+
+def test_an_article_comes_without_its_menu_and_footer():
+    assert text_of(article()) == f"Ferry halted by storm\n{FIRST}\n{LAST}"
+
+
+@pytest.mark.parametrize(
+    "language", ["eng_Latn", "cmn_Hani", "tha_Thai", "arb_Arab", "hin_Deva", "rus_Cyrl"]
+)
+def test_an_article_in_any_script_is_whole(language):
+    menu = (
+        "<div>"
+        + "".join(f"<a href=/{at}>{articles(language)[at][:8]}</a> " for at in range(4))
+        + "</div>"
+    )
+    for text in articles(language):
+        assert text_of(page(text).replace("<article>", menu + "<article>")) == text
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<h2>Repairs</h2>", "Repairs"),
+        ("<ol><li>Wait<li>Walk</ol>", "1. Wait\n2. Walk"),
+        (
+            "<ol start=3><li>Wait<li><li>Walk<li value=9>Swim<li>Row</ol>",
+            "3. Wait\n5. Walk\n9. Swim\n10. Row",
+        ),
+        (
+            "<ol reversed type=I><li>Wait<li hidden>No<li>Walk<li>Swim<li>Row</ol>",
+            "IV. Wait\nIII. Walk\nII. Swim\nI. Row",
+        ),
+        (
+            "<ol type=a><li>Wait<ul><li>an hour<li>or two</ul><li>Walk</ol>",
+            "a. Wait\n  - an hour\n  - or two\nb. Walk",
+        ),
+        ("<ol><li>1. Wait<li>2. Walk</ol>", "1. Wait\n2. Walk"),
+        ("<ol><li><p>Wait</p><p>Or not</p><li><p>Walk</p></ol>", "1. Wait\nOr not\n2. Walk"),
+        ("<ul><li>-5 degrees<li>Dr. Lake</ul>", "- -5 degrees\n- Dr. Lake"),
+        ("<blockquote>We were lucky.</blockquote>", "We were lucky."),
+        (
+            "<pre><code>\ndef f(x):  \n    if x:\n\n\treturn <b>1</b> &lt; 2\n</code></pre>",
+            "def f(x):\n    if x:\n\n\treturn 1 < 2",
+        ),
+        ("<pre>  a<br>    b<div>| c</div><div>d</div>e</pre>", "  a\n    b\n| c\nd\ne"),
+        (
+            "<table><tr><th><th>Pier<th>Depth<tr><td>1<td>North<td><p>2.5 m</p>"
+            "<tr><td>2<td> <td>1.0<br>m<tr><td><td></table>",
+            "Pier | Depth\n1 | North | 2.5 m\n2 | 1.0 m",
+        ),
+        ("<div><script type='math/tex; mode=display'>E=mc^2</script></div>", "$$E=mc^2$$"),
+    ],
+)
+def test_what_is_set_into_an_article_keeps_its_shape(html, text):
+    assert between(html) == text
+
+
+@pytest.mark.parametrize(
+    ("html", "line"),
+    [
+        (
+            "10<sup>8</sup> m<sup>2</sup> 10<sup>−3</sup> H<sub>2</sub>O <sup>14</sup>C",
+            "10⁸ m² 10⁻³ H₂O ¹⁴C",
+        ),
+        (
+            "2<sup>n</sup> e<sup>ix</sup> a<sup>n+1</sup> x<sub>i</sub> 10<sup>2.5</sup>",
+            "2^n e^ix a^(n+1) x_i 10^(2.5)",
+        ),
+        (
+            "2<sup>2<sup>n</sup></sup> x<sub>i</sub><sup>2</sup> e<sup>x<sub>1</sub></sup>",
+            "2^(2^n) x_i² e^(x₁)",
+        ),
+        ("10<span style='vertical-align: super'>8</span>", "10⁸"),
+        (
+            "1<sup>st</sup> XIX<sup>e</sup> M<sup>me</sup> 3<sup>a</sup> Acme<sup>®</sup>",
+            "1st XIXe Mme 3a Acme®",
+        ),
+        (
+            "so.<sup><a href=#n>[1]</a></sup> And<sup>[<a href=#n>2</a>]</sup> so<a href=#n><sup>3</sup></a>.",
+            "so. And so.",
+        ),
+        (
+            f"<span><math><semantics><mi>x</mi>{TEX}</semantics></math></span><span aria-hidden=true>x2</span>",
+            "$x^2 < y$",
+        ),
+        (
+            "a <span class=mathml-inline style='display:none'>"
+            "<math alttext='{\\displaystyle k_1}'></math></span><img alt=k>",
+            "a $k_1$",
+        ),
+        (
+            "<span class=MathJax_Preview>ab</span><script type=math/tex>a_b</script> <img class=latex alt='\\pi'>",
+            "$a_b$ $\\pi$",
+        ),
+        (
+            "<math><mfrac><mn>1</mn><mrow><msup><mi>x</mi><mn>2</mn></msup><mo>+</mo><mn>1</mn></mrow></mfrac></math>",
+            "1/(x²+1)",
+        ),
+        (
+            "町の<ruby>図書館<rp>(</rp><rt>としょかん</rt><rp>)</rp></ruby>は\n来月",
+            "町の図書館は来月",
+        ),
+        ("\u3000a&nbsp; <b> b </b>\n c&amp;d &lt;e&gt;&nbsp;", "a b c&d <e>"),
+        ("Don&shy;au<b>dampf</b>er \x01می\u200cرود 😀", "Donaudampfer می\u200cرود 😀"),
+        (
+            "<span>Paris</span><span>Monday</span> <i>Mc</i><i>Coy</i> <b>T</b>he",
+            "Paris Monday McCoy The",
+        ),
+    ],
+)
+def test_a_line_keeps_its_meaning(html, line):
+    assert shown(f"<p>{html}</p>") == [line]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p hidden>{}</p>",
+        "<p style='color: red; DISPLAY : None !important'>{}</p>",
+        "<div style=visibility:hidden><p>{}</p></div>",
+        "<div aria-hidden=true>{}</div>",
+        "<span class='note sr-only'>{}</span>",
+        "<div class='d-none'>{}</div>",
+        "<dialog>{}</dialog>",
+        "<template><p>{0}</p></template><!-- {0} --><svg><text>{0}</text></svg>",
+        "<noscript>{0}</noscript><iframe>{0}</iframe><textarea>{0}</textarea><select><option>{0}</select>",
+    ],
+)
+def test_hidden_text_is_left_out(html):
+    assert between(html.format(POSTS[0])) == ""
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        "class='hidden md:block'",
+        "class='d-none d-lg-flex'",
+        "hidden=until-found",
+        "class=hidden-xs",
+    ],
+)
+def test_text_that_a_wide_screen_or_a_search_shows_is_not_hidden(attributes):
+    assert shown(f"<p {attributes}>seen</p>") == ["seen"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<body style=display:none>{}",
+        "<div hidden>{}</div><p>Loading",
+        "<noscript>{}</noscript>",
+        "<iframe src='a'/>{}",
+        "<script src='a'/>{}",
+    ],
+)
+def test_a_page_that_waits_for_a_script_or_is_xhtml_gives_its_text(html):
+    text = "\n".join(articles("eng_Latn"))
+    assert text_of(html.format("".join(f"<p>{line}</p>" for line in text.split("\n")))) == text
+
+
+def test_a_layout_table_is_prose():
+    menu = "<td><a href=/>Home</a><br><a href=/news>News</a>"
+    assert text_of(f"<table><tr>{menu}<td>{FIRST}<br><br>{LAST}<td></table>") == f"{FIRST}\n{LAST}"
+    assert shown(f"<table><tr><td>a<td>{FIRST} {LAST}<tr><td>b<td>{LAST} {FIRST}</table>")[:2] == [
+        "a",
+        f"{FIRST} {LAST}",
+    ]
+
+
+def posts(name):
+    return "".join(
+        f"<div class={name}><div class=by><a href=/u/{at}>rider{at}</a> 3 May 2024 9:1{at}</div>"
+        f"<p>{text}</p><a href=#new>Answer</a></div>"
+        for at, text in enumerate(POSTS)
+    )
+
+
+@pytest.mark.parametrize("name", ["comment", "maoni"])
+def test_the_comments_under_an_article_are_not_main_text(name):
+    comments = f"<section id={name}s><h3>3 readers wrote</h3>{posts(name)}</section>"
+    assert text_of(article(after=comments)) == text_of(article())
+
+
+def test_the_posts_of_a_forum_are():
+    thread = (
+        f"<title>Ferry? - Forum</title><nav><a href=/>Index</a></nav><h1>Ferry?</h1>{posts('post')}"
+    )
+    assert text_of(thread).removeprefix("Ferry?\n") == "\n".join(POSTS)
+
+
+@pytest.mark.parametrize("html", ["", " <p> </p><img>", "<ul>" + "<li><a href=/>Home</a>" * 9])
+def test_a_page_without_text_has_none(html):
+    assert Page(html).main_text() == ("", 0)
