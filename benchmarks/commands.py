@@ -112,9 +112,8 @@ def pages(bench: Bench, most: int | None = None) -> None:
     theirs = [bench.theirs(whole), bench.theirs(start_up)]
     compare("WARC to corpus with trafilatura", theirs, [first, bench.ours(start_up)])
     timing.print_disk(workspace, len(found), "document", "documents", "signals", "corpus")
-    for name in ("resiliparse", "builtin"):
-        fast = [bench.ours(each, "--extractor", name) for each in (whole, start_up)]
-        compare(f"WARC to corpus with {name}, against datatrove with trafilatura", theirs, fast)
+    fast = [bench.ours(each, "--extractor", "resiliparse") for each in (whole, start_up)]
+    compare("WARC to corpus with resiliparse, against datatrove with trafilatura", theirs, fast)
 
     rare_language(bench, whole, found)
 

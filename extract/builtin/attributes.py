@@ -33,14 +33,18 @@ _WORDED = tuple(
 )
 _HIDING_STYLES = tuple(map(hashed, ("display:none", "visibility:hidden", "visibility:collapse")))
 _RAISED, _LOWERED = hashed("vertical-align:super"), hashed("vertical-align:sub")
-# The usual names for what only a screen reader gets.
+_OFF_SCREEN = tuple(hashed(f"{side}:-") for side in ("left", "top", "text-indent"))
+# The usual names for what only a screen reader gets, and for marks beside headings and code.
 _HIDING_CLASSES = tuple(
-    map(hashed, ("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"))
-)
+    map(hashed, ("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text",
+                 "headerlink", "mw-editsection", "lineno", "linenos"))
+)  # fmt: skip
 # These hide an element unless a class such as `md:block` or `d-lg-flex` shows it on wide screens.
-_PLAIN_HIDING_CLASSES, _DISPLAY = tuple(map(hashed, ("hidden", "d-none"))), hashed("d-")
+_PLAIN_HIDING_CLASSES = tuple(map(hashed, ("hidden", "hide", "d-none")))
+_WIDE = tuple(map(hashed, ("sm:", "md:", "lg:", "xl:", "d-sm", "d-md", "d-lg", "d-xl")))
+_BUTTON = hashed("button")
 _TAG, _ATTRIBUTE, _STEM, _ENDING = map(hashed, "<=^$")
-_SPACE, _QUOTE, _EQUALS, _SEMICOLON, _BANG, _AMPERSAND, _MINUS, _ZERO, _COLON = b' "=;!&-0:'
+_SPACE, _QUOTE, _EQUALS, _SEMICOLON, _BANG, _AMPERSAND, _MINUS, _ZERO, _HASH = b' "=;!&-0#'
 _A, _Z, _LOWER = ord("a"), ord("z"), 0x20
 
 
@@ -48,7 +52,16 @@ _A, _Z, _LOWER = ord("a"), ord("z"), 0x20
 def read(xml: Array, nodes: Array) -> Array:
     """Complete the nodes, and return their cues."""
     cues, count = np.empty(1 << 13, np.uint32), 0
-    for node in nodes[1:]:
+    for at in range(1, len(nodes)):
+        node, before = nodes[at], nodes[at - 1]
+        # A button that follows text is part of a sentence.
+        if (
+            node["name"] == _BUTTON
+            and before["roles"] & tags.TEXT
+            and before["size"]
+            and before["parent"] == node["parent"]
+        ):
+            node["roles"] &= ~tags.BLOCK
         if not node["roles"] & tags.TEXT and (node["size"] or node["roles"] & tags.ITEM):
             if count + 2 * MOST_CUES > len(cues):
                 cues = np.concatenate((cues, cues))
@@ -81,10 +94,12 @@ def _read_element(xml: Array, node: Record, cues: Array, count: int) -> int:
             _read_classes(xml, start, stop, node)
         elif name == _STYLE:
             count = _read_style(xml, start, stop, node, cues, count, most)
-        elif (name == _HIDDEN and _hash_of(xml, start, stop) != _UNTIL_FOUND) or (
-            name == _ARIA_HIDDEN and _hash_of(xml, start, stop) == _TRUE
-        ):
+        elif name == _HIDDEN and _hash_of(xml, start, stop) != _UNTIL_FOUND:
             node["roles"] |= tags.HIDDEN
+        elif name == _ARIA_HIDDEN and _hash_of(xml, start, stop) == _TRUE:
+            node["roles"] |= tags.ASIDE
+        elif name == _HREF and node["size"] < 30 and find(xml, _HASH, start, stop) < stop:
+            node["roles"] |= tags.ANCHOR
         elif node["roles"] & (tags.ORDERED | tags.ITEM):
             _read_numbering(xml, start, stop, node, name)
         is_closed &= name != _OPEN
@@ -127,20 +142,19 @@ def _add_words(xml: Array, at: int, stop: int, cues: Array, count: int, most: in
 
 @kernel
 def _read_classes(xml: Array, start: int, stop: int, node: Record) -> None:
-    state, is_first, hiding, showing = SEED, True, 0, 0
+    state, is_first, hides, shows = SEED, True, False, False
     for at in range(start, stop + 1):
         if at == stop or xml[at] == _SPACE:
             if state in _HIDING_CLASSES:
                 node["roles"] |= tags.HIDDEN
-            if state in _PLAIN_HIDING_CLASSES:
-                hiding, showing = hiding + 1, showing - (xml[at - 5] == _MINUS)
+            hides |= state in _PLAIN_HIDING_CLASSES
             if is_first and state != SEED:
                 node["look"], is_first = fold(node["name"], state), False
             state = SEED
         elif not _ZERO <= xml[at] <= _ZERO + 9:
             state = fold(state, xml[at] | _LOWER)
-            showing += xml[at] == _COLON or state == _DISPLAY
-    if hiding and not showing:
+            shows |= state in _WIDE
+    if hides and not shows:
         node["roles"] |= tags.HIDDEN
 
 
@@ -163,7 +177,17 @@ def _read_style(
             is_skipping = True
         elif xml[at] != _SPACE and not is_skipping:
             state = fold(state, xml[at] | _LOWER)
+            if xml[at] == _MINUS and state in _OFF_SCREEN and _has_four_digits(xml, at + 1, stop):
+                node["roles"] |= tags.HIDDEN
     return count
+
+
+@inlined
+def _has_four_digits(xml: Array, start: int, stop: int) -> bool:
+    at = start
+    while at < stop and _ZERO <= xml[at] <= _ZERO + 9:
+        at += 1
+    return at - start >= 4
 
 
 @kernel

@@ -26,6 +26,7 @@ def chosen(chances: Array, lines: Array, text: Array, page: Outline) -> Array:
     is_kept = chances > (0.5 if chances.max() > 0.5 else POSSIBLE)
     _drop_links(is_kept, chances, lines)
     _fill_holes(is_kept, chances, lines, text, page)
+    _complete_lists(is_kept, lines, page)
     _add_headings(is_kept, lines, page)
     _drop_leftovers(is_kept, lines, text, page)
     return is_kept
@@ -100,6 +101,18 @@ def _is_set_off(line: Record, text: Array) -> bool:
 
 
 @kernel
+def _complete_lists(is_kept: Array, lines: Array, page: Outline) -> None:
+    """An item that is a link stays if most of its list does."""
+    votes = np.zeros(len(page.starts), np.int64)
+    for at in range(len(lines)):
+        if lines[at]["holder_roles"] & tags.ITEM:
+            votes[page.homes[at]] += 1 if is_kept[at] else -1
+    for at in range(len(lines)):
+        if lines[at]["holder_roles"] & tags.ITEM and votes[page.homes[at]] > 0:
+            is_kept[at] = True
+
+
+@kernel
 def _add_headings(is_kept: Array, lines: Array, page: Outline) -> None:
     """A heading right above kept text is kept. Above all of it, it must be in the text's region."""
     before = np.zeros(len(lines) + 1, np.int64)
@@ -128,7 +141,10 @@ def _drop_leftovers(is_kept: Array, lines: Array, text: Array, page: Outline) ->
             )
             is_kept[kept[place]] = not same
     for at in kept[:0:-1]:
-        has_colon = characters.kind_of(text[lines[at]["end"] - 1]) == characters.COLON
+        has_colon = (
+            characters.kind_of(text[lines[at]["end"] - 1]) == characters.COLON
+            and not lines[at]["roles"] & tags.PRE
+        )
         if lines[at]["size"] > LONGEST_LABEL or not (
             has_colon or lines[at]["roles"] & tags.HEADING
         ):

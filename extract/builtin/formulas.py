@@ -1,11 +1,24 @@
 """Puts each formula's TeX in its place, where the page has it."""
 
+import re
+
 from turbohtml import Document, Element, Text
 
-_FORMULAS = "math, script[type^='math/tex'], img.latex, img.tex, img[src*='latex.']"
+_FORMULAS = "math, script[type^='math/tex'], img.latex, img.tex, img[src*='/latex.']"
 # What MathJax drew from the scripts, in a page that was saved from a browser.
 _DRAWN = ".MathJax_Preview, .MathJax, .MathJax_Display, .MathJax_SVG, .MathJax_CHTML"
 _SCRIPTS = {"msup": ("sup",), "msub": ("sub",), "msubsup": ("sub", "sup")}
+_SCRIPTS |= {"mover": ("sup",), "munder": ("sub",), "munderover": ("sub", "sup")}
+# What comes before an element's parts, between them and after them.
+_SIGNS = {
+    "msqrt": ("√(", "", ")"),
+    "mroot": ("root(", ", ", ")"),
+    "mfenced": ("(", ", ", ")"),
+    "mtable": ("[", "; ", "]"),
+    "mtr": ("", ", ", ""),
+    "mfrac": ("", "/", ""),
+}
+_COMMENT = re.compile(r"(?<!\\)%.*\n")
 
 
 def write_out(document: Document) -> None:
@@ -18,7 +31,7 @@ def write_out(document: Document) -> None:
         if element in inner:
             continue
         inner.update(element.iter_elements("math"))
-        if tex := " ".join(_tex_of(element).split()):
+        if tex := " ".join(_COMMENT.sub(" ", _tex_of(element)).split()):
             is_display = element.attr("display") == "block" or "display" in (
                 element.attr("type") or ""
             )
@@ -47,17 +60,34 @@ def _with_wrapper(element: Element) -> Element:
 
 
 def _flatten(math: Element) -> None:
-    """Without TeX, powers, indices, fractions and roots still keep their meaning."""
+    """Without TeX, powers, indices, fractions, roots and matrices still keep their meaning."""
     math.remove("annotation, annotation-xml")
-    for element in list(math.iter_elements([*_SCRIPTS, "mfrac", "msqrt"])):
-        parts = [each for each in element if isinstance(each, Element)]
+    for space in [
+        each for each in math.descendants if isinstance(each, Text) and each.data.isspace()
+    ]:
+        space.decompose()
+    for element in list(math.iter_elements([*_SCRIPTS, *_SIGNS])):
+        parts, neighbour = (
+            [each for each in element if isinstance(each, Element)],
+            element.previous_sibling,
+        )
         for part, tag in zip(parts[1:], _SCRIPTS.get(element.tag, ()), strict=False):
             part.wrap(Element(tag))
-        if element.tag == "msqrt":
-            element.insert(0, Text("√("))
-            element.append(Text(")"))
-        elif element.tag == "mfrac" and len(parts) == 2:
-            parts[0].insert_after(Text("/"))
+        before, between, after = _SIGNS.get(element.tag, ("", "", ""))
+        for part in parts[1:] if between else ():
+            part.insert_before(Text(between))
+        if element.tag == "mfrac":
             for part in (each for each in parts if each.tag not in {"mi", "mn"}):
-                part.insert_before(Text("("))
-                part.insert_after(Text(")"))
+                _enclose(part, "(", ")")
+            if any(
+                isinstance(each, Element) and each.tag != "mo"
+                for each in (neighbour, element.next_sibling)
+            ):
+                before, after = "(", ")"
+        _enclose(element, before, after)
+
+
+def _enclose(element: Element, before: str, after: str) -> None:
+    if before:
+        element.insert(0, Text(before))
+        element.append(Text(after))

@@ -2,6 +2,8 @@
 
 import re
 
+import regex
+
 from extract.builtin import lines
 
 LONGEST = 30
@@ -12,9 +14,12 @@ _SCRIPTS = {
     _RAISED: ("^", str.maketrans(_PLAIN, _HIGH)),
     _LOWERED: ("_", str.maketrans(_PLAIN, _LOW)),
 }
-_FOOTNOTE = re.compile(r"\[[^\]]+\]|\(?[\d*†‡, –-]+\)?")
-# Raised letters that end an ordinal or an abbreviation: 1st, 2e, XIXe, Mme, no. But 2^n and e^ix.
-_ENDING = re.compile(rf"(\d|[^\W\d]{{2}}|[A-Zn])\.?{_RAISED}([^\W\dijknmxt]|[^\W\d]{{2,4}})\.?$")
+# Raised letters that end an ordinal or an abbreviation: 1st, 2e, 1-й, XIXe, Mme, Dr. But 2^p, e^ix.
+_ENDING = regex.compile(
+    rf"(\d{_RAISED}[aeo]|(\p{{L}}\p{{L}}|[A-Zn])\.?{_RAISED}[eor]"
+    rf"|(\d|\p{{L}}\p{{L}}|[A-Zn])\.?{_RAISED}-?(\p{{Ll}}{{2,5}}|[\p{{L}}--\p{{ASCII}}--\p{{Greek}}]))\.?$",
+    regex.V1,
+)
 
 
 def written(line: str) -> str:
@@ -36,14 +41,16 @@ def _shifted(found: re.Match[str]) -> str:
     if not 0 < len(text) <= LONGEST or "\n" in whole or chr(lines.NEXT_CELL) in whole:
         return whole
     # The number of a note would read as a power.
-    if height == _RAISED and (is_link or text[0] == "[") and _FOOTNOTE.fullmatch(text):
+    if height == _RAISED and (is_link or (text[0] == "[" and text[-1] == "]")):
         return ""
     sign, table = _SCRIPTS[height]
     if not text.strip(_PLAIN + _HIGH + _LOW):
         return text.translate(table)
     has_base = before[-1:].strip(f" {_RAISED}{_LOWERED}{chr(lines.NEXT_CELL)}")
     is_sign = not any(map(str.isalnum, text)) or text.upper() in {"TM", "SM"}
-    if is_link or is_sign or not has_base or _ENDING.search(before + height + text):
+    if is_sign or not has_base or _ENDING.search(before + height + text):
         return whole
-    is_one = (text.isalnum() and not set(text) & set(_HIGH + _LOW)) or text[0] + text[-1] == "()"
+    is_followed = found.string[found.end() : found.end() + 1].isalnum()
+    is_word = text.isalnum() and not set(text) & set(_HIGH + _LOW) and not is_followed
+    is_one = is_word or text[0] + text[-1] == "()"
     return sign + (text if is_one else f"({text})")

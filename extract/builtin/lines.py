@@ -31,7 +31,7 @@ LINE = np.dtype(
 )
 # Marks in the text, for writing.py. No page's own control characters get there.
 RAISED, LOWERED, BACK, NOTE, NEXT_CELL = range(1, 6)
-_BLOCK, _HOLDER, _HEIGHT = range(3)
+_BLOCK, _HOLDER, _OUTER, _INNER, _LINK = range(5)
 _SPACE, _NEWLINE, _TAB, _NO_BREAK, _AMPERSAND, _SEMICOLON = b" \n\t\xa0&;"
 _L, _G, _A, _LESS, _MORE = b"lga<>"
 
@@ -41,7 +41,7 @@ def find(xml: Array, nodes: Array) -> tuple[Array, Array]:
     """Return the lines, and the code points of all of them, each ending in a line feed."""
     lines = np.zeros(np.count_nonzero(nodes["roles"] & tags.TEXT) + 1, LINE)
     text, places = np.empty(len(xml) + 7 * len(nodes), np.uint32), _places(nodes)
-    count = end = height = block = 0
+    count = end = last = block = 0  # `last` is the line's latest text node.
     gap = 0  # What is owed before the next character.
     images = controls = breaks = links = 0
     is_broken = False
@@ -59,28 +59,26 @@ def find(xml: Array, nodes: Array) -> tuple[Array, Array]:
                 elif roles & tags.IN_ROW:
                     gap = NEXT_CELL if roles & tags.CELL else gap or _SPACE
                 elif roles & tags.BREAK and end > line["start"]:
-                    text[end], end = _NEWLINE, end + 1
+                    if places[at, _BLOCK] != block and text[end - 1] != _NEWLINE:
+                        text[end], end = _NEWLINE, end + 1
+                    text[end], end, block = _NEWLINE, end + 1, places[at, _BLOCK]
             continue
         if not node["size"] and not roles & tags.PRE:
             gap = gap or _SPACE
             continue
-        holder, wanted = places[at, _HOLDER], places[at, _HEIGHT]
+        holder = places[at, _HOLDER]
         if end > line["start"] and (is_broken or holder != line["holder"]):
             count, end = _close(lines, count, text, end)
-            line, height = lines[count], 0
+            line, last = lines[count], 0
         before = line["size"]
         if before and not gap:
             if places[at, _BLOCK] != block:
                 has_feed = text[end - 1] == _NEWLINE or xml[node["start"]] == _NEWLINE
                 gap = _SPACE if not roles & tags.PRE else 0 if has_feed else _NEWLINE
-            elif not wanted and _are_apart(
-                xml, nodes, nodes[line["last_node"]], node, text[end - 1]
-            ):
+            elif not places[at, _OUTER] and _are_apart(xml, nodes, places, last, at, text[end - 1]):
                 gap = _SPACE
-        end = _part(text, end, height, gap if end > line["start"] else 0, wanted)
-        if wanted and roles & tags.LINK:
-            text[end], end = NOTE, end + 1
-        is_broken, height, block = False, wanted, places[at, _BLOCK]
+        end = _part(text, end, nodes, places, last, gap if end > line["start"] else 0, at)
+        is_broken, last, block = False, at, places[at, _BLOCK]
         end, gap = _append(xml, node, text, line, end)
         line["holder"], line["holder_roles"] = holder, nodes[holder]["roles"]
         size = line["size"] - before
@@ -104,47 +102,67 @@ def find(xml: Array, nodes: Array) -> tuple[Array, Array]:
 
 
 @inlined
-def _are_apart(xml: Array, nodes: Array, one: Record, other: Record, last: int) -> bool:
-    """Styles keep two labels apart, as in `<span>Paris</span><span>Monday</span>`."""
-    if one["parent"] == other["parent"] or other["roles"] & (tags.CODE | tags.PRE):
+def _are_apart(xml: Array, nodes: Array, places: Array, last: int, at: int, ending: int) -> bool:
+    """Styles keep two links apart, and two labels, as in `<span>Paris</span><span>Monday</span>`."""
+    one, other = nodes[last], nodes[at]
+    if (
+        one["parent"] == other["parent"]
+        or other["roles"] & (tags.CODE | tags.PRE)
+        or one["size"] < 3
+    ):
         return False
     if (nodes[one["parent"]]["roles"] | nodes[other["parent"]]["roles"]) & tags.BLOCK:
         return False
+    if 0 < places[last, _LINK] < places[at, _LINK]:
+        return True
     kind = characters.kind_of(_point_at(xml, other["start"])[0])
-    is_word_end = characters.kind_of(last) in (characters.LETTER, characters.STOP, characters.COLON)
-    return bool(is_word_end and kind == characters.CAPITAL and one["size"] > 2)
+    is_word_end = characters.kind_of(ending) in (
+        characters.LETTER,
+        characters.STOP,
+        characters.COLON,
+    )
+    return bool(is_word_end and kind == characters.CAPITAL)
 
 
 @kernel
 def _places(nodes: Array) -> Array:
-    """Return each node's nearest block, the block that makes its line, and its height.
+    """Return what each node lies in: a block, the block that makes its line, two shifts and a link.
 
-    A height has two digits to the base of 3: RAISED or LOWERED, and then the same within that.
+    A shift is a superscript or a subscript. The second lies within the first.
     """
-    places = np.zeros((len(nodes), 3), np.int32)
+    places = np.zeros((len(nodes), 5), np.int32)
     for at in range(1, len(nodes)):
         roles, parent = nodes[at]["roles"], nodes[at]["parent"]
-        holder, height = places[parent, _HOLDER], places[parent, _HEIGHT]
-        is_joined = nodes[holder]["roles"] & (tags.IN_ROW | tags.PRE)
-        shift = RAISED if roles & tags.SUP else LOWERED if roles & tags.SUB else 0
-        places[at, _BLOCK] = at if roles & tags.BLOCK else places[parent, _BLOCK]
-        places[at, _HOLDER] = at if roles & tags.BLOCK and not is_joined else holder
-        places[at, _HEIGHT] = 3 * shift if not height else height + (0 if height % 3 else shift)
+        for column in range(5):
+            places[at, column] = places[parent, column]
+        if roles & tags.BLOCK:
+            places[at, _BLOCK] = at
+            if not nodes[places[at, _HOLDER]]["roles"] & (tags.IN_ROW | tags.PRE):
+                places[at, _HOLDER] = at
+        if roles & (tags.SUP | tags.SUB) and not places[at, _INNER]:
+            places[at, _INNER if places[at, _OUTER] else _OUTER] = at
+        if roles & tags.LINK and not places[at, _LINK]:
+            places[at, _LINK] = at
     return places
 
 
 @inlined
-def _part(text: Array, end: int, height: int, gap: int, wanted: int) -> int:
-    """Write what stands between two texts: the marks that leave one height, a gap, and the next's."""
-    is_other = height // 3 != wanted // 3
-    for mark in (
-        BACK if height % 3 and height != wanted else 0,
-        BACK if height and is_other else 0,
-        gap,
-        wanted // 3 if is_other else 0,
-        wanted % 3 if height != wanted else 0,
-    ):
-        text[end], end = mark, end + (mark > 0)
+def _part(text: Array, end: int, nodes: Array, places: Array, last: int, gap: int, at: int) -> int:
+    """Write what stands between two texts: the ends of shifts, a gap, and the starts of others."""
+    for level in (_INNER, _OUTER):
+        if 0 < places[last, level] != places[at, level]:
+            text[end], end = BACK, end + 1
+    text[end], end = gap, end + (gap > 0)
+    for level in (_OUTER, _INNER):
+        if 0 < places[at, level] != places[last, level]:
+            text[end], end = (
+                RAISED if nodes[places[at, level]]["roles"] & tags.SUP else LOWERED,
+                end + 1,
+            )
+    # A link to a place, that holds nothing but the shifted text.
+    shift, link = nodes[places[at, _OUTER]], nodes[places[at, _LINK]]
+    if places[at, _OUTER] and link["roles"] & tags.ANCHOR and link["size"] <= shift["size"]:
+        text[end], end = NOTE, end + 1
     return end
 
 

@@ -14,7 +14,7 @@ _LICENCE_LINKS = "link[rel~=license i], a[rel~=license i], a[href*='creativecomm
 _DEED = "[href*='/licenses/'], [href*='/publicdomain/']"
 _MOST_LICENCE_LINKS = 100
 _FOOTER = "footer, [id*=footer i], [class*=footer i]:not(body, html)"
-_PICTURE = "figure, [class*=caption i]"
+_PICTURE = "figure, [class*=caption i], [class*=credit i]:not(footer *)"
 
 
 class Marks(NamedTuple):

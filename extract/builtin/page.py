@@ -32,6 +32,8 @@ _RUBY_READINGS = "rt, rp, rtc"
 _SELF_CLOSED = re.compile(
     r"(?i)<(iframe|textarea|select|script|style|title|i|span)((?:\s[^<>]*)?)/>"
 )
+# Where the parser has stopped nesting, it puts an element's text after it.
+_SCRIPT = re.compile(r"(?is)<(script|style)\b.*?(?:</\1\s*>|\Z)")
 _FEW_LINES = 10
 
 
@@ -43,9 +45,11 @@ class Page:
         sizes = self._nodes["size"]
         unread = sizes[self._nodes["roles"] & tags.UNREAD > 0].sum()
         if len(self._lines) < _FEW_LINES or 2 * unread > sizes[0]:
-            closed, count = _SELF_CLOSED.subn(r"<\1\2></\1>", html)
+            html, count = _SELF_CLOSED.subn(r"<\1\2></\1>", html)
             if count:
-                self._read(closed)
+                self._read(html)
+        if self._nodes[0]["roles"] & tags.TOO_DEEP:
+            self._read(_SCRIPT.sub("", html))
 
     def _read(self, html: str) -> None:
         document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)

@@ -15,9 +15,13 @@ def mark_rows(nodes: Array) -> None:
     """Give IN_ROW to all that lies within a row of data: one of several with two small cells or more."""
     lines, cells = np.zeros(len(nodes), np.int32), np.zeros(len(nodes), np.int32)
     headers, largest = np.zeros(len(nodes), np.int32), np.zeros(len(nodes), np.int32)
+    links = np.zeros(len(nodes), np.int32)
     for at in range(len(nodes) - 1, 0, -1):
         roles, parent, size = nodes[at]["roles"], nodes[at]["parent"], nodes[at]["size"]
+        links[parent] += links[at] + (roles & ~nodes[parent]["roles"] & tags.LINK > 0)
         if roles & tags.CELL and size:
+            # Links on several lines are a menu.
+            size = max(size, PLAIN_CELL[0] + 1) if links[at] > 1 and lines[at] else size
             cells[parent] += 1
             headers[parent] += roles & tags.HEADER > 0
             largest[parent] = max(largest[parent], size)

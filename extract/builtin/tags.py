@@ -16,7 +16,7 @@ INHERITED = 2 * IN_ROW - 1
 TEXT, BLOCK, BREAK, IMAGE, CONTROL, TABLE, ROW, CELL, HEADER, LIST, ORDERED, ITEM, ROOT = (
     next(_BITS) for _ in range(13)
 )
-SUP, SUB, REVERSED, NUMBERED, UNREAD, FALLBACK = (next(_BITS) for _ in range(6))
+SUP, SUB, REVERSED, NUMBERED, UNREAD, ASIDE, ANCHOR, TOO_DEEP = (next(_BITS) for _ in range(8))
 
 _TAGS = {
     LINK: "a",
@@ -28,7 +28,8 @@ _TAGS = {
     PRE: "pre listing xmp plaintext",
     SUP: "sup",
     SUB: "sub",
-    HIDDEN | FALLBACK: "noscript",
+    # Hidden, unless it is much of the page.
+    ASIDE: "noscript",
     SET_OFF: "blockquote dl",
     BLOCK: "address article aside blockquote body button caption center dd details dialog dir div "
     "dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend "

@@ -34,6 +34,8 @@ _WIDTHS = np.array(
     [3 if 0xE3 <= byte <= 0xED else byte >= 0xC0 or 0x20 < byte < 0x80 for byte in range(256)],
     np.uint8,
 )
+# A little deeper, the parser stops nesting.
+DEEPEST = 500
 
 
 @kernel
@@ -44,7 +46,7 @@ def read(xml: Array) -> Array:
         most += 2 * (xml[at] == _OPEN)
     nodes = np.empty(most, NODE)
     _add(nodes, 0, 0, tags.BLOCK | tags.ROOT, 0, 0, 0)
-    count, parent, at = 1, 0, 0
+    count, parent, at, depth = 1, 0, 0, 0
     while at < len(xml) - 1:
         start = at
         if xml[at] != _OPEN:
@@ -65,11 +67,13 @@ def read(xml: Array) -> Array:
             at += 1
         attributes, at = at, find(xml, _CLOSE, at, len(xml))
         if xml[start + 1] == _SLASH:
-            parent = nodes[parent]["parent"]
+            parent, depth = nodes[parent]["parent"], depth - 1
         else:
             roles = tags.ROLES[name % tags.SLOTS] if tags.NAMES[name % tags.SLOTS] == name else 0
             _add(nodes, count, name, roles, parent, attributes, at)
-            parent = parent if xml[at - 1] == _SLASH else count
+            if xml[at - 1] != _SLASH:
+                parent, depth = count, depth + 1
+            nodes[0]["roles"] |= tags.TOO_DEEP if depth > DEEPEST else 0
             count += 1
         at += 1
     for at in range(count - 1, 0, -1):

@@ -5,19 +5,22 @@ import numpy as np
 from extract.builtin import tags
 from extract.builtin.compiled import Array, kernel
 
-# Characters. A page that shows fewer, and hides several times as many in one element, is waiting
-# for a script to show it.
-BARE_PAGE, TIMES = 1000, 4
+# Characters. A page that shows fewer, in no paragraph, and hides several times as many in one
+# element, is waiting for a script to show it.
+BARE_PAGE, PARAGRAPH, TIMES = 1000, 100, 4
 # A `noscript` with more characters, and such a share of the page, is no plea to turn scripts on.
-LONGEST_PLEA, FALLBACK_SHARE = 200, 0.25
+# And what `aria-hidden` marks is then the page behind a dialog.
+LONGEST_ASIDE, ASIDE_SHARE = 400, 1 / 3
 
 
 @kernel
 def settle(nodes: Array) -> None:
     for node in nodes:
-        is_long = node["size"] > max(LONGEST_PLEA, FALLBACK_SHARE * nodes[0]["size"])
-        if node["roles"] & tags.ROOT or (node["roles"] & tags.FALLBACK and is_long):
+        is_short = node["size"] <= max(LONGEST_ASIDE, ASIDE_SHARE * nodes[0]["size"])
+        if node["roles"] & tags.ROOT:
             node["roles"] &= ~tags.HIDDEN
+        elif node["roles"] & tags.ASIDE and is_short:
+            node["roles"] |= tags.HIDDEN
     # The element that is waiting may hide another.
     for _ in range(2):
         nodes[_waiting(nodes)]["roles"] &= ~tags.HIDDEN
@@ -35,7 +38,8 @@ def _waiting(nodes: Array) -> int:
         is_shown[at] = is_due and not roles & (tags.HIDDEN | tags.UNREAD)
         if is_due and roles & tags.HIDDEN and size > most:
             largest, most = at, size
-        shown += size if is_shown[at] and roles & tags.TEXT else 0
-        if shown >= BARE_PAGE:
-            return 0
+        if is_shown[at] and roles & tags.TEXT:
+            shown += size
+            if shown >= BARE_PAGE or size >= PARAGRAPH:
+                return 0
     return largest if most > max(BARE_PAGE, TIMES * shown) else 0

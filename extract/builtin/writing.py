@@ -6,7 +6,8 @@ from extract.builtin import heights, lines, lists, tags
 from extract.builtin.compiled import Array
 
 _NEXT_CELL = chr(lines.NEXT_CELL)
-_OWN_MARKER = re.compile(r"[•▪●✓✔]|[-–—·*] |\(?(\d{1,3}|[a-z])[.)] |\d+[、．）]")
+_OWN_BULLET = re.compile(r"[•▪●✓✔]|[-–—·*] ")
+_RULE = re.compile(r"[-_=*~—─ ]{4,}")
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 DEEPEST_INDENT = 4
@@ -26,9 +27,14 @@ def written(text: str, chosen: Array, markers: Array) -> str:
         if marker and line:
             # A list that only frames the text indents nothing.
             outermost = min(outermost or depth, depth)
-            label = "" if _OWN_MARKER.match(line) else _label(marker, number)
+            label = _label(marker, number)
+            if _OWN_BULLET.match(line) if marker == lists.BULLET else line.startswith(label):
+                label = ""
+            elif "\n" in line:
+                label = label.rstrip() + "\n"
             line = "  " * min(depth - outermost, DEEPEST_INDENT) + label + line
-        found.append(line)
+        if roles & tags.PRE or not _RULE.fullmatch(line):
+            found.append(line)
     return "\n".join(filter(None, found))
 
 

@@ -35,6 +35,15 @@ def test_the_shipped_model_beats_trafilatura_on_pages_that_it_never_saw(known, f
     assert ours > theirs + 0.03
 
 
+def test_pages_with_a_higher_confidence_have_better_text(known):
+    unseen = [each for each in known if each.collection in pages.TEST_ONLY][::2]
+    ranked = sorted(unseen, key=lambda each: Page(each.html).main_text()[1])
+    low, high = (
+        f1(part, lambda html: Page(html).main_text()[0]) for part in (ranked[:50], ranked[-200:])
+    )
+    assert low < high - 0.1
+
+
 def test_it_takes_under_a_sixth_of_trafilaturas_time(known, shared, full_size):
     from benchmarks.extractors import print_times
 

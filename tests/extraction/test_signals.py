@@ -7,7 +7,6 @@ from extract.builtin.page import Page
 from fineduck import Corpus, FineduckError
 from fineduck.ingest import planning
 from fineduck.ingest.extract_batch import Plan, extract_batch
-from tests.extraction.support import article
 from tests.inputs.support import records, saved
 from tests.support import SHARED, articles, cli, page, rows, warc_record
 
@@ -46,13 +45,6 @@ DEED = "https://creativecommons.org/licenses/by/4.0/"
 )
 def test_a_page_has_marks(html, mark, value):
     assert getattr(Page(html).marks, mark) == value
-
-
-def test_confidence_is_lower_where_the_main_text_is_unclear():
-    scraps = (
-        "<div>Opening hours</div><div>Call us today</div><div>Free delivery from 50 euros</div>"
-    )
-    assert Page(scraps).main_text()[1] < Page(article()).main_text()[1] > 0.9
 
 
 @pytest.fixture

@@ -51,6 +51,18 @@ def test_an_article_in_any_script_is_whole(language):
         ("<ol><li>1. Wait<li>2. Walk</ol>", "1. Wait\n2. Walk"),
         ("<ol><li><p>Wait</p><p>Or not</p><li><p>Walk</p></ol>", "1. Wait\nOr not\n2. Walk"),
         ("<ul><li>-5 degrees<li>Dr. Lake</ul>", "- -5 degrees\n- Dr. Lake"),
+        ("<ol start=7><li>1. FC Köln<li>2. Mai</ol>", "7. 1. FC Köln\n8. 2. Mai"),
+        (
+            "<ol><li>Wait<li><a href=/t>Buy a ticket</a><li>Board</ol>",
+            "1. Wait\n2. Buy a ticket\n3. Board",
+        ),
+        ("<ol><li><pre>if x:\n  y</pre><li>Run</ol>", "1.\nif x:\n  y\n2. Run"),
+        (
+            "<pre><div><span class=linenos>1</span>x</div><div><br></div><div>y</div></pre>",
+            "x\n\ny",
+        ),
+        ("<h2>Repairs<a class=headerlink href=#r>¶</a></h2>", "Repairs"),
+        ("<p>__________</p>", ""),
         ("<blockquote>We were lucky.</blockquote>", "We were lucky."),
         (
             "<pre><code>\ndef f(x):  \n    if x:\n\n\treturn <b>1</b> &lt; 2\n</code></pre>",
@@ -83,6 +95,37 @@ def test_what_is_set_into_an_article_keeps_its_shape(html, text):
         (
             "2<sup>2<sup>n</sup></sup> x<sub>i</sub><sup>2</sup> e<sup>x<sub>1</sub></sup>",
             "2^(2^n) x_i² e^(x₁)",
+        ),
+        (
+            "10<sup>6</sup><sup><a href=#n>[2]</a></sup><sup><a href=#m>iv</a></sup> x<sup>2</sup> <sup>14</sup>C",
+            "10⁶ x² ¹⁴C",
+        ),
+        (
+            "<a href=/w#a>E=mc<sup>2</sup></a> and <a href=/w>10<sup>6</sup> people</a>",
+            "E=mc² and 10⁶ people",
+        ),
+        (
+            "2<sup>p</sup>-1 A<sup>T</sup> a<sup>n</sup>b 1<sup>-й</sup> 2<sup>ièmes</sup>",
+            "2^p-1 A^T a^(n)b 1-й 2ièmes",
+        ),
+        ("<math><mn>2</mn><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "2(1/2)"),
+        ("<math><munderover><mo>∑</mo><mi>i</mi><mn>10</mn></munderover></math>", "∑_i¹⁰"),
+        ("<math><msup>\n<mi>e</mi>\n<mi>x</mi>\n</msup></math>", "e^x"),
+        (
+            "<math><mtable><mtr><mtd>1</mtd><mtd>2</mtd></mtr><mtr><mtd>3</mtd></mtr></mtable></math>",
+            "[1, 2; 3]",
+        ),
+        (
+            "<math><mi>f</mi><mfenced><mi>x</mi><mroot><mi>y</mi><mn>3</mn></mroot></mfenced></math>",
+            "f(x, root(y, 3))",
+        ),
+        (
+            "<script type=math/tex>a % why\n+5\\%</script><img src=/gloves-latex.jpg alt=Gloves>",
+            "$a +5\\%$",
+        ),
+        (
+            "Press <button>Save</button> now. <a href=/a>健康</a><a href=/b>中医</a>",
+            "Press Save now. 健康 中医",
         ),
         ("10<span style='vertical-align: super'>8</span>", "10⁸"),
         (
@@ -135,6 +178,10 @@ def test_a_line_keeps_its_meaning(html, line):
         "<div aria-hidden=true>{}</div>",
         "<span class='note sr-only'>{}</span>",
         "<div class='d-none'>{}</div>",
+        "<div class='hidden hover:underline'>{}</div>",
+        "<div style='position:absolute; left: -9999px'>{}</div>",
+        "<div style=display:none>" + "{0}" * 30 + "</div>",
+        "<noscript>{0}{0}</noscript>",
         "<dialog>{}</dialog>",
         "<template><p>{0}</p></template><!-- {0} --><svg><text>{0}</text></svg>",
         "<noscript>{0}</noscript><iframe>{0}</iframe><textarea>{0}</textarea><select><option>{0}</select>",
@@ -172,6 +219,20 @@ def test_a_page_that_waits_for_a_script_or_is_xhtml_gives_its_text(html):
     assert text_of(html.format("".join(f"<p>{line}</p>" for line in text.split("\n")))) == text
 
 
+def test_an_article_behind_a_dialog_is_not_hidden():
+    text = articles("eng_Latn")[0]
+    html = f"<div aria-hidden=true>{page(text)}</div><div role=dialog><p>We use cookies.</p></div>"
+    assert text in text_of(html)
+
+
+def test_scripts_stay_out_where_the_parser_stops_nesting():
+    assert shown("<div>" * 600 + "a<script>var x</script><style>p {}</style>") == ["a"]
+
+
+def test_code_that_ends_in_a_colon_is_no_leftover():
+    assert text_of(f"<p>{FIRST}<p>{LAST}<pre>Enter your password:</pre>").endswith("password:")
+
+
 def test_a_layout_table_is_prose():
     menu = "<td><a href=/>Home</a><br><a href=/news>News</a>"
     assert text_of(f"<table><tr>{menu}<td>{FIRST}<br><br>{LAST}<td></table>") == f"{FIRST}\n{LAST}"
@@ -179,6 +240,11 @@ def test_a_layout_table_is_prose():
         "a",
         f"{FIRST} {LAST}",
     ]
+
+
+def test_a_menu_in_a_cell_is_no_data():
+    rows = "<tr><td>a<td>b" * 2 + "<tr><td><a href=/>Home</a><br><a href=/>News</a><td>c"
+    assert shown(f"<table>{rows}</table>") == ["a | b", "a | b", "Home", "News", "c"]
 
 
 def posts(name):
