@@ -34,7 +34,7 @@ _SELF_CLOSED = re.compile(
 )
 # Where the parser has stopped nesting, it puts an element's text after it.
 _SCRIPT = re.compile(r"(?is)<(script|style)\b.*?(?:</\1\s*>|\Z)")
-_FEW_LINES = 10
+_FEW_LINES, _MOST = 10, 0.8
 
 
 class Page:
@@ -42,9 +42,8 @@ class Page:
         if len(html) > limits.PAGE_TAGS < html.count("<"):
             raise SkippedError("too_many_elements")
         self._read(html)
-        sizes = self._nodes["size"]
-        unread = sizes[self._nodes["roles"] & tags.UNREAD > 0].sum()
-        if len(self._lines) < _FEW_LINES or 2 * unread > sizes[0]:
+        is_much_hidden = self._lines["size"].sum() < _MOST * self._nodes[0]["size"]
+        if len(self._lines) < _FEW_LINES or is_much_hidden:
             html, count = _SELF_CLOSED.subn(r"<\1\2></\1>", html)
             if count:
                 self._read(html)

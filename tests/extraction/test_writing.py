@@ -212,6 +212,7 @@ def test_text_that_a_wide_screen_or_a_search_shows_is_not_hidden(attributes):
         "<noscript>{}</noscript>",
         "<iframe src='a'/>{}",
         "<script src='a'/>{}",
+        "<p><a href=/>Home</a>" * 12 + "<p><i aria-hidden='true'/></p>{}",
     ],
 )
 def test_a_page_that_waits_for_a_script_or_is_xhtml_gives_its_text(html):
