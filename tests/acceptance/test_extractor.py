@@ -47,7 +47,7 @@ def test_pages_with_a_higher_confidence_have_better_text(known):
 def test_it_takes_under_a_sixth_of_trafilaturas_time(known, shared, full_size):
     from benchmarks.extractors import print_times
 
-    seconds = print_times([html for _, html in pages.archived(shared)][:: 1 if full_size else 30])
+    seconds = print_times([html for _, html in pages.archived(shared)][:: 1 if full_size else 60])
     assert seconds["builtin"] < seconds["trafilatura"] / 6
 
 

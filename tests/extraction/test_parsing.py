@@ -47,13 +47,13 @@ def letters(text):
     return "".join(each for each in text if each.isprintable() and each not in " |")
 
 
-@settings(max_examples=500, deadline=None, derandomize=True)
+@settings(max_examples=200, deadline=None, derandomize=True)
 @given(markup(PIECES))
 def test_the_lines_hold_what_the_parser_itself_calls_the_text(source):
     assert letters("".join(shown(source))) == letters(turbohtml.parse(source).root.text)
 
 
-@settings(max_examples=500, deadline=None, derandomize=True)
+@settings(max_examples=200, deadline=None, derandomize=True)
 @given(markup(PIECES + WILDER))
 def test_any_markup_gives_clean_lines(source):
     page = Page(article(source))

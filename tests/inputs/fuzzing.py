@@ -276,7 +276,7 @@ def check(sample, content, folder):
     assert all((text is None) != (reason is None) for text, reason, *_ in outcomes)
     assert not any("extractor_" in (reason or "") for _, reason, *_ in outcomes), outcomes
     # An ingest warns of an input without records.
-    if notes or not found or any(reason or is_cut for _, reason, is_cut in outcomes):
+    if notes or not found or any(each.reason or each.truncated for each in outcomes):
         return "reported"
     given = "\n".join(text for text, *_ in outcomes)
     for at, text in enumerate(TEXTS):
