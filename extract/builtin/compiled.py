@@ -51,7 +51,8 @@ def _fold(state: int, value: int) -> int:
 fold = inlined(_fold)
 
 
-def hashed(name: str, state: int = SEED) -> int:
+def hashed(name: str) -> int:
+    state = SEED
     for byte in name.encode():
         state = _fold(state, byte)
     return state

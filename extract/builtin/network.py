@@ -57,8 +57,8 @@ class Network:
 
 
 @cache
-def load(path: Path = WEIGHTS) -> Network:
-    return Network(path)
+def load() -> Network:
+    return Network(WEIGHTS)
 
 
 def _slots(cues: Array) -> Array:

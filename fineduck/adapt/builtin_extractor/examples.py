@@ -27,7 +27,6 @@ class Example(NamedTuple):
     """An unlabelled line has no weight. `f1_weight` is 0 where too few are labelled for an F1."""
 
     site: str
-    fold: int
     page: Description
     labels: Array
     weights: Array
@@ -64,7 +63,7 @@ def _example(known: Known) -> Example | None:
     weights, shares = weights * ~np.isnan(shares), np.nan_to_num(shares)
     # Each page counts alike, whatever its length and its menus.
     weights *= weight / (0.7 * (weights * shares).sum() + 0.3 * weights.sum() + 10)
-    return Example(known.site, known.fold, described, shares, weights, weight * is_whole)
+    return Example(known.site, described, shares, weights, weight * is_whole)
 
 
 def _from_peers(html: str, lines: list[str], known: Array) -> Array | None:

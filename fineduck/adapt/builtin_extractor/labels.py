@@ -70,7 +70,7 @@ def _add_short_lines(shares: Array, split: list[list[str]], gold: str, used: Arr
 def from_pieces(lines: Sequence[str], wanted: Sequence[str], unwanted: Sequence[str]) -> Array:
     """Label the lines that hold a piece of the main text or of the rest; the others are NaN."""
     shares = np.full(len(lines), np.nan, np.float32)
-    plain = [f" {' '.join(words_of(line))} " for line in lines]
+    plain = [" ".join(words_of(line)) for line in lines]
     for share, pieces in ((0, unwanted), (1, wanted)):
         for piece in filter(None, (" ".join(words_of(each)) for each in pieces)):
             holders = [at for at, line in enumerate(plain) if piece in line]

@@ -38,7 +38,7 @@ class Known(NamedTuple):
 def site_of(url: str) -> str:
     """Return the owner's name: `bbc` for news.bbc.co.uk and for www.bbc.com."""
     # A web archive's address ends in the page's own.
-    labels = (urlsplit(url[max(url.rfind("/http"), -1) + 1 :]).hostname or url).split(".")
+    labels = (urlsplit(url[url.rfind("/http") + 1 :]).hostname or url).split(".")
     is_second_level = len(labels) > 2 and labels[-2] in _SECOND_LEVEL
     return labels[max(0, len(labels) - 2 - is_second_level)]
 
