@@ -15,6 +15,7 @@ models:
     +materialized: per_language
     staging: &ours {+contract: {enforced: true}}
     language: *ours
+    repairs: *ours
     dedup: *ours
     words: *ours
     thresholds: *ours

@@ -7,13 +7,13 @@ from pathlib import Path
 
 # Kernels are timed in this process, which like a worker gets one thread.
 os.environ["POLARS_MAX_THREADS"] = "1"
-from benchmarks import commands, data, identifiers, parts, scale, signals, timing
+from benchmarks import commands, data, identifiers, parts, recipe, scale, signals, timing
 
 del os.environ["POLARS_MAX_THREADS"]
 # Or the commands would compile their imports at every start, as no install does.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-BENCHMARKS = ["signals", "text", "pages", "extractors", "identifiers", "scale", "parts"]
+BENCHMARKS = ["signals", "text", "pages", "recipe", "extractors", "identifiers", "scale", "parts"]
 
 
 def main(chosen: list[str]) -> None:
@@ -31,6 +31,8 @@ def main(chosen: list[str]) -> None:
         if "pages" in chosen:
             # These ratios divide by a difference of two short times, which one run gives poorly.
             commands.pages(commands.Bench(scratch, runs=3))
+        if "recipe" in chosen:
+            recipe.main(scratch)
         if "extractors" in chosen:
             # It alone needs PyTorch.
             from benchmarks import extractors

@@ -4,10 +4,12 @@ import json
 import os
 import subprocess
 from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import polars as pl
+from warcio import StatusAndHeaders, WARCWriter
 
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("FINEDUCK_TEST_DATA", ROOT.parent / "shared" / "data"))
@@ -45,6 +47,21 @@ def web_documents(languages: Sequence[str], most: int | None = None) -> pl.DataF
 
 def archives() -> list[Path]:
     return sorted(SHARED.glob("warc/pages-*.warc.gz"))
+
+
+def as_warc(pages: pl.DataFrame, path: Path) -> Path:
+    """Pack pages that have a `url` and `html`."""
+    with path.open("wb") as file:
+        writer = WARCWriter(file)
+        for url, html in pages.select("url", "html").rows():
+            http = StatusAndHeaders("200 OK", [("Content-Type", "text/html")], "HTTP/1.1")
+            fields = {"WARC-Date": "2020-01-01T00:00:00Z", "WARC-Record-ID": f"<{url}>"}
+            writer.write_record(
+                writer.create_warc_record(
+                    url, "response", BytesIO(html), http_headers=http, warc_headers_dict=fields
+                )
+            )
+    return path
 
 
 def peer_command(script: str, *arguments: object) -> list[str]:

@@ -204,17 +204,19 @@ class Corpus:
         remove_where: Mapping[str, str] = {},
         examples: int = 3,
         save: bool = False,
+        recipe: str | None = None,
     ) -> "Prediction":
-        """Predict what these thresholds and new rules would do to these languages, or to all.
+        """Predict what these thresholds, new rules or recipe would do to these languages, or to all.
 
         A threshold is a number, "off" or "default". `save` writes the change for the next build.
         """
         from fineduck.ask.what_if import what_if
+        from fineduck.trial import tried
 
         with self._pipeline.reading() as workspace:
             with workspace.lock() if save else nullcontext():
                 prediction = what_if(
-                    workspace, _names(languages), thresholds, remove_where, examples
+                    workspace, _names(languages), thresholds, remove_where, examples, recipe, tried
                 )
                 if save:
                     workspace.save_settings()

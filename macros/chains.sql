@@ -7,7 +7,7 @@ members as not materialized (
     select clusters.* from {{ clusters }} as clusters
     inner join {{ recipes }} as recipes
         on clusters.language = recipes.language and clusters.scope = recipes.dedup_scope
-    where clusters.cluster_size >= 4
+    where clusters.cluster_size >= 4 and recipes.least_similarity is null
 ),
 
 anchors as (

@@ -64,11 +64,15 @@
     select
         measured.* exclude (
             top_langs, english_score, text_hash, tokenizer_error, edited_text, edited_words, edited_bytes,
-            edited_hash, words_after_edits, line_hashes, bands, word_hashes, word_counts, part_hashes
+            edited_hash, words_after_edits, line_hashes, bands, word_hashes, word_counts, part_hashes,
+            sketch, line_marks, sentence_marks, cuts
         ),
         {{ url_host('measured.url') }} as host,
         hits.stopword_hits,
         hits.wordlist_hits,
+        hits.word_commonness,
+        -- Rare words alone never remove clean prose: a minority's spelling has them too.
+        round(measured.prose_share * (0.6 + 0.4 * coalesce(hits.word_commonness, 1)), 6) as fluency,
         hits.wordlist_hits + hits.url_names_language::bigint as language_evidence
     from {{ measured }} as measured
     left join {{ hits }} as hits on measured.doc_key = hits.doc_key

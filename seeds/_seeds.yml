@@ -24,12 +24,23 @@ seeds:
       - {name: recipe, data_type: varchar, description: The recipe.}
       - {name: rule, data_type: varchar, description: The rule.}
       - {name: treatment, data_type: varchar, description: "`adapt` to the language, or `fixed`."}
-      - {name: threshold, data_type: double, description: The fixed value; empty turns the rule off.}
+      - {name: threshold, data_type: double, description: "The fixed value, where empty is off; or the most that an adapted `language_score` may be."}
       - name: prior
         data_type: varchar
         description: >
           What a small sample falls back on: the English threshold (empty), that threshold in
           proportion to the metric's median (`proportional`), or the laxer of the two (`lenient`).
+          `typical` needs no anchor: it adds twice the language's typical value to the English threshold.
+
+  - name: improvements
+    description: One row per repair or check, which `[thresholds]` turns on or off in any recipe.
+    columns:
+      - {name: improvement, data_type: varchar, description: Its name.}
+      - {name: recipes, data_type: varchar, description: "The recipes that have it on, separated by spaces."}
+      - {name: threshold, data_type: double, description: Its value there.}
+      - {name: lowest, data_type: double, description: The lowest value that makes sense.}
+      - {name: highest, data_type: double, description: "The highest, if there is one."}
+      - {name: description, data_type: varchar, description: What the value means.}
 
   - name: english_anchors
     description: One row per adapted rule and kind of English text, with that text's statistics.

@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from udfs import characters, lines, repetition
+from udfs import characters, foreign, lines, pieces, prose, repetition
+from udfs.foreign import Language
 from udfs.metrics import METRICS
 from udfs.tokenizers import Tokenizer
 from udfs.vocabulary import hashes_of
@@ -20,10 +21,18 @@ class Batch:
     """`text` and every count have a row per text. `chosen` lists each text's chosen line hashes."""
 
     def __init__(
-        self, texts: pa.Array, tokenize: Tokenizer, chosen: pa.Array | None = None
+        self,
+        texts: pa.Array,
+        tokenize: Tokenizer,
+        chosen: pa.Array | None = None,
+        language: Language | None = None,
     ) -> None:
-        self.texts, self.tokenize, self._chosen = texts, tokenize, chosen
+        self.texts, self.tokenize, self._chosen, self._language = texts, tokenize, chosen, language
         self.text = pl.Series(texts)
+
+    def alike(self, texts: pa.Array, chosen: pa.Array | None = None) -> "Batch":
+        """Return a batch of other texts in this language."""
+        return Batch(texts, self.tokenize, chosen, self._language)
 
     def metrics(self, only: Collection[str] | None = None) -> pl.DataFrame:
         return pl.DataFrame(
@@ -94,6 +103,26 @@ class Batch:
         words = self.words
         counts = repetition.repeated_characters(words.ids, words.offsets, self._spelling[0])
         return pl.DataFrame(dict(zip(repetition.METRICS, counts.T, strict=True)))
+
+    @cached_property
+    def repeated_words(self) -> pl.DataFrame:
+        """Numbers, signs and lone letters weigh nothing, so that a formula may recur."""
+        words, (lengths, flags) = self.words, self._spelling
+        is_word = (flags & characters.LETTER > 0) & (flags & characters.DIGIT == 0) & (lengths > 1)
+        weights = lengths * is_word
+        repeated = repetition.repeated_in_runs(words.ids, words.offsets, weights, 8)
+        return pl.DataFrame({"repeated": repeated, "all": self.sum_over_words(weights)})
+
+    @cached_property
+    def pieces(self) -> pl.DataFrame:
+        return pieces.pieces(self.texts)
+
+    @cached_property
+    def prose(self) -> pl.DataFrame:
+        return prose.totals(self.pieces, len(self.texts))
+
+    def foreign_shares(self) -> pl.Series:
+        return foreign.shares(self.text, self._language)
 
     @cached_property
     def line_hashes(self) -> pl.Series:

@@ -54,6 +54,26 @@ def editor(
     return register
 
 
+@dataclass(frozen=True)
+class Repair:
+    """Cuts the stretches that `model` lists from the text as extracted, before any editor."""
+
+    model: str
+    description: str
+
+
+# In the order in which they are chosen. seeds/improvements.csv turns each on.
+REPAIRS = {
+    "site_lines": Repair("int_site_lines", "Cuts lines that the site repeats across its pages."),
+    "menu_ends": Repair("int_menu_ends", "Cuts runs of menu-like lines from the text's ends."),
+    "repeated_passages": Repair(
+        "int_repeated_passages", "Cuts long passages that another document has and keeps."
+    ),
+}
+# What is stored only on demand, beside some metrics: for the repairs, and to check duplicates.
+MARKS, SKETCH = "marks", "sketch"
+
+
 def stored_metrics() -> list[Metric]:
     """Return the metrics of every text, and then the editors' own."""
     return [*METRICS, *(metric for each in EDITORS.values() for metric in each.metrics)]

@@ -21,20 +21,27 @@ Function = Callable[["Batch"], "Series"]
 
 @dataclass(frozen=True)
 class Metric:
-    """Raise `version` when the values change, and workspaces measure their texts again."""
+    """Raise `version` when the values change, and workspaces measure their texts again.
+
+    One that is `on_demand` is measured only in languages where a rule or a condition reads it.
+    """
 
     name: str
     kind: Kind
     description: str
     version: int = 1
+    on_demand: bool = False
 
 
 METRICS: dict[Metric, Function] = {}
 
 
-def metric(kind: Kind, description: str, version: int = 1) -> Callable[[Function], Function]:
+def metric(
+    kind: Kind, description: str, version: int = 1, on_demand: bool = False
+) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
-        METRICS[Metric(function.__name__, kind, description, version)] = function
+        told = f"{description[:-1]}; null unless a rule reads it." if on_demand else description
+        METRICS[Metric(function.__name__, kind, told, version, on_demand)] = function
         return function
 
     return register
@@ -145,3 +152,48 @@ def ellipsis_line_ratio(batch: Batch) -> Series:
 @metric("double", "Share of words with a letter.")
 def alpha_word_ratio(batch: Batch) -> Series:
     return batch.ratio(batch.word_kinds["lettered"], batch.word_count)
+
+
+@metric("bigint", "Letters, where a syllable or ideograph counts as three.", on_demand=True)
+def letters(batch: Batch) -> Series:
+    return batch.prose["letters"]
+
+
+@metric("double", "Share of the text that is letters.", on_demand=True)
+def letter_share(batch: Batch) -> Series:
+    return batch.ratio(batch.prose["letters"], batch.prose["size"])
+
+
+@metric("double", "Share of letters in sentences that read as prose.", on_demand=True)
+def prose_share(batch: Batch) -> Series:
+    return batch.ratio(batch.prose["prose_letters"], batch.prose["letters"])
+
+
+@metric("double", "Share of letters in sentences that end in an ellipsis.", on_demand=True)
+def trailing_share(batch: Batch) -> Series:
+    return batch.ratio(batch.prose["trailing_letters"], batch.prose["letters"])
+
+
+@metric("double", "Share of letters that are capitals.", on_demand=True)
+def capital_share(batch: Batch) -> Series:
+    return batch.ratio(batch.prose["capitals"], batch.prose["letters"])
+
+
+@metric("double", "Share of letters in short lines that are no sentences.", on_demand=True)
+def fragment_share(batch: Batch) -> Series:
+    return batch.ratio(batch.prose["fragment_letters"], batch.prose["letters"])
+
+
+@metric("double", "Share of the words' characters in repeated runs of 8.", on_demand=True)
+def repeated_word_share(batch: Batch) -> Series:
+    return batch.ratio(batch.repeated_words["repeated"], batch.repeated_words["all"])
+
+
+@metric("bigint", "Phrases of the Latin that fills unfinished pages.", on_demand=True)
+def filler_phrases(batch: Batch) -> Series:
+    return batch.text.str.count_matches("(?i)lorem ipsum dolor|consectetue?r adipisc")
+
+
+@metric("double", "Share of samples from the text that are not in its language.", on_demand=True)
+def foreign_share(batch: Batch) -> Series:
+    return batch.foreign_shares()

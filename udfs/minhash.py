@@ -11,13 +11,24 @@ from udfs.compiled import GOLDEN, kernel, mix
 from udfs.words import Words, expand, offsets_of
 
 SHINGLE_WORDS = 5
+SKETCH_BINS = 256
+
+
+def _plain_words(words: Words) -> tuple[np.ndarray, np.ndarray]:
+    points = characters.code_points(pl.Series(words.vocabulary).str.normalize("NFC").to_arrow())
+    parts = _normalized(points.values, points.offsets, characters.classes, characters.folded)
+    return expand(words.ids, words.offsets, *parts)
+
+
+def sketches(words: Words) -> pa.Array:
+    """Return a string for each text. Two texts' agree in about the share of 5-grams that they do."""
+    found = _sketches(*_plain_words(words))
+    return pa.array(found.view(f"S{SKETCH_BINS}").ravel()).cast(pa.large_string())
 
 
 def minhash_bands(words: Words, banding: Banding) -> pa.Array:
     """Return each text's band hashes; a text under five words has none."""
-    points = characters.code_points(pl.Series(words.vocabulary).str.normalize("NFC").to_arrow())
-    parts = _normalized(points.values, points.offsets, characters.classes, characters.folded)
-    hashes, offsets = expand(words.ids, words.offsets, *parts)
+    hashes, offsets = _plain_words(words)
     bands = _bands(hashes, offsets, banding.bands, banding.hashes_per_band)
     is_signed = np.diff(offsets) >= SHINGLE_WORDS
     return pa.LargeListArray.from_arrays(
@@ -89,4 +100,26 @@ def _bands(words: np.ndarray, offsets: np.ndarray, bands: int, rows: int) -> np.
             for row in range(rows):
                 state = mix(state, np.uint64(minima[band * rows + row]))
             result[text, band] = state
+    return result
+
+
+@kernel
+def _sketches(words: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """One permutation in bins (Li, Owen and Zhang, 2012). Each bin's least is kept as one of 127 characters."""
+    result = np.zeros((len(offsets) - 1, SKETCH_BINS), np.uint8)
+    minima, empty = np.empty(SKETCH_BINS, np.uint64), ~np.uint64(0)
+    for text in range(len(offsets) - 1):
+        minima[:] = empty
+        for start in range(offsets[text], offsets[text + 1] - SHINGLE_WORDS + 1):
+            state = GOLDEN
+            for at in range(SHINGLE_WORDS):
+                state = mix(state, words[start + at])
+            place = mix(state, GOLDEN) % np.uint64(SKETCH_BINS)
+            minima[place] = min(minima[place], state)
+        # An empty bin follows the filled one before it, so the first lap only finds that one.
+        state = empty
+        for lap in range(2 * SKETCH_BINS):
+            least = minima[lap % SKETCH_BINS]
+            state = mix(GOLDEN, state if least == empty else least)
+            result[text, lap % SKETCH_BINS] = state % np.uint64(127) + np.uint64(1)
     return result

@@ -13,6 +13,7 @@ from duckdb.func import PythonUDFType
 
 from udfs import tokenizers
 from udfs.banding import Banding
+from udfs.identifiers import Lessons
 from udfs.metrics import METRICS
 
 SIGNATURES = {
@@ -33,21 +34,28 @@ class Choices:
     tokenizer_of: Callable[[str], str]
     identify: Callable[[pa.Array], Sequence[tuple[str, float]]]
     banding: Callable[[], Banding] = Banding
+    lessons: Callable[[], Lessons] = tuple
+    label_of: Callable[[str], str] = str
 
 
 def register(connection: duckdb.DuckDBPyConnection, choices: Choices) -> None:
-    def words(texts: pa.Array, tokenizer: str) -> pa.Array:
-        return tokenizers.load(tokenizer)(texts).to_lists()
+    def tokenizer(language: str) -> tokenizers.Tokenizer:
+        return tokenizers.load(choices.tokenizer_of(language))
 
-    def metrics(texts: pa.Array, tokenizer: str) -> pa.Array:
+    def words(texts: pa.Array, language: str) -> pa.Array:
+        return tokenizer(language)(texts).to_lists()
+
+    def metrics(texts: pa.Array, language: str) -> pa.Array:
         from udfs.batch import Batch
+        from udfs.foreign import Language
 
-        return Batch(texts, tokenizers.load(tokenizer)).metrics().to_struct().to_arrow()
+        known = Language(choices.label_of(language), choices.lessons())
+        return Batch(texts, tokenizer(language), language=known).metrics().to_struct().to_arrow()
 
-    def bands(texts: pa.Array, tokenizer: str) -> pa.Array:
+    def bands(texts: pa.Array, language: str) -> pa.Array:
         from udfs.minhash import minhash_bands
 
-        return minhash_bands(tokenizers.load(tokenizer)(texts), choices.banding())
+        return minhash_bands(tokenizer(language)(texts), choices.banding())
 
     def identify(texts: pa.ChunkedArray) -> pa.Array:
         with _ONE_AT_A_TIME:
@@ -62,9 +70,9 @@ def register(connection: duckdb.DuckDBPyConnection, choices: Choices) -> None:
     metric_types = {metric.name: str(metric.kind) for metric in METRICS}
     identity = duckdb.struct_type({"language": "varchar", "language_score": "double"})
     functions: list[tuple[str, Callable[..., pa.Array], int, Any]] = [
-        ("words", _by_language(words, choices), 2, duckdb.list_type("varchar")),
-        ("metrics", _by_language(metrics, choices), 2, duckdb.struct_type(metric_types)),
-        ("minhash_bands", _by_language(bands, choices), 2, duckdb.list_type("ubigint")),
+        ("words", _by_language(words), 2, duckdb.list_type("varchar")),
+        ("metrics", _by_language(metrics), 2, duckdb.struct_type(metric_types)),
+        ("minhash_bands", _by_language(bands), 2, duckdb.list_type("ubigint")),
         ("identify_language", identify, 1, identity),
         ("finish", finish, 1, duckdb.sqltype("varchar")),
     ]
@@ -75,7 +83,7 @@ def register(connection: duckdb.DuckDBPyConnection, choices: Choices) -> None:
 
 
 def _by_language(
-    function: Callable[[pa.Array, str], pa.Array], choices: Choices
+    function: Callable[[pa.Array, str], pa.Array],
 ) -> Callable[[pa.ChunkedArray, pa.ChunkedArray], pa.Array]:
     def apply(texts: pa.ChunkedArray, languages: pa.ChunkedArray) -> pa.Array:
         rows_of = defaultdict(list)
@@ -83,7 +91,7 @@ def _by_language(
             rows_of[language].append(row)
         with _ONE_AT_A_TIME:
             parts = [
-                function(texts.take(rows).combine_chunks(), choices.tokenizer_of(language))
+                function(texts.take(rows).combine_chunks(), language)
                 for language, rows in rows_of.items()
             ]
         order = pa.array([row for rows in rows_of.values() for row in rows])

@@ -22,10 +22,7 @@ def repeated_characters(ids: np.ndarray, offsets: np.ndarray, lengths: np.ndarra
         for at in range(len(words)):
             ends[at + 1] = ends[at] + lengths[words[at]]
             grams[at] = mix(GOLDEN, np.uint64(words[at]))
-        size = 16
-        while size < 3 * len(words):
-            size *= 2
-        table = np.empty(size, np.int32)
+        table = np.empty(_table_size(len(words)), np.int32)
 
         for n in range(2, min(10, len(words)) + 1):
             grams = grams[:-1]
@@ -40,6 +37,35 @@ def repeated_characters(ids: np.ndarray, offsets: np.ndarray, lengths: np.ndarra
                 if result[text, n - 2] == 0:
                     break
     return result
+
+
+@kernel
+def repeated_in_runs(
+    ids: np.ndarray, offsets: np.ndarray, lengths: np.ndarray, n: int
+) -> np.ndarray:
+    """Return each text's characters in words that belong to a run of n which came before."""
+    result = np.zeros(len(offsets) - 1, np.int64)
+    for text in range(len(offsets) - 1):
+        words = ids[offsets[text] : offsets[text + 1]]
+        grams = np.full(max(len(words) - n + 1, 0), GOLDEN)
+        for step in range(n):
+            for at in range(len(grams)):
+                grams[at] = mix(grams[at], np.uint64(words[at + step]))
+        table, counted = np.full(_table_size(len(words)), -1, np.int32), 0
+        for at in range(len(grams)):
+            if _first_seen(grams, at, table) != at:
+                for word in words[max(at, counted) : at + n]:
+                    result[text] += lengths[word]
+                counted = at + n
+    return result
+
+
+@kernel
+def _table_size(words: int) -> int:
+    size = 16
+    while size < 3 * words:
+        size *= 2
+    return size
 
 
 @kernel

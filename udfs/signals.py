@@ -1,17 +1,19 @@
 """All that is stored about a batch of texts in one language."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
 import pyarrow as pa
 import xxhash
 
-from udfs import tokenizers
+from udfs import cutting, prose, tokenizers
 from udfs.banding import Banding
 from udfs.batch import Batch
-from udfs.editors import EDITORS, Editor
-from udfs.minhash import minhash_bands
+from udfs.editors import EDITORS, MARKS, REPAIRS, SKETCH, Editor
+from udfs.foreign import Language
+from udfs.metrics import METRICS
+from udfs.minhash import minhash_bands, sketches
 from udfs.vocabulary import distinct_words
 
 # The funnel starts from these, so they stay those of the text as extracted.
@@ -30,23 +32,37 @@ def measure(
     banding: Banding,
     editors: Sequence[str] = (),
     chosen: Mapping[str, pa.Array] = {},
+    extras: Collection[str] = (),
+    language: Language | None = None,
+    cuts: Sequence[Sequence[cutting.Cut] | None] | None = None,
 ) -> Measured:
-    """`chosen` has, for an editor with a chooser, the hashes of each text's chosen lines."""
-    batch = Batch(texts, tokenizers.load(tokenizer))
-    signals, counted = batch.metrics(), batch
-    if any(EDITORS[name].chooser for name in editors):
-        signals = signals.with_columns(line_hashes=batch.line_hashes)
+    """`chosen` has, for an editor with a chooser, the hashes of each text's chosen lines.
 
-    word_counts = []
+    `extras` names the metrics on demand that are wanted, `SKETCH`, and `MARKS` for a language with
+    repairs. Those make the `cuts`, once the models have chosen them.
+    """
+    extracted = batch = Batch(texts, tokenizers.load(tokenizer), language=language)
+    wanted = {each.name for each in METRICS if not each.on_demand or each.name in extras}
+    word_counts = [batch.word_count] * len(REPAIRS) if MARKS in extras else []
+    if cuts:
+        batch, word_counts = _repaired(batch, [own or () for own in cuts])
+    signals, counted = batch.metrics(wanted).update(extracted.metrics(_AS_EXTRACTED)), batch
+    if MARKS in extras:
+        signals = signals.hstack(prose.marks(extracted.pieces, len(texts)))
+        is_cut = pl.lit(batch.text != extracted.text)
+        signals = signals.with_columns(edited_text=pl.when(is_cut).then(batch.text))
+    if any(EDITORS[name].chooser for name in editors):
+        signals = signals.with_columns(line_hashes=extracted.line_hashes)
+
     for editor in map(EDITORS.__getitem__, editors):
-        edits = _edits(editor, Batch(batch.texts, batch.tokenize, chosen.get(editor.name)))
+        edits = _edits(editor, batch.alike(batch.texts, chosen.get(editor.name)))
         if not edits["edited_text"].equals(batch.text):
-            batch = Batch(edits["edited_text"].to_arrow(), batch.tokenize)
-        again = batch.metrics(editor.remeasured).drop(_AS_EXTRACTED, strict=False)
-        signals = signals.with_columns(*edits, *again)
+            batch = batch.alike(edits["edited_text"].to_arrow())
+        again = batch.metrics(wanted if editor.remeasured is None else editor.remeasured)
+        signals = signals.with_columns(*edits, *again.drop(_AS_EXTRACTED, strict=False))
         counted = batch if editor.remeasured is None else counted
         word_counts.append(batch.word_count)
-    if editors:
+    if word_counts:
         signals = signals.with_columns(
             edited_hash=text_hashes(batch.texts),
             edited_bytes=batch.text.str.len_bytes().cast(pl.Int64),
@@ -54,9 +70,27 @@ def measure(
             words_after_edits=pl.concat_list(word_counts),
         )
 
-    word_columns, vocabulary = distinct_words(counted.words)
-    lists = pl.DataFrame({"bands": minhash_bands(batch.words, banding), **word_columns})
-    return Measured(signals.hstack(lists), vocabulary)
+    columns, vocabulary = distinct_words(counted.words)
+    columns["bands"] = minhash_bands(batch.words, banding)
+    if SKETCH in extras:
+        columns[SKETCH] = sketches(batch.words)
+    return Measured(signals.hstack(pl.DataFrame(columns)), vocabulary)
+
+
+def _repaired(batch: Batch, cuts: Sequence[Sequence[cutting.Cut]]) -> tuple[Batch, list[pl.Series]]:
+    """Also return the words that each repair leaves. Only a text that it cuts is counted again."""
+    texts, made, counts = batch.text.to_list(), list(REPAIRS), [batch.word_count]
+
+    def cut(rows: Iterable[int], repairs: Collection[str]) -> Batch:
+        left = [cutting.without(texts[row], cuts[row], repairs) for row in rows]
+        return batch.alike(pa.array(left, pa.large_string()))
+
+    for at, name in enumerate(made[:-1], 1):
+        counts.append(counts[-1].clone())
+        if rows := [row for row, own in enumerate(cuts) if any(c["repair"] == name for c in own)]:
+            counts[-1].scatter(rows, cut(rows, made[:at]).word_count)
+    repaired = cut(range(len(texts)), made)
+    return repaired, [*counts[1:], repaired.word_count]
 
 
 def _edits(editor: Editor, batch: Batch) -> pl.DataFrame:

@@ -8,12 +8,13 @@ from pathlib import Path
 from fineduck import scorers
 from fineduck.ablate.queries import SQL
 from fineduck.base.errors import FineduckError, suggestion
-from fineduck.config import checks, conditions, project
+from fineduck.config import checks, conditions, improvements, project
 from fineduck.sources import all as sources
 from fineduck.workspace import database, overrides, query, rerun, warehouse
 from fineduck.workspace.database import Connection, set_variables
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
+from udfs.editors import REPAIRS
 
 Thresholds = Mapping[str, overrides.Value]
 
@@ -109,6 +110,11 @@ def _apply_thresholds(
     except FineduckError as error:
         cause = str(error).removeprefix(f"{tried.settings_file}: ")
         raise FineduckError(f"the variant {variant.name}: {cause}") from None
+    for name in variant.thresholds.keys() & {*REPAIRS, improvements.DUPLICATE_CHECK}:
+        raise FineduckError(
+            f"{name} needs the texts measured again, which a variant cannot do. Set it in a copy "
+            "of the workspace, and ablate there."
+        )
     steps = {step for (step,) in connection.execute("select step from recipe_steps").fetchall()}
     for rule in sorted(variant.thresholds.keys() - steps):
         raise FineduckError(

@@ -44,6 +44,17 @@ class Edit:
 
 
 @dataclass(frozen=True)
+class Cut:
+    """A stretch of the extracted text, counted from 1. `kept_in` names the document that keeps it."""
+
+    repair: str
+    first_character: int
+    last_character: int
+    text: str
+    kept_in: str | None
+
+
+@dataclass(frozen=True)
 class Member:
     doc_key: str
     id: str
@@ -83,6 +94,8 @@ class Document:
     edits: list[Edit]
     page_title: str | None
     extractor_confidence: float | None
+    similarity: float | None
+    cuts: list[Cut]
 
 
 @dataclass(frozen=True)
@@ -134,7 +147,7 @@ def _document(connection: Connection, key: str, language: str) -> Document:
     if not rows:
         raise FineduckError(stamps.stale_message([language]))
     (row,) = rows
-    edits = row.pop("edits")
+    edits, cuts = row.pop("edits"), row.pop("cuts")
     scores = json.loads(row.pop("top_langs") or "{}")
     database.set_variables(connection, survivor=row.pop("survivor_key"))
     is_clustered = (row["minhash_cluster_size"] or 1) > 1
@@ -145,4 +158,5 @@ def _document(connection: Connection, key: str, language: str) -> Document:
         steps=[Step(**step) for step in database.records(connection, SQL["explain_steps"])],
         cluster=[Member(**member) for member in members],
         edits=[Edit(**edit) for edit in edits],
+        cuts=[Cut(**cut) for cut in cuts],
     )

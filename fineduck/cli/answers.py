@@ -109,7 +109,10 @@ def _print_document(document: "Document", place: str) -> None:
             f"{edit.editor} left {counted(edit.words, 'word')}" for edit in document.edits
         )
         or None,
-        cluster=clusters.get(size, f"{size or 0:,} documents"),
+        cluster=clusters.get(size, f"{size or 0:,} documents")
+        + (
+            f"; this one is {alike:.0%} like the survivor" if (alike := document.similarity) else ""
+        ),
         overlaps="; ".join(document.benchmark_items[:3]) + (f"; {more} more" if more > 0 else "")
         or None,
         split=document.split if document.outcome == "removed" else None,
@@ -122,11 +125,25 @@ def _print_document(document: "Document", place: str) -> None:
         print(f"{'':12}{role:<10} {one_line(member.url or member.id, 2000)}{remark}")
     if document.cluster and (rest := (size or 0) - len(document.cluster)):
         print(f"{'':12}and {rest:,} more")
+    _print_cuts(document)
     print()
     print_rows(
         ["step", "result", "value", "fails if", "threshold from"],
         [_step_row(step) for step in document.steps if step.source or step.result == "removed"],
     )
+
+
+def _print_cuts(document: "Document") -> None:
+    descriptions = {edit.editor: edit.description for edit in document.edits}
+    for repair in dict.fromkeys(cut.repair for cut in document.cuts):
+        print(f"\n  {repair}: {descriptions.get(repair, '')}")
+        own = [cut for cut in document.cuts if cut.repair == repair]
+        for cut in own[:SHOWN_ROWS]:
+            print(f"    - {one_line(cut.text, WIDTH - 6)}")
+            if cut.kept_in:
+                print(f"      kept in {one_line(cut.kept_in, 2000)}")
+        if len(own) > SHOWN_ROWS:
+            print(f"    ({len(own) - SHOWN_ROWS} more with --format json)")
 
 
 def _step_row(step: "Step") -> list[str]:
@@ -154,7 +171,9 @@ def _limit(change: "ThresholdChange", value: float | None) -> Figure:
 
 def print_prediction(prediction: "Prediction") -> None:
     totals = prediction.languages
-    affected = [row for row in totals if row.documents_gained or row.documents_lost]
+    affected = [
+        row for row in totals if row.documents_gained or row.documents_lost or row.documents_edited
+    ]
     names = [row.language for row in affected or totals]
     print(f"{some(names, 4)} would keep{'' if affected else ' the same documents as now'}:\n")
     rows = []
@@ -168,6 +187,8 @@ def print_prediction(prediction: "Prediction") -> None:
             [unit, _count(before), _count(gained, "+"), _count(lost, "-"), _count(after), change]
         )
     print_rows(["", "now", "gained", "lost", "then", "change"], rows)
+    if edited := sum(row.documents_edited for row in totals):
+        print(f"\nThe words include the changes to {counted(edited, 'document')} that would stay.")
     for scorer in scorers.registered().values():
         moves = (move for move in prediction.moves if move.reason_after == scorer.unscored_reason)
         if waiting := sum(move.documents for move in moves):

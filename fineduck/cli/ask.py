@@ -79,13 +79,16 @@ def explain(**given: Any) -> None:
     "thresholds",
     multiple=True,
     metavar="RULE=VALUE",
-    help="A number, `off`, or `default` to drop an override; repeatable.",
+    help="For a rule or repair: a number, `off`, or `default` to drop an override; repeatable.",
 )
 @click.option(
     "--remove-where",
     multiple=True,
     metavar="NAME=CONDITION",
     help="A rule of your own, as a SQL condition on `signals`; repeatable.",
+)
+@click.option(
+    "--recipe", metavar="NAME", type=str.lower, help="Another recipe, such as `fineduck`."
 )
 @click.option(
     "--examples",
@@ -98,7 +101,7 @@ def explain(**given: Any) -> None:
 @click.option("--save", is_flag=True, help="Also write the change to fineduck.toml.")
 @options.together(options.answer_format, options.workspace, options.memory_limit)
 def what_if(**given: Any) -> None:
-    """Show what a changed threshold or a new rule would keep and remove."""
+    """Show what a changed threshold, a new rule or another recipe would keep and remove."""
     from fineduck.base.messages import note
     from fineduck.cli import answers
 
@@ -108,10 +111,12 @@ def what_if(**given: Any) -> None:
         remove_where=options.pairs(given["remove_where"], "--remove-where", '"short=words < 100"'),
         examples=given["examples"],
         save=given["save"],
+        recipe=given["recipe"],
     )
     answers.show(prediction, given["output_format"], answers.print_prediction)
+    commands = "`fineduck run`" if given["recipe"] else "`fineduck build` or `export`"
     note(
-        "Saved in fineduck.toml. The next `fineduck build` or `export` applies it."
+        f"Saved in fineduck.toml. The next {commands} applies it."
         if given["save"]
         else "Nothing was changed. Add --save to keep this."
     )

@@ -89,6 +89,11 @@ columns = together(
 )
 deciding = together(
     click.option(
+        "--recipe",
+        metavar="NAME",
+        help="`fineduck` for our improvements, or `fineweb2` for the papers'.  [default: fineweb2]",
+    ),
+    click.option(
         "--published",
         metavar="PATH",
         help="Use FineWeb2's values: a copy of its repository, `fetch` or `none`.",
@@ -140,7 +145,7 @@ reading = together(
     click.option(
         "--extractor",
         type=click.Choice(["trafilatura", "resiliparse", "builtin"], case_sensitive=False),
-        help="What finds a page's main text.  [default: trafilatura]",
+        help="What finds a page's main text.  [default: trafilatura; builtin with our recipe]",
     ),
     click.option(
         "--archived-pdfs/--no-archived-pdfs",
@@ -297,6 +302,8 @@ def settings(options: Options) -> dict[str, Any]:
     given = {name: value for name, value in options.items() if value not in (None, ())}
     plain = ("extractor", "archived_pdfs", "date_order")
     changes = {name: given[name] for name in plain if name in given}
+    if "recipe" in given:
+        changes["recipe"] = given["recipe"].strip().lower()
     changes["columns"] = {
         name: given[f"{name}_column"] for name in COLUMNS if f"{name}_column" in given
     }

@@ -12,7 +12,13 @@ from fineduck.workspace import own_models, query
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from udfs import registry
+from udfs.editors import REPAIRS
 
+_REPAIRED_WORDS = (
+    "select stage, sum(cut) from (select *, lag(words) over (partition by language order by stage_order) "
+    "- words as cut from funnel where list_contains(?, language)) where list_contains(?, stage) "
+    "group by stage order by min(stage_order)"
+)
 SHOWN_WARNINGS = 8
 
 
@@ -63,9 +69,10 @@ def print_funnel(folder: Path, names: Sequence[str]) -> None:
         funnels = connection.execute(
             "select list(stage order by stage_order) as stages, language, "
             "list(documents order by stage_order) as counts from funnel where list_contains(?, language) "
-            "group by language order by counts[1] desc, language",
-            chosen,
+            "and not list_contains(?, stage) group by language order by counts[1] desc, language",
+            [*chosen, list(REPAIRS)],
         ).fetchall()
+        repaired = connection.execute(_REPAIRED_WORDS, [*chosen, list(REPAIRS)]).fetchall()
         warnings = connection.execute(
             "select message, list(language order by language) from warnings where list_contains(?, language) "
             "group by kind, message order by kind like 'reference%' or kind in ('unknown_language', 'poor_fit') desc, "
@@ -81,6 +88,9 @@ def print_funnel(folder: Path, names: Sequence[str]) -> None:
             [[label, *counts] for own, label, counts in funnels if tuple(own) == stages],
         )
         print()
+    if any(words for _, words in repaired):
+        cut = ", ".join(f"{repair} {words:,}" for repair, words in repaired)
+        print(f'Words cut by repairs: {cut}. See them with: fineduck sql "from repairs"\n')
     for message, labels in warnings[:SHOWN_WARNINGS]:
         note(f"Warning: {some(labels, 4)}: {message}")
     if len(warnings) > SHOWN_WARNINGS:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from fineduck import scorers
 from fineduck.base.errors import FineduckError, suggestion
-from fineduck.config import languages, project
+from fineduck.config import improvements, languages, project
 from fineduck.config.seeds import Seeds
-from fineduck.config.settings import LanguageSettings, Settings
+from fineduck.config.settings import OUR_RECIPE, LanguageSettings, Settings
 from fineduck.scorers.scorer import Scorer
 from udfs import ModelError, tokenizers
-from udfs.editors import EDITORS
+from udfs.editors import EDITORS, REPAIRS
 
 # Reasons and stages that the models give without a row in the rules seed.
 RESERVED = {
@@ -65,7 +65,9 @@ def metrics() -> list[str]:
 
 
 def rule_names(settings: Settings, seeds: Seeds) -> list[str]:
-    return [*(row["rule"] for row in seeds.rows("rules")), *settings.remove_where]
+    """Return all that a threshold can be given for."""
+    rules = (row["rule"] for row in seeds.rows("rules"))
+    return [*rules, *settings.remove_where, *improvements.known(seeds)]
 
 
 def checked(
@@ -88,6 +90,7 @@ def checked(
                 f"{seeds.path('rules')} has no rule to decontaminate by. Copy the row "
                 "benchmark_overlap from the packaged seed."
             )
+        _require_recipes(settings, seeds)
         _require("rule", settings.thresholds, rules)
         _require_in_range(settings.thresholds, settings, seeds)
         labelled: dict[str, LanguageSettings] = {}
@@ -98,16 +101,12 @@ def checked(
             labelled[label] = own
             _require("rule", own.thresholds, rules)
             _require_in_range(own.thresholds, settings, seeds)
-            _require(
-                "recipe",
-                filter(None, [own.recipe]),
-                [row["recipe"] for row in seeds.rows("recipes")],
-            )
             if own.tokenizer:
                 tokenizers.backend_of(own.tokenizer)
         return settings.model_copy(
             update={
                 "languages": labelled,
+                "extractor": improvements.extractor(settings),
                 "only_language": sorted(
                     {languages.resolve(name) for name in settings.only_language}
                 ),
@@ -117,6 +116,19 @@ def checked(
         )
     except (FineduckError, ModelError) as error:
         raise FineduckError(f"{path}: {error}") from None
+
+
+def _require_recipes(settings: Settings, seeds: Seeds) -> None:
+    """The user's copy of a seed may be older than our recipe."""
+    if OUR_RECIPE in settings.recipes():
+        needed = {"recipes": ("recipe", OUR_RECIPE), "recipe_rules": ("recipe", OUR_RECIPE)}
+        for name, (column, value) in (needed | {"rules": ("rule_group", "prose")}).items():
+            if all(row[column] != value for row in seeds.rows(name)):
+                raise FineduckError(
+                    f"{seeds.path(name)} lacks the rows of the recipe {OUR_RECIPE}. Copy those "
+                    f"whose {column} is {value} from {Seeds().path(name)}."
+                )
+    _require("recipe", settings.recipes(), [row["recipe"] for row in seeds.rows("recipes")])
 
 
 def _lessons(settings: Settings) -> dict[str, list[str]]:
@@ -151,6 +163,7 @@ def _require_in_range(
     thresholds: dict[str, float | None], settings: Settings, seeds: Seeds
 ) -> None:
     """A top share of 10, meant as a percentage, or a condition set to 0 would be silently misread."""
+    improvements.require_in_range(thresholds, seeds)
     for rule in settings.remove_where:
         if thresholds.get(rule) not in (None, 1):
             raise FineduckError(f'{rule} is a condition: set it to 1 (on) or "off".')
@@ -241,6 +254,8 @@ def _check_recipes(seeds: Seeds) -> None:
         stages = (row["stages"] or "").split()
         for stage in {"decontamination", *scorers.registered()}.intersection(stages):
             raise FineduckError(f"{place}every recipe ends with {stage} by itself. Leave it out.")
+        for stage in REPAIRS.keys() & (set(stages) - groups):
+            raise FineduckError(f"{place}{stage} is no stage. Turn it on under [thresholds].")
         _require("stage", stages, groups | {"url", "dedup", "custom", *EDITORS}, place)
         if stages[:2] != ["url", "language"] or len(set(stages)) < len(stages):
             raise FineduckError(
@@ -248,12 +263,12 @@ def _check_recipes(seeds: Seeds) -> None:
             )
 
     exceptions, place = seeds.rows("recipe_rules"), f"{seeds.path('recipe_rules')}: "
-    _require("recipe", (row["recipe"] for row in exceptions), names, place)
+    _require("recipe", (row["recipe"] for row in exceptions), [*names, OUR_RECIPE], place)
     _require("treatment", (row["treatment"] for row in exceptions), ["adapt", "fixed"], place)
     _require(
         "prior",
         filter(None, (row["prior"] for row in exceptions)),
-        ["proportional", "lenient"],
+        ["proportional", "lenient", "typical"],
         place,
     )
     if seeds.is_own("recipe_rules"):

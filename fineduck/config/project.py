@@ -10,6 +10,7 @@ import jinja2
 
 from fineduck.config import manifest, registered
 from fineduck.config.registered import Column
+from udfs.editors import REPAIRS
 
 # The model that applies the user's conditions, and so comes after the models that they read.
 RULES_MODEL = "int_rule_failures"
@@ -86,6 +87,12 @@ def ancestors(graph: Mapping[str, Collection[str]], names: Iterable[str]) -> set
             found.add(name)
             waiting += graph.get(name, ())
     return found
+
+
+def repair_inputs() -> set[str]:
+    """Return the models that choose the repairs' cuts, and all that they read."""
+    graph = {name: model.parents for name, model in models().items()}
+    return ancestors(graph, (each.model for each in REPAIRS.values()))
 
 
 @cache

@@ -1,7 +1,7 @@
 """What the registries of metrics, editors and scorers add to the dbt project: columns and rows."""
 
 from fineduck import scorers
-from udfs.editors import EDITORS, stored_metrics
+from udfs.editors import EDITORS, REPAIRS, stored_metrics
 
 # A name, a type and a description.
 Column = tuple[str, str, str]
@@ -27,7 +27,10 @@ def columns(group: str) -> list[Column]:
 def rows() -> dict[str, list[tuple[object, ...]]]:
     """Return the rows of the sources `editors` and `scorers`."""
     return {
-        "editors": [(each.name, each.description) for each in EDITORS.values()],
+        "editors": [
+            *((at, name, each.description) for at, (name, each) in enumerate(REPAIRS.items(), 1)),
+            *((None, each.name, each.description) for each in EDITORS.values()),
+        ],
         "scorers": [
             (
                 each.name,

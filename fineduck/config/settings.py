@@ -24,6 +24,7 @@ from fineduck.scorers.scorer import Scorer
 from udfs.banding import Banding
 
 FORMAT = 2
+OUR_RECIPE = "fineduck"
 
 ModelType = TypeVar("ModelType", bound=BaseModel)
 
@@ -106,7 +107,7 @@ class Export(Section):
 
 
 class LanguageSettings(Section):
-    recipe: str | None = Field(None, description="`fineweb2`, `fineweb` or one of your own.")
+    recipe: str | None = Field(None, description="A recipe for this language alone.")
     dedup_scope: Literal["global", "dump"] | None = Field(
         None, description="Deduplicate across all dumps or within each; the recipe's by default."
     )
@@ -118,6 +119,10 @@ class LanguageSettings(Section):
 
 class Settings(Section):
     format: int = Field(1, description="The workspace's format. Do not edit it.")
+    recipe: str = Field(
+        "fineweb2",
+        description="`fineweb2`, under which English gets `fineweb`; `fineduck`; or one of your own.",
+    )
     lid: str = Field(
         "builtin", description="`builtin`, `py3langid`, `glotlid`, `input` or a fastText file."
     )
@@ -127,7 +132,8 @@ class Settings(Section):
         description="For each language, text that the built-in identifier learns it from.",
     )
     extractor: Literal["trafilatura", "resiliparse", "builtin"] = Field(
-        "trafilatura", description="What finds the main text of a page."
+        "trafilatura",
+        description="What finds the main text of a page; `builtin` by default with our recipe.",
     )
     archived_pdfs: bool = Field(False, description="Also read the PDFs in web archives.")
     only_language: Names = Field([], description="Discard all other languages at ingest.")
@@ -161,7 +167,11 @@ class Settings(Section):
         return self.languages.get(language) or LanguageSettings()
 
     def recipe_of(self, language: str) -> str:
-        return self.of(language).recipe or ("fineweb" if language == "eng_Latn" else "fineweb2")
+        is_fineweb = (self.recipe, language) == ("fineweb2", "eng_Latn")
+        return self.of(language).recipe or ("fineweb" if is_fineweb else self.recipe)
+
+    def recipes(self) -> set[str]:
+        return {self.recipe, *(own.recipe for own in self.languages.values() if own.recipe)}
 
     def model_of(self, scorer: Scorer, language: str) -> str | None:
         sections = (self.of(language), self) if scorer.setting else ()
@@ -203,7 +213,7 @@ def validated(model: type[ModelType], values: object, path: Path) -> ModelType:
         problem = first["msg"].removeprefix("Value error, ")
         if len(first["loc"]) > 1 and first["loc"][
             -1
-        ] in Settings.model_fields.keys() - Export.model_fields.keys() - {"thresholds"}:
+        ] in Settings.model_fields.keys() - Export.model_fields.keys() - {"thresholds", "recipe"}:
             problem = "this belongs at the top of the file, above every [section]."
         if not problem.endswith((".", "?")):
             problem += f", not {first['input']!r}."

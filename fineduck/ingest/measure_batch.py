@@ -3,13 +3,15 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import Self
 
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fineduck.workspace import identification
 from fineduck.workspace.identification import Identity
-from fineduck.workspace.method import EditorChoice
+from fineduck.workspace.method import EditorChoice, ExtraChoice, Method
 from fineduck.workspace.tokenizer_choice import TokenizerChoice
 from udfs import tokenizers
 from udfs.banding import Banding
@@ -24,7 +26,13 @@ class Plan:
     banding: Banding
     tokenizer_of: TokenizerChoice
     editors_of: EditorChoice
+    extras_of: ExtraChoice
     is_reference: bool
+
+    @classmethod
+    def of(cls, method: Method, model: identification.Model, is_reference: bool) -> Self:
+        choices = method.tokenizer_of, method.editors_of, method.extras_of
+        return cls(model, method.banding, *choices, is_reference)
 
 
 def measure_batch(
@@ -66,6 +74,16 @@ def measure_batch(
     return pl.concat(frames, how="diagonal").to_arrow(), pl.concat(vocabularies).to_arrow()
 
 
+def measure_cut(plan: Plan, documents: pa.Table, is_poison: bool = False) -> pa.Table:
+    """Return the signals that follow from the `cuts` of documents whose `language` is known."""
+    frames = []
+    for language in documents["language"].unique():
+        rows = pc.indices_nonzero(pc.equal(documents["language"], language)).to_pylist()
+        for part, signals, _ in _measure_apart(plan, str(language), documents, rows, is_poison):
+            frames.append(signals.with_columns(row=pl.Series(documents["row"].take(part))))
+    return pl.concat(frames, how="diagonal").to_arrow()
+
+
 def _identify_reference(
     plan: Plan, texts: pa.Array, scripts: list[str], names: list[str | None]
 ) -> tuple[list[Identity], list[float | None]]:
@@ -82,6 +100,7 @@ def _measure_apart(
     plan: Plan, language: str, documents: pa.Table, rows: list[int], is_poison: bool
 ) -> list[tuple[list[int], pl.DataFrame, pl.DataFrame | None]]:
     """Measure these rows together, halving them to find any text on which the tokenizer raises."""
+    from udfs.foreign import Language
     from udfs.signals import measure
 
     tokenizer = plan.tokenizer_of(language)
@@ -94,7 +113,16 @@ def _measure_apart(
             for name in editors
             if (column := f"chosen for {name}") in own.column_names
         }
-        measured = measure(own["text"].combine_chunks(), tokenizer, plan.banding, editors, chosen)
+        measured = measure(
+            own["text"].combine_chunks(),
+            tokenizer,
+            plan.banding,
+            editors,
+            chosen,
+            extras=[] if plan.is_reference else plan.extras_of(language),
+            language=Language(language, plan.model.lessons),
+            cuts=own["cuts"].to_pylist() if "cuts" in own.column_names else None,
+        )
     except tokenizers.TokenizerError as error:
         if len(rows) == 1:
             return [(rows, pl.DataFrame({"tokenizer_error": [str(error)]}), None)]

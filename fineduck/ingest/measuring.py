@@ -43,7 +43,7 @@ def measure(method: Method, shards: Sequence[Shard], workers: Workers) -> set[st
         done = 0.0
         for corpus in ("crawl", "reference"):
             is_reference = corpus == "reference"
-            plan = Plan(model, method.banding, method.tokenizer_of, method.editors_of, is_reference)
+            plan = Plan.of(method, model, is_reference)
             jobs = (
                 job for shard in shards if shard.corpus == corpus for job in _jobs(method, shard)
             )
@@ -79,16 +79,17 @@ def _jobs(method: Method, shard: Shard) -> Iterator[tuple[tuple[_Read, float, bo
     if method.workspace.settings.lid == "input":
         # A batch of few languages is measured faster.
         work = work.sort_by("declared_language")
+    for share, is_last, batch in batches(work):
+        yield (read, share, is_last), batch
+
+
+def batches(work: pa.Table) -> Iterator[tuple[float, bool, pa.Table]]:
+    """Yield each batch of these documents, after its share of them and whether it is the last."""
     ends = pc.cumulative_sum(pc.add(pc.binary_length(work["text"]), 100)).to_numpy()
-    batches = int(ends[-1] // BATCH_BYTES) + 1 if len(ends) else 1
-    cuts = [
-        0,
-        *ends.searchsorted([ends[-1] * at / batches for at in range(1, batches)]),
-        len(work),
-    ]
-    for number in range(batches):
-        batch = work.take(pa.arange(cuts[number], cuts[number + 1]))
-        yield (read, 1 / batches, number == batches - 1), batch
+    count = int(ends[-1] // BATCH_BYTES) + 1 if len(ends) else 1
+    cuts = [0, *ends.searchsorted([ends[-1] * at / count for at in range(1, count)]), len(work)]
+    for number in range(count):
+        yield 1 / count, number == count - 1, work.take(pa.arange(cuts[number], cuts[number + 1]))
 
 
 def _write(method: Method, read: _Read, results: list[tuple[pa.Table, pa.Table]]) -> set[str]:

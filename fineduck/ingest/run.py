@@ -9,7 +9,15 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
 from fineduck.base.workers import Workers
 from fineduck.config import languages
-from fineduck.ingest import chosen_lines, learning, measuring, planning, restoring, wanted_languages
+from fineduck.ingest import (
+    chosen_lines,
+    learning,
+    measuring,
+    planning,
+    repairing,
+    restoring,
+    wanted_languages,
+)
 from fineduck.ingest.extract_batch import Plan
 from fineduck.ingest.extraction import Extraction
 from fineduck.ingest.inputs import Request
@@ -132,6 +140,11 @@ def require_current(workspace: Workspace) -> None:
             "the signals were measured under other settings or by another version. "
             "Run `fineduck ingest` to measure them again."
         )
+    if found := stamps.cuts_outdated(Shards(workspace)):
+        raise FineduckError(
+            f"the repairs of {some(found)} are older than the inputs and settings. "
+            "Run `fineduck ingest` to make them again."
+        )
 
 
 def _require_read_as_set(workspace: Workspace) -> None:
@@ -141,7 +154,8 @@ def _require_read_as_set(workspace: Workspace) -> None:
     for entry in catalog.entries(workspace).values():
         if not planning.was_extracted_as(entry, wanted[entry.corpus], ignoring="blocklist"):
             raise FineduckError(
-                f"{entry.name} was read under other settings. Run `fineduck ingest` to read it again."
+                f"{entry.name} was read under other settings. Run `fineduck ingest`, with any "
+                "--recipe or --lid that you gave here, to read it again."
             )
         if workspace.settings.lid == "input":
             planning.require_labels(entry, entry.has_labels or not entry.shards)
@@ -189,6 +203,7 @@ def measure_outdated(method: Method, executor: Executor) -> None:
         _note_identifier(method.workspace)
         if hint := method.tokenizer_of.missing_extras(_measure(method, shards, executor)):
             note(hint)
+    repairing.repair(method, executor)
 
 
 def _note_identifier(workspace: Workspace) -> None:
@@ -209,6 +224,7 @@ def second_passes(method: Method, executor: Executor) -> Iterator[None]:
             return
         note(f"Editing {counted(len(shards), 'shard')} as the models chose.")
         _measure(method, shards, executor)
+        repairing.repair(method, executor)
         yield
     if chosen_lines.outdated(method):
         choosers = some(filter(None, (editor.chooser for editor in EDITORS.values())))

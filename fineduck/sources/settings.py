@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from fineduck.config import checks
+from fineduck.config import checks, improvements
 from fineduck.sources import frozen, published
 from fineduck.sources.source import Fingerprint, Rows, Source, by_language, selector
 from fineduck.workspace import own_models
@@ -15,6 +15,7 @@ SCORE_CUT = "file:thresholds.sql int_documents_cut"
 class Choices(Source):
     def rows(self, languages: Collection[str]) -> dict[str, Rows]:
         settings = self.workspace.settings
+        known = improvements.known(self.workspace.seeds)
         treatments, crawled = self.shards.treatments(), set(self.shards.languages("crawl"))
         return {
             "languages": [
@@ -26,6 +27,11 @@ class Choices(Source):
                     label in crawled,
                 )
                 for label in languages
+            ],
+            "improvement_settings": [
+                (label, name, *value)
+                for label in languages
+                for name, value in improvements.of(settings, known, label).items()
             ],
             "methods": list(settings.methods.model_dump().items()),
             "user_rules": [
@@ -71,10 +77,12 @@ class GivenValues(Source):
     def _given(
         self, languages: Collection[str]
     ) -> Iterator[tuple[str, str, dict[str, float | None], list[str]]]:
-        settings = self.workspace.settings
+        settings, apart = self.workspace.settings, improvements.known(self.workspace.seeds)
         for label in languages:
             own = settings.of(label)
-            yield "override", label, settings.thresholds | own.thresholds, own.stopwords or []
+            given = (settings.thresholds | own.thresholds).items()
+            values = {rule: value for rule, value in given if rule not in apart}
+            yield "override", label, values, own.stopwords or []
         if settings.published:
             root = published.folder(settings.published)
             for label, values, words in published.configs(root, languages):

@@ -9,14 +9,16 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note, some
 from fineduck.config import project
 from fineduck.sources import all as sources
+from fineduck.sources.packaged import EVERYTHING
 from fineduck.workspace import own_models, tables
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.method import Method
 from fineduck.workspace.shards import Shards
+from udfs.editors import MARKS
 
 Stamps = dict[str, dict[str, str]]
-# Our tables, with the user's models that feed rules; and the user's other models.
-OURS, OWN = "built.json", "own.json"
+# Our tables, with the user's models that feed rules; the user's other models; and the repairs' cuts.
+OURS, OWN, CUTS = "built.json", "own.json", "cuts.json"
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def record(workspace: Workspace, stamps: Stamps, file: str = OURS) -> None:
 
 def forget(workspace: Workspace, languages: Collection[str] | None = None) -> None:
     """Have these languages, or all, built whole."""
-    for file in (OURS, OWN):
+    for file in (OURS, OWN, CUTS):
         if languages is None:
             workspace.ledger.remove([workspace.tables / file])
         elif read(workspace, file):
@@ -128,11 +130,47 @@ def own_outdated(workspace: Workspace, languages: Collection[str]) -> list[str]:
     return [key for key, each in own_wanted(workspace, languages).items() if built.get(key) != each]
 
 
+def cuts_wanted(shards: Shards, languages: Collection[str]) -> Stamps:
+    """Return the part of each language's stamp that its repairs depend on."""
+    read_by_repairs, found = {*project.repair_inputs(), EVERYTHING}, sources.fingerprints(shards)
+    return {
+        language: {
+            name: value
+            for name, value in found[language].items()
+            if name.removeprefix("source:") in read_by_repairs
+        }
+        for language in languages
+    }
+
+
+def cuts_outdated(shards: Shards) -> list[str]:
+    repaired = [
+        language
+        for language, treatment in shards.treatments("crawl").items()
+        if MARKS in treatment.get("extras", ())
+    ]
+    if not repaired:
+        return []
+    made = read(shards.workspace, CUTS)
+    return sorted(
+        key for key, each in cuts_wanted(shards, repaired).items() if made.get(key) != each
+    )
+
+
+def _are_measured_as_set(shards: Shards, languages: Collection[str]) -> bool:
+    method = Method.of(shards.workspace)
+    return all(method.is_current(shards.measured[shard]) for shard in shards.holding(languages))
+
+
+def outdate_texts(shards: Shards, languages: Collection[str]) -> bool:
+    """Whether the settings ask for these languages' texts to be measured or repaired again."""
+    is_measured = _are_measured_as_set(shards, languages)
+    return not is_measured or not set(languages).isdisjoint(cuts_outdated(shards))
+
+
 def stale(shards: Shards, languages: Collection[str]) -> list[str]:
     """Return those of the languages that a build would decide anew."""
-    method = Method.of(shards.workspace)
-    measurements = (shards.measured[shard] for shard in shards.holding(languages))
-    if not shards.is_complete or not all(map(method.is_current, measurements)):
+    if not shards.is_complete or not _are_measured_as_set(shards, languages):
         return list(languages)
     return list(outdated(shards, languages).wanted)
 

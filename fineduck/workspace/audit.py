@@ -30,7 +30,7 @@ KINDS = {
     "scores": r"signals/scores/\w+/\w+/\w+/[\w-]+\.parquet",
     "overlaps": rf"signals/benchmarks/\w+/({_SHARD}|index\.npz|items\.parquet|summary\.json)",
     "table": rf"tables/[^/]+/({tables.PARTITION.pattern}|_model\.json)",
-    "cache": r"tables/(built|own)\.json|\.state/blocklist-\w+\.parquet",
+    "cache": r"tables/(built|own|cuts)\.json|\.state/blocklist-\w+\.parquet",
     "warehouse": r"warehouse\.duckdb",
     "report": r"report\.html",
     "ablation": r"ablations/[^/]+/scores\.parquet",

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import pyarrow as pa
 
 from fineduck.config import languages
-from fineduck.workspace import identification
+from fineduck.workspace import identification, lessons
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.tokenizer_choice import TokenizerChoice
@@ -18,8 +18,8 @@ def register(connection: Connection, workspace: Workspace) -> None:
     model = cache(lambda: identification.model_of(workspace).or_builtin())
 
     @lru_cache(4096)
-    def tokenizer_of(name: str) -> str:
-        return choice()(languages.resolve(name, [name] if languages.is_label(name) else ()))
+    def label_of(name: str) -> str:
+        return languages.resolve(name, [name] if languages.is_label(name) else ())
 
     def identify(texts: pa.Array) -> list[tuple[str, float]]:
         from udfs.scripts import scripts_of
@@ -28,6 +28,11 @@ def register(connection: Connection, workspace: Workspace) -> None:
             identity[:2] for identity in identification.identify(model(), texts, scripts_of(texts))
         ]
 
-    registry.register(
-        connection, registry.Choices(tokenizer_of, identify, workspace.settings.dedup.banding)
+    choices = registry.Choices(
+        lambda name: choice()(label_of(name)),
+        identify,
+        workspace.settings.dedup.banding,
+        cache(lambda: lessons.of(workspace)),
+        label_of,
     )
+    registry.register(connection, choices)

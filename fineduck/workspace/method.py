@@ -1,8 +1,11 @@
 """How the settings ask for shards to be measured, and which shards were measured otherwise."""
 
+import re
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
+from fineduck.config import improvements
+from fineduck.config.seeds import Row
 from fineduck.config.settings import Settings
 from fineduck.workspace import catalog, identification
 from fineduck.workspace.catalog import Shard
@@ -10,10 +13,13 @@ from fineduck.workspace.folder import Workspace
 from fineduck.workspace.tokenizer_choice import TokenizerChoice
 from udfs import tokenizers
 from udfs.banding import Banding
-from udfs.editors import EDITORS, stored_metrics
+from udfs.editors import EDITORS, MARKS, REPAIRS, SKETCH, stored_metrics
+from udfs.identifiers import builtin
 
 # Raise this when a change to `udfs` changes stored words or signatures. A metric has its own.
 SIGNALS_VERSION = 1
+# The models work out `fluency` and `word_commonness` from these.
+_FLUENCY_READS = {"prose_share", "foreign_share"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,37 @@ class EditorChoice:
 
 
 @dataclass(frozen=True)
+class ExtraChoice:
+    """What is stored for a language only because its rules, repairs or checks read it."""
+
+    settings: Settings
+    known: dict[str, Row]
+    by_recipe: dict[str, set[str]]
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> Self:
+        """The user's conditions and models may read a metric in any language."""
+        rules, seeds = workspace.seeds.rows("rules"), workspace.seeds
+        models = (text.decode(errors="replace") for text in workspace.model_files.values())
+        named = re.findall(r"\w+", " ".join([*workspace.settings.remove_where.values(), *models]))
+        by_recipe = {}
+        for recipe in seeds.rows("recipes"):
+            stages = recipe["stages"].split()
+            read = {*named, *(row["metric"] for row in rules if row["rule_group"] in stages)}
+            read |= _FLUENCY_READS if read & {"fluency", "word_commonness"} else set()
+            by_recipe[recipe["recipe"]] = read & {m.name for m in stored_metrics() if m.on_demand}
+        return cls(workspace.settings, improvements.known(seeds), by_recipe)
+
+    def __call__(self, language: str) -> list[str]:
+        on = improvements.of(self.settings, self.known, language).keys()
+        return [
+            *sorted(self.by_recipe[self.settings.recipe_of(language)]),
+            *[MARKS] * bool(on & REPAIRS.keys()),
+            *[SKETCH] * (improvements.DUPLICATE_CHECK in on),
+        ]
+
+
+@dataclass(frozen=True)
 class Method:
     """`shared` is what a shard records for all its languages, and `treatment` for each."""
 
@@ -43,6 +80,7 @@ class Method:
     banding: Banding
     tokenizer_of: TokenizerChoice
     editors_of: EditorChoice
+    extras_of: ExtraChoice
     shared: dict[str, Any]
 
     @classmethod
@@ -54,15 +92,21 @@ class Method:
             "identifier": identification.version_of(workspace),
             **asdict(banding),
         }
-        choices = TokenizerChoice.of(workspace), EditorChoice.of(workspace)
+        choices = (
+            TokenizerChoice.of(workspace),
+            EditorChoice.of(workspace),
+            ExtraChoice.of(workspace),
+        )
         return cls(workspace, banding, *choices, shared)
 
     def treatment(self, language: str) -> dict[str, Any]:
-        tokenizer = self.tokenizer_of(language)
+        tokenizer, extras = self.tokenizer_of(language), self.extras_of(language)
         return {
             "tokenizer": tokenizer,
             "tokenizer_version": tokenizers.installed_version(tokenizer),
             "editors": [[name, EDITORS[name].version] for name in self.editors_of(language)],
+            # Some of them use the built-in identifier, whichever labels the documents.
+            **({"extras": [*extras, builtin.version()]} if extras else {}),
         }
 
     def is_current(self, measurement: dict[str, Any] | None) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from fineduck.base.errors import FineduckError, suggestion
-from fineduck.config import checks
+from fineduck.config import checks, improvements
 from fineduck.workspace import own_models
 from fineduck.workspace.folder import Workspace
 
-# A number, or "off", "on" (for the user's own rules) or "default" (no override).
+# A number, or "off", "on" (for the user's own rules and the improvements) or "default" (no override).
 Value = float | str
 
 
@@ -18,11 +18,12 @@ def settings_for(
     labels: Collection[str],
     thresholds: Mapping[str, Value],
     remove_where: Mapping[str, str],
+    recipe: str | None = None,
 ) -> dict[str, Any]:
     """Return changes to the settings that hold for these languages, or for all if there are none."""
-    if not thresholds and not remove_where:
+    if not (thresholds or remove_where or recipe):
         raise FineduckError(
-            "nothing to try. Give --set RULE=VALUE or --remove-where NAME=CONDITION."
+            "nothing to try. Give --set RULE=VALUE, --remove-where NAME=CONDITION or --recipe NAME."
         )
     models = own_models.columns(workspace)
     existing = workspace.settings.remove_where
@@ -37,18 +38,20 @@ def settings_for(
                 "or give the new rule another name."
             )
     own_rules = [*existing, *remove_where]
+    usual = {name: row["threshold"] for name, row in improvements.known(workspace.seeds).items()}
     values = {
-        _rule(workspace, rule, own_rules): _setting(rule, value, rule in own_rules)
+        _rule(workspace, rule, own_rules): _setting(rule, value, rule in own_rules, usual.get(rule))
         for rule, value in thresholds.items()
     }
+    named = {"recipe": recipe} if recipe else {}
     if not labels:
-        return {"remove_where": dict(remove_where), "thresholds": values}
+        return {"remove_where": dict(remove_where), "thresholds": values, **named}
 
     values = dict.fromkeys(remove_where, 1) | values
     return {
         "remove_where": dict(remove_where),
         "thresholds": dict.fromkeys(remove_where, "off"),
-        **workspace.for_languages(labels, {"thresholds": values}),
+        **workspace.for_languages(labels, {"thresholds": values, **named}),
     }
 
 
@@ -61,8 +64,12 @@ def _rule(workspace: Workspace, name: str, own_rules: Collection[str]) -> str:
     raise FineduckError(f"unknown rule '{name}'. {suggestion(name, known)}")
 
 
-def _setting(rule: str, value: Value, is_condition: bool) -> float | str | None:
+def _setting(
+    rule: str, value: Value, is_condition: bool, usual: float | None
+) -> float | str | None:
     word = str(value).strip().lower()
+    if word == "on" and usual is not None:
+        word = str(usual)
     if word in {"off", "default"}:
         return "off" if word == "off" else None
     if is_condition:

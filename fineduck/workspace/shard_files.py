@@ -24,11 +24,16 @@ _TYPES = {
 _SEARCHED = ["language", "doc_key"]
 
 
+def _type(kind: str) -> pa.DataType:
+    if kind.endswith("[]"):
+        return pa.large_list(_type(kind[:-2]))
+    if kind.startswith("struct("):
+        return pa.struct(schema_of(dict(map(str.split, kind[7:-1].split(",")))))
+    return _TYPES[kind]
+
+
 def schema_of(types: Mapping[str, str]) -> pa.Schema:
-    return pa.schema(
-        (name, pa.large_list(_TYPES[kind[:-2]]) if kind.endswith("[]") else _TYPES[kind])
-        for name, kind in types.items()
-    )
+    return pa.schema((name, _type(kind)) for name, kind in types.items())
 
 
 def schema(source: str) -> pa.Schema:

@@ -105,7 +105,8 @@ class Shards:
                     else references.setdefault(language[4:], [])
                 )
                 chosen = measurement["chosen"].get(language)
-                readers.append((shard.name, language, method, treatment, chosen))
+                cuts = measurement.get("cuts", {}).get(language)
+                readers.append((shard.name, language, method, treatment, chosen, cuts))
         by_script = {script: storage.fingerprint(parts) for script, parts in references.items()}
         for language in self.languages():
             yield language, "signals", storage.fingerprint(crawl.get(language))

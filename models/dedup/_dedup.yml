@@ -32,6 +32,7 @@ models:
         description: "The document's key, from its input's content and its position there."
       - {name: survivor_key, data_type: uuid, description: The cluster's earliest document.}
       - {name: cluster_size, data_type: bigint, description: Documents in the cluster.}
+      - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
 
   - name: int_crawl_sample
     description: "One row per sampled document: up to 50,000 per language, screened and deduplicated."
@@ -67,6 +68,7 @@ models:
         description: "The document's key, from its input's content and its position there."
       - {name: survivor_key, data_type: uuid, description: The cluster's earliest document.}
       - {name: cluster_size, data_type: bigint, description: Documents in the cluster.}
+      - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
 
   - name: int_clusters
     description: "One row per linked document and scope, whenever its language deduplicates."
@@ -78,6 +80,7 @@ models:
         description: "The document's key, from its input's content and its position there."
       - {name: survivor_key, data_type: uuid, description: The cluster's earliest document.}
       - {name: cluster_size, data_type: bigint, description: Documents in the cluster.}
+      - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
       - {name: is_chosen_scope, data_type: boolean, description: Whether the verdicts use this scope.}
 
   - name: int_early_chains

@@ -40,6 +40,7 @@ models:
         data_type: bigint
         description: Documents in its cluster; null if removed before dedup.
       - {name: is_survivor, data_type: boolean, description: Whether it came through deduplication.}
+      - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
 
   - name: scores
     description: One row per document and scorer whose present model has scored the document's present text.
@@ -90,7 +91,15 @@ models:
         data_type: bigint
         description: Documents in its cluster; null if removed before dedup.
       - {name: is_survivor, data_type: boolean, description: Whether it came through deduplication.}
+      - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
       - {name: failed_cuts, data_type: "varchar[]", description: The rules of those two that it fails; null if none applies.}
+
+  - name: int_rule_warnings
+    description: One row per rule that takes an unusual share of a language, or of one of its inputs.
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: kind, data_type: varchar, description: The kind of warning.}
+      - {name: message, data_type: varchar, description: What is wrong and what to do.}
 
   - name: int_exported_scores
     description: "One row per scored document, with the scores that the export shows."

@@ -1,7 +1,7 @@
 with
 
 clusters as (
-    select doc_key, survivor_key, cluster_size from {{ ref('int_clusters') }}
+    select doc_key, survivor_key, cluster_size, similarity from {{ ref('int_clusters') }}
     where is_chosen_scope
 ),
 
@@ -12,7 +12,8 @@ joined as (
         failures.first_failed,
         coalesce(screened.reason, if(failures.precedes_dedup, failures.first_failed, null)) as early_reason,
         nullif(clusters.survivor_key, doc_key) as duplicate_of_key,
-        coalesce(clusters.cluster_size, 1) as cluster_size
+        coalesce(clusters.cluster_size, 1) as cluster_size,
+        clusters.similarity
     from {{ ref('int_documents_screened') }} as screened
     left join {{ ref('int_rule_failures') }} as failures using (doc_key)
     left join clusters using (doc_key)
@@ -24,5 +25,6 @@ select
     coalesce(early_reason, if(duplicate_of_key is null, first_failed, 'duplicate')) as filter_reason,
     duplicate_of_key,
     if(early_reason is null, cluster_size, null) as minhash_cluster_size,
-    early_reason is null and duplicate_of_key is null as is_survivor
+    early_reason is null and duplicate_of_key is null as is_survivor,
+    similarity
 from joined

@@ -14,6 +14,9 @@ models:
       - name: dedup_timing
         data_type: varchar
         description: "`early` if dedup precedes every quality rule, else `late`."
+      - name: least_similarity
+        data_type: double
+        description: "How like the survivor a duplicate must be; null where clusters are connected components."
 
   - name: blocked_documents
     description: One row per document whose URL is blocked.

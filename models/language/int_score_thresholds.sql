@@ -4,6 +4,7 @@ defaults as (
     select
         recipes.language,
         exceptions.treatment,
+        exceptions.threshold as most,
         if(exceptions.treatment = 'fixed', exceptions.threshold, rules.english_threshold) as threshold
     from {{ ref('language_recipes') }} as recipes
     inner join {{ ref('rules') }} as rules on rules.rule = 'language_score'
@@ -28,7 +29,10 @@ options as (
     union all
     select
         language,
-        round(scores.trust * scores.formula + (1 - scores.trust) * coalesce(defaults.threshold, 0), 3),
+        least(
+            round(scores.trust * scores.formula + (1 - scores.trust) * coalesce(defaults.threshold, 0), 3),
+            defaults.most
+        ),
         'median_minus_deviation',
         'crawl',
         scores.sample_size

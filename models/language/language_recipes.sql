@@ -1,5 +1,19 @@
 with
 
+improvements as (
+    select
+        language,
+        any_value(threshold) filter (where improvement = 'duplicate_check') as least_similarity,
+        bool_or(improvement in (select editor from {{ source('workspace', 'editors') }})) as has_repairs
+    from {{ source('workspace', 'improvement_settings') }}
+    group by language
+),
+
+repairs as (
+    select list(editor order by repair_order) as names from {{ source('workspace', 'editors') }}
+    where repair_order is not null
+),
+
 staged as (
     select
         languages.language,
@@ -14,9 +28,12 @@ staged as (
 )
 
 select
-    *,
+    staged.* replace (if(has_repairs, stages[:2] || repairs.names || stages[3:], stages) as stages),
     case
-        when stages[3] = 'dedup' then 'early'
-        when list_contains(stages, 'dedup') then 'late'
-    end as dedup_timing
+        when staged.stages[3] = 'dedup' then 'early'
+        when list_contains(staged.stages, 'dedup') then 'late'
+    end as dedup_timing,
+    improvements.least_similarity
 from staged
+cross join repairs
+left join improvements on staged.language = improvements.language

@@ -63,6 +63,12 @@ models:
       - name: wordlist_hits
         data_type: bigint
         description: Distinct words of the language's wordlist; null without one.
+      - name: word_commonness
+        data_type: double
+        description: "How widespread its words are in the language's crawl, from 0 to 1 for a typical text; null where `prose_share` is."
+      - name: fluency
+        data_type: double
+        description: "`prose_share`, lowered by up to 40% as `word_commonness` falls."
       - name: language_evidence
         data_type: bigint
         description: "Wordlist hits, plus 1 if the URL names the language."
@@ -91,6 +97,9 @@ models:
         description: Documents in its cluster; null if removed before dedup.
       - {name: weight, data_type: bigint, description: How often rehydration writes it; null if removed.}
       - {name: split, data_type: varchar, description: "`train` or `test`; null unless it came through dedup."}
+      - name: similarity
+        data_type: double
+        description: "The share of 5-grams that it has in common with the survivor, estimated; null unless `duplicate_check` is on."
 
   - name: dedup_scopes
     description: "One row per language and scope of deduplication, with what that would keep."

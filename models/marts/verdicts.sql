@@ -51,7 +51,8 @@ select
         when assigned.filter_reason is null then if(assigned.split = 'test', 1, size_weights.weight)
     end as weight,
     assigned.split,
-    {{ rank_columns('assigned') }}
+    {{ rank_columns('assigned') }},
+    assigned.similarity
 from assigned
 left join {{ ref('int_rule_failures') }} as failures on assigned.doc_key = failures.doc_key
 left join survivors on assigned.duplicate_of_key = survivors.doc_key

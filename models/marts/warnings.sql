@@ -5,38 +5,6 @@ languages as (
     where language[:3] not in ('und', 'zxx')
 ),
 
-failures as (
-    select language, unnest(failed_rules) as rule, documents
-    from (
-        select language, failed_rules, count(*) as documents from {{ ref('verdicts') }}
-        where filter_reason is distinct from 'duplicate'
-        group by all
-    )
-    union all
-    select language, filter_reason, documents from {{ ref('outcomes') }}
-    where filter_reason = 'language_score'
-),
-
-distinct_documents as (
-    select language, sum(documents) as documents from {{ ref('outcomes') }}
-    where filter_reason is distinct from 'duplicate'
-    group by language
-),
-
-harsh_rules as (
-    select
-        language,
-        'harsh_rule' as kind,
-        printf(
-            '%s fails %.0f%% of the documents. See what it costs with: fineduck what-if --language %s --set %s=off',
-            failures.rule, 100 * sum(failures.documents) / totals.documents, language, failures.rule
-        ) as message
-    from failures
-    inner join distinct_documents as totals using (language)
-    group by language, failures.rule, totals.documents
-    having totals.documents >= 10 and sum(failures.documents) > 0.75 * totals.documents
-),
-
 small_samples as (
     select
         language,
@@ -133,7 +101,7 @@ narrow_sources as (
     where documents >= 20 and greatest(bible_share + wikipedia_share, top_domain_share) > 0.5
 )
 
-select * from harsh_rules
+select * from {{ ref('int_rule_warnings') }}
 union all
 select * from blind_blocklists
 union all

@@ -85,6 +85,20 @@ sources:
           - name: part_hashes
             data_type: "ubigint[]"
             description: Hashes of the parts of words that hold punctuation.
+          - name: sketch
+            data_type: varchar
+            description: "256 characters, which agree with another text's in the share of 5-grams that they have in common."
+          - name: line_marks
+            data_type: >-
+              struct(hash ubigint, first_character integer, last_character integer, size integer,
+              is_row boolean, is_label boolean, leads_on boolean)[]
+            description: "The extracted text's lines, where the language has repairs. A label has no digit or punctuated end."
+          - name: sentence_marks
+            data_type: "struct(hash ubigint, first_character integer, last_character integer, size integer, is_prose boolean)[]"
+            description: "Its sentences, likewise. A size counts a syllable or ideograph as three characters."
+          - name: cuts
+            data_type: "struct(first_character integer, last_character integer, repair varchar, kept_in varchar)[]"
+            description: "What the repairs have cut from it, if anything."
           - *page_title
           - *page_language
           - *page_robots
@@ -133,8 +147,9 @@ sources:
           - {name: unscored_description, data_type: varchar, description: What that reason means.}
 
       - name: editors
-        description: One row per editor in udfs/editors.py.
+        description: One row per repair and editor in udfs/editors.py.
         columns:
+          - {name: repair_order, data_type: bigint, description: "A repair's place among the repairs; null for an editor."}
           - {name: editor, data_type: varchar, description: "Its name, which is its stage in a recipe."}
           - {name: description, data_type: varchar, description: What it does.}
 
@@ -194,6 +209,14 @@ sources:
           - name: crawl_percent
             data_type: bigint
             description: "The crawl's share with `und` in any script, rounded down to a multiple of 5."
+
+      - name: improvement_settings
+        description: One row per language and improvement that is on in it.
+        columns:
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: improvement, data_type: varchar, description: Its name in the improvements seed.}
+          - {name: threshold, data_type: double, description: Its value.}
+          - {name: source, data_type: varchar, description: "`override` or `default`."}
 
       - name: methods
         description: "One row per rule group, from [methods] in the settings."

@@ -37,16 +37,32 @@ adapted as (
     left join informed using (language, rule)
 ),
 
-word_rules as (
+adapting as (
     select
         recipes.language,
         rules.rule,
         rules.metric,
-        rules.english_threshold
+        rules.english_threshold,
+        exceptions."prior"
     from {{ ref('language_recipes') }} as recipes
     inner join {{ ref('recipe_rules') }} as exceptions on recipes.recipe = exceptions.recipe
     inner join {{ ref('rules') }} as rules on exceptions.rule = rules.rule
     where exceptions.treatment = 'adapt'
+),
+
+-- The mean of the better three quarters: junk hardly moves it, and no added input makes it jump.
+-- A small sample leans to the lenient side.
+typical as (
+    select
+        language,
+        adapting.rule,
+        adapting.english_threshold,
+        len(samples.sorted_values) as sample_size,
+        list_avg(samples.sorted_values[:ceil(0.75 * sample_size)::bigint]) as mean,
+        (sample_size * mean + 5 * adapting.english_threshold) / (sample_size + 5) as value
+    from adapting
+    inner join {{ ref('int_metric_samples') }} as samples using (language, metric)
+    where adapting."prior" = 'typical' and samples.corpus = 'crawl'
 )
 
 select
@@ -58,24 +74,26 @@ select
     if(method = 'english', 0, sample_size) as sample_size
 from adapted
 union all
-select
-    language,
-    word_rules.rule,
-    if(lists.status = 'usable', word_rules.english_threshold, null),
-    'stopwords',
-    coalesce(lists.source, 'default'),
-    coalesce(lists.sample_size, 0)
-from word_rules
-left join {{ ref('stopword_lists') }} as lists using (language)
-where word_rules.metric = 'stopword_hits'
+select language, rule, round(english_threshold + 2 * value, 4), 'typical', 'crawl', sample_size from typical
 union all
 select
     language,
-    word_rules.rule,
-    if(contamination.status = 'filtered', word_rules.english_threshold, null),
+    adapting.rule,
+    if(lists.status = 'usable', adapting.english_threshold, null),
+    'stopwords',
+    coalesce(lists.source, 'default'),
+    coalesce(lists.sample_size, 0)
+from adapting
+left join {{ ref('stopword_lists') }} as lists using (language)
+where adapting.metric = 'stopword_hits'
+union all
+select
+    language,
+    adapting.rule,
+    if(contamination.status = 'filtered', adapting.english_threshold, null),
     'contamination',
     coalesce(contamination.source, 'default'),
     contamination.sample_size
-from word_rules
+from adapting
 inner join {{ ref('contamination') }} as contamination using (language)
-where word_rules.metric = 'language_evidence'
+where adapting.metric = 'language_evidence'

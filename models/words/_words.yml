@@ -61,6 +61,7 @@ models:
         data_type: bigint
         description: Distinct words of the language's wordlist; null without one.
       - {name: url_names_language, data_type: boolean, description: "Whether its URL holds one of `url_terms`."}
+      - {name: word_commonness, data_type: double, description: "How widespread its words are in the language's crawl, from 0 to 1 for a typical text; null where `prose_share` is."}
 
   - name: stopword_lists
     description: "One row per language with stopwords, and whether the stopword rule can rely on them."

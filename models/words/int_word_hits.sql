@@ -40,6 +40,10 @@ named_in_url as (
         list_contains({{ url_words('listed_documents.url') }}, terms.term),
         contains(regexp_replace(lower(listed_documents.url), '[^a-z/.]', '', 'g'), terms.term)
     )
+),
+
+commonness as (
+    {{ word_commonness(source('workspace', 'signals'), source('workspace', 'vocabulary'), ref('int_crawl_sample')) }}
 )
 
 select
@@ -51,8 +55,10 @@ select
     case
         when documents.language in (select language from listed_words) then coalesce(wordlist_hits.hits, 0)
     end as wordlist_hits,
-    named_in_url.doc_key is not null as url_names_language
+    named_in_url.doc_key is not null as url_names_language,
+    commonness.word_commonness
 from documents
 left join stopword_hits on documents.doc_key = stopword_hits.doc_key
 left join wordlist_hits on documents.doc_key = wordlist_hits.doc_key
 left join named_in_url on documents.doc_key = named_in_url.doc_key
+left join commonness on documents.doc_key = commonness.doc_key

@@ -35,6 +35,17 @@ edits as (
     inner join measured on editors.place <= len(measured.words_after_edits)
 ),
 
+cuts as (
+    select
+        list(
+            struct_pack(repair, first_character, last_character, repairs.text, kept_in := coalesce(keeper.url, keeper.id))
+            order by first_character
+        ) as made
+    from repairs
+    left join stg_documents as keeper on repairs.kept_in_key = keeper.doc_key
+    where repairs.doc_key = getvariable('key')::uuid
+),
+
 items as (
     select list(benchmark || ', ' || item order by shared_ngrams desc, benchmark asc, item asc) as names
     from benchmark_overlaps
@@ -69,11 +80,14 @@ select
     verdict.weight,
     coalesce(edits.made, []) as edits,
     page.page_title,
-    page.extractor_confidence
+    page.extractor_confidence,
+    verdict.similarity,
+    coalesce(cuts.made, []) as cuts
 from verdict
 cross join document
 cross join measured
 cross join page
 cross join edits
+cross join cuts
 cross join items
 left join blocked_documents as blocked on verdict.doc_key = blocked.doc_key

@@ -14,12 +14,12 @@ affected as (
 ),
 
 kept as (
-    select host, sum(documents) as documents_before from domains
+    select host, sum(documents) as documents_before from built.domains
     where host in (select host from affected)
     group by host
 )
 
-select host, kept.documents_before, affected.documents_gained, affected.documents_lost
+select host, coalesce(kept.documents_before, 0) as documents_before, affected.documents_gained, affected.documents_lost
 from affected
-inner join kept using (host)
+left join kept using (host)
 order by affected.flipped desc, host asc

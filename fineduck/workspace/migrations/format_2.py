@@ -13,7 +13,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from extract.extractors import Facts
 from fineduck import scorers
 from fineduck.base import storage
 from fineduck.base.messages import note, progress
@@ -21,6 +20,7 @@ from fineduck.workspace import audit, catalog, database, score_files, shard_file
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 from udfs.identifiers import BUILTIN, PY3LANGID
+from udfs.metrics import METRICS
 
 
 @contextmanager
@@ -88,7 +88,9 @@ def _signals(old: pa.Table, measurement: dict[str, Any]) -> pa.Table:
 
     names, words = old.column_names, old["edited_words"].combine_chunks()
     metrics = names[names.index("characters") : names.index("edited_text")]
-    measurement["method"]["metrics"] = dict.fromkeys(metrics, 1)
+    # Format 1 had no rule that reads a metric on demand, so none is missing.
+    on_demand = {each.name: each.version for each in METRICS if each.on_demand}
+    measurement["method"]["metrics"] = dict.fromkeys(metrics, 1) | on_demand
     measurement["chosen"] = {}
     for treatment in measurement["languages"].values():
         treatment["editors"] = [["c4", 1]] if treatment.pop("is_edited") else []
@@ -97,14 +99,10 @@ def _signals(old: pa.Table, measurement: dict[str, Any]) -> pa.Table:
         "words_after_edits": pa.LargeListArray.from_arrays(
             pa.arange(0, len(old) + 1), words, mask=pc.is_null(words)
         ),
-        "line_hashes": pa.nulls(len(old), pa.large_list(pa.uint64())),
     }
-    at = names.index("bands")
-    for name, column in reversed(added.items()):
-        old = old.add_column(at, name, column)
-    for field in map(shard_files.schema("signals").field, Facts._fields):
-        old = old.append_column(field, pa.nulls(len(old), field.type))
-    return old.replace_schema_metadata(
+    for name, column in added.items():
+        old = old.append_column(name, column)
+    return shard_files.conformed([old], "signals").replace_schema_metadata(
         {catalog.METADATA_KEY: json.dumps(measurement, sort_keys=True)}
     )
 
@@ -161,6 +159,23 @@ def lengthen_scores_table(workspace: Workspace) -> None:
                 _copy(connection, f"select {columns} from ({rows})", target)
 
 
+def widen_tables(workspace: Workspace) -> None:
+    """Views and `explain` read these tables' new columns, and must answer before the next build."""
+    added = {
+        "int_word_hits": "word_commonness",
+        **dict.fromkeys(
+            ["int_early_clusters", "int_late_clusters", "int_documents_decided", "verdicts"],
+            "similarity",
+        ),
+    }
+    with database.connect(workspace) as connection:
+        for table, column in added.items():
+            for path in filter(audit.is_readable, tables.partitions(workspace.tables / table)):
+                if column not in pq.read_schema(path).names:
+                    rows = database.files_query([path], {})
+                    _copy(connection, f"select *, null::double as {column} from ({rows})", path)
+
+
 def mark_cut_pages(workspace: Workspace) -> None:
     """Format 1 did not note which pages were cut, nor their titles and marks, so these stay unknown."""
     folders = (workspace.documents, workspace.documents / "reference")
@@ -214,6 +229,7 @@ STEPS = [
     record_editors,
     key_scores_to_texts,
     lengthen_scores_table,
+    widen_tables,
     place_inputs,
     start_ledger,
 ]

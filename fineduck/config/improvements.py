@@ -1,0 +1,41 @@
+"""Our recipe's parts: which repairs and checks a language has, and the extractor that goes with them."""
+
+from importlib.util import find_spec
+
+from fineduck.base.errors import FineduckError
+from fineduck.config.seeds import Row, Seeds
+from fineduck.config.settings import OUR_RECIPE, Settings
+
+DUPLICATE_CHECK = "duplicate_check"
+
+
+def known(seeds: Seeds) -> dict[str, Row]:
+    return {row["improvement"]: row for row in seeds.rows("improvements")}
+
+
+def of(settings: Settings, rows: dict[str, Row], language: str) -> dict[str, tuple[float, str]]:
+    """Return the threshold and source of each of the `known` rows that is on."""
+    given, recipe = (
+        settings.thresholds | settings.of(language).thresholds,
+        settings.recipe_of(language),
+    )
+    found = {}
+    for name, row in rows.items():
+        default = row["threshold"] if recipe in (row["recipes"] or "").split() else None
+        if (value := given.get(name, default)) is not None:
+            found[name] = (value, "override" if name in given else "default")
+    return found
+
+
+def require_in_range(thresholds: dict[str, float | None], seeds: Seeds) -> None:
+    for name, row in known(seeds).items():
+        value, low, high = thresholds.get(name), row["lowest"] or 0, row["highest"]
+        if value is not None and not low <= value <= (high or value):
+            wanted = f"from {low:g} to {high:g}" if high else f"of at least {low:g}"
+            raise FineduckError(f'{name} is {value:g}. Give a number {wanted}, or "off".')
+
+
+def extractor(settings: Settings) -> str:
+    """The built-in one has no parser on some machines, and the recipe works without it."""
+    is_ours = settings.recipe == OUR_RECIPE and "extractor" not in settings.model_fields_set
+    return "builtin" if is_ours and find_spec("turbohtml") else settings.extractor

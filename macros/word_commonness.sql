@@ -1,0 +1,66 @@
+{# For each document with a `prose_share`: how many of the language's other documents have its average word,
+   against what is typical there. Foreign text, word lists and poor translations lack the everyday words. #}
+{% macro word_commonness(signals, vocabulary, crawl_sample) %}
+with
+
+judged as not materialized (
+    select doc_key, language, word_hashes, word_counts, alpha_word_ratio from {{ signals }}
+    where prose_share is not null
+),
+
+sampled as materialized (
+    select doc_key, language from {{ crawl_sample }}
+    where
+        place <= 10000
+        and doc_key in (select doc_key from {{ signals }} where prose_share is not null and coalesce(foreign_share, 0) <= 0.5)
+),
+
+sizes as (
+    select language, count(*) as documents from sampled
+    group by language
+),
+
+spread as (
+    select language, word_hash, count(*) - 1 as other_documents
+    from (select language, unnest(word_hashes) as word_hash from judged semi join sampled using (doc_key))
+    inner join sizes using (language)
+    semi join (select language, word_hash from {{ vocabulary }} where regexp_matches(word, '\pL')) using (language, word_hash)
+    group by language, word_hash, sizes.documents
+    having other_documents >= 0.01 * sizes.documents
+),
+
+totals as (
+    select doc_key, sum(occurrences::bigint * spread.other_documents) as total
+    from (select doc_key, language, unnest(word_hashes) as word_hash, unnest(word_counts) as occurrences from judged)
+    inner join spread using (language, word_hash)
+    group by doc_key
+),
+
+means as materialized (
+    select
+        doc_key,
+        judged.language,
+        coalesce({{ fraction('totals.total', 'list_sum(judged.word_counts) * judged.alpha_word_ratio') }}, 0) as mean
+    from judged
+    left join totals using (doc_key)
+),
+
+-- The better half's mean moves with each document added, where a quantile may jump.
+typical as (
+    select
+        language,
+        list_avg(list(mean order by mean desc)[:(count(*) + 1) // 2]) as mean,
+        -- A few pages share little but their topics.
+        count(*) / (count(*) + 20) as trust
+    from means
+    semi join sampled using (doc_key)
+    group by language
+)
+
+select
+    means.doc_key,
+    round(1 - coalesce(typical.trust * (1 - least({{ fraction('means.mean', 'typical.mean') }}, 1)), 0), 4)
+        as word_commonness
+from means
+left join typical using (language)
+{% endmacro %}

@@ -1,0 +1,53 @@
+models:
+  - name: int_repairable
+    description: "One row per document that repairs may cut, with its lines and sentences as extracted."
+    columns:
+      - &doc_key
+        name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: date, data_type: timestamp, description: "When the page was fetched, in UTC."}
+      - {name: site, data_type: varchar, description: "The URL's host, without www, m or amp."}
+      - {name: page, data_type: ubigint, description: "A hash of its address, which its revisions share."}
+      - {name: page_title, data_type: varchar, description: "Its title, if the extractor gives one."}
+      - {name: least_pages, data_type: double, description: The threshold of `site_lines`; null is off.}
+      - {name: least_menu_lines, data_type: double, description: That of `menu_ends`.}
+      - {name: least_passage, data_type: double, description: That of `repeated_passages`.}
+      - name: line_marks
+        data_type: >-
+          struct(hash ubigint, first_character integer, last_character integer, size integer,
+          is_row boolean, is_label boolean, leads_on boolean)[]
+        description: Its lines.
+      - name: sentence_marks
+        data_type: "struct(hash ubigint, first_character integer, last_character integer, size integer, is_prose boolean)[]"
+        description: Its sentences.
+
+  - name: int_site_lines
+    description: One row per line to cut because its site repeats it.
+    columns: &cut_columns
+      - *doc_key
+      - *language
+      - &first {name: first_character, data_type: integer, description: "Where the cut starts in `documents.text`, from 1."}
+      - &last {name: last_character, data_type: integer, description: Where it ends.}
+      - {name: kept_in, data_type: uuid, description: "The document that keeps the text, if one does."}
+
+  - name: int_menu_ends
+    description: One row per line to cut because it is part of a menu at a text's end.
+    columns: *cut_columns
+
+  - name: int_repeated_passages
+    description: One row per passage to cut because another document keeps it.
+    columns: *cut_columns
+
+  - name: repairs
+    description: One row per stretch of text that a repair has cut from a document.
+    columns:
+      - *doc_key
+      - {name: id, data_type: varchar, description: "The source's own id, or else the key."}
+      - *language
+      - {name: repair, data_type: varchar, description: "`site_lines`, `menu_ends` or `repeated_passages`."}
+      - *first
+      - *last
+      - {name: text, data_type: varchar, description: What was cut.}
+      - {name: kept_in_key, data_type: uuid, description: The document that keeps a repeated passage.}

@@ -1,0 +1,153 @@
+"""Texts cut into pieces at the ends of lines and sentences, in any script and with no tokenizer.
+
+The prose metrics count them, and repairs are chosen by their hashes.
+"""
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import regex
+
+from udfs.characters import TERMINAL_PUNCTUATION, CodePoints, code_points
+from udfs.compiled import GOLDEN, kernel, mix
+
+(
+    _KNOWN, _BLANK, _LETTER, _UPPER, _LOWER, _DIGIT, _DENSE, _UNSPACED,
+    _STOP, _FULL_STOP, _CLOSER, _PAUSE, _BAR,
+) = (1 << bit for bit in range(13))  # fmt: skip
+_CLASSES = {
+    _BLANK: r"[\s\p{Cc}\u200b\ufeff]",
+    _LETTER: r"[\p{L}\p{M}]",
+    _UPPER: r"[\p{Lu}\p{Lt}]",
+    _LOWER: r"(?!\p{Georgian})\p{Ll}",
+    _DIGIT: r"\p{N}",
+    _DENSE: r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Ethiopic}\p{Yi}]",
+    _UNSPACED: r"\p{Line_Break=SA}",
+    # Unicode's list lacks the ellipsis, and the stops of Tibetan and of Ethiopic as it is often typed.
+    _STOP: f"[{TERMINAL_PUNCTUATION}…།༎፡\u037e]",
+    # These need no space after them.
+    _FULL_STOP: "[。！？｡።]",
+    _CLOSER: r"[\p{Pe}\p{Pf}\p{Pi}\"'*\p{Cf}\p{So}\p{Sk}\ufe0f]",
+    _PAUSE: "[,،，、;؛；:：]",
+    _BAR: r"\|",
+}
+# A character of Chinese says about as much as three letters.
+DENSE_SIZE = 3
+# A shorter piece is taken for an abbreviation or a number, and goes on.
+_LEAST_SIZE = 20
+
+# `size` and `letters` weigh dense characters. `capitalized` counts words after the first, and `bars`
+# what parts a table's cells.
+COUNTS = ["size", "letters", "capitals", "words", "capitalized", "bars"]
+_COLUMNS = [*COUNTS, "row", "start", "end", "marks"]
+_SIZE, _LETTERS, _CAPITALS, _WORDS, _CAPITALIZED, _BARS, _ROW, _START, _END, _MARKS = range(10)
+_FLAGS = [
+    "ends_line", "ends_sentence", "trails_off", "pauses", "starts_lower", "has_digit", "is_unspaced",
+]  # fmt: skip
+_ENDS_LINE, _ENDS_SENTENCE, _TRAILS_OFF, _PAUSES, _STARTS_LOWER, _HAS_DIGIT, _IS_UNSPACED = (
+    1 << bit for bit in range(len(_FLAGS))
+)
+
+_classes = np.zeros(0x110000, np.uint16)
+
+
+def _classified(texts: pa.Array) -> CodePoints:
+    points = code_points(texts)
+    for point in np.unique(points.values[_classes[points.values] == 0]).tolist():
+        flags = (flag for flag, pattern in _CLASSES.items() if regex.match(pattern, chr(point)))
+        _classes[point] = _KNOWN + sum(flags)
+    return points
+
+
+def pieces(texts: pa.Array) -> pl.DataFrame:
+    """Return a row per piece that is not blank, with its `hash`, the `COUNTS` and the flags.
+
+    The piece is `texts[row][start:end]`.
+    """
+    points = _classified(texts)
+    counts, hashes = _pieces(points.values, points.offsets, _classes)
+    flags = {name: pl.col("marks") & 1 << bit > 0 for bit, name in enumerate(_FLAGS)}
+    found = pl.DataFrame(dict(zip(_COLUMNS, counts.T, strict=True)))
+    return found.with_columns(hash=hashes, **flags).drop("marks")
+
+
+@kernel
+def _pieces(
+    points: np.ndarray, offsets: np.ndarray, classes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    most = len(offsets) + (points == 10).sum() + len(points) * DENSE_SIZE // _LEAST_SIZE
+    counts, hashes = np.zeros((most, _MARKS + 1), np.int32), np.empty(most, np.uint64)
+    count = 0
+    for text in range(len(offsets) - 1):
+        own = points[offsets[text] : offsets[text + 1]]
+        at = _past_blanks(own, 0, classes)[0]
+        while at < len(own):
+            counts[count, _ROW], counts[count, _START] = text, at
+            at, hashes[count] = _piece(own, at, classes, counts[count])
+            count += 1
+    return counts[:count], hashes[:count]
+
+
+@kernel
+def _past_blanks(points: np.ndarray, at: int, classes: np.ndarray) -> tuple[int, bool]:
+    """Return where the blanks end, and whether the line did."""
+    ends_line = False
+    while at < len(points) and classes[points[at]] & _BLANK:
+        ends_line |= points[at] == 10
+        at += 1
+    return at, ends_line or at == len(points)
+
+
+@kernel
+def _piece(
+    points: np.ndarray, at: int, classes: np.ndarray, counts: np.ndarray
+) -> tuple[int, np.uint64]:
+    """Count the piece that starts here. Return the next one's start, and a hash to which all blanks are alike."""
+    state, marks, ending, in_word = GOLDEN, 0, 0, False
+    while True:
+        point = points[at]
+        flags = classes[point]
+        size = DENSE_SIZE if flags & _DENSE else 1
+        state = mix(state, np.uint64(point))
+        counts[_SIZE] += size
+        counts[_BARS] += flags & _BAR != 0
+        marks |= (_HAS_DIGIT if flags & _DIGIT else 0) | (_IS_UNSPACED if flags & _UNSPACED else 0)
+        if flags & _LETTER:
+            is_capital = flags & _UPPER != 0
+            marks |= _STARTS_LOWER if flags & _LOWER and not counts[_WORDS] else 0
+            counts[_LETTERS] += size
+            counts[_CAPITALS] += is_capital
+            if not in_word or flags & _DENSE:
+                counts[_CAPITALIZED] += is_capital and counts[_WORDS] > 0
+                counts[_WORDS] += 1
+            in_word = True
+        if flags & _STOP:
+            is_third_dot = at > 1 and point == points[at - 1] == points[at - 2] == ord(".")
+            ending = _ENDS_SENTENCE | (_TRAILS_OFF if is_third_dot or point == ord("…") else 0)
+        elif not flags & _CLOSER:
+            ending = _PAUSES if flags & _PAUSE else 0
+
+        after, ends_line = _past_blanks(points, at + 1, classes)
+        if ends_line or (
+            counts[_SIZE] >= _LEAST_SIZE and _parts(points, at, after, ending, classes)
+        ):
+            counts[_END], counts[_MARKS] = at + 1, marks | ending | (_ENDS_LINE if ends_line else 0)
+            return after, state
+        if after > at + 1:
+            state, in_word = mix(state, np.uint64(32)), False
+            counts[_SIZE] += 1
+            counts[_BARS] += points[at + 1] == ord("\t")
+        at = after
+
+
+@kernel
+def _parts(points: np.ndarray, at: int, after: int, ending: int, classes: np.ndarray) -> bool:
+    """Whether a sentence ends between two characters that only blanks part."""
+    last, following, is_spaced = classes[points[at]], classes[points[after]], after > at + 1
+    if not ending & _ENDS_SENTENCE:
+        # Thai and its neighbours end a clause with a space.
+        return bool(is_spaced and last & following & _UNSPACED)
+    # One Ethiopic colon only parts two words.
+    if following & _STOP or points[at] == ord("፡") != points[at - 1]:
+        return False
+    return bool(is_spaced or (last & _FULL_STOP and not following & _CLOSER))

@@ -1,0 +1,96 @@
+"""What a text's pieces add up to: how much of it is prose, and the marks that repairs are chosen by."""
+
+import polars as pl
+
+from udfs.pieces import COUNTS
+
+# A shorter line is a fragment, unless it is a sentence. A longer one may have been wrapped.
+FULL_LINE = 40
+# Some writers mark no sentence's end, so this much text without a mark counts half.
+UNMARKED_SIZE = 160
+LONGEST_VERSE = 60
+
+_row, _size, _letters = pl.col("row"), pl.col("size"), pl.col("letters")
+_ends_line, _ends_sentence = pl.col("ends_line"), pl.col("ends_sentence")
+
+
+def _numbered(is_last: pl.Expr) -> pl.Expr:
+    """Number the groups of pieces that end where this holds."""
+    return is_last.shift(1, fill_value=True).cum_sum().set_sorted()
+
+
+def _with_sentences(pieces: pl.DataFrame) -> pl.DataFrame:
+    """Add how far each piece's sentence counts as `prose`: 1, a half or 0.
+
+    It counts if it ends as one does, is no row of a table and is not mostly capitalized. One that
+    ends in an ellipsis is taken for a teaser.
+    """
+    goes_on = (_row == _row.shift(-1)) & pl.col("starts_lower").shift(-1) & (_size >= FULL_LINE)
+    numbered = pieces.with_columns(
+        sentence=_numbered(_ends_sentence | (_ends_line & ~goes_on.fill_null(False)))
+    )
+    sentences = numbered.group_by("sentence", maintain_order=True).agg(
+        pl.col(COUNTS).sum(),
+        pl.col("ends_sentence", "pauses", "trails_off").last(),
+        pl.col("is_unspaced").any(),
+    )
+    is_running = (2 * pl.col("capitalized") < pl.col("words")) & (pl.col("bars") < 2)
+    # Thai and its neighbours have no mark to miss.
+    is_marked = (
+        _ends_sentence | pl.col("pauses") | (pl.col("is_unspaced") & (_size >= LONGEST_VERSE))
+    )
+    weight = pl.when(is_marked).then(1.0).otherwise(0.5 * (_size >= UNMARKED_SIZE))
+    weights = sentences.select(prose=weight * (is_running & ~pl.col("trails_off")))
+    return numbered.hstack(weights[numbered["sentence"] - 1])
+
+
+def _per_text(grouped: pl.DataFrame, texts: int) -> pl.DataFrame:
+    rows = pl.DataFrame({"row": pl.int_range(texts, dtype=pl.Int32, eager=True)})
+    return rows.join(grouped, on="row", how="left", maintain_order="left").drop("row")
+
+
+def totals(pieces: pl.DataFrame, texts: int) -> pl.DataFrame:
+    """Return each text's `COUNTS`, and its letters in prose, in fragments and before an ellipsis."""
+    is_line = _ends_line & _ends_line.shift(1, fill_value=True)
+    sums = (
+        _with_sentences(pieces)
+        .with_columns(is_short=is_line & (_size < FULL_LINE))
+        .group_by("row")
+        .agg(
+            pl.col(COUNTS).sum(),
+            prose_letters=(_letters * pl.col("prose")).sum(),
+            fragment_letters=(_letters * (pl.col("is_short") & (pl.col("prose") == 0))).sum(),
+            trailing_letters=(_letters * pl.col("trails_off")).sum(),
+        )
+    )
+    return _per_text(sums, texts).fill_null(0)
+
+
+def marks(pieces: pl.DataFrame, texts: int) -> pl.DataFrame:
+    """Return each text's `line_marks` and `sentence_marks`, with places as SQL counts them."""
+    placed = _with_sentences(pieces).with_columns(
+        first_character=pl.col("start") + 1, last_character="end", line=_numbered(_ends_line)
+    )
+    lines = placed.group_by("line", maintain_order=True).agg(
+        pl.col("row", "first_character").first(),
+        pl.col("last_character").last(),
+        pl.col("hash", "size").sum(),
+        is_row=pl.col("bars").sum() > 0,
+        is_label=~(_ends_sentence | pl.col("pauses") | pl.col("has_digit")).any()
+        & ~pl.col("starts_lower").first(),
+        leads_on=pl.col("pauses").last(),
+    )
+    # A verse ends as a sentence does, but its line is short.
+    in_paragraph = (pl.col("prose") > 0) & (_size.sum().over("line") >= LONGEST_VERSE)
+    shared = ["hash", "first_character", "last_character", "size"]
+    lists = {
+        "line_marks": (lines, [*shared, "is_row", "is_label", "leads_on"]),
+        "sentence_marks": (placed.with_columns(is_prose=in_paragraph), [*shared, "is_prose"]),
+    }
+    return pl.concat(
+        [
+            _per_text(rows.group_by("row").agg(pl.struct(fields).alias(name)), texts)
+            for name, (rows, fields) in lists.items()
+        ],
+        how="horizontal",
+    )
