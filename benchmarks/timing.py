@@ -92,6 +92,7 @@ def fineduck(*arguments: object) -> Run:
     stages = {
         "Reading": "extract",
         "Language": "identify and measure",
+        "Repairing": "repair",
         "Building": "build",
         "Exporting": "export and report",
     }

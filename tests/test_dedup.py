@@ -21,8 +21,8 @@ def bands(texts, tokenizer="spacy:xx", banding=DEFAULT):
     return minhash_bands(tokenizers.load(tokenizer)(pa.array(texts)), banding).to_pylist()
 
 
-def cluster(signatures, languages=None, dates=None, keys=None):
-    """Return each document's (survivor, cluster size) by the models' own SQL."""
+def cluster(signatures, languages=None, dates=None, keys=None, sketches=None):
+    """Return each document's (survivor, cluster size) by the models' own SQL. `sketches` turn on the check."""
     count = len(signatures)
     keys = keys or [uuid.UUID(int=random.Random(at).getrandbits(128)) for at in range(count)]
     documents = pa.table(
@@ -33,9 +33,13 @@ def cluster(signatures, languages=None, dates=None, keys=None):
             "dump": pa.nulls(count, pa.string()),
             "reason": pa.nulls(count, pa.string()),
             "bands": pa.array(signatures, pa.list_(pa.uint64())),
+            "sketch": pa.array(sketches or [None] * count, pa.string()),
         }
     )
-    recipes = "select distinct language, 'global' as dedup_scope, 'early' as dedup_timing from workspace.signals"
+    recipes = (
+        "select distinct language, 'global' as dedup_scope, 'early' as dedup_timing, "
+        f"{0.7 if sketches else 'null'}::double as least_similarity from workspace.signals"
+    )
     inputs = {
         "workspace.signals": documents,
         "int_documents_screened": documents,

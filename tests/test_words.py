@@ -135,6 +135,7 @@ def test_a_text_on_which_the_tokenizer_raises_costs_only_itself(monkeypatch):
         Banding(),
         TokenizerChoice({"swh_Latn": "graphemes"}, {}),
         lambda _: [],
+        lambda _: [],
         False,
     )
     signals, _ = measure_batch(

@@ -105,21 +105,26 @@ def _bands(words: np.ndarray, offsets: np.ndarray, bands: int, rows: int) -> np.
 
 @kernel
 def _sketches(words: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """One permutation in bins (Li, Owen and Zhang, 2012). Each bin's least is kept as one of 127 characters."""
-    result = np.zeros((len(offsets) - 1, SKETCH_BINS), np.uint8)
+    """Throw the shingles into bins, round after round, until each has one (Dahlgaard, Knudsen and Thorup, 2017).
+
+    A bin keeps the least of its first round, as one of 127 characters.
+    """
+    result = np.ones((len(offsets) - 1, SKETCH_BINS), np.uint8)
     minima, empty = np.empty(SKETCH_BINS, np.uint64), ~np.uint64(0)
     for text in range(len(offsets) - 1):
-        minima[:] = empty
-        for start in range(offsets[text], offsets[text + 1] - SHINGLE_WORDS + 1):
-            state = GOLDEN
-            for at in range(SHINGLE_WORDS):
-                state = mix(state, words[start + at])
-            place = mix(state, GOLDEN) % np.uint64(SKETCH_BINS)
-            minima[place] = min(minima[place], state)
-        # An empty bin follows the filled one before it, so the first lap only finds that one.
-        state = empty
-        for lap in range(2 * SKETCH_BINS):
-            least = minima[lap % SKETCH_BINS]
-            state = mix(GOLDEN, state if least == empty else least)
-            result[text, lap % SKETCH_BINS] = state % np.uint64(127) + np.uint64(1)
+        own = words[offsets[text] : offsets[text + 1]]
+        shingles = np.full(max(len(own) - SHINGLE_WORDS + 1, 0), GOLDEN)
+        for step in range(SHINGLE_WORDS):
+            for at in range(len(shingles)):
+                shingles[at] = mix(shingles[at], own[at + step])
+        minima[:], filled, turn = empty, 0, np.uint64(0)
+        while len(shingles) and filled < SKETCH_BINS:
+            for shingle in shingles:
+                state = mix(mix(shingle, turn), GOLDEN)
+                place = state % np.uint64(SKETCH_BINS)
+                filled += minima[place] == empty
+                minima[place] = min(minima[place], turn << np.uint64(40) | state >> np.uint64(24))
+            turn += np.uint64(1)
+        for at in range(SKETCH_BINS):
+            result[text, at] += minima[at] % np.uint64(127)
     return result

@@ -124,6 +124,9 @@ def _piece(
         if flags & _STOP:
             is_third_dot = at > 1 and point == points[at - 1] == points[at - 2] == ord(".")
             ending = _ENDS_SENTENCE | (_TRAILS_OFF if is_third_dot or point == ord("…") else 0)
+        elif ending and point == ord("["):
+            at = _citation_end(points, at, classes)
+            ending *= points[at] == ord("]")
         elif not flags & _CLOSER:
             ending = _PAUSES if flags & _PAUSE else 0
 
@@ -138,6 +141,15 @@ def _piece(
             counts[_SIZE] += 1
             counts[_BARS] += points[at + 1] == ord("\t")
         at = after
+
+
+@kernel
+def _citation_end(points: np.ndarray, at: int, classes: np.ndarray) -> int:
+    """Return where a mark such as [12] closes, or `at` if none opens there."""
+    end = at + 1
+    while end < min(at + 5, len(points)) and classes[points[end]] & _DIGIT:
+        end += 1
+    return end if at + 1 < end < len(points) and points[end] == ord("]") else at
 
 
 @kernel

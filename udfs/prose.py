@@ -6,8 +6,6 @@ from udfs.pieces import COUNTS
 
 # A shorter line is a fragment, unless it is a sentence. A longer one may have been wrapped.
 FULL_LINE = 40
-# Some writers mark no sentence's end, so this much text without a mark counts half.
-UNMARKED_SIZE = 160
 LONGEST_VERSE = 60
 
 _row, _size, _letters = pl.col("row"), pl.col("size"), pl.col("letters")
@@ -22,8 +20,8 @@ def _numbered(is_last: pl.Expr) -> pl.Expr:
 def _with_sentences(pieces: pl.DataFrame) -> pl.DataFrame:
     """Add how far each piece's sentence counts as `prose`: 1, a half or 0.
 
-    It counts if it ends as one does, is no row of a table and is not mostly capitalized. One that
-    ends in an ellipsis is taken for a teaser.
+    It counts if it is no row of a table and is not mostly capitalized: whole if it ends as a sentence
+    does, and half if it is long or trails off. A line that ends in an ellipsis is taken for a teaser.
     """
     goes_on = (_row == _row.shift(-1)) & pl.col("starts_lower").shift(-1) & (_size >= FULL_LINE)
     numbered = pieces.with_columns(
@@ -31,7 +29,7 @@ def _with_sentences(pieces: pl.DataFrame) -> pl.DataFrame:
     )
     sentences = numbered.group_by("sentence", maintain_order=True).agg(
         pl.col(COUNTS).sum(),
-        pl.col("ends_sentence", "pauses", "trails_off").last(),
+        pl.col("ends_sentence", "pauses", "trails_off", "ends_line").last(),
         pl.col("is_unspaced").any(),
     )
     is_running = (2 * pl.col("capitalized") < pl.col("words")) & (pl.col("bars") < 2)
@@ -39,8 +37,14 @@ def _with_sentences(pieces: pl.DataFrame) -> pl.DataFrame:
     is_marked = (
         _ends_sentence | pl.col("pauses") | (pl.col("is_unspaced") & (_size >= LONGEST_VERSE))
     )
-    weight = pl.when(is_marked).then(1.0).otherwise(0.5 * (_size >= UNMARKED_SIZE))
-    weights = sentences.select(prose=weight * (is_running & ~pl.col("trails_off")))
+    weight = (
+        pl.when(pl.col("trails_off"))
+        .then(0.5 * ~_ends_line)
+        .when(is_marked)
+        .then(1.0)
+        .otherwise(0.5 * (_size >= FULL_LINE))
+    )
+    weights = sentences.select(prose=weight * is_running)
     return numbered.hstack(weights[numbered["sentence"] - 1])
 
 

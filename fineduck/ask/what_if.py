@@ -133,7 +133,9 @@ def what_if(
             raise FineduckError(str(error).removeprefix(f"{workspace.settings_file}: ")) from None
         _require_built(workspace, labels, remove_where.values())
         asked = [*thresholds, *remove_where]
-        database.set_variables(connection, languages=labels, rules=asked, most=examples)
+        database.set_variables(
+            connection, languages=labels, rules=asked, most=examples, has_recipe=bool(recipe)
+        )
 
         entries = catalog.entries(workspace).values()
         is_reread = workspace.settings.extractor != extractor and any(e.has_pages for e in entries)

@@ -51,6 +51,8 @@ def _share(value: float | None) -> Figure:
 
 
 def _table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    if not rows:
+        return
     print()
     print_rows(columns, rows[:SHOWN_ROWS])
     if len(rows) > SHOWN_ROWS:

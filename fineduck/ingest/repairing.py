@@ -87,7 +87,10 @@ def _choose(shards: Shards, languages: list[str]) -> Path:
         chosen = (
             f"select *, '{name}' as repair from {each.model}" for name, each in REPAIRS.items()
         )
-        stored = f"from read_parquet([{', '.join(map(database.glob_literal, paths))}], filename = true, file_row_number = true, hive_partitioning = false)"
+        stored = (
+            f"from read_parquet([{', '.join(map(database.glob_literal, paths))}], "
+            "filename = true, file_row_number = true, hive_partitioning = false)"
+        )
         database.create_views(connection, {"chosen": " union all ".join(chosen), "stored": stored})
         database.set_variables(connection, languages=languages)
         connection.execute(

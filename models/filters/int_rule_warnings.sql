@@ -46,7 +46,8 @@ shares as materialized (
         failures.alone / inputs.documents as alone_here,
         sum(failures.failing) over whole / inputs.total as failing,
         sum(failures.alone) over whole / inputs.total as alone,
-        {{ fraction('sum(failures.alone) over whole - failures.alone', 'inputs.total - inputs.documents') }} as elsewhere
+        {{ fraction('sum(failures.alone) over whole - failures.alone', 'inputs.total - inputs.documents') }}
+            as elsewhere
     from failures
     inner join inputs using (language, source)
     window whole as (partition by language, rule)

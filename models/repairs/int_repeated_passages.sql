@@ -18,12 +18,23 @@ documents as materialized (
 
 cut_lines as (
     select doc_key, list([first_character, last_character]) as spans
-    from (select * from {{ ref('int_site_lines') }} union all select * from {{ ref('int_menu_ends') }})
+    from (
+        select * from {{ ref('int_site_lines') }}
+        union all
+        select * from {{ ref('int_menu_ends') }}
+    )
     group by doc_key
 ),
 
 sentences as materialized (
-    select turn, place, hash(language, mark.hash) as sentence, mark.first_character, mark.last_character, mark.size, mark.is_prose
+    select
+        turn,
+        place,
+        hash(language, mark.hash) as sentence,
+        mark.first_character,
+        mark.last_character,
+        mark.size,
+        mark.is_prose
     from (
         select
             documents.turn,

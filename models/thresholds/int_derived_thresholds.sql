@@ -58,7 +58,7 @@ typical as (
         adapting.rule,
         adapting.english_threshold,
         len(samples.sorted_values) as sample_size,
-        list_avg(samples.sorted_values[:ceil(0.75 * sample_size)::bigint]) as mean,
+        list_avg(list_slice(samples.sorted_values, 1, ceil(0.75 * sample_size)::bigint)) as mean,
         (sample_size * mean + 5 * adapting.english_threshold) / (sample_size + 5) as value
     from adapting
     inner join {{ ref('int_metric_samples') }} as samples using (language, metric)

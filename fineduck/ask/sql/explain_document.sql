@@ -38,7 +38,9 @@ edits as (
 cuts as (
     select
         list(
-            struct_pack(repair, first_character, last_character, repairs.text, kept_in := coalesce(keeper.url, keeper.id))
+            struct_pack(
+                repair, first_character, last_character, repairs.text, kept_in := coalesce(keeper.url, keeper.id)
+            )
             order by first_character
         ) as made
     from repairs

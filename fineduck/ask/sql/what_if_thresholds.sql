@@ -1,4 +1,4 @@
--- The rules asked about, and any other whose derived threshold moves with them.
+-- The rules asked about, and any other whose derived threshold moves with them. Under another recipe all do.
 with
 
 switches as (
@@ -33,6 +33,10 @@ rules as (
 )
 
 select * exclude (step_order)
-from (from switches union all from rules)
-where list_contains(getvariable('rules'), rule) or before is distinct from after
+from (
+    select * from switches
+    union all
+    select * from rules
+)
+where list_contains(getvariable('rules'), rule) or (before is distinct from after and not getvariable('has_recipe'))
 order by not list_contains(getvariable('rules'), rule), language, step_order, rule

@@ -3,7 +3,10 @@ with
 kept as (
     select language, sum(documents) as documents, sum(words) as words
     from (
-        select language, if(filter_reason is null, documents, 0) as documents, if(filter_reason is null, words, 0) as words
+        select
+            language,
+            if(filter_reason is null, documents, 0) as documents,
+            if(filter_reason is null, words, 0) as words
         from built.outcomes
         union all
         select distinct language, 0, 0 from flips

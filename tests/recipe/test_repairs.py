@@ -1,0 +1,165 @@
+"""What the repairs cut and leave, and how that is told."""
+
+from itertools import pairwise
+
+import pyarrow.parquet as pq
+import pytest
+
+from fineduck import Corpus
+from tests.recipe.support import built, final_texts, paragraphs, record, sentences
+from tests.support import cli, rows, write_jsonl
+from udfs.cutting import without
+
+FOOTER, ADVERT = "Haki zote zimehifadhiwa na Gazeti la Pwani.", "Tangazo"
+MENU = ["Nyumbani", "Habari", "Michezo", "Wasiliana nasi"]
+HEADLINE = "Mvua kubwa yanyesha pwani leo"
+PASSAGE = " ".join(sentences("passage", 5))
+REFRAIN, HEADER = "Tuimbe sote kwa furaha", "Mwaka | Watu"
+
+
+def verses(seed):
+    return [line[:28].strip() for line in sentences(seed, 4)]
+
+
+def with_passage(seed):
+    lines = paragraphs(seed)
+    return [*lines[:2], f"{lines[2]} {PASSAGE} {lines[3]}", *lines[4:]]
+
+
+def song(seed):
+    return [*paragraphs(seed, 2), *verses(seed), REFRAIN, *verses(f"{seed}b"), REFRAIN]
+
+
+def table(seed):
+    return [*paragraphs(seed, 3), HEADER, f"2020 | {seed}", *paragraphs(f"{seed}b", 3)]
+
+
+# Each has its lines as given, and as they should be left.
+PAGES = {
+    **{
+        f"news{at}": ("news", [*own[:3], ADVERT, *own[3:], FOOTER], own)
+        for at in range(3)
+        for own in [paragraphs(f"news{at}")]
+    },
+    **{f"pair{at}": ("pair", [*paragraphs(f"pair{at}"), FOOTER], None) for at in range(2)},
+    **{
+        f"revised{at}": ("wiki", [*paragraphs("wiki"), *paragraphs(f"revised{at}", 1)], None)
+        for at in range(5)
+    },
+    **{f"grown{at}": ("live", paragraphs("live", 3 * at + 3), None) for at in range(5)},
+    **{f"mirror{at}": (None, paragraphs("mirror"), None) for at in range(3)},
+    **{f"song{at}": ("songs", song(f"song{at}"), None) for at in range(3)},
+    **{f"table{at}": ("census", table(at), None) for at in range(3)},
+    **{
+        f"hymn{at}": (
+            None,
+            [
+                *paragraphs(f"hymn{at}"),
+                *(f"{each}," for seed in "abcd" for each in verses(seed)),
+                *paragraphs(f"h{at}", 1),
+            ],
+            None,
+        )
+        for at in range(2)
+    },
+    "menus": (
+        None,
+        [*MENU, HEADLINE, *paragraphs("menus"), *MENU],
+        [HEADLINE, *paragraphs("menus")],
+    ),
+    "inner": (None, [*paragraphs("inner", 3), *MENU, *paragraphs("inner b", 3)], None),
+    "listed": (None, [*paragraphs("listed"), "Timu zilizoshinda ni hizi:", *MENU], None),
+    "poem": (None, [*MENU, *verses("poem")], None),
+    "first": (None, with_passage("first"), None),
+    **{
+        name: (None, with_passage("later"), [*own[:2], f"{own[2]} {own[3]}", *own[4:]])
+        for name in ("later", "later-copy")
+        for own in [paragraphs("later")]
+    },
+}
+RECORDS = [
+    record(name, lines, site, date=f"{1950 + at}-01-01")
+    for at, (name, (site, lines, _)) in enumerate(PAGES.items())
+]
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    return built(tmp_path_factory.mktemp("repairs"), RECORDS)
+
+
+def test_only_what_should_go_is_cut_and_the_original_stays(corpus):
+    wanted = {name: "\n".join(left or lines) for name, (_, lines, left) in PAGES.items()}
+    assert final_texts(corpus) == wanted
+    assert dict(rows(corpus, "select id, text from documents")) == {
+        each["id"]: each["text"] for each in RECORDS
+    }
+
+
+def test_rules_duplicates_and_the_export_read_the_repaired_text(corpus):
+    query = "select duplicate_of, similarity from verdicts where id = 'later-copy'"
+    assert rows(corpus, query) == [("later", 1)]
+    left = final_texts(corpus)
+    assert dict(rows(corpus, "select id, characters from signals")) == {
+        name: len(text) for name, text in left.items()
+    }
+    exported = pq.read_table(f"{corpus.export()}/data/swh_Latn/train").to_pydict()
+    assert {"news0", "menus", "first", "later"} < set(exported["id"])
+    assert exported["text"] == [left[name] for name in exported["id"]]
+
+
+def test_the_funnel_counts_the_words_that_each_repair_cut(corpus):
+    words = dict(rows(corpus, "select stage, words from funnel order by stage_order"))
+    stages = ["language", "site_lines", "menu_ends", "repeated_passages"]
+    assert list(words)[2:6] == stages
+    cut = [words[before] - words[after] for before, after in pairwise(stages)]
+    # With full stops: a footer of 8 and an advert, two menus of 5, and five sentences of 13.
+    assert cut == [3 * 9, 2 * 5, 2 * 65]
+
+
+def test_explain_shows_what_was_cut_and_why(corpus):
+    (found,) = corpus.explain("later")
+    assert [(cut.repair, cut.text, cut.kept_in) for cut in found.cuts] == [
+        ("repeated_passages", PASSAGE, "https://first.example/first")
+    ]
+    shown = cli("explain", "news1", "-w", corpus.folder).stdout
+    assert (
+        f"Cuts lines that the site repeats across its pages.\n    - {ADVERT}\n    - {FOOTER}"
+        in shown
+    )
+    assert "100% like the survivor" in cli("explain", "later-copy", "-w", corpus.folder).stdout
+
+
+def test_crawls_added_and_forgotten_give_the_rows_of_one_run(corpus, tmp_path, capsys):
+    parts = [write_jsonl(tmp_path / f"{at}.jsonl", RECORDS[at::2]) for at in range(2)]
+    grown = Corpus(tmp_path / "grown", workers=1)
+    grown.ingest(parts[0], settings={"lid": "input", "recipe": "fineduck"})
+    alone = final_texts(grown)
+    assert FOOTER in alone["news0"]
+    grown.ingest(parts[1])
+    grown.build()
+    query = "select signals.* exclude (doc_key), filter_reason from signals join verdicts using (doc_key) order by id"
+    assert (final_texts(grown), rows(grown, query)) == (final_texts(corpus), rows(corpus, query))
+    capsys.readouterr()
+    assert grown.build() == [] and "Repairing" not in capsys.readouterr().err
+
+    grown.forget(parts[1])
+    grown.build()
+    assert final_texts(grown) == alone
+
+
+@pytest.mark.parametrize(
+    ("text", "cut", "left"),
+    [
+        ("A. B.\nC.", "B.", "A.\nC."),
+        ("A.\nB. C.", "B.", "A.\nC."),
+        ("A.\n\nB.\n  C.", "B.", "A.\n\nC."),
+        ("A.\nB.\n  C.", "B.", "A.\n  C."),
+        ("甲。乙。丙。", "乙。", "甲。丙。"),
+        ("B.\n", "B.", ""),
+    ],
+)
+def test_a_cut_keeps_the_break_around_it(text, cut, left):
+    start = text.index(cut)
+    span = {"repair": "one", "first_character": start + 1, "last_character": start + len(cut)}
+    assert without(text, [span], ["one"]) == left
