@@ -31,7 +31,7 @@ def half_of(name: str) -> int:
     return hashlib.sha256(name.encode()).digest()[-1] % 2
 
 
-def _in_half(frame: pl.DataFrame, column: str, half: int) -> pl.DataFrame:
+def in_half(frame: pl.DataFrame, column: str, half: int) -> pl.DataFrame:
     return frame.filter(pl.Series([half_of(name) == half for name in frame[column]]))
 
 
@@ -61,7 +61,7 @@ def judged(scratch: Path, name: str, recipe: str, lid: str, good: pl.Expr) -> pl
 def lost_articles(scratch: Path, recipe: str, lid: str, half: int) -> dict[str, float]:
     """A duplicate is no loss, since its survivor is counted."""
     sets = [judged(scratch, name, recipe, lid, pl.lit(True)) for name in ARTICLES]
-    found = _in_half(pl.concat(sets, how="diagonal"), "id", half)
+    found = in_half(pl.concat(sets, how="diagonal"), "id", half)
     found = found.filter(pl.col("filter_reason").ne_missing("duplicate"))
     lost = 1 - pl.col("kept").mean()
     outside = found.filter(pl.col("language") != "eng_Latn").select(lost).item()
@@ -74,7 +74,7 @@ def lost_articles(scratch: Path, recipe: str, lid: str, half: int) -> dict[str, 
 def accuracies(scratch: Path, recipe: str, lid: str, half: int) -> dict[str, float]:
     found = {}
     for title, (name, good) in JUDGED.items():
-        verdicts = _in_half(judged(scratch, name, recipe, lid, good), "id", half)
+        verdicts = in_half(judged(scratch, name, recipe, lid, good), "id", half)
         right = verdicts.group_by("good").agg(right=(pl.col("kept") == pl.col("good")).mean())
         found[title] = mean(right["right"])
     return {"mean": mean(found.values()), **found}
@@ -92,7 +92,7 @@ def pages_with_site_lines(corpus: Corpus, half: int) -> tuple[int, int]:
         return split.with_columns(pl.col("line").str.strip_chars()).filter(pl.col("line") != "")
 
     repeated = lines("text", pages).filter(pl.col("url").n_unique().over("host", "line") >= 3)
-    kept = _in_half(pages.filter("kept"), "host", half)
+    kept = in_half(pages.filter("kept"), "host", half)
     return lines("final", kept).join(repeated, on=["host", "line"], how="semi")[
         "url"
     ].n_unique(), len(kept)
@@ -105,7 +105,7 @@ def main_text_lost(corpus: Corpus, gold: pl.DataFrame, half: int) -> float:
         "from documents join signals using (doc_key)"
     )
     lost = total = 0.0
-    for page in _in_half(pages.join(gold, on="url"), "host", half).iter_rows(named=True):
+    for page in in_half(pages.join(gold, on="url"), "host", half).iter_rows(named=True):
         before, after = (
             quality.match(page[each], page["text"]).recall or 0 for each in ("before", "after")
         )

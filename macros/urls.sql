@@ -17,3 +17,11 @@
 {% macro url_words(url) -%}
     regexp_extract_all(regexp_replace(lower({{ url }}), '%[0-9a-f]{2}', ' ', 'g'), '\pL+')
 {%- endmacro %}
+
+{# A URL's path and query, less what only tracks a visit or picks a revision or view of the page. #}
+{% macro page_address(url) -%}
+    regexp_extract_all(regexp_replace(
+        regexp_extract({{ url }}, '^(?:[^/]*//)?[^/?#]*([^#]*)', 1),
+        '(?i)[?&](utm_\w+|\w*clid|oldid|diff|rev|revision|version|print|\w*sess\w*id|replytocom)=[^&]*', '', 'g'
+    ), '[^/?&]+')
+{%- endmacro %}

@@ -113,6 +113,13 @@ class Batch:
         repeated = repetition.repeated_in_runs(words.ids, words.offsets, weights, 8)
         return pl.DataFrame({"repeated": repeated, "all": self.sum_over_words(weights)})
 
+    def variety(self, most: int) -> pl.Series:
+        """Of each text's first words, the share that are distinct; null under half as many."""
+        ids = pl.Series(pa.LargeListArray.from_arrays(self.words.offsets, self.words.ids))
+        first = ids.list.head(most)
+        counts = first.list.len()
+        return self.ratio(first.list.n_unique(), counts * (2 * counts >= most))
+
     @cached_property
     def pieces(self) -> pl.DataFrame:
         return pieces.pieces(self.texts)

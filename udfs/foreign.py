@@ -35,7 +35,7 @@ def shares(texts: pl.Series, language: Language | None) -> pl.Series:
         .with_columns(place=pl.int_ranges(count))
         .explode("place")
         .select("row", text.str.slice(place * length // count, length // parts + 1))
-        .filter(2 * text.str.count_matches(r"[\p{L}\p{M}]") >= text.str.len_chars())
+        .filter(2 * text.str.count_matches(r"[\p{L}\p{M}]") > text.str.len_chars())
     )
     is_foreign = [
         dict(ranking).get(language.label, 0) < LEAST_SCORE

@@ -189,6 +189,11 @@ def repeated_word_share(batch: Batch) -> Series:
     return batch.ratio(batch.repeated_words["repeated"], batch.repeated_words["all"])
 
 
+@metric("double", "Share of the first 200 words that are distinct, if it has 100.", on_demand=True)
+def word_variety(batch: Batch) -> Series:
+    return batch.variety(200)
+
+
 @metric("bigint", "Phrases of the Latin that fills unfinished pages.", on_demand=True)
 def filler_phrases(batch: Batch) -> Series:
     return batch.text.str.count_matches("(?i)lorem ipsum dolor|consectetue?r adipisc")

@@ -13,8 +13,8 @@ from udfs.compiled import GOLDEN, kernel, mix
 
 (
     _KNOWN, _BLANK, _LETTER, _UPPER, _LOWER, _DIGIT, _DENSE, _UNSPACED,
-    _STOP, _FULL_STOP, _CLOSER, _PAUSE, _BAR,
-) = (1 << bit for bit in range(13))  # fmt: skip
+    _STOP, _FULL_STOP, _CLOSER, _PAUSE, _BAR, _INDIC, _ARMENIAN, _CODE,
+) = (1 << bit for bit in range(16))  # fmt: skip
 _CLASSES = {
     _BLANK: r"[\s\p{Cc}\u200b\ufeff]",
     _LETTER: r"[\p{L}\p{M}]",
@@ -30,6 +30,10 @@ _CLASSES = {
     _CLOSER: r"[\p{Pe}\p{Pf}\p{Pi}\"'*\p{Cf}\p{So}\p{Sk}\ufe0f]",
     _PAUSE: "[,،，、;؛；:：]",
     _BAR: r"\|",
+    _CODE: "[{}=`]",
+    # Their writers often type a bar for the danda, or a colon for the full stop.
+    _INDIC: r"[\p{Devanagari}\p{Bengali}\p{Gurmukhi}\p{Oriya}]",
+    _ARMENIAN: r"\p{Armenian}",
 }
 # A character of Chinese says about as much as three letters.
 DENSE_SIZE = 3
@@ -38,15 +42,19 @@ _LEAST_SIZE = 20
 
 # `size` and `letters` weigh dense characters. `capitalized` counts words after the first, and `bars`
 # what parts a table's cells.
-COUNTS = ["size", "letters", "capitals", "words", "capitalized", "bars"]
-_COLUMNS = [*COUNTS, "row", "start", "end", "marks"]
-_SIZE, _LETTERS, _CAPITALS, _WORDS, _CAPITALIZED, _BARS, _ROW, _START, _END, _MARKS = range(10)
+COUNTS = ["size", "letters", "capitals", "words", "capitalized", "bars", "commas"]
+_COLUMNS = [*COUNTS, "row", "start", "end", "opening", "marks"]
+(
+    _SIZE, _LETTERS, _CAPITALS, _WORDS, _CAPITALIZED, _BARS, _COMMAS, _ROW, _START, _END, _OPENING,
+    _MARKS,
+) = range(len(_COLUMNS))  # fmt: skip
 _FLAGS = [
     "ends_line", "ends_sentence", "trails_off", "pauses", "starts_lower", "has_digit", "is_unspaced",
+    "is_code",
 ]  # fmt: skip
-_ENDS_LINE, _ENDS_SENTENCE, _TRAILS_OFF, _PAUSES, _STARTS_LOWER, _HAS_DIGIT, _IS_UNSPACED = (
-    1 << bit for bit in range(len(_FLAGS))
-)
+(
+    _ENDS_LINE, _ENDS_SENTENCE, _TRAILS_OFF, _PAUSES, _STARTS_LOWER, _HAS_DIGIT, _IS_UNSPACED, _IS_CODE,
+) = (1 << bit for bit in range(len(_FLAGS)))  # fmt: skip
 
 _classes = np.zeros(0x110000, np.uint16)
 
@@ -62,7 +70,7 @@ def _classified(texts: pa.Array) -> CodePoints:
 def pieces(texts: pa.Array) -> pl.DataFrame:
     """Return a row per piece that is not blank, with its `hash`, the `COUNTS` and the flags.
 
-    The piece is `texts[row][start:end]`.
+    The piece is `texts[row][start:end]`, and `opening` its first code point.
     """
     points = _classified(texts)
     counts, hashes = _pieces(points.values, points.offsets, _classes)
@@ -82,7 +90,7 @@ def _pieces(
         own = points[offsets[text] : offsets[text + 1]]
         at = _past_blanks(own, 0, classes)[0]
         while at < len(own):
-            counts[count, _ROW], counts[count, _START] = text, at
+            counts[count, _ROW], counts[count, _START], counts[count, _OPENING] = text, at, own[at]
             at, hashes[count] = _piece(own, at, classes, counts[count])
             count += 1
     return counts[:count], hashes[:count]
@@ -103,15 +111,20 @@ def _piece(
     points: np.ndarray, at: int, classes: np.ndarray, counts: np.ndarray
 ) -> tuple[int, np.uint64]:
     """Count the piece that starts here. Return the next one's start, and a hash to which all blanks are alike."""
-    state, marks, ending, in_word = GOLDEN, 0, 0, False
+    state, marks, ending, in_word, letter = GOLDEN, 0, 0, False, 0
     while True:
         point = points[at]
         flags = classes[point]
+        if counts[_SIZE] >= _LEAST_SIZE and _stands_for_stop(point, letter):
+            flags = _STOP
         size = DENSE_SIZE if flags & _DENSE else 1
         state = mix(state, np.uint64(point))
         counts[_SIZE] += size
         counts[_BARS] += flags & _BAR != 0
+        counts[_COMMAS] += flags & _PAUSE != 0
         marks |= (_HAS_DIGIT if flags & _DIGIT else 0) | (_IS_UNSPACED if flags & _UNSPACED else 0)
+        is_call = point == ord("(") and in_word and ord("a") <= points[at - 1] <= ord("z")
+        marks |= _IS_CODE if is_call or flags & _CODE else 0
         if flags & _LETTER:
             is_capital = flags & _UPPER != 0
             marks |= _STARTS_LOWER if flags & _LOWER and not counts[_WORDS] else 0
@@ -120,7 +133,7 @@ def _piece(
             if not in_word or flags & _DENSE:
                 counts[_CAPITALIZED] += is_capital and counts[_WORDS] > 0
                 counts[_WORDS] += 1
-            in_word = True
+            in_word, letter = True, flags
         if flags & _STOP:
             is_third_dot = at > 1 and point == points[at - 1] == points[at - 2] == ord(".")
             ending = _ENDS_SENTENCE | (_TRAILS_OFF if is_third_dot or point == ord("…") else 0)
@@ -144,6 +157,13 @@ def _piece(
 
 
 @kernel
+def _stands_for_stop(point: int, letter: int) -> bool:
+    return bool(
+        (point == ord("|") and letter & _INDIC) or (point == ord(":") and letter & _ARMENIAN)
+    )
+
+
+@kernel
 def _citation_end(points: np.ndarray, at: int, classes: np.ndarray) -> int:
     """Return where a mark such as [12] closes, or `at` if none opens there."""
     end = at + 1
@@ -159,6 +179,8 @@ def _parts(points: np.ndarray, at: int, after: int, ending: int, classes: np.nda
     if not ending & _ENDS_SENTENCE:
         # Thai and its neighbours end a clause with a space.
         return bool(is_spaced and last & following & _UNSPACED)
+    if ending & _TRAILS_OFF and following & _LOWER:
+        return False
     # One Ethiopic colon only parts two words.
     if following & _STOP or points[at] == ord("፡") != points[at - 1]:
         return False

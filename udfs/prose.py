@@ -4,9 +4,17 @@ import polars as pl
 
 from udfs.pieces import COUNTS
 
-# A shorter line is a fragment, unless it is a sentence. A longer one may have been wrapped.
+# A shorter line is a fragment, unless it is a sentence.
 FULL_LINE = 40
+# A line of this size was wrapped, if the next one starts in lower case.
+LEAST_WRAPPED = 30
 LONGEST_VERSE = 60
+
+# What a line is, by its first character.
+_FORMS = {
+    **dict.fromkeys(map(ord, "-–—*•·▪●◦0123456789"), "item"),
+    **dict.fromkeys(map(ord, "\"'“”„‘«»「『"), "speech"),
+}
 
 _row, _size, _letters = pl.col("row"), pl.col("size"), pl.col("letters")
 _ends_line, _ends_sentence = pl.col("ends_line"), pl.col("ends_sentence")
@@ -23,7 +31,7 @@ def _with_sentences(pieces: pl.DataFrame) -> pl.DataFrame:
     It counts if it is no row of a table and is not mostly capitalized: whole if it ends as a sentence
     does, and half if it is long or trails off. A line that ends in an ellipsis is taken for a teaser.
     """
-    goes_on = (_row == _row.shift(-1)) & pl.col("starts_lower").shift(-1) & (_size >= FULL_LINE)
+    goes_on = (_row == _row.shift(-1)) & pl.col("starts_lower").shift(-1) & (_size >= LEAST_WRAPPED)
     numbered = pieces.with_columns(
         sentence=_numbered(_ends_sentence | (_ends_line & ~goes_on.fill_null(False)))
     )
@@ -36,6 +44,13 @@ def _with_sentences(pieces: pl.DataFrame) -> pl.DataFrame:
     # Thai and its neighbours have no mark to miss.
     is_marked = (
         _ends_sentence | pl.col("pauses") | (pl.col("is_unspaced") & (_size >= LONGEST_VERSE))
+    )
+    # Clause upon clause in small letters is a paragraph that only lacks its last stop.
+    is_marked |= (
+        (_size >= 4 * FULL_LINE)
+        & pl.col("commas").is_between(2, _size / 30)
+        & (10 * pl.col("capitalized") < pl.col("words"))
+        & (_letters > 0.72 * _size)
     )
     weight = (
         pl.when(pl.col("trails_off"))
@@ -79,7 +94,11 @@ def marks(pieces: pl.DataFrame, texts: int) -> pl.DataFrame:
         pl.col("row", "first_character").first(),
         pl.col("last_character").last(),
         pl.col("hash", "size").sum(),
-        is_row=pl.col("bars").sum() > 0,
+        form=pl.when(pl.col("bars").sum() > 0)
+        .then(pl.lit("row"))
+        .when(pl.col("is_code").any())
+        .then(pl.lit("code"))
+        .otherwise(pl.col("opening").first().replace_strict(_FORMS, default=None)),
         is_label=~(_ends_sentence | pl.col("pauses") | pl.col("has_digit")).any()
         & ~pl.col("starts_lower").first(),
         leads_on=pl.col("pauses").last(),
@@ -88,7 +107,7 @@ def marks(pieces: pl.DataFrame, texts: int) -> pl.DataFrame:
     in_paragraph = (pl.col("prose") > 0) & (_size.sum().over("line") >= LONGEST_VERSE)
     shared = ["hash", "first_character", "last_character", "size"]
     lists = {
-        "line_marks": (lines, [*shared, "is_row", "is_label", "leads_on"]),
+        "line_marks": (lines, [*shared, "form", "is_label", "leads_on"]),
         "sentence_marks": (placed.with_columns(is_prose=in_paragraph), [*shared, "is_prose"]),
     }
     return pl.concat(

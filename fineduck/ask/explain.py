@@ -52,6 +52,7 @@ class Cut:
     last_character: int
     text: str
     kept_in: str | None
+    keeper_removed_by: str | None
 
 
 @dataclass(frozen=True)

@@ -143,7 +143,8 @@ def _print_cuts(document: "Document") -> None:
         for cut in own[:SHOWN_ROWS]:
             print(f"    - {one_line(cut.text, WIDTH - 6)}")
             if cut.kept_in:
-                print(f"      kept in {one_line(cut.kept_in, 2000)}")
+                fate = f", which {by} then removed" if (by := cut.keeper_removed_by) else ""
+                print(f"      left in {one_line(cut.kept_in, 2000)}{fate}")
         if len(own) > SHOWN_ROWS:
             print(f"    ({len(own) - SHOWN_ROWS} more with --format json)")
 

@@ -30,9 +30,10 @@ def of(settings: Settings, rows: dict[str, Row], language: str) -> dict[str, tup
 def require_in_range(thresholds: dict[str, float | None], seeds: Seeds) -> None:
     for name, row in known(seeds).items():
         value, low, high = thresholds.get(name), row["lowest"] or 0, row["highest"]
-        if value is not None and not low <= value <= (high or value):
-            wanted = f"from {low:g} to {high:g}" if high else f"of at least {low:g}"
-            raise FineduckError(f'{name} is {value:g}. Give a number {wanted}, or "off".')
+        # One without a highest value counts something.
+        if value is not None and not low <= value <= (high or int(value)):
+            wanted = f"number from {low:g} to {high:g}" if high else f"whole number from {low:g}"
+            raise FineduckError(f'{name} is {value:g}. Give a {wanted}, or "off".')
 
 
 def extractor(settings: Settings) -> str:

@@ -14,6 +14,7 @@ from extract import extractors
 from extract.files import printable
 from fineduck.base.messages import shown
 from fineduck.config import registered
+from fineduck.config.settings import OUR_RECIPE
 from fineduck.workspace import catalog, database, warehouse
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -34,6 +35,10 @@ _SIZES = (
 _FUNNEL = "select language, stage, documents, words from funnel order by language, stage_order"
 _REHYDRATED = "Each training document is written `weight` times."
 _WEIGHTED = "Each document is written once; repeat it `weight` times to rehydrate the corpus."
+_OURS = """
+Languages with the recipe `fineduck` depart from those methods. Lines that a site repeats, menus and passages that
+another document has may be cut from the texts. That recipe's rules were judged by people's labels, not by training.
+"""
 _TEMPLATE = """\
 ---
 {header}---
@@ -41,7 +46,7 @@ _TEMPLATE = """\
 # Web corpus
 
 Built with fineduck, by the methods of FineWeb and FineWeb2. The texts remain their authors'.
-
+{ours}
 {weights}
 
 ## Languages
@@ -82,6 +87,7 @@ def card(shards: Shards, parts: dict[str, dict[str, Any]]) -> str:
     return _TEMPLATE.format(
         header=yaml.safe_dump(_header(parts), sort_keys=False),
         weights=_REHYDRATED if workspace.settings.export.rehydrate else _WEIGHTED,
+        ours=_OURS * (OUR_RECIPE in map(workspace.settings.recipe_of, parts)),
         sizes=sizes,
         funnel=funnel,
         settings=textwrap.indent(shown(settings.rstrip()), "    "),

@@ -12,6 +12,7 @@ from fineduck.workspace.shards import Shards
 
 # Those filters have no null: a rule is off at a value that nothing fails.
 _OFF = {"line_punct_ratio": -1, "list_ratio": 999}
+_WITHOUT_OURS = "# datatrove has none of the fineduck recipe's rules, so this file does not reproduce the corpus.\n"
 
 
 def write_configs(shards: Shards, languages: Collection[str], folder: Path) -> list[str]:
@@ -28,6 +29,8 @@ def write_configs(shards: Shards, languages: Collection[str], folder: Path) -> l
     (folder / "configs").mkdir(parents=True, exist_ok=True)
     for language, values in thresholds:
         text = yaml.safe_dump(_config(values, stopwords.get(language, [])), allow_unicode=True)
+        if "not_fluent" in values:
+            text = f"{_WITHOUT_OURS}{text}"
         (folder / "configs" / f"{language}.yml").write_text(text, encoding="utf-8")
     return [f"configs/{language}.yml" for language, _ in thresholds]
 

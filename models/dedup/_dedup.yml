@@ -135,8 +135,10 @@ unit_tests:
     given:
       - input: ref('int_early_links')
         rows:
-          - {scope: global, doc_key: *two, anchor_key: *one}
-          - {scope: global, doc_key: *three, anchor_key: *two}
+          - {language: swh_Latn, scope: global, doc_key: *two, anchor_key: *one}
+          - {language: swh_Latn, scope: global, doc_key: *three, anchor_key: *two}
+      - {input: ref('language_recipes'), rows: []}
+      - {input: "source('workspace', 'signals')", rows: []}
       - input: ref('int_documents_screened')
         rows:
           - {doc_key: *one, date: "2024-01-01"}

@@ -6,9 +6,8 @@ ways as materialized (
     select
         verdicts.language,
         documents.source,
+        verdicts.filter_reason,
         if(verdicts.filter_reason = 'language_score', ['language_score'], []) || verdicts.failed_rules as rules,
-        -- Turning one rule off would bring these back.
-        len(rules) = 1 and rules[1] = verdicts.filter_reason as is_alone,
         count(*) as documents
     from {{ ref('verdicts') }} as verdicts
     inner join {{ source('workspace', 'documents') }} as documents on verdicts.doc_key = documents.doc_key
@@ -23,16 +22,26 @@ inputs as (
 ),
 
 -- The user chose their own rules and cuts to take what they take.
+steps as (
+    select
+        language,
+        step as rule,
+        metric is not null and stage not in (select scorer from {{ source('workspace', 'scorers') }}) as is_ours
+    from {{ ref('recipe_steps') }}
+),
+
 failures as (
-    select language, source, rule, sum(documents) as failing, sum(if(is_alone and is_ours, documents, 0)) as alone
+    select
+        language,
+        source,
+        rule,
+        sum(documents) as failing,
+        sum(if(is_ours and rule = filter_reason, documents, 0)) as removed,
+        sum(if(is_ours and rule = filter_reason and len(rules) = 1, documents, 0)) as alone,
+        -- Most of what it removes comes back only if these are all off.
+        first(rules order by rule = filter_reason desc, documents desc, rules asc) as together
     from (select *, unnest(rules) as rule from ways)
-    inner join (
-        select
-            language,
-            step as rule,
-            metric is not null and stage not in (select scorer from {{ source('workspace', 'scorers') }}) as is_ours
-        from {{ ref('recipe_steps') }}
-    ) using (language, rule)
+    inner join steps using (language, rule)
     group by language, source, rule
 ),
 
@@ -41,12 +50,14 @@ shares as materialized (
         language,
         rule,
         source,
+        failures.together,
         inputs.documents,
         inputs.total,
-        failures.alone / inputs.documents as alone_here,
         sum(failures.failing) over whole / inputs.total as failing,
         sum(failures.alone) over whole / inputs.total as alone,
-        {{ fraction('sum(failures.alone) over whole - failures.alone', 'inputs.total - inputs.documents') }}
+        sum(failures.removed) over whole / inputs.total as removed,
+        failures.removed / inputs.documents as here,
+        {{ fraction('sum(failures.removed) over whole - failures.removed', 'inputs.total - inputs.documents') }}
             as elsewhere
     from failures
     inner join inputs using (language, source)
@@ -54,28 +65,30 @@ shares as materialized (
 ),
 
 findings as (
-    select language, rule, 1 as rank, printf('fails %.0f%% of the documents', 100 * failing) as finding
+    select language, rule, [rule] as tried, 1 as rank, printf('fails %.0f%% of the documents', 100 * failing) as finding
     from shares
     where total >= 10 and failing > 0.75
     union all
-    select language, rule, 3, printf('alone removes %.0f%% of the documents', 100 * alone)
+    select language, rule, [rule], 3, printf('alone removes %.0f%% of the documents', 100 * alone)
     from shares
-    where total >= 40 and alone > 0.25 and language[:3] not in ('und', 'zxx')
+    where total >= 40 and alone > 0.25
+    union all
+    select language, rule, together, 4, printf('removes %.0f%% of the documents', 100 * removed)
+    from shares
+    where total >= 40 and removed > 0.5
     union all
     select
         language,
         rule,
-        2 - alone_here / 2,
-        printf(
-            'alone removes %.0f%% of the documents from %s, and %.0f%% of the others',
-            100 * alone_here, source, 100 * elsewhere
-        )
+        together,
+        2 - here / 2,
+        printf('removes %.0f%% of the documents from %s, and %.0f%% of the others', 100 * here, source, 100 * elsewhere)
     from shares
     where
         documents >= 20
-        and alone_here > greatest(0.25, 2 * elsewhere)
+        and here > greatest(0.25, 2 * elsewhere)
         -- Among thousands of inputs, some differ by chance.
-        and (alone_here - alone) * sqrt(documents) > 4 * sqrt(alone * (1 - alone) * (1 - documents / total))
+        and (here - removed) * sqrt(documents) > 4 * sqrt(removed * (1 - removed) * (1 - documents / total))
         and elsewhere is not null
 )
 
@@ -84,7 +97,7 @@ select
     'harsh_rule' as kind,
     printf(
         '%s %s. See what it costs with: fineduck what-if --language %s --set %s=off',
-        rule, first(finding order by rank, finding), language, rule
+        rule, finding, language, array_to_string(tried, '=off --set ')
     ) as message
 from findings
-group by language, rule
+qualify row_number() over (partition by language, rule order by rank, finding, tried) = 1

@@ -70,7 +70,7 @@ select
     if(exceptions.treatment = 'fixed', exceptions.threshold, steps.english_threshold) as default_threshold,
     case
         when steps.metric is null then 'condition'
-        when exceptions.treatment = 'fixed' then 'recipe'
+        when exceptions.treatment = 'fixed' or steps.rule_group = 'prose' then 'recipe'
         else 'english'
     end as default_method,
     steps.description

@@ -17,19 +17,34 @@ models:
       - name: line_marks
         data_type: >-
           struct(hash ubigint, first_character integer, last_character integer, size integer,
-          is_row boolean, is_label boolean, leads_on boolean)[]
+          form varchar, is_label boolean, leads_on boolean)[]
         description: Its lines.
       - name: sentence_marks
         data_type: "struct(hash ubigint, first_character integer, last_character integer, size integer, is_prose boolean)[]"
         description: Its sentences.
+
+  - name: int_shared_lines
+    description: One row per line of each page that has a line which its site repeats.
+    columns:
+      - *doc_key
+      - *language
+      - {name: line, data_type: ubigint, description: A hash of the line and its site.}
+      - &first {name: first_character, data_type: integer, description: "Where it starts in `documents.text`, from 1."}
+      - &last {name: last_character, data_type: integer, description: Where it ends.}
+      - {name: size, data_type: integer, description: "Its characters, where a syllable or ideograph counts as three."}
+      - {name: form, data_type: varchar, description: "`row`, `code`, `item`, `speech` or null."}
+      - {name: is_label, data_type: boolean, description: Whether it has no digit or punctuated end.}
+      - {name: leads_on, data_type: boolean, description: Whether it ends in a colon or comma.}
+      - {name: is_repeated, data_type: boolean, description: "Whether enough pages have it, with revisions counted as one."}
+      - {name: is_quoted_lead, data_type: boolean, description: Whether it is the first paragraph here but not on most of those.}
 
   - name: int_site_lines
     description: One row per line to cut because its site repeats it.
     columns: &cut_columns
       - *doc_key
       - *language
-      - &first {name: first_character, data_type: integer, description: "Where the cut starts in `documents.text`, from 1."}
-      - &last {name: last_character, data_type: integer, description: Where it ends.}
+      - *first
+      - *last
       - {name: kept_in, data_type: uuid, description: "The document that keeps the text, if one does."}
 
   - name: int_menu_ends

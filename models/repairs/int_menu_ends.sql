@@ -11,7 +11,7 @@ lines as (
         mark.last_character,
         mark.size,
         mark.leads_on,
-        mark.is_label and not mark.is_row and mark.size <= 40 as may_be_item,
+        mark.is_label and coalesce(mark.form, 'item') = 'item' and mark.size <= 40 as may_be_item,
         may_be_item and mark.size <= 20 as is_item
     from (
         select doc_key, language, least_menu_lines, unnest(line_marks) as mark

@@ -18,8 +18,7 @@ select
     signals.language,
     signals.date,
     regexp_replace({{ url_host('signals.url') }}, '^(www\d+|m|amp)\.', '') as site,
-    hash(site, coalesce(regexp_extract(signals.url, '^(?:[^/]*//)?[^/?#]*([^#]*)', 1), signals.doc_key::varchar))
-        as page,
+    hash(site, coalesce({{ page_address('signals.url') }}, [signals.doc_key::varchar])) as page,
     signals.page_title,
     limits.thresholds['site_lines'] as least_pages,
     limits.thresholds['menu_ends'] as least_menu_lines,

@@ -17,36 +17,34 @@ documents as materialized (
 ),
 
 cut_lines as (
-    select doc_key, list([first_character, last_character]) as spans
-    from (
-        select * from {{ ref('int_site_lines') }}
-        union all
-        select * from {{ ref('int_menu_ends') }}
-    )
-    group by doc_key
+    select doc_key, first_character, last_character from {{ ref('int_site_lines') }}
+    union all
+    select doc_key, first_character, last_character from {{ ref('int_menu_ends') }}
+),
+
+marks as (
+    select
+        doc_key,
+        documents.turn,
+        documents.language,
+        unnest(marked.sentence_marks) as mark,
+        generate_subscripts(marked.sentence_marks, 1) as place
+    from {{ ref('int_repairable') }} as marked
+    inner join documents using (doc_key)
 ),
 
 sentences as materialized (
     select
-        turn,
-        place,
-        hash(language, mark.hash) as sentence,
+        marks.turn,
+        marks.place,
+        hash(marks.language, mark.hash) as sentence,
         mark.first_character,
         mark.last_character,
         mark.size,
         mark.is_prose
-    from (
-        select
-            documents.turn,
-            documents.language,
-            cut_lines.spans,
-            unnest(marked.sentence_marks) as mark,
-            generate_subscripts(marked.sentence_marks, 1) as place
-        from {{ ref('int_repairable') }} as marked
-        inner join documents using (doc_key)
-        left join cut_lines using (doc_key)
-    )
-    where spans is null or not list_bool_or([mark.first_character between each[1] and each[2] for each in spans])
+    from marks
+    asof left join cut_lines on marks.doc_key = cut_lines.doc_key and mark.first_character >= cut_lines.first_character
+    where mark.first_character > coalesce(cut_lines.last_character, 0)
 ),
 
 shared as materialized (

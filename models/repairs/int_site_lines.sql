@@ -2,104 +2,45 @@
 
 with
 
--- A page with a title of its own is hardly a revision, so less text of its own is proof enough.
-documents as (
-    select
-        doc_key,
-        language,
-        site,
-        page,
-        least_pages,
-        if(count(distinct page) over (partition by site, language, page_title) = 1 and page_title is not null, 10, 3)
-            as body_parts
-    from {{ ref('int_repairable') }}
-    where site is not null and least_pages is not null
-    qualify count(*) over (partition by site, language) >= least_pages
-),
-
-lines as materialized (
-    select
-        doc_key,
-        language,
-        page,
-        least_pages,
-        body_parts,
-        hash(language, site, mark.hash) as line,
-        mark.first_character,
-        mark.last_character,
-        mark.size,
-        mark.is_row
-    from (
-        select documents.*, unnest(marked.line_marks) as mark
-        from {{ ref('int_repairable') }} as marked
-        inner join documents using (doc_key)
-    )
-),
-
-shared as materialized (
-    select line, count(distinct page) as pages from lines
-    group by line
-    having pages > 1
-),
-
-counted as materialized (
-    select lines.*, coalesce(shared.pages, 1) as pages
-    from lines
-    left join shared on lines.line = shared.line
-    where lines.doc_key in (select doc_key from lines semi join shared using (line))
-),
-
--- A page's body is its rarest third, or tenth. Where n addresses have that, they are its revisions or mirrors,
--- and each counts as an nth of a page.
-bodies as (
-    select doc_key, min(pages) as versions
-    from (
-        select doc_key, pages from counted
-        qualify
-            body_parts * sum(size) over (partition by doc_key order by pages) >= sum(size) over (partition by doc_key)
-    )
-    group by doc_key
-),
-
-repeated as (
-    select line
-    from (
-        select line, page, least_pages, min(bodies.versions) as versions
-        from counted
-        inner join bodies using (doc_key)
-        where pages >= least_pages
-        group by all
-    )
-    group by line, least_pages
-    having sum((1 / versions)::decimal(18, 9)) > least_pages - 0.9
-),
-
-marked as (
+-- A block is a stretch of short lines, and a run one of rows, items, code or speech.
+grouped as (
     select
         *,
-        line in (select line from repeated) as is_repeated,
-        count_if(size >= 80 and not is_row) over (partition by doc_key order by first_character) as block
-    from counted
-    qualify bool_or(is_repeated) over (partition by doc_key)
+        count_if(size >= 80 and form is null) over in_order as block,
+        row_number() over in_order - row_number() over (partition by doc_key, form order by first_character) as run,
+        not is_repeated and (size < 80 or form is not null) as is_own
+    from {{ ref('int_shared_lines') }}
+    window in_order as (partition by doc_key order by first_character)
 ),
 
--- A block is a stretch of short lines or rows. Amid the page's own verses, cells or code, a line belongs there.
 placed as (
     select
         *,
-        not is_repeated and (size < 80 or is_row) as is_own,
         count_if(is_own) over (partition by doc_key, block order by first_character) as own_before,
-        count_if(is_own) over (partition by doc_key, block) as own_lines,
-        if(
-            is_row,
-            count_if(is_own and is_row) over (partition by doc_key, block) > 0,
-            own_before > 0 and own_lines > greatest(own_before, 3)
-        ) as belongs
-    from marked
+        own_before > 0 and count_if(is_own) over own_block > greatest(own_before, 3) as is_among_verses,
+        form is not null and bool_or(is_own) over (partition by doc_key, form, run) as is_among_its_kind,
+        bool_or(is_own and form = 'code') over own_block
+        and first_character <= max(first_character) filter (where form = 'code') over own_block as is_in_code,
+        count(*) over (partition by doc_key, line) > 1 and not is_label and size < 80 as is_refrain,
+        -- Other pages quote an article's opening, and must not take it from the article.
+        is_quoted_lead
+        and max(first_character) filter (where not is_repeated) over (partition by doc_key) > first_character as is_lead
+    from grouped
+    window own_block as (partition by doc_key, block)
+),
+
+judged as (
+    select
+        *,
+        is_among_verses or is_among_its_kind or is_in_code or is_refrain or is_lead
+        or (first_character = 1 and lead(is_lead) over in_order)
+        or (leads_on and lead(is_among_its_kind) over in_order) as belongs
+    from placed
+    window in_order as (partition by doc_key order by first_character)
 )
 
 select doc_key, language, first_character, last_character, null::uuid as kept_in
-from placed
+from judged
 where is_repeated
 -- A refrain also closes the last verse.
-qualify not bool_or(belongs) over (partition by doc_key, line)
+qualify bool_or(belongs) over (partition by doc_key, line) is not true

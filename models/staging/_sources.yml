@@ -91,8 +91,8 @@ sources:
           - name: line_marks
             data_type: >-
               struct(hash ubigint, first_character integer, last_character integer, size integer,
-              is_row boolean, is_label boolean, leads_on boolean)[]
-            description: "The extracted text's lines, where the language has repairs. A label has no digit or punctuated end."
+              form varchar, is_label boolean, leads_on boolean)[]
+            description: "The extracted text's lines, where the language has repairs. A form is row, code, item, speech or null. A label has no digit or punctuated end."
           - name: sentence_marks
             data_type: "struct(hash ubigint, first_character integer, last_character integer, size integer, is_prose boolean)[]"
             description: "Its sentences, likewise. A size counts a syllable or ideograph as three characters."

@@ -95,6 +95,7 @@ unit_tests:
   - name: the_papers_corpus_wins_and_an_uninformed_rule_falls_back
     model: int_derived_thresholds
     given:
+      - {input: ref('int_metric_samples'), rows: []}
       - input: ref('threshold_candidates')
         rows:
           - {language: swh_Latn, rule: top_2_gram, method: mean_std, corpus: crawl, trust: 0.1, threshold: 0.25}

@@ -16,13 +16,15 @@ from tests import ray_cluster
 from tests.inputs.support import exported, members, saved
 from tests.support import cli_process, need_extra, rows
 
-TABLES = ["documents", "skipped_records", "signals", *project.built_tables()]
+TABLES = ["documents", "skipped_records", "signals", "repairs", *project.built_tables()]
 
 
 def write_crawls(folder, full_size):
     """Crawl A has all the languages. B has a few, with pages of its own and copies of A's."""
     for language in ("fra_Latn", "swh_Latn", "eng_Latn", "tur_Latn"):
         texts = data.web_documents([language], 60)["text"].to_list()
+        if language == "tur_Latn":
+            texts = [f"{text}\nBu sitedeki bütün yazıların hakları saklıdır." for text in texts]
         saved(folder / f"a/{language}.warc.gz", b"".join(members(texts[:40] + texts[:5], "a.test")))
         if language in {"swh_Latn", "eng_Latn"}:
             reprints = [f"{text}\nhttps://b.test" for text in texts[:20]]
@@ -39,6 +41,7 @@ def new_workspace(folder, crawls):
     settings = (
         f"edu_model = '{crawls / 'edu.safetensors'}'\n[rehydration]\nmin_documents = 5\n"
         "[languages.fra_Latn.thresholds]\nedu_top_share = 0.5\n"
+        "[languages.tur_Latn]\nrecipe = 'fineduck'\n"
     )
     return saved(folder / "fineduck.toml", settings).parent
 
@@ -65,7 +68,8 @@ def assert_same(folder, crawls):
     assert [
         name for name in found.keys() | expected.keys() if found.get(name) != expected.get(name)
     ] == []
-    assert all(expected[name] for name in ("edu_scores", "int_early_links", "int_late_links"))
+    filled = ("edu_scores", "int_early_links", "int_late_links", "repairs")
+    assert all(expected[name] for name in filled)
     print(f"{len(found['verdicts']):,} documents; {len(TABLES)} tables and the export are equal")
 
 

@@ -21,10 +21,14 @@ def record(name, lines, site=None, **more):
     return {"id": name, "text": "\n".join(lines), "url": url, "language": "swh_Latn", **more}
 
 
+def two_files(folder, records):
+    return [write_jsonl(folder / f"{at}.jsonl", records[at::2]) for at in range(2)]
+
+
 def built(folder, records, **settings):
     corpus = Corpus(folder / "workspace", workers=1)
     settings = {"lid": "input", "recipe": "fineduck", **settings}
-    corpus.ingest(write_jsonl(folder / "a.jsonl", records), settings=settings)
+    corpus.ingest(two_files(folder, records), settings=settings)
     corpus.build()
     return corpus
 

@@ -1,5 +1,7 @@
 """The metrics of our recipe measure what they mean, in any script."""
 
+import random
+
 import pyarrow as pa
 import pytest
 
@@ -59,6 +61,11 @@ def test_a_sentence_may_end_in_many_ways(ending):
         (f"{SENTENCE}...", 0),
         (SENTENCE, 0.5),
         (f"{SENTENCE}\nand the upper one too.", 1),
+        (f"{SENTENCE}... and the upper one too.", 1),
+        (", and ".join([SENTENCE.lower()] * 4), 1),
+        ("नदी रात में चढ़ी और पुल बह गया | सुबह सबने उसे देखा था | फिर वे सब घर चले गए |", 1),
+        ("नाम | उम्र | शहर", 0),
+        ("Գետը գիշերը վարարեց ու տարավ կամուրջը: Առավոտյան", 32 / 41),
         (f"{SENTENCE}.\n12 + 30 = 42\n42 / 2 = 21", 1),
     ],
 )
@@ -104,6 +111,10 @@ def test_good_texts_stay_and_each_kind_of_junk_has_its_reason(tmp_path):
         "filler_text": f"{articles('eng_Latn')[2]} Lorem ipsum dolor sit amet.",
         "mostly_signs": "\n".join(f"{SENTENCE[:at]}: " + "12.5 | " * at for at in range(20, 30)),
         "repeated_text": f"{SENTENCE}. " * 9,
+        "word_stuffing": " ".join(
+            f"{word}{'.' * (at % 9 == 8)}"
+            for at, word in enumerate(random.Random(0).choices(SENTENCE.lower().split(), k=200))
+        ),
         "many_fragments": "\n".join([lines[0], *ENGLISH.split()[::2], lines[1]]),
         "many_capitals": articles("eng_Latn")[3].upper(),
         "many_teasers": "\n".join(f"{line[:90]}..." for line in lines),

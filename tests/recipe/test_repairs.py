@@ -5,9 +5,10 @@ from itertools import pairwise
 import pyarrow.parquet as pq
 import pytest
 
-from fineduck import Corpus
-from tests.recipe.support import built, final_texts, paragraphs, record, sentences
-from tests.support import cli, rows, write_jsonl
+from fineduck import Corpus, FineduckError
+from fineduck.pipeline import Pipeline
+from tests.recipe.support import built, final_texts, paragraphs, record, sentences, two_files
+from tests.support import cli, rows
 from udfs.cutting import without
 
 FOOTER, ADVERT = "Haki zote zimehifadhiwa na Gazeti la Pwani.", "Tangazo"
@@ -62,6 +63,39 @@ PAGES = {
         )
         for at in range(2)
     },
+    **{
+        f"{kind}{at}": (
+            kind,
+            [*paragraphs(f"{kind}{at}", 3), *lines, *paragraphs(f"{at}{kind}", 3)],
+            None,
+        )
+        for at in range(3)
+        for kind, lines in {
+            "code": ["```", "import math", "def main():", f"    print({at})", "```"],
+            "list": ["Utahitaji:", "- mayai mawili", f"- nyanya {at}", "- chumvi"],
+            "talk": [f'"Una miaka {at}?"', '"Hapana."', f'"Basi una {at}0."'],
+            "psalm": [f"{REFRAIN}.", *paragraphs(f"psalm {at}", 1), f"{REFRAIN}."],
+        }.items()
+    },
+    **{
+        f"edited{at}": ("edits", [*paragraphs("edited", 3), *paragraphs(f"edited{at}", 2)], None)
+        for at in range(3)
+    },
+    **{
+        f"tracked?{query}": ("ads", [*paragraphs(query, 4), *paragraphs("tracked", 2)], None)
+        for query in ("utm_source=a", "fbclid=1", "rev=2")
+    },
+    "quoted": ("daily", [HEADLINE, *paragraphs("quoted")], None),
+    **{
+        f"index{at}": ("daily", [*own, HEADLINE, *paragraphs("quoted", 1)], own)
+        for at in range(2)
+        for own in [paragraphs(f"index{at}")]
+    },
+    **{
+        f"short {title}": ("brief", [*own, *paragraphs("legal", 3)], own)
+        for title in MENU[:3]
+        for own in [[title, *paragraphs(title, 1)]]
+    },
     "menus": (
         None,
         [*MENU, HEADLINE, *paragraphs("menus"), *MENU],
@@ -114,7 +148,8 @@ def test_the_funnel_counts_the_words_that_each_repair_cut(corpus):
     assert list(words)[2:6] == stages
     cut = [words[before] - words[after] for before, after in pairwise(stages)]
     # With full stops: a footer of 8 and an advert, two menus of 5, and five sentences of 13.
-    assert cut == [3 * 9, 2 * 5, 2 * 65]
+    # The quoted headline has 5, and each paragraph 39.
+    assert cut == [3 * 9 + 2 * (5 + 39) + 3 * 3 * 39, 2 * 5, 2 * 65]
 
 
 def test_explain_shows_what_was_cut_and_why(corpus):
@@ -131,7 +166,7 @@ def test_explain_shows_what_was_cut_and_why(corpus):
 
 
 def test_crawls_added_and_forgotten_give_the_rows_of_one_run(corpus, tmp_path, capsys):
-    parts = [write_jsonl(tmp_path / f"{at}.jsonl", RECORDS[at::2]) for at in range(2)]
+    parts = two_files(tmp_path, RECORDS)
     grown = Corpus(tmp_path / "grown", workers=1)
     grown.ingest(parts[0], settings={"lid": "input", "recipe": "fineduck"})
     alone = final_texts(grown)
@@ -144,6 +179,8 @@ def test_crawls_added_and_forgotten_give_the_rows_of_one_run(corpus, tmp_path, c
     assert grown.build() == [] and "Repairing" not in capsys.readouterr().err
 
     grown.forget(parts[1])
+    with pytest.raises(FineduckError, match="repairs of swh_Latn are older.*fineduck ingest"):
+        Pipeline(grown.folder).bare_session().__enter__()
     grown.build()
     assert final_texts(grown) == alone
 

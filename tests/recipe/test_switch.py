@@ -44,7 +44,8 @@ def test_it_works_where_the_built_in_extractor_cannot(tmp_path, monkeypatch):
     ("text", "message"),
     [
         ('recipe = "finduck"', "unknown recipe 'finduck'.*fineduck"),
-        ("[thresholds]\nsite_lines = 1", "site_lines is 1. Give a number of at least 2"),
+        ("[thresholds]\nsite_lines = 1", "site_lines is 1. Give a whole number from 2"),
+        ("[thresholds]\nmenu_ends = 2.5", "whole number"),
         ("[thresholds]\nduplicate_check = 80", "from 0 to 1"),
     ],
 )
@@ -123,7 +124,7 @@ def test_a_rule_that_takes_much_of_one_input_is_named_with_a_command(tmp_path):
     corpus.build()
     query = "select message from warnings where kind = 'harsh_rule'"
     ((message,),) = rows(corpus, query)
-    assert re.match(r"line_punct_ratio alone removes 100% of .*spaced.jsonl, and 0% of", message)
+    assert re.match(r"line_punct_ratio removes 100% of .*spaced.jsonl, and 0% of", message)
     command = shlex.split(message.partition("with: fineduck ")[2])
     assert re.search(r"documents +100 +\+20", cli(*command, "-w", corpus.folder).stdout)
 

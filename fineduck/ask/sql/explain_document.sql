@@ -39,12 +39,18 @@ cuts as (
     select
         list(
             struct_pack(
-                repair, first_character, last_character, repairs.text, kept_in := coalesce(keeper.url, keeper.id)
+                repair,
+                first_character,
+                last_character,
+                repairs.text,
+                kept_in := coalesce(keeper.url, keeper.id),
+                keeper_removed_by := fate.filter_reason
             )
             order by first_character
         ) as made
     from repairs
     left join stg_documents as keeper on repairs.kept_in_key = keeper.doc_key
+    left join verdicts as fate on repairs.kept_in_key = fate.doc_key
     where repairs.doc_key = getvariable('key')::uuid
 ),
 

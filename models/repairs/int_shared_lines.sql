@@ -1,0 +1,110 @@
+{{ config(materialized='view') }}
+
+with
+
+openings as (
+    select
+        doc_key,
+        language,
+        site,
+        page,
+        least_pages,
+        list_filter(line_marks, lambda each: each.size >= 80)[1] as paragraph,
+        coalesce(page_title, if(line_marks[1].is_label and line_marks[1].size < 80, line_marks[1].hash::varchar, null))
+            as title
+    from {{ ref('int_repairable') }}
+    where site is not null and least_pages is not null
+),
+
+-- How much text of its own shows that a page is no revision of another: over half if it opens as another does,
+-- and a tenth if it has a title of its own.
+documents as (
+    select
+        doc_key,
+        language,
+        site,
+        page,
+        least_pages,
+        paragraph.first_character as lead_start,
+        case
+            when count(distinct page) over (partition by site, language, paragraph.hash) > 1 then 0.55
+            when count(distinct page) over (partition by site, language, title) = 1 and title is not null then 0.1
+            else 0.33
+        end as body_share
+    from openings
+    qualify count(*) over (partition by site, language) >= least_pages
+),
+
+lines as materialized (
+    select
+        * exclude (mark, site),
+        hash(language, site, mark.hash) as line,
+        mark.first_character,
+        mark.last_character,
+        mark.size,
+        mark.form,
+        mark.is_label,
+        mark.leads_on
+    from (
+        select documents.*, unnest(marked.line_marks) as mark
+        from {{ ref('int_repairable') }} as marked
+        inner join documents using (doc_key)
+    )
+),
+
+shared as materialized (
+    select
+        line,
+        count(distinct page) as pages,
+        count(distinct page) filter (where first_character = lead_start) as leads
+    from lines
+    group by line
+    having pages > 1
+),
+
+counted as materialized (
+    select lines.*, coalesce(shared.pages, 1) as pages, shared.leads
+    from lines
+    left join shared on lines.line = shared.line
+    where lines.doc_key in (select doc_key from lines semi join shared using (line))
+),
+
+-- A page's body is that share of it, from the rarest lines up. Where n addresses have it, they are the page's
+-- revisions or mirrors, and each counts as an nth of a page.
+bodies as (
+    select doc_key, min(pages) as versions
+    from (
+        select doc_key, pages from counted
+        qualify
+            sum(size) over (partition by doc_key order by pages) >= body_share * sum(size) over (partition by doc_key)
+    )
+    group by doc_key
+),
+
+repeated as (
+    select line
+    from (
+        select line, page, least_pages, min(bodies.versions) as versions
+        from counted
+        inner join bodies using (doc_key)
+        where pages >= least_pages
+        group by all
+    )
+    group by line, least_pages
+    having sum((1 / versions)::decimal(18, 9)) > least_pages - 0.9
+)
+
+select
+    doc_key,
+    language,
+    line,
+    first_character,
+    last_character,
+    size,
+    form,
+    is_label,
+    leads_on,
+    line in (select line from repeated) as is_repeated,
+    coalesce(first_character = lead_start and 2 * leads < pages, false) as is_quoted_lead
+from counted
+qualify bool_or(is_repeated) over (partition by doc_key)

@@ -1,0 +1,36 @@
+"""Our recipe on the halves that it was not designed on. CI runs two of the sets."""
+
+import polars as pl
+import pytest
+
+from benchmarks import recipe
+from benchmarks.recipe import HELD_OUT, RECIPES
+
+
+def test_it_keeps_news_in_african_languages_and_removes_icelandic_junk(shared, tmp_path):
+    def kept(name, good):
+        found = recipe.judged(tmp_path, name, "fineduck", "input", good)
+        return recipe.in_half(found, "id", HELD_OUT)
+
+    news = kept("web/masakhanews", pl.lit(True)).group_by("language").agg(pl.col("kept").mean())
+    assert len(news) == 6 and news["kept"].min() > 0.85
+    icelandic = dict(
+        kept(*recipe.JUDGED["TQ-IS"]).group_by("good").agg(pl.col("kept").mean()).rows()
+    )
+    assert icelandic[True] > 0.95 and icelandic[False] < 0.3
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("lid", ["input", "builtin"])
+def test_it_loses_half_as_many_good_articles_and_judges_no_worse(shared, tmp_path, lid):
+    theirs, ours = (recipe.lost_articles(tmp_path, each, lid, HELD_OUT) for each in RECIPES)
+    assert ours["outside English"] <= theirs["outside English"] / 2 and max(ours.values()) <= 0.15
+    theirs, ours = (recipe.accuracies(tmp_path, each, lid, HELD_OUT) for each in RECIPES)
+    assert ours["mean"] >= max(theirs["mean"], 0.755)
+
+
+@pytest.mark.long
+def test_repairs_cut_the_lines_of_sites_and_spare_the_main_text(shared, tmp_path):
+    found = recipe.repairs(tmp_path, HELD_OUT)
+    _, (with_lines, kept) = (found.pop(each) for each in RECIPES)
+    assert with_lines <= 0.01 * kept and max(found.values()) <= 0.01
