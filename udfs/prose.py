@@ -71,8 +71,18 @@ def _per_text(grouped: pl.DataFrame, texts: int) -> pl.DataFrame:
 def totals(pieces: pl.DataFrame, texts: int) -> pl.DataFrame:
     """Return each text's `COUNTS`, and its letters in prose, in fragments and before an ellipsis."""
     is_line = _ends_line & _ends_line.shift(1, fill_value=True)
+    # A headline needs no stop, and would weigh on a short article.
+    is_headline = (
+        is_line & _row.is_first_distinct() & ~_row.is_last_distinct() & (_size < 3 * FULL_LINE)
+    )
+    prose = (
+        pl.when(is_headline)
+        .then(pl.max_horizontal("prose", pl.col("prose").shift(-1)))
+        .otherwise("prose")
+    )
     sums = (
         _with_sentences(pieces)
+        .with_columns(prose=prose)
         .with_columns(is_short=is_line & (_size < FULL_LINE))
         .group_by("row")
         .agg(

@@ -60,6 +60,7 @@ def test_a_sentence_may_end_in_many_ways(ending):
         ("the river | rose in | the night.", 0),
         (f"{SENTENCE}...", 0),
         (SENTENCE, 0.5),
+        (f"Floods Take Bridge\n{SENTENCE}.", 1),
         (f"{SENTENCE}\nand the upper one too.", 1),
         (f"{SENTENCE}... and the upper one too.", 1),
         (", and ".join([SENTENCE.lower()] * 4), 1),
