@@ -170,7 +170,9 @@ def print_repairs(scratch: Path, half: int) -> None:
 
 
 def main(scratch: Path) -> None:
-    print_verdicts(scratch, HELD_OUT)
-    print_repairs(scratch, HELD_OUT)
+    for name, half in {"design": DESIGN, "held-out": HELD_OUT}.items():
+        print(f"\n## The {name} half")
+        print_verdicts(scratch, half)
+        print_repairs(scratch, half)
     rows = [(name, *run.total.cells()) for name, run in cost(scratch).items()]
     print_table("A run from text", ["recipe", "wall, s", "CPU, s", "peak MB"], rows)

@@ -72,7 +72,7 @@
         hits.wordlist_hits,
         hits.word_commonness,
         -- Rare words alone never remove clean prose: a minority's spelling has them too.
-        round(measured.prose_share * (0.6 + 0.4 * greatest(coalesce(hits.word_commonness, 1), 0.5)), 6) as fluency,
+        round(measured.prose_share * (0.6 + 0.4 * greatest(coalesce(hits.word_commonness, 1), 0.6)), 6) as fluency,
         hits.wordlist_hits + hits.url_names_language::bigint as language_evidence
     from {{ measured }} as measured
     left join {{ hits }} as hits on measured.doc_key = hits.doc_key

@@ -40,13 +40,13 @@ DENSE_SIZE = 3
 # A shorter piece is taken for an abbreviation or a number, and goes on.
 _LEAST_SIZE = 20
 
-# `size` and `letters` weigh dense characters. `capitalized` counts words after the first, and `bars`
-# what parts a table's cells.
-COUNTS = ["size", "letters", "capitals", "words", "capitalized", "bars", "commas"]
+# `size` and `letters` weigh dense characters. `capitalized` counts words after the first, `glued` the
+# capitals after three small letters, and `bars` what parts a table's cells.
+COUNTS = ["size", "letters", "signs", "capitals", "words", "capitalized", "glued", "bars", "commas"]
 _COLUMNS = [*COUNTS, "row", "start", "end", "opening", "marks"]
 (
-    _SIZE, _LETTERS, _CAPITALS, _WORDS, _CAPITALIZED, _BARS, _COMMAS, _ROW, _START, _END, _OPENING,
-    _MARKS,
+    _SIZE, _LETTERS, _SIGNS, _CAPITALS, _WORDS, _CAPITALIZED, _GLUED, _BARS, _COMMAS,
+    _ROW, _START, _END, _OPENING, _MARKS,
 ) = range(len(_COLUMNS))  # fmt: skip
 _FLAGS = [
     "ends_line", "ends_sentence", "trails_off", "pauses", "starts_lower", "has_digit", "is_unspaced",
@@ -111,7 +111,7 @@ def _piece(
     points: np.ndarray, at: int, classes: np.ndarray, counts: np.ndarray
 ) -> tuple[int, np.uint64]:
     """Count the piece that starts here. Return the next one's start, and a hash to which all blanks are alike."""
-    state, marks, ending, in_word, letter = GOLDEN, 0, 0, False, 0
+    state, marks, ending, in_word, letter, small_run = GOLDEN, 0, 0, False, 0, 0
     while True:
         point = points[at]
         flags = classes[point]
@@ -130,10 +130,14 @@ def _piece(
             marks |= _STARTS_LOWER if flags & _LOWER and not counts[_WORDS] else 0
             counts[_LETTERS] += size
             counts[_CAPITALS] += is_capital
+            counts[_GLUED] += is_capital and small_run >= 3
             if not in_word or flags & _DENSE:
                 counts[_CAPITALIZED] += is_capital and counts[_WORDS] > 0
                 counts[_WORDS] += 1
             in_word, letter = True, flags
+        else:
+            counts[_SIGNS] += 1
+        small_run = small_run + 1 if flags & _LOWER else 0
         if flags & _STOP:
             is_third_dot = at > 1 and point == points[at - 1] == points[at - 2] == ord(".")
             ending = _ENDS_SENTENCE | (_TRAILS_OFF if is_third_dot or point == ord("…") else 0)
@@ -150,7 +154,7 @@ def _piece(
             counts[_END], counts[_MARKS] = at + 1, marks | ending | (_ENDS_LINE if ends_line else 0)
             return after, state
         if after > at + 1:
-            state, in_word = mix(state, np.uint64(32)), False
+            state, in_word, small_run = mix(state, np.uint64(32)), False, 0
             counts[_SIZE] += 1
             counts[_BARS] += points[at + 1] == ord("\t")
         at = after

@@ -29,7 +29,7 @@ def _with_sentences(pieces: pl.DataFrame) -> pl.DataFrame:
     """Add how far each piece's sentence counts as `prose`: 1, a half or 0.
 
     It counts if it is no row of a table and is not mostly capitalized: whole if it ends as a sentence
-    does, and half if it is long or trails off. A line that ends in an ellipsis is taken for a teaser.
+    does, and half if it is cluttered, trails off or is merely long. A line that ends in an ellipsis is taken for a teaser.
     """
     goes_on = (_row == _row.shift(-1)) & pl.col("starts_lower").shift(-1) & (_size >= LEAST_WRAPPED)
     numbered = pieces.with_columns(
@@ -38,7 +38,7 @@ def _with_sentences(pieces: pl.DataFrame) -> pl.DataFrame:
     sentences = numbered.group_by("sentence", maintain_order=True).agg(
         pl.col(COUNTS).sum(),
         pl.col("ends_sentence", "pauses", "trails_off", "ends_line").last(),
-        pl.col("is_unspaced").any(),
+        pl.col("is_unspaced", "is_code").any(),
     )
     is_running = (2 * pl.col("capitalized") < pl.col("words")) & (pl.col("bars") < 2)
     # Thai and its neighbours have no mark to miss.
@@ -52,12 +52,14 @@ def _with_sentences(pieces: pl.DataFrame) -> pl.DataFrame:
         & (10 * pl.col("capitalized") < pl.col("words"))
         & (_letters > 0.72 * _size)
     )
+    # Menus that lost their spaces, or dates and prices. Zulu has one such capital in many a sentence.
+    is_cluttered = (pl.col("glued") >= 2) | ((5 * pl.col("signs") > _letters) & ~pl.col("is_code"))
     weight = (
         pl.when(pl.col("trails_off"))
         .then(0.5 * ~_ends_line)
-        .when(is_marked)
+        .when(is_marked & ~is_cluttered)
         .then(1.0)
-        .otherwise(0.5 * (_size >= FULL_LINE))
+        .otherwise(0.5 * (is_marked | (_size >= FULL_LINE)))
     )
     weights = sentences.select(prose=weight * is_running)
     return numbered.hstack(weights[numbered["sentence"] - 1])
