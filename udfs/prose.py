@@ -29,7 +29,8 @@ def _with_sentences(pieces: pl.DataFrame) -> pl.DataFrame:
     """Add how far each piece's sentence counts as `prose`: 1, a half or 0.
 
     It counts if it is no row of a table and is not mostly capitalized: whole if it ends as a sentence
-    does, and half if it is cluttered, trails off or is merely long. A line that ends in an ellipsis is taken for a teaser.
+    does, and half if it is cluttered, trails off or is merely long. A line that ends in an
+    ellipsis is taken for a teaser.
     """
     goes_on = (_row == _row.shift(-1)) & pl.col("starts_lower").shift(-1) & (_size >= LEAST_WRAPPED)
     numbered = pieces.with_columns(

@@ -88,7 +88,7 @@ def explain(**given: Any) -> None:
     help="A rule of your own, as a SQL condition on `signals`; repeatable.",
 )
 @click.option(
-    "--recipe", metavar="NAME", type=str.lower, help="Another recipe, such as `fineduck`."
+    "--recipe", metavar="NAME", type=options.recipe_name, help="Another recipe, such as `fineduck`."
 )
 @click.option(
     "--examples",

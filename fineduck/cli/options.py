@@ -29,6 +29,11 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return apply
 
 
+def recipe_name(name: str) -> str:
+    """Ours may be typed in any case, and the user's own keep theirs."""
+    return name.lower() if name.lower() in {"fineduck", "fineweb", "fineweb2"} else name
+
+
 workspace = click.option(
     "-w",
     "--workspace",
@@ -91,6 +96,7 @@ deciding = together(
     click.option(
         "--recipe",
         metavar="NAME",
+        type=recipe_name,
         help="`fineduck` for our improvements, or `fineweb2` for the papers'.  [default: fineweb2]",
     ),
     click.option(
@@ -300,10 +306,8 @@ def settings(options: Options) -> dict[str, Any]:
     from fineduck.workspace.folder import Workspace
 
     given = {name: value for name, value in options.items() if value not in (None, ())}
-    plain = ("extractor", "archived_pdfs", "date_order")
+    plain = ("recipe", "extractor", "archived_pdfs", "date_order")
     changes = {name: given[name] for name in plain if name in given}
-    if "recipe" in given:
-        changes["recipe"] = given["recipe"].strip().lower()
     changes["columns"] = {
         name: given[f"{name}_column"] for name in COLUMNS if f"{name}_column" in given
     }

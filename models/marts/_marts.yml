@@ -68,7 +68,7 @@ models:
         description: "How widespread its words are in the language's crawl, from 0 to 1 for a typical text; null where `prose_share` is."
       - name: fluency
         data_type: double
-        description: "`prose_share`, times 0.6 + 0.4 × `word_commonness`, but at least times 0.84."
+        description: "The share of letters in prose, lowered by up to 16% where its words are rare in the language."
       - name: language_evidence
         data_type: bigint
         description: "Wordlist hits, plus 1 if the URL names the language."

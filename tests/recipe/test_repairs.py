@@ -179,7 +179,7 @@ def test_crawls_added_and_forgotten_give_the_rows_of_one_run(corpus, tmp_path, c
     assert grown.build() == [] and "Repairing" not in capsys.readouterr().err
 
     grown.forget(parts[1])
-    with pytest.raises(FineduckError, match="repairs of swh_Latn are older.*fineduck ingest"):
+    with pytest.raises(FineduckError, match=r"repairs of swh_Latn are older.*fineduck ingest"):
         Pipeline(grown.folder).bare_session().__enter__()
     grown.build()
     assert final_texts(grown) == alone
