@@ -22,7 +22,7 @@ lint: .venv/installed-lint
 	$(BIN)/sqlfluff lint --processes 2 models tests/dbt fineduck
 
 acceptance-reduced: .venv/installed-test peer
-	$(PYTEST) tests/acceptance
+	$(PYTEST) --no-loadscope-reorder tests/acceptance
 
 # Every test, with the long ones and at full size. Its figures are in docs/.
 acceptance: .venv/installed-test peer

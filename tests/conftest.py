@@ -22,6 +22,10 @@ SHARING = {
     "dbt": ["test_pipeline", "test_own_models"],
     "transformers": ["test_training", "test_edu_score"],
 }
+# These acceptance files take minutes, and one that started last would leave a core idle.
+SLOWEST = ["test_installed", "test_growing", "test_resume", "test_limits", "test_identifier"]
+# These check figures, which do not depend on dbt or the workers. Reduced, they take the shortcuts.
+FIGURES = ["test_adaptation", "test_english", "test_parity", "test_threshold_methods"]
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -35,6 +39,11 @@ def pytest_collection_modifyitems(items):
     groups = {name: group for group, names in SHARING.items() for name in names}
     for item in items:
         item.add_marker(pytest.mark.xdist_group(groups.get(item.path.stem, item.path.stem)))
+    items.sort(key=lambda item: not (is_acceptance(item) and item.path.stem in SLOWEST))
+
+
+def is_acceptance(item):
+    return item.path.parent.name == "acceptance"
 
 
 def pytest_addoption(parser):
@@ -51,7 +60,8 @@ def pytest_runtest_setup(item):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item):
     """Around the fixtures too, whatever their scope."""
-    if item.get_closest_marker("unabridged") or item.path.parent.name == "acceptance":
+    is_figure = item.path.stem in FIGURES and not item.config.getoption("--full-size")
+    if item.get_closest_marker("unabridged") or (is_acceptance(item) and not is_figure):
         return (yield)
     with shortcuts.taken(item.get_closest_marker("warehouse")):
         return (yield)

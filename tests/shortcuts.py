@@ -1,7 +1,7 @@
 """Most tests start neither dbt nor worker processes, which would be half of their time.
 
-The same SQL and functions run in the test's own process. A test marked `unabridged`, and every
-acceptance test, gets the real ones; test_pipeline.py checks that both give the same tables.
+The same SQL and functions run in the test's own process. A test marked `unabridged`, and most
+acceptance tests, get the real ones; test_pipeline.py checks that both give the same tables.
 Only a test marked `warehouse` has `warehouse.duckdb` renewed.
 """
 
