@@ -51,6 +51,7 @@ def test_it_takes_under_a_sixth_of_trafilaturas_time(known, shared, full_size):
     assert seconds["builtin"] < seconds["trafilatura"] / 6
 
 
+@pytest.mark.long
 def test_a_small_training_run_repeats_itself_and_gives_the_kernels_its_network(known, tmp_path):
     import torch
 

@@ -59,6 +59,7 @@ def test_it_costs_no_more_than_py3langid_and_a_half(web):
     assert costs["builtin"] < 1.5 * costs["py3langid"]
 
 
+@pytest.mark.long
 def test_a_small_training_run_repeats_itself_and_learns(shared, tmp_path):
     need_extra("torch", "ablate")
     chosen = {"eng_Latn", "fra_Latn", "kin_Latn", "run_Latn", "wol_Latn", "fuv_Latn", "swh_Latn"}

@@ -74,7 +74,12 @@ def test_bombs_and_a_1_gb_line_under_a_2_gb_cap(tmp_path, full_size):
 
 
 @pytest.mark.parametrize(
-    ("name", "line"), [("a.jsonl.gz", b"\n"), ("a.jsonl.gz", b"{}\n"), ("a.warc.gz", b"\r\n")]
+    ("name", "line"),
+    [
+        pytest.param("a.jsonl.gz", b"\n", marks=pytest.mark.long),
+        ("a.jsonl.gz", b"{}\n"),
+        ("a.warc.gz", b"\r\n"),
+    ],
 )
 def test_a_bomb_of_short_lines_is_refused_before_its_lines_are_read(tmp_path, name, line):
     assert results(saved(tmp_path / name, gzip_bomb(b"", line, GIB))) == ["<decompression_bomb>"]

@@ -31,6 +31,7 @@ def test_dbt_runs_one_for_one_language_and_the_site_shows_it(built_copy, tmp_pat
     assert '"model.fineduck.page_numbers"' in page and '"numbers":{"name":"numbers"' in page
 
 
+@pytest.mark.long
 def test_a_rule_sees_only_its_languages_rows_of_a_model(built_copy, tmp_path):
     add(built_copy, failures="select 'fra_Latn' as language, 'journal.example' as host")
     built_copy.build(settings={"remove_where": {"mine": "host in (select host from failures)"}})
