@@ -25,3 +25,13 @@ def mix(state: np.uint64, value: np.uint64) -> np.uint64:
     """Fold a value into a running hash. Stored signatures depend on every bit of this."""
     state = (state ^ value) * GOLDEN
     return state ^ (state >> np.uint64(32))
+
+
+@kernel
+def run_hashes(words: np.ndarray, n: int) -> np.ndarray:
+    """Return a hash of each run of n words."""
+    hashes = np.full(max(len(words) - n + 1, 0), GOLDEN)
+    for step in range(n):
+        for at in range(len(hashes)):
+            hashes[at] = mix(hashes[at], np.uint64(words[at + step]))
+    return hashes

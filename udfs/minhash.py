@@ -7,7 +7,7 @@ import pyarrow as pa
 from udfs import characters
 from udfs.banding import Banding
 from udfs.characters import DECIMAL_MARK, DIGIT, IGNORED, SEPARATOR
-from udfs.compiled import GOLDEN, kernel, mix
+from udfs.compiled import GOLDEN, kernel, mix, run_hashes
 from udfs.words import Words, expand, offsets_of
 
 SHINGLE_WORDS = 5
@@ -112,11 +112,7 @@ def _sketches(words: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     result = np.ones((len(offsets) - 1, SKETCH_BINS), np.uint8)
     minima, empty = np.empty(SKETCH_BINS, np.uint64), ~np.uint64(0)
     for text in range(len(offsets) - 1):
-        own = words[offsets[text] : offsets[text + 1]]
-        shingles = np.full(max(len(own) - SHINGLE_WORDS + 1, 0), GOLDEN)
-        for step in range(SHINGLE_WORDS):
-            for at in range(len(shingles)):
-                shingles[at] = mix(shingles[at], own[at + step])
+        shingles = run_hashes(words[offsets[text] : offsets[text + 1]], SHINGLE_WORDS)
         minima[:], filled, turn = empty, 0, np.uint64(0)
         while len(shingles) and filled < SKETCH_BINS:
             for shingle in shingles:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from udfs.compiled import GOLDEN, kernel, mix
+from udfs.compiled import GOLDEN, kernel, mix, run_hashes
 
 TOP_SIZES = (2, 3, 4)
 DUPLICATED_SIZES = (5, 6, 7, 8, 9, 10)
@@ -47,10 +47,7 @@ def repeated_in_runs(
     result = np.zeros(len(offsets) - 1, np.int64)
     for text in range(len(offsets) - 1):
         words = ids[offsets[text] : offsets[text + 1]]
-        grams = np.full(max(len(words) - n + 1, 0), GOLDEN)
-        for step in range(n):
-            for at in range(len(grams)):
-                grams[at] = mix(grams[at], np.uint64(words[at + step]))
+        grams = run_hashes(words, n)
         table, counted = np.full(_table_size(len(words)), -1, np.int32), 0
         for at in range(len(grams)):
             if _first_seen(grams, at, table) != at:

@@ -39,18 +39,20 @@ def measure(
     """`chosen` has, for an editor with a chooser, the hashes of each text's chosen lines.
 
     `extras` names the metrics on demand that are wanted, `SKETCH`, and `MARKS` for a language with
-    repairs. Those make the `cuts`, once the models have chosen them.
+    repairs. Once the models have chosen `cuts` by the marks, those are made instead.
     """
     extracted = batch = Batch(texts, tokenizers.load(tokenizer), language=language)
     wanted = {each.name for each in METRICS if not each.on_demand or each.name in extras}
-    word_counts = [batch.word_count] * len(REPAIRS) if MARKS in extras else []
+    word_counts: list[pl.Series] = []
+    added: list[pl.Series] = []
     if cuts:
         batch, word_counts = _repaired(batch, [own or () for own in cuts])
-    signals, counted = batch.metrics(wanted).update(extracted.metrics(_AS_EXTRACTED)), batch
-    if MARKS in extras:
-        signals = signals.hstack(prose.marks(extracted.pieces, len(texts)))
-        is_cut = pl.lit(batch.text != extracted.text)
-        signals = signals.with_columns(edited_text=pl.when(is_cut).then(batch.text))
+        edited = batch.text.set(batch.text == extracted.text, None).alias("edited_text")
+        added = [edited, *extracted.metrics(_AS_EXTRACTED)]
+    elif MARKS in extras:
+        word_counts = [batch.word_count] * len(REPAIRS)
+        added = prose.marks(batch.pieces, len(texts)).get_columns()
+    signals, counted = batch.metrics(wanted).with_columns(added), batch
     if any(EDITORS[name].chooser for name in editors):
         signals = signals.with_columns(line_hashes=extracted.line_hashes)
 

@@ -69,10 +69,8 @@ def repair(method: Method, executor: Executor) -> None:
 def _choose(shards: Shards, languages: list[str]) -> Path:
     """Write the changes to a folder per shard."""
     workspace, models = shards.workspace, project.models()
-    folder, choosers = (
-        workspace.scratch / uuid.uuid4().hex,
-        [each.model for each in REPAIRS.values()],
-    )
+    folder = workspace.scratch / uuid.uuid4().hex
+    choosers = [each.model for each in REPAIRS.values()]
     graph = {name: models[name].parents for name in project.repair_inputs() & models.keys()}
     paths = (shard.file(workspace, "signals") for shard in shards.holding(languages))
     with database.connect(workspace) as connection:
