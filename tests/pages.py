@@ -9,7 +9,8 @@ import duckdb
 from playwright.sync_api import sync_playwright
 
 from fineduck import Corpus
-from fineduck.workspace import score_files
+from fineduck.report import data, write
+from fineduck.workspace import query, score_files
 from fineduck.workspace.folder import Workspace
 from tests.support import articles, need, write_jsonl
 
@@ -91,6 +92,28 @@ def sections(path):
     }
 
 
+def copied_languages(built, path, count):
+    """Write a report of copies of the demo's Arabic under real labels, with stages that the demo lacks."""
+    with query.connect(Workspace(built.folder)) as connection:
+        read = data.read(connection)
+    codes = Workspace(built.folder).seeds.rows("language_codes")
+    codes = codes[:count] + [each for each in codes[count:] if each["code"] in {"deu", "nob"}]
+    (arabic,) = [row for row in read.overview["languages"] if row[0] == "arb_Arab"]
+    read.overview["languages"] = [
+        (f"{each['code']}_Arab", f"<b>{each['name']}</b>", each["family"] or "None", *arabic[3:])
+        for each in codes
+    ]
+    read.overview["stages"].append(("own_editor", False, MARKUP))
+    read.overview["funnels"] += [
+        ("own", name, 1, 1, 1) for name in ("own_editor", "review", "tuned")
+    ]
+    blocks = {row[0]: read.by_language["arb_Arab"] for row in read.overview["languages"]}
+    path.write_text(
+        write.render("many", data.Sections(read.columns, read.overview, blocks), []), "utf-8"
+    )
+    return path
+
+
 def fill_awkward(folder):
     """Swahili with markup, addresses, a reference and an own rule; Arabic; French with an Edu cut."""
     swahili, arabic, french = map(articles, ["swh_Latn", "arb_Arab", "fra_Latn"])
@@ -104,7 +127,7 @@ def fill_awkward(folder):
         # The address lies across the place where the excerpt is cut.
         (
             "swh_Latn",
-            f"https://c.example/%ff?{ADDRESSES[1]}",
+            f"https://c.example/%ff?{ADDRESSES[1]}&{'long' * 50}",
             f"{swahili[3][:345]} {ADDRESSES[0]}.",
         ),
         *[("swh_Latn", f"https://porn.example/{at}", BLOCKED) for at in range(3)],

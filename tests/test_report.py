@@ -114,24 +114,63 @@ def test_a_reference_is_binned_beside_the_crawl(awkward, shown_awkward):
     assert not any(row["reference"] for row in shown_awkward["arb_Arab"]["histograms"])
 
 
-def test_kept_examples_are_the_nearest_to_their_threshold(built, shown):
-    documents = {row["doc_key"]: row for row in documents_of(built, "fra_Latn")}
-    rules = {rule["step"]: rule for rule in shown["fra_Latn"]["steps"]}
-    examples = [row for row in shown["fra_Latn"]["examples"] if row["kind"] != "cluster"]
+@pytest.mark.parametrize("language", ["fra_Latn", "swh_Latn", "eng_Latn"])
+def test_examples_are_the_nearest_on_their_side(built, shown, language):
+    documents = {row["doc_key"]: row for row in documents_of(built, language)}
+    rules = {rule["step"]: rule for rule in shown[language]["steps"]}
+    examples = [row for row in shown[language]["examples"] if row["kind"] != "cluster"]
     assert {row["step"] for row in examples} == {
         name for name, rule in rules.items() if rule["removed"]
     }
     for example in examples:
-        rule, document = rules[example["step"]], documents[example["doc_key"]]
-        assert example["value"] == document[rule["metric"]]
-        assert document["filter_reason"] == (None if example["kind"] == "kept" else rule["step"])
-        if example["kind"] == "kept":
-            distances = [
-                abs(row[rule["metric"]] - rule["threshold"])
-                for row in documents.values()
-                if row["kept"]
-            ]
-            assert abs(example["value"] - rule["threshold"]) == min(distances)
+        rule = rules[example["step"]]
+        side = {
+            key: row[rule["metric"]]
+            for key, row in documents.items()
+            if row["filter_reason"] not in {"blocked_url", "duplicate"}
+            and (row["kept"] if example["kind"] == "kept" else rule["step"] in row["failed_rules"])
+        }
+        assert example["value"] == side[example["doc_key"]]
+        assert example["value"] == min(side.values(), key=lambda at: abs(at - rule["threshold"]))
+
+
+def test_the_failing_bars_are_accounted_for(shown):
+    tolls = Counter()
+    for language in set(shown) - {"overview"}:
+        own = shown[language]
+        for histogram in own.get("histograms", []):
+            rules = [rule for rule in own["steps"] if rule["metric"] == histogram["metric"]]
+            toll = Counter()
+            for rule in rules:
+                toll.update({key: rule[key] for key in ("removed", "removed_otherwise", "spared")})
+            assert sum((histogram["failing"] or {}).values()) == toll.total()
+            tolls += toll
+        removed = sum(row["removed"] for row in own["removals"])
+        assert removed == own["funnel"][0]["documents"] - own["funnel"][-2]["documents"]
+    assert set(tolls) == {"removed", "removed_otherwise"}
+
+
+@pytest.mark.parametrize(
+    ("language", "rule"),
+    [
+        ("swh_Latn", "gopher_short_doc"),
+        ("swh_Latn", "promotion"),
+        ("arb_Arab", "top_2_gram"),
+        ("fra_Latn", "edu_top_share"),
+    ],
+)
+def test_estimates_agree_with_what_if(awkward, shown_awkward, language, rule):
+    (row,) = [row for row in shown_awkward[language]["estimates"] if row["step"] == rule]
+    # One value for each outcome.
+    values = {row["gain_when_off"]: "off"} | dict(
+        zip(row["gains"] or [], row["stops"] or [], strict=True)
+    )
+    assert set(values) != {0}
+    for gain in {min(values), sorted(values)[len(values) // 2], max(values)}:
+        (totals,) = awkward.what_if(
+            {rule: values[gain]}, languages=[language], examples=0
+        ).languages
+        assert totals.documents_after - totals.documents_before == gain, values[gain]
 
 
 def test_clusters_and_weights_are_those_of_the_verdicts(built, shown):
@@ -167,6 +206,7 @@ def test_no_address_and_no_blocked_page_is_in_the_file(awkward, shown_awkward):
         if (row["step"], row["kind"]) == ("gopher_short_doc", "removed")
     ]
     assert short["is_cut"]
+    assert short["url"].endswith("…")
     assert " email@" in short["excerpt"]
 
 
@@ -195,6 +235,8 @@ def test_a_top_share_is_drawn_on_the_scores(shown_awkward):
     (histogram,) = [row for row in own["histograms"] if row["metric"] == "score"]
     assert histogram["failing"] == binned(histogram, [1.25, 2.25])
     assert {row["kind"]: row["value"] for row in own["examples"]} == {"kept": 3.25, "removed": 2.25}
+    (whole,) = [row for row in own["estimates"] if row["step"] == "edu_int_score"]
+    assert set(whole["stops"]) <= set(range(6))
 
 
 def test_a_large_language_is_sampled_but_counted_whole(built, shown, tmp_path, monkeypatch):
@@ -206,6 +248,13 @@ def test_a_large_language_is_sampled_but_counted_whole(built, shown, tmp_path, m
     assert sum(scores["passing"].values()) == 3
     assert sampled["overview"] == shown["overview"]
     assert sampled["fra_Latn"]["steps"] == shown["fra_Latn"]["steps"]
+    estimates = [
+        row for own in sampled.values() for row in own.get("estimates", []) if row["stops"]
+    ]
+    assert {row["sampled_documents"] for row in estimates} == {3}
+    # Each sampled document stands for a third of the ten that are not blocked.
+    french = {gain for row in sampled["fra_Latn"]["estimates"] for gain in row["gains"] or []}
+    assert {0} < french <= {0, -3, -7, -10}
 
 
 def test_the_command_gives_the_same_file_while_a_writer_holds_the_lock(built_copy, tmp_path):
@@ -247,4 +296,6 @@ def test_a_run_ends_with_the_report_even_of_an_empty_crawl(tmp_path):
         pages.visiting(browser, (tmp_path / "w" / "report.html").as_uri()) as page,
     ):
         assert pages.drawn(page, "overview") == []
-        assert "0 documents in 0 languages. 1 record gave no document." in page.inner_text("main")
+        assert "0 documents in 0 languages. The inputs held 1 more record" in page.inner_text(
+            "main"
+        )

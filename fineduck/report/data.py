@@ -1,4 +1,4 @@
-"""What the report shows. Each file under `queries/` is a section, and covers all languages at once."""
+"""What the report shows. Each file under `sql/` is a section, and covers all languages at once."""
 
 import re
 from dataclasses import dataclass
@@ -53,6 +53,9 @@ def _prepare(connection: Connection) -> None:
     for name in sorted(set(project.tagged("ablation")) - set(query.table_names(connection))):
         nothing = database.empty_query(project.models()[name].types)
         connection.execute(f"create temporary view {name} as {nothing}")
+    connection.execute(
+        f"create temporary macro shortened(text, most) as ({SQL['shared/shortened']})"
+    )
     share("table", "steps")
     connection.execute(f"set variable sample_size = {SAMPLE_SIZE}")
     connection.execute(
@@ -66,6 +69,8 @@ def _prepare(connection: Connection) -> None:
     share("table", "sampled")
     # Thirty times the sample's rows, so it is not stored.
     share("view", "readings")
+    share("table", "histograms")
+    share("view", "stops")
 
 
 def _run(connection: Connection, sql: str) -> tuple[list[str], Rows]:

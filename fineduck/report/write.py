@@ -10,6 +10,7 @@ from fontTools.unicodedata import script_horizontal_direction
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
+from fineduck.config import languages
 from fineduck.report import data
 from fineduck.report.markup import content_policy, require_html_name, script_json
 from fineduck.sources import stamps
@@ -18,7 +19,10 @@ from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
 PAGE = Path(__file__).parent / "page"
-_SCRIPTS = ("elements.js", "charts.js", "overview.js", "ablations.js", "language.js", "main.js")
+_SCRIPTS = (
+    "elements.js", "memory.js", "tables.js", "wording.js", "commands.js", "charts.js", "stages.js",
+    "overview.js", "rules.js", "examples.js", "ablations.js", "language.js", "search.js", "main.js",
+)  # fmt: skip
 
 
 def write(workspace: Workspace, output: Path | None = None) -> Path:
@@ -56,6 +60,7 @@ def render(title: str, sections: data.Sections, outdated: list[str]) -> str:
             for language in sorted(sections.by_language)
             if script_horizontal_direction(language[4:], "LTR") == "RTL"
         ],
+        "other_names": {label: _other_names(label) for label in sorted(sections.by_language)},
         "columns": sections.columns,
         "sections": sections.overview,
     }
@@ -70,6 +75,12 @@ def render(title: str, sections: data.Sections, outdated: list[str]) -> str:
         blocks={name: script_json(value) for name, value in blocks.items()},
         scripts=scripts,
     )
+
+
+def _other_names(label: str) -> list[str]:
+    """What else someone may search for: the language's own name, and its other codes."""
+    row = languages.codes().get(label[:3], {})
+    return list(filter(None, [row.get("endonym"), *row.get("other_codes", "").split()]))
 
 
 def _plotly() -> str:

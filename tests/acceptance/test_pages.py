@@ -1,30 +1,25 @@
-"""The report and the lineage site in headless Chromium.
+"""The report in headless Chromium.
 
 Every visit ends by checking that the console is clean, that no request left the page, and that
 no script of a document's ran.
 """
 
-import signal
-import socket
-import subprocess
-import sys
+import json
+import re
+import shlex
+import shutil
 import time
-import urllib.error
-import urllib.request
 
 import polars as pl
 import pytest
 
 from benchmarks import data as real
 from fineduck import Corpus
-from fineduck.base.errors import FineduckError
-from fineduck.config import project
-from fineduck.report import data, site, write
-from fineduck.workspace import query
-from fineduck.workspace.folder import Workspace
 from tests import pages
 from tests.pages import drawn, opened, visiting
-from tests.support import ROOT, cli, rows
+from tests.support import cli, rows
+
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +31,16 @@ def browser():
 @pytest.fixture(scope="module")
 def awkward(once):
     return Corpus(once("awkward", pages.fill_awkward))
+
+
+@pytest.fixture(scope="module")
+def demo(built, tmp_path_factory):
+    return built.report(tmp_path_factory.mktemp("copy") / "report.html")
+
+
+@pytest.fixture(scope="module")
+def many(built, tmp_path_factory):
+    return pages.copied_languages(built, tmp_path_factory.mktemp("many") / "report.html", 500)
 
 
 def show_all_metrics(page, language):
@@ -51,23 +56,25 @@ def test_every_chart_is_drawn(browser, request, full_size, tmp_path):
         corpus.ingest(*real.archives())
         corpus.build()
         languages = [label for (label,) in rows(corpus, "select language from languages")]
+        path = corpus.report()
     else:
-        corpus, languages = request.getfixturevalue("built"), ["eng_Latn", "und_Latn"]
-    path = corpus.report(tmp_path / "report.html")
+        path, languages = request.getfixturevalue("demo"), ["eng_Latn", "und_Latn"]
     shown = pages.sections(path)
 
     with visiting(browser, path.as_uri()) as page:
         charts = drawn(page, "overview")
-        assert charts == ["funnel", "funnel", "composition"]
-        page.locator(".slice").get_by_text("English").click(force=True)
+        page.locator(".composition").get_by_text("English").click()
         drawn(page, "eng_Latn")
         for language in languages:
             opened(page, language)
             own = show_all_metrics(page, language)
-            metrics = [row["metric"] for row in shown[language]["histograms"]]
-            assert set(own) - {"pools"} == {"funnel", *metrics}
+            metrics = [row["metric"] for row in shown[language].get("histograms", [])]
+            assert set(own) - {"pools"} == set(metrics)
             assert ("pools" in own) == ("pools" in shown[language])
-            assert not {"undefined", "NaN", "null", "false"} & set(page.inner_text("main").split())
+            assert not re.search(r"\b(undefined|NaN|\[object)\b", page.inner_text("main"))
+            assert not {"null", "false"} & set(page.inner_text("main").split())
+            for origin in page.locator(".origin").all_inner_texts():
+                assert re.fullmatch(r"[A-Z][^_=]+\.", origin)
             charts += own
     print(f"\n{len(charts)} charts in {len(languages)} languages; no console message, no request")
 
@@ -96,23 +103,125 @@ def test_documents_stay_text_and_run_in_their_direction(browser, awkward):
 
         assert "score" in opened(page, "fra_Latn")
         assert "keeps the top 50%" in page.inner_text('[data-rule="edu_top_share"]')
+        page.press('[data-rule="edu_top_share"] input', "ArrowRight")
+        assert "--set edu_top_share=0.55 " in page.inner_text('[data-rule="edu_top_share"]')
 
 
-def copied_languages(built, path, count):
-    """Write a report whose languages are all copies of the demo's Arabic, under real labels."""
-    with query.connect(Workspace(built.folder)) as connection:
-        sections = data.read(connection)
-    codes = Workspace(built.folder).seeds.rows("language_codes")[:count]
-    (arabic,) = [row for row in sections.overview["languages"] if row[0] == "arb_Arab"]
-    sections.overview["languages"] = [
-        (f"{each['code']}_Arab", f"<b>{each['name']}</b>", each["family"] or "None", *arabic[3:])
-        for each in codes
-    ]
-    blocks = {row[0]: sections.by_language["arb_Arab"] for row in sections.overview["languages"]}
-    path.write_text(
-        write.render("many", data.Sections(sections.columns, sections.overview, blocks), []),
-        "utf-8",
-    )
+def copied(page, command):
+    command.get_by_role("button").click()
+    command.get_by_text("Copied").wait_for()
+    program, *arguments = shlex.split(page.evaluate("navigator.clipboard.readText()"))
+    assert program == "fineduck"
+    return arguments
+
+
+def test_a_dragged_threshold_gives_a_command_that_bears_out_its_estimate(browser, built, tmp_path):
+    folder = shutil.copytree(built.folder, tmp_path / "Amina's $(corpus) #1 ü")
+    path = Corpus(folder).report()
+    assert str(tmp_path) not in path.read_text("utf-8")
+    url = path.as_uri()
+    with visiting(browser, url, permissions=["clipboard-read", "clipboard-write"], **PHONE) as page:
+        opened(page, "fra_Latn")
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        rule = page.locator('[data-rule="line_punct_ratio"]')
+        slider, command = rule.get_by_role("slider"), rule.locator(".command")
+        present = command.inner_text()
+
+        slider.press("Home")
+        assert "--set line_punct_ratio=off " in command.inner_text()
+        slider.tap()
+        assert re.search(r"line_punct_ratio=0\.[45]", command.inner_text())
+        rule.get_by_text("Reset").click()
+        assert command.inner_text() == present
+
+        box = slider.bounding_box()
+        page.mouse.move(box["x"] + 40, box["y"] + 15)
+        page.mouse.down()
+        page.mouse.move(box["x"] + box["width"], box["y"] + 15, steps=2)
+        page.mouse.up()
+        arguments = copied(page, command)
+        (totals,) = json.loads(cli(*arguments, "--format", "json").stdout)["languages"]
+        after, lost = totals["documents_after"], totals["documents_lost"]
+        assert f"would keep about {after} (−{lost}). Estimated from all" in rule.inner_text()
+        shapes = page.eval_on_selector(
+            '[data-chart="line_punct_ratio"]', "node => node.layout.shapes"
+        )
+        assert shapes[-1]["x0"] == float(arguments[4].removeprefix("line_punct_ratio="))
+
+        assert cli(*copied(page, page.locator(".example .command").first)).exit_code == 0
+
+
+def test_the_report_says_what_its_names_and_numbers_mean(browser, built, demo):
+    with visiting(browser, demo.as_uri()) as page:
+        for meaning in page.locator(".explained p > small").all_inner_texts():
+            assert re.fullmatch(r"[A-Z].+ .+\.", meaning)
+        assert "answered with an error" in page.inner_text('.skipped [data-name="http_404"]')
+        assert page.locator(".composition a").all_inner_texts() == [
+            name
+            for (name,) in rows(
+                built, "select name from languages where words > 0 order by words desc, name"
+            )
+        ]
+        table = page.locator("table").last
+        assert table.locator("th").nth(3).inner_text() == "Duplicates"
+        assert (
+            table.locator("tr", has_text="French").locator("td").nth(3).inner_text() == "3 (27.3%)"
+        )
+
+        opened(page, "und_Latn")
+        assert page.inner_text(".warning").startswith("Nothing is kept. The reason is no_language")
+        assert "removes 0" not in page.inner_text("main")
+
+        opened(page, "arb_Arab")
+        assert "The build rejected this list" in page.inner_text(".words + .warning")
+        assert "documents of the crawl." in page.inner_text('[data-rule="language_score"] .origin')
+        assert "removes 2" in page.inner_text('[data-rule="top_3_gram"]')
+        assert re.search(r"fails?: another step removes \d", page.inner_text("main"))
+        # This copy lies outside its workspace, and cannot know the way there.
+        assert page.inner_text(".rule code:has(.workspace)").endswith(" -w ./demo")
+        page.get_by_label("Workspace in the commands").fill("/data/my crawl")
+        assert set(page.locator(".workspace").all_text_contents()) == {" -w '/data/my crawl'"}
+
+
+def test_finding_a_language_and_coming_back(browser, many):
+    with visiting(browser, many.as_uri()) as page:
+        assert page.title() == "Overview · many · fineduck"
+        assert "reviewer's labels" in page.inner_text('.funnel [data-name="tuned"]')
+        assert "reviewer's label decided" in page.inner_text('.funnel [data-name="review"]')
+        assert pages.MARKUP in page.text_content('.funnel [data-name="own_editor"]')
+
+        page.get_by_role("button", name="Language", exact=True).click()
+        link = page.locator("td a").nth(200)
+        link.scroll_into_view_if_needed()
+        name, position = link.inner_text(), page.evaluate("scrollY")
+        link.click()
+        page.wait_for_function("name => document.title.startsWith(name)", arg=name)
+        assert page.evaluate("scrollY") == 0
+        page.keyboard.press("Tab")
+        assert page.locator("main :focus").count() == 1
+        page.go_back()
+        drawn(page, "overview")
+        assert (link.inner_text(), page.evaluate("scrollY")) == (name, position)
+        assert page.inner_text(":focus") == name
+
+        for typed in ("bokmal", "BOKMÅL", "nb"):
+            page.fill("#search", typed)
+            assert page.inner_text("#entries small") == "nob_Arab"
+        page.press("#search", "ArrowDown")
+        assert page.get_attribute(":focus", "href") == "#nob_Arab"
+        page.fill("#search", "zzzz")
+        assert "No language" in page.inner_text("nav")
+
+        for asked, title, ending in [
+            ("Deutsch", "<b>German</b> (deu_Arab)", "#deu_Arab"),
+            ("xyz_Latn", "Language not found", "#xyz_Latn"),
+            ("German", "<b>German</b> (deu_Arab)", "#deu_Arab"),
+            ("%ff<img src=x>", "Language not found", "x%3E"),
+        ]:
+            page.evaluate("asked => { location.hash = asked }", asked)
+            page.wait_for_function("title => document.title.startsWith(title)", arg=title)
+            assert page.evaluate("location.href").endswith(ending)
+        assert "This report has no language “%ff" in page.inner_text("main")
 
 
 def ingest_many_languages(corpus, scratch):
@@ -140,7 +249,7 @@ def test_500_languages_stay_usable(browser, request, full_size, tmp_path):
         corpus.build()
         corpus.report(path)
     else:
-        copied_languages(request.getfixturevalue("built"), path, 500)
+        path = request.getfixturevalue("many")
     listed = pages.sections(path)["overview"]["languages"]
     last = listed[-1]
 
@@ -156,10 +265,7 @@ def test_500_languages_stay_usable(browser, request, full_size, tmp_path):
             for text in table.locator("td:nth-child(3)").all_inner_texts()
         ]
         assert counts == sorted((row["extracted_documents"] for row in listed), reverse=True)
-        labels = page.eval_on_selector_all(
-            ".slicetext", "nodes => nodes.map(node => node.textContent)"
-        )
-        assert any(label.startswith(listed[0]["name"]) for label in labels)
+        assert page.locator(".composition .bar").count() <= 11
 
         page.fill("#search", last["language"])
         assert page.locator("#entries a:visible").count() == 1
@@ -173,78 +279,3 @@ def test_500_languages_stay_usable(browser, request, full_size, tmp_path):
         f"\n{len(listed)} languages: {megabytes:.1f} MB, loads in {loading:.1f} s, a language in {opening:.1f} s"
     )
     assert megabytes < 15
-
-
-def browse_site(page):
-    page.get_by_role("link", name="verdicts", exact=True).last.click()
-    page.get_by_text("Whether it is in the corpus.").first.wait_for()
-
-    page.evaluate("location.hash = '#!/model/model.fineduck.int_rule_failures'")
-    page.get_by_text("Compiled", exact=True).click()
-    page.locator("code", has_text="'</script><script>window.ran = 3</script>'").wait_for()
-
-    page.evaluate("location.hash = '#!/overview'")
-    page.get_by_text("From a crawl to a corpus").wait_for()
-    links = page.eval_on_selector_all(
-        "td a", "nodes => nodes.map(node => node.hash.split('/').pop())"
-    )
-    page.click(".launcher-btn")
-    page.wait_for_function(
-        "() => document.getElementById('cy')._cyreg.cy.edges(':visible').length > 100"
-    )
-    nodes = set(
-        page.evaluate(
-            "document.getElementById('cy')._cyreg.cy.nodes(':visible').map(node => node.id())"
-        )
-    )
-    assert nodes >= {
-        *(f"model.fineduck.{name}" for name in project.models()),
-        *(f"source.fineduck.workspace.{name}" for name in project.nodes("source")),
-        "exposure.fineduck.export",
-        "exposure.fineduck.report",
-        *links,
-    }
-    print(f"\n{len(nodes)} nodes in the lineage graph; no console message, no request")
-
-
-def test_the_site_as_one_file(browser, awkward, tmp_path):
-    path = tmp_path / "lineage.html"
-    assert cli("docs", "-w", awkward.folder, "--output", path).stdout == f"Docs: {path}\n"
-    html = path.read_text("utf-8")
-    assert [
-        place for place in (awkward.folder, ROOT / "seeds", ROOT / "models") if str(place) in html
-    ] == []
-    with visiting(browser, path.as_uri()) as page:
-        browse_site(page)
-
-
-@pytest.mark.long
-def test_the_site_is_served_on_loopback_until_interrupted(browser, awkward):
-    command = [sys.executable, "-m", "fineduck", "docs", "-w", str(awkward.folder)]
-    with subprocess.Popen(
-        command,
-        stdout=subprocess.PIPE,
-        text=True,
-        # A job in the background inherits an ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        try:
-            url = process.stdout.readline().removeprefix("Docs: ").strip()
-            assert url.startswith("http://127.0.0.1:")
-            with visiting(browser, url) as page:
-                browse_site(page)
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            with pytest.raises(urllib.error.HTTPError, match="404"):
-                direct.open(f"{url}fineduck.toml")
-            process.send_signal(signal.SIGINT)
-            assert process.wait(60) == 0
-        finally:
-            process.kill()
-
-
-def test_a_taken_port_gets_a_remedy():
-    with (
-        socket.create_server((site.LOOPBACK, 0)) as taken,
-        pytest.raises(FineduckError, match="--port"),
-    ):
-        site.server("", taken.getsockname()[1])

@@ -17,7 +17,8 @@ function ablationViews(section) {
       muted("A line is the mean of a variant's seeds, and its band runs from the lowest to the highest. ",
         "The noise is the largest gap that seeds explain, by a t-test at 95%.",
         !hasAggregate && " There is no aggregate score, as no task of right answers is selected."),
-      openingCards("halves", [...(hasAggregate ? [{ task: "aggregate" }] : []), ...tasks], taskCard, OPENING_TASKS, "curves"),
+      openingCards("halves", [...(hasAggregate ? [{ task: "aggregate" }] : []), ...tasks], taskCard,
+        OPENING_TASKS, "curves", `curves of ${name}`),
       card("Early signal", "A task needs a monotonicity of 0.5, a signal to noise of 20 and a non-randomness of 3.",
         criteriaTable(tasks)),
     ];

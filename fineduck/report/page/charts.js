@@ -1,4 +1,6 @@
-const COLOURS = { kept: "#2f7f8f", removed: "#d1603d", reference: "#3b3560", weight: "#e8b440", line: "#e8ebee" };
+const COLOURS = {
+  kept: "#2f7f8f", removed: "#d1603d", reference: "#3b3560", weight: "#e8b440", tried: "#1d262e", line: "#e8ebee",
+};
 const SERIES_COLOURS = ["#2f7f8f", "#c98a1b", "#6a5a9e", "#b85c45", "#4f8a54", "#3f6bab", "#a5527f", "#6f7782"];
 
 // Plotly reads a few HTML tags in its labels.
@@ -7,11 +9,11 @@ const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").re
 // A chart needs its place on the page, so a view queues its charts and `drawQueued` follows.
 let queued = [];
 
-function chart(name, height, traces, layout, whenDrawn) {
+function chart(name, height, traces, layout) {
   const node = el("div", { class: "chart", "data-chart": name, style: `height: ${height}px` });
   const axis = { fixedrange: true, gridcolor: COLOURS.line, zeroline: false };
-  queued.push(async () => {
-    await Plotly.newPlot(node, traces, {
+  queued.push(() =>
+    Plotly.newPlot(node, traces, {
       font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: "#4a5560" },
       margin: { l: 40, r: 12, t: 8, b: 24 },
       hoverlabel: { bgcolor: "#fff", bordercolor: "#c9d0d6", font: { color: "#1d262e" } },
@@ -19,9 +21,7 @@ function chart(name, height, traces, layout, whenDrawn) {
       ...layout,
       xaxis: { ...axis, ...layout.xaxis },
       yaxis: { ...axis, ...layout.yaxis },
-    }, { displayModeBar: false, responsive: true });
-    whenDrawn?.(node);
-  });
+    }, { displayModeBar: false, responsive: true }));
   return node;
 }
 
@@ -41,69 +41,7 @@ function clearCharts() {
   for (const node of document.querySelectorAll(".js-plotly-plot")) Plotly.purge(node);
 }
 
-function funnelChart(rows, height = 270) {
-  const isRepeated = (row) => row.stage === "rehydrated";
-  const lost = rows.map((row, at) => (at === 0 || isRepeated(row) ? 0 : rows[at - 1].documents - row.documents));
-  const y = rows.map((_, at) => at);
-  const bars = { type: "bar", orientation: "h", y };
-  const remaining = {
-    ...bars,
-    x: rows.map((row) => row.documents),
-    marker: { color: rows.map((row) => (isRepeated(row) ? COLOURS.weight : COLOURS.kept)) },
-    hovertext: rows.map((row) => `${counted(row.documents, "document")}, ${counted(row.words, "word")}`),
-    hoverinfo: "text",
-  };
-  const removed = {
-    ...bars,
-    x: lost,
-    marker: { color: COLOURS.removed },
-    text: rows.map((row, at) => ` ${short(row.documents)}${lost[at] ? ` (−${short(lost[at])})` : ""}`),
-    textposition: "outside",
-    cliponaxis: false,
-    hovertext: lost.map((count) => `${counted(count, "document")} removed`),
-    hoverinfo: "text",
-  };
-  return chart("funnel", height, [remaining, removed], {
-    barmode: "stack",
-    bargap: 0.3,
-    margin: { l: 84, r: 110, t: 0, b: 0 },
-    xaxis: { visible: false, range: [0, Math.max(1, ...rows.map((row) => row.documents))] },
-    yaxis: {
-      autorange: "reversed", automargin: true, showgrid: false, ticklabelstandoff: 6,
-      tickvals: y, ticktext: rows.map((row) => plain(row.stage)),
-    },
-  });
-}
-
-function compositionChart(rows) {
-  const families = grouped(rows, "family").map(([family, own]) => ({
-    id: `family ${family}`, parent: "", name: family, words: sum(own.map((row) => row.words)),
-  }));
-  const nodes = [...families, ...rows.map((row) => ({ ...row, id: row.language, parent: `family ${row.family}` }))];
-  const total = sum(rows.map((row) => row.words));
-  const trace = {
-    type: "treemap",
-    branchvalues: "total",
-    ids: nodes.map((node) => node.id),
-    parents: nodes.map((node) => node.parent),
-    // A label that does not fit is hidden, and most tiles are narrow.
-    labels: nodes.map((node) => plain(node.name).replace(" ", node.parent ? " <br>" : " ")),
-    values: nodes.map((node) => node.words),
-    text: nodes.map((node) => percent(node.words / total)),
-    hovertemplate: "%{label}: %{value:,} words, %{text}<extra></extra>",
-    textfont: { color: "#fff", size: 13 },
-    marker: { line: { color: "#fff", width: 1 }, pad: { t: 22, l: 3, r: 3, b: 3 }, depthfade: false },
-    pathbar: { visible: false },
-  };
-  const layout = { margin: { l: 0, r: 0, t: 0, b: 0 }, treemapcolorway: SERIES_COLOURS, uniformtext: { mode: "hide", minsize: 11 } };
-  return chart("composition", 300, [trace], layout, (node) =>
-    node.on("plotly_treemapclick", ({ points: [{ id }] }) => {
-      if (languages.has(id)) location.hash = id;
-      // False keeps Plotly from zooming in.
-      return !languages.has(id);
-    }));
-}
-
+// Returns the chart, and a function that draws where a rule's slider stands, or nothing for null.
 function histogramChart(row, rules, height = 130) {
   const bins = Array.from({ length: row.bins }, (_, at) => at);
   const edge = (at) => row.origin + at * row.width;
@@ -140,26 +78,34 @@ function histogramChart(row, rules, height = 130) {
   }
 
   const range = [edge(-0.5), edge(row.bins + 0.5)];
-  const shapes = rules.filter((rule) => rule.threshold != null).flatMap((rule) => {
-    const isBelow = rule.direction === "below";
+  function place(rule, threshold) {
     // A count's bar is centred on it, so the line goes between the last that passes and the first that fails.
-    const between = isBelow ? Math.ceil(rule.threshold) - 0.5 : Math.floor(rule.threshold) + 0.5;
-    const x0 = scaled(row.is_count && !row.is_log ? between : rule.threshold);
-    const upright = { yref: "paper", y0: 0, y1: 1, x0 };
-    return [
-      { ...upright, type: "rect", x1: range[isBelow ? 0 : 1], layer: "below",
-        fillcolor: COLOURS.removed, opacity: 0.08, line: { width: 0 } },
-      { ...upright, type: "line", x1: x0, line: { color: COLOURS.removed, width: 1.5, dash: "dot" } },
-    ];
+    const between = rule.direction === "below" ? Math.ceil(threshold) - 0.5 : Math.floor(threshold) + 0.5;
+    return scaled(row.is_count && !row.is_log ? between : threshold);
+  }
+  const upright = (x0, line) => ({ type: "line", yref: "paper", y0: 0, y1: 1, x0, x1: x0, line });
+  const shapes = rules.filter((rule) => rule.threshold != null).flatMap((rule) => {
+    const line = upright(place(rule, rule.threshold), { color: COLOURS.removed, width: 1.5, dash: "dot" });
+    const shade = { type: "rect", layer: "below", fillcolor: COLOURS.removed, opacity: 0.08, line: { width: 0 } };
+    return [{ ...line, ...shade, x1: range[rule.direction === "below" ? 0 : 1] }, line];
   });
   const powers = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7];
   const ticks = row.is_log ? { tickvals: powers.map(scaled), ticktext: powers.map(compact) } : { nticks: 6 };
-  return chart(row.metric, height, traces, {
+  const layout = {
     barmode: "stack",
     shapes,
     xaxis: { range, showgrid: false, tickangle: 0, ...ticks },
     yaxis: { tickformat: ".0%", nticks: 4, rangemode: "tozero" },
-  });
+  };
+  const node = chart(row.metric, height, traces, layout);
+  const tried = new Map();
+  function mark(rule, value) {
+    if (value == null) tried.delete(rule);
+    else tried.set(rule, upright(place(rule, value), { color: COLOURS.tried, width: 2 }));
+    layout.shapes = [...shapes, ...tried.values()];
+    if (node.layout) Plotly.relayout(node, { shapes: layout.shapes });
+  }
+  return [node, mark];
 }
 
 function poolChart(rows) {
@@ -197,21 +143,26 @@ function poolChart(rows) {
   });
 }
 
-const swatch = (colour) => el("i", { class: "swatch", style: `background: ${colour}` });
-
 function legend(...entries) {
   const entry = ([colour, text]) => el("span", {}, swatch(COLOURS[colour]), text);
   return el("p", { class: "legend" }, entries.filter(Boolean).map(entry));
 }
 
 // Charts are slow to draw, so all but the first few wait for a click.
-function openingCards(kind, rows, toCard, most, noun) {
+function openingCards(kind, rows, toCard, most, noun, name = noun) {
   const cards = grid(kind, rows.slice(0, most).map(toCard));
   const more = el("button", { class: "card wide" }, `Show all ${rows.length} ${noun}`);
+  const open = () => cards.append(...rows.slice(most).map(toCard));
+  if (rows.length <= most || recall(`all ${name}`)) {
+    open();
+    return cards;
+  }
   more.addEventListener("click", () => {
+    remember(`all ${name}`, true);
+    open();
     more.remove();
-    cards.append(...rows.slice(most).map(toCard));
+    focusOn(cards.children[most]);
     drawQueued();
   });
-  return [cards, rows.length > most && more];
+  return [cards, more];
 }

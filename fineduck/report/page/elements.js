@@ -28,6 +28,7 @@ const whole = formatter({ maximumFractionDigits: 0 });
 const compact = formatter({ notation: "compact", maximumSignificantDigits: 3 });
 const short = (value) => (value < 1e5 ? whole(value) : compact(value));
 const precise = formatter({ maximumFractionDigits: 4 });
+const exact = formatter({ maximumFractionDigits: 20 });
 const percent = formatter({ style: "percent", maximumFractionDigits: 1 });
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -73,51 +74,10 @@ function corpusTiles(row) {
   ];
 }
 
-function meter(share, text, kind = "") {
+function meter(share, text) {
   const fill = el("i", { style: `width: ${100 * (share || 0)}%` });
-  return el("span", { class: `meter ${kind}` }, text, el("span", {}, fill));
+  return el("span", { class: "meter" }, text, el("span", {}, fill));
 }
 
-// A column is {title, value, show, numeric}. One with a `value` sorts by it when clicked.
-function table(columns, rows) {
-  const cell = (column, row) =>
-    el("td", column.numeric ? { class: "number" } : {}, column.show ? column.show(row) : column.value(row));
-  const lines = rows.map((row) => [row, el("tr", {}, columns.map((column) => cell(column, row)))]);
-  const body = el("tbody", {}, lines.map(([, line]) => line));
-
-  const headings = columns.map((column) => {
-    const heading = el("th", column.numeric ? { class: "number" } : {});
-    heading.append(column.value ? el("button", {}, column.title) : column.title);
-    heading.querySelector("button")?.addEventListener("click", () => {
-      const before = heading.getAttribute("aria-sort");
-      const descends = before ? before === "ascending" : column.numeric;
-      const order = (a, b) => (column.numeric ? (a ?? -1) - (b ?? -1) : a.localeCompare(b));
-      lines.sort(([a], [b]) => (descends ? -1 : 1) * order(column.value(a), column.value(b)));
-      body.replaceChildren(...lines.map(([, line]) => line));
-      for (const other of headings) other.removeAttribute("aria-sort");
-      heading.setAttribute("aria-sort", descends ? "descending" : "ascending");
-    });
-    return heading;
-  });
-  return el("div", { class: "scroll" }, el("table", {}, el("thead", {}, el("tr", {}, headings)), body));
-}
-
-function numbers(title, key, format = whole) {
-  return { title, numeric: true, value: (row) => row[key], show: (row) => format(row[key]) };
-}
-
-// Shows the first few, and the rest on request.
-function folded(nodes, most, label) {
-  if (nodes.length <= most + 1) return nodes;
-  const button = el("button", { class: "more" }, `${whole(nodes.length - most)} more ${label}`);
-  button.addEventListener("click", () => button.replaceWith(...nodes.slice(most)));
-  return [...nodes.slice(0, most), button];
-}
-
-function outdatedNotice(labels) {
-  return labels.length > 0 && el(
-    "p", { class: "warning" },
-    `The tables of ${labels.length === 1 ? labels[0] : counted(labels.length, "language")} are behind the inputs or settings. Run `,
-    code("fineduck build"), ", then ", code("fineduck report"), ".",
-  );
-}
+const swatch = (colour) => el("i", { class: "swatch", style: `background: ${colour}` });
+const heading = (...text) => el("h1", { tabindex: -1 }, text);

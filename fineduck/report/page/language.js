@@ -1,42 +1,40 @@
-const OPENING_METRICS = 6;
-
 function languageView(label) {
   const language = languages.get(label);
   const block = readBlock(label);
   const section = (name) => records(block, name);
-  const [steps, histograms, examples] = ["steps", "histograms", "examples"].map(section);
+  const [histograms, examples, removals] = ["histograms", "examples", "removals"].map(section);
+  const estimates = new Map(section("estimates").map((row) => [row.step, row]));
+  const rules = section("steps").map((row) => ({ ...row, language, estimate: estimates.get(row.step) }));
   const text = textAttributes(label);
-  const scores = histograms.find((row) => row.metric === "language_score");
   const hasReference = histograms.some((row) => row.reference);
-  const key = () => legend(["kept", "crawl, passing"], ["removed", "crawl, failing"], hasReference && ["reference", "reference"]);
   const isSampled = language.extracted_documents > report.sample_size;
 
   return [
-    el("h1", {}, language.name, " ", el("small", {}, label)),
+    heading(language.name, " ", el("small", {}, label)),
     muted(`${language.family} · recipe `, code(language.recipe), " · tokenizer ", code(language.tokenizer),
-      isSampled && ` · histograms and examples from a sample of ${whole(report.sample_size)} documents`),
+      isSampled && ` · histograms, estimates and examples from a sample of ${whole(report.sample_size)} documents`),
     outdatedNotice(report.outdated.filter((each) => each === label)),
-    warnings.filter((row) => row.languages.includes(label)).map((row) => el("p", { class: "warning" }, row.message)),
+    language.documents === 0 && nothingKept(removals),
+    warnings.filter((row) => row.languages.includes(label)).map((row) => warning(row.message)),
     tiles(...corpusTiles(language)),
-    grid(
-      "halves",
-      card("Funnel", "Documents left after each stage.", funnelChart(section("funnel"), 250)),
-      scores && card("Language scores", report.metrics.language_score,
-        histogramChart(scores, rulesOf(steps, scores), 190), key(), rulesOf(steps, scores).map(ruleLine)),
-    ),
+    grid("halves", card("Funnel", "Documents left after each stage.", funnel(section("funnel"))), removalCard(removals)),
 
     el("h2", {}, "Metrics and thresholds"),
-    muted(
-      "Documents that pass language identification, without duplicates. The shaded side fails; ",
-      "the end bars take the outliers. A removal counts for the first rule that fails.",
-    ),
-    key(),
-    metricCards(steps, histograms.filter((row) => row !== scores)),
-    ownRules(steps),
+    histograms.length > 0 ? [
+      muted("Drag a threshold to see what it would keep. Its command gives the exact answer and changes nothing; add ",
+        code("--save"), " to keep the value for the next build."),
+      muted("The shaded side fails, and the end bars take the outliers. Duplicates and text that is not surely in the ",
+        "language are only among the language scores."),
+      legend(["kept", "crawl, passing"], ["removed", "crawl, failing"], hasReference && ["reference", "reference"]),
+      workspaceField(),
+      metricCards(rules, histograms),
+      ownRules(rules),
+    ] : [muted("No document gets this far, so no threshold would change anything."), workspaceField()],
 
     el("h2", {}, "Borderline documents"),
-    muted("The nearest to the threshold, for the rules that remove most. E-mail and IP addresses are masked."),
-    borderline(steps, examples.filter((row) => row.kind !== "cluster"), text),
+    muted(`The nearest on each side of the threshold${isSampled ? " in the sample" : ""}, for the rules that remove most. `,
+      "E-mail and IP addresses are masked."),
+    borderline(rules, examples.filter((row) => row.kind !== "cluster"), text),
 
     el("h2", {}, "Duplicates and weights"),
     grid("halves", poolCard(section("pools")), clusterCard(examples.filter((row) => row.kind === "cluster"), text)),
@@ -48,75 +46,16 @@ function languageView(label) {
   ];
 }
 
+function nothingKept([largest, ...others]) {
+  return warning(`Nothing is kept. ${others.length ? "The commonest reason" : "The reason"} is `,
+    code(largest.step), ": ", ownMeaning(reasons.get(largest.step)));
+}
+
 // The direction follows the script, since an Arabic page may well open with a Latin word.
 // The language picks the font: Chinese and Japanese draw the same characters differently.
 function textAttributes(label) {
   const [lang] = Intl.getCanonicalLocales(label.replace("_", "-"));
   return { lang, dir: report.right_to_left.includes(label) ? "rtl" : "ltr" };
-}
-
-const rulesOf = (steps, histogram) => steps.filter((step) => step.metric === histogram.metric);
-
-function cut(rule) {
-  if (rule.top_share != null) return `keeps the top ${percent(rule.top_share)}`;
-  return `${rule.direction === "below" ? "<" : ">"} ${precise(rule.threshold)}`;
-}
-
-function ruleLine(rule) {
-  const isOff = (rule.threshold ?? rule.top_share) == null;
-  const origin = [...new Set([rule.source, rule.method]), rule.sample_size > 0 && `n = ${short(rule.sample_size)}`];
-  return el(
-    "div", { class: "rule", "data-rule": rule.step, title: reasons.get(rule.step).description },
-    el("span", {}, code(rule.step), " ", el("b", {}, isOff ? "off" : rule.metric && cut(rule))),
-    el("span", {}, el("small", {}, rule.metric && origin.filter(Boolean).join(", ")), !isOff && tag(`removes ${whole(rule.removed)}`, rule.removed ? "removed" : "")),
-  );
-}
-
-function metricCards(steps, histograms) {
-  if (!histograms.length) return muted("No document gets this far.");
-  // The rules that matter in this language come first.
-  const weight = (row) => sum(rulesOf(steps, row).map((rule) => (rule.threshold == null ? 0 : rule.removed + 0.1)));
-  const sorted = [...histograms].sort((a, b) => weight(b) - weight(a));
-  const metricCard = (row) =>
-    card(row.metric, report.metrics[row.metric], histogramChart(row, rulesOf(steps, row)), rulesOf(steps, row).map(ruleLine));
-  return openingCards("thirds", sorted, metricCard, OPENING_METRICS, "metrics");
-}
-
-function ownRules(steps) {
-  const rules = steps.filter((step) => !step.metric);
-  return rules.length > 0 && grid("thirds", rules.map((rule) =>
-    card("Your rule", code(reasons.get(rule.step).description), ruleLine(rule))));
-}
-
-function excerpt(row, text) {
-  return [
-    el("blockquote", text, row.excerpt.trim(), row.is_cut && "…"),
-    row.url && el("div", { class: "url", title: row.url }, row.url),
-  ];
-}
-
-function alsoFails(names) {
-  return el("small", { title: names.join(", ") }, ` · also fails ${names.length === 1 ? names[0] : `${names.length} other rules`}`);
-}
-
-function borderline(steps, examples, text) {
-  if (!examples.length) return muted("No document gets this far.");
-  return grouped(examples, "step").map(([name, rows]) => {
-    const rule = steps.find((step) => step.step === name);
-    const side = (kind) => {
-      const row = rows.find((each) => each.kind === kind);
-      if (!row) return el("div", { class: "example" }, rule.metric && muted(`No document of the sample is ${kind}.`));
-      return el(
-        "div", { class: `example ${kind}` },
-        el("p", {}, tag(kind, kind), row.value != null && ` ${rule.metric} = ${precise(row.value)}`,
-          row.also_fails.length > 0 && alsoFails(row.also_fails)),
-        excerpt(row, text),
-        el("code", { class: "command" }, `fineduck explain ${row.doc_key}`),
-      );
-    };
-    return card([code(name), rule.metric && ` ${cut(rule)}`], reasons.get(name).description,
-      grid("halves", side("removed"), side("kept")));
-  });
 }
 
 function poolCard(rows) {
@@ -129,16 +68,6 @@ function poolCard(rows) {
   );
 }
 
-function clusterCard(rows, text) {
-  const cluster = (row) => el(
-    "div", { class: "cluster" },
-    el("p", {}, el("b", {}, `${whole(row.value)} copies `), row.step ? tag(row.step, "removed") : tag(`kept, weight ${row.weight}`, "kept")),
-    excerpt(row, text),
-  );
-  return card("Largest clusters", "The document that stands for each.",
-    rows.length ? el("div", { class: "capped" }, rows.map(cluster)) : muted("There are no duplicates."));
-}
-
 function domainCard(rows) {
   return card("Top domains", "By documents kept.", !rows.length ? muted("No kept document has a URL.") : table([
     { title: "Host", show: (row) => [el("bdi", {}, row.shown_host), " ", row.kind && tag(row.kind)] },
@@ -148,8 +77,10 @@ function domainCard(rows) {
   ], rows));
 }
 
-function stopwordCard(row, text) {
-  if (!row) return card("Stopwords", null, muted("There is too little text to find any."));
-  return card("Stopwords", `Source: ${row.source}.`,
-    el("div", { class: "words", ...text }, row.words.map((word) => el("bdi", {}, word))));
+function stopwordCard(list, text) {
+  if (!list) return card("Stopwords", null, muted("There is no list: the recipe needs none, or there is too little text."));
+  const refusal = stopwordRefusal(list);
+  return card(["Stopwords ", refusal && tag("not used", "removed")], stopwordOrigin(list),
+    el("div", { class: refusal ? "words unused" : "words", ...text }, list.words.map((word) => el("bdi", {}, word))),
+    refusal && warning(refusal));
 }

@@ -1,29 +1,34 @@
 const main = document.querySelector("main");
-const search = document.getElementById("search");
+const entries = [document.querySelector("nav .entry"), ...startSearch()];
 
-const entries = [...languages.values()].map((row) => ({
-  terms: `${row.name} ${row.language} ${row.family}`.toLowerCase(),
-  link: el("a", { class: "entry", href: `#${row.language}` }, el("span", {}, row.name), el("small", {}, row.language)),
-}));
-document.getElementById("entries").append(...entries.map((entry) => entry.link));
+function askedFor() {
+  try {
+    return decodeURIComponent(location.hash.slice(1));
+  } catch {
+    return location.hash.slice(1);
+  }
+}
 
-search.addEventListener("input", () => {
-  for (const { terms, link } of entries) link.hidden = !terms.includes(search.value.trim().toLowerCase());
-});
-search.addEventListener("keydown", (event) => {
-  if (event.key === "Enter") entries.find((entry) => !entry.link.hidden)?.link.click();
-});
+function route(asked) {
+  if (asked === "" || asked === "overview") return { view: "overview", title: "Overview", draw: overviewView };
+  const [label, ...others] = languages.has(asked) ? [asked] : languagesNamed(asked);
+  if (!label || others.length) return { view: "missing", title: "Language not found", draw: () => missingView(asked) };
+  return { view: label, hash: `#${label}`, title: `${languages.get(label).name} (${label})`, draw: () => languageView(label) };
+}
 
 function show() {
-  const asked = location.hash.slice(1);
-  const label = languages.has(asked) ? asked : "";
-  for (const link of document.querySelectorAll("nav .entry")) {
-    link.setAttribute("aria-current", link.getAttribute("href") === `#${label}`);
-  }
+  const { view, hash, title, draw } = route(askedFor());
+  const previous = visit.view;
+  const position = beginVisit(view, hash);
+  document.title = `${title} · ${report.title} · fineduck`;
+  for (const link of entries) link.setAttribute("aria-current", link.hash === `#${view}`);
   clearCharts();
-  main.dataset.view = label || "overview";
-  main.replaceChildren(el("div", {}, label ? languageView(label) : overviewView()));
-  scrollTo(0, 0);
+  main.dataset.view = view;
+  main.replaceChildren(el("div", {}, draw()));
+  scrollTo(0, position ?? 0);
+  // After Back, the keyboard goes on from the row that was opened.
+  const row = position != null && main.querySelector(`td a[href="#${previous}"]`);
+  if (previous || view !== "overview") focusOn(row || main.querySelector("h1"));
   drawQueued();
 }
 

@@ -9,7 +9,7 @@ largest as materialized (
 select
     language,
     -- As part of a URL, four numbers are known to be an address.
-    finish('://' || host)[4:200] as shown_host,
+    shortened(finish('://' || host)[4:], 200) as shown_host,
     kind,
     extracted_documents,
     documents,

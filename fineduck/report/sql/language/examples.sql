@@ -5,10 +5,13 @@ with
 rules as (
     select language, step, metric, threshold, row_number() over ranking as place
     from steps
-    where is_rule and threshold is not null
+    where is_rule and threshold is not null and not is_rescue
     window ranking as (partition by language order by removed desc, step_order asc)
     -- A user's own rule has no metric. One rule is always shown, for a look at what is kept.
     qualify place = 1 or (removed > 0 and (place <= 4 or metric is null))
+    union all
+    select language, step, null, null, 0 from steps
+    where step = 'no_language' and removed > 0
 ),
 
 candidates as (
@@ -17,27 +20,33 @@ candidates as (
         readings.doc_key,
         readings.filter_reason,
         readings.failed_steps,
-        readings.value
+        readings.value,
+        list_contains(readings.failed_steps, rules.step) as fails
     from rules
-    inner join readings
-        on rules.language = readings.language and coalesce(rules.metric, 'language_score') = readings.metric
-    where readings.filter_reason = rules.step or (readings.filter_reason is null and rules.metric is not null)
+    inner join readings on rules.language = readings.language and rules.metric = readings.metric
+    -- One that fails counts even if an earlier rule removed it first.
+    where fails = (readings.filter_reason is not null)
+    union all
+    select rules.*, sampled.doc_key, sampled.filter_reason, sampled.failed_steps, null, true
+    from rules
+    inner join sampled on rules.language = sampled.language and rules.step = sampled.filter_reason
+    where rules.metric is null
 ),
 
 borderline as (
     select
         language,
-        if(filter_reason is null, 'kept', 'removed') as kind,
+        if(fails, 'removed', 'kept') as kind,
         place,
         doc_key,
         step,
-        if(metric is null, null, value) as value,
-        list_sort(list_filter(failed_steps, lambda name: name <> step)) as also_fails
+        value,
+        list_sort(list_filter(failed_steps, lambda name: fails and name <> step)) as also_fails
     from candidates
-    -- A document that fails nothing else shows best what this rule costs.
+    -- Of those equally near, one that fails nothing else shows best what this rule costs.
     qualify row_number() over (
-        partition by language, step, filter_reason
-        order by len(failed_steps) > 1, if(metric is null, 0, abs(candidates.value - threshold)), doc_key
+        partition by language, step, fails
+        order by abs(candidates.value - threshold), len(failed_steps), doc_key
     ) = 1
 ),
 
@@ -84,7 +93,7 @@ select
     chosen.also_fails,
     chosen.weight,
     chosen.doc_key::varchar as doc_key,
-    left(texts.url, 120) as url,
+    shortened(texts.url, 200) as url,
     left(texts.opening, if(chosen.kind = 'cluster', 140, 360)) as excerpt,
     excerpt <> texts.opening as is_cut
 from chosen

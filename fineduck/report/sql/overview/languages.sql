@@ -1,3 +1,10 @@
+with
+
+duplicates as (
+    select language, removed from steps
+    where step = 'duplicate'
+)
+
 select
     language,
     coalesce(name, language) as name,
@@ -5,6 +12,7 @@ select
     recipe,
     tokenizer,
     extracted_documents,
+    coalesce(duplicates.removed, 0) as duplicates,
     documents,
     words,
     bytes,
@@ -12,4 +20,5 @@ select
     bible_share,
     wikipedia_share
 from languages
+left join duplicates using (language)
 order by words desc, extracted_documents desc, language asc

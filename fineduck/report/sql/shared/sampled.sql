@@ -19,6 +19,15 @@ chosen as (
     where doc_key in (select doc_key from lowest_keys)
 ),
 
+later as (
+    select
+        language,
+        step,
+        stage,
+        list(step) over (partition by language order by step_order desc) as this_and_later
+    from steps
+),
+
 measured as (
     select doc_key, columns(lambda name: list_contains(getvariable('metrics'), name))::double
     from signals
@@ -26,8 +35,10 @@ measured as (
 
 select
     chosen.*,
-    coalesce(steps.stage not in ('language', 'dedup'), true) as is_distinct_and_identified,
+    -- A rule that it failed before the step that removed it was overruled, and stands in no way.
+    len(list_intersect(chosen.failed_steps, later.this_and_later)) = 1 as has_one_obstacle,
+    coalesce(later.stage not in ('language', 'dedup'), true) as is_distinct_and_identified,
     measured.* exclude (doc_key)
 from chosen
 inner join measured on chosen.doc_key = measured.doc_key
-left join steps on chosen.language = steps.language and chosen.filter_reason = steps.step
+left join later on chosen.language = later.language and chosen.filter_reason = later.step

@@ -15,7 +15,8 @@ joined as (
         thresholds.* exclude (language, rule),
         scorers.scorer is not null as is_ranked,
         scorers.metric as score_metric,
-        coalesce(outcomes.documents, 0) as removed
+        coalesce(outcomes.documents, 0) as removed,
+        steps.step = 'tuned_rescue' as is_rescue
     from recipe_steps as steps
     left join thresholds on steps.language = thresholds.language and steps.step = thresholds.rule
     left join outcomes on steps.language = outcomes.language and steps.step = outcomes.filter_reason
@@ -28,6 +29,7 @@ select
         if(joined.is_ranked, 'below', joined.direction) as direction,
         if(joined.is_ranked, if(joined.threshold is null, null, lowest_scores.score), joined.threshold) as threshold
     ),
+    joined.threshold as setting,
     if(joined.is_ranked, joined.threshold, null) as top_share
 from joined
 left join lowest_scores on joined.language = lowest_scores.language and joined.stage = lowest_scores.scorer
