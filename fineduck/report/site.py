@@ -3,21 +3,33 @@
 import re
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from typing import Any
 
 from fineduck.base.errors import FineduckError
 from fineduck.report.markup import content_policy, script_json
 
 LOOPBACK = "127.0.0.1"
+_GRAPH = Path(__file__).parent / "page" / "lineage.js"
 _PLACEHOLDER = re.compile(r'"(MANIFEST|CATALOG)\.JSON INLINE DATA"')
 _SCRIPT = re.compile(r"<script[^>]*>(.*?)</script>", re.DOTALL)
 _REPAIRS = {
     r'<link rel="shortcut icon"[^>]*>': '<link rel="icon" href="data:,">',
     # The browser would fetch each icon's template as a URL before AngularJS fills it in.
     r'<use xlink:href="\{\{': '<use xlink:href="" ng-attr-xlink:href="{{',
-    # dbt's spacing and colours leave a graph of this depth too small and faint to read.
-    r'rankDir:"LR",rankSep:200,edgeSep:30,nodeSep:50': 'rankDir:"LR",rankSep:50,edgeSep:12,nodeSep:40',
-    r'-color":"#006f8a"': '-color":"#3d9db5"',
+    # Names are wide, so a graph of this depth is readable only from top to bottom.
+    r'rankDir:"LR",rankSep:200': 'rankDir:"TB",rankSep:200',
+    r'\{selector:"edge\.horizontal",style:\{[^}]*\}': (
+        '{selector:"edge.horizontal",style:{"curve-style":"bezier",width:2,"line-color":"#3d9db5",'
+        '"target-arrow-shape":"triangle","target-arrow-color":"#8fd0e0","arrow-scale":1.5}'
+    ),
+    # These two call `page/lineage.js`.
+    r"t\.layout\(e\.vizLayout\)\.run\(\)": r"\g<0>,afterLayout(t)",
+    r'"fullscreen"==e\?f\.fit\(100\):f\.fit\(25\)': "fitReadably(f)",
+    r" Lineage Graph(?=\\n +</h6>)": " Lineage graph: drag to move, scroll to zoom",
+    # Tests have sentences for names. The menu of resources brings them back.
+    r'(tags:\[null\],resource_types:\[[^]]*)"test","unit_test",': r"\1",
+    r"var t=r\.assign\(\{\},l\.options\);": r"\g<0>t.resource_types=l.selection.clean.resource_types;",
     # dbt cuts a column's description to a few letters.
     r"<title>dbt Docs</title>": (
         "<title>fineduck lineage</title><style>column-details td:nth-child(3) "
@@ -43,6 +55,7 @@ def assembled(shell: str, manifest: dict[str, Any], catalog: dict[str, Any]) -> 
     data = {"MANIFEST": manifest, "CATALOG": catalog}
     for pattern, replacement in _REPAIRS.items():
         shell = re.sub(pattern, replacement, shell)
+    shell = shell.replace("</title>", f"</title><script>{_GRAPH.read_text('utf-8')}</script>", 1)
     html = _PLACEHOLDER.sub(lambda found: script_json(data[found[1]]), shell)
     # AngularJS compiles its templates with `Function`.
     policy = content_policy(_SCRIPT.findall(html), "'unsafe-eval'")
