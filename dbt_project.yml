@@ -14,6 +14,7 @@ models:
   fineduck:
     +materialized: per_language
     staging: &ours {+contract: {enforced: true}}
+    labels: *ours
     language: *ours
     repairs: *ours
     dedup: *ours

@@ -23,6 +23,7 @@ PUBLIC = [
     "rehydration_weights",
     "funnel",
     "languages",
+    "labels",
 ]
 
 SETTINGS_INTRO = """\

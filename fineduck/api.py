@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fineduck import teaching
 from fineduck.base.errors import FineduckError, user_errors
 from fineduck.pipeline import Pipeline
 from fineduck.workspace.folder import Workspace
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from fineduck.ask.lineage import Column
     from fineduck.ask.what_if import Prediction
     from fineduck.ingest.inputs import Request
+    from fineduck.teach.results import Tuning
     from fineduck.workspace.audit import Fault
 
 PathLike = str | os.PathLike[str]
@@ -221,6 +223,38 @@ class Corpus:
                 if save:
                     workspace.save_settings()
             return prediction
+
+    def review_page(
+        self,
+        output: PathLike,
+        *,
+        languages: Sequence[str] = (),
+        reviewer: str | None = None,
+        documents: int = teaching.OFFLINE_DOCUMENTS,
+    ) -> Path:
+        """Write an offline page on which a reviewer labels documents, and return its path."""
+        chosen = _names(languages)
+        return teaching.write_page(self._pipeline, Path(output), chosen, reviewer, documents)
+
+    def import_labels(self, *labels: Names, reviewer: str | None = None) -> int:
+        """Store the labels in these files, and return how many there are."""
+        return teaching.import_labels(self._pipeline, _names(labels), reviewer)
+
+    def tune(
+        self,
+        labels: Names = (),
+        *,
+        languages: Sequence[str] = (),
+        reviewer: str | None = None,
+        examples: int = 3,
+        save: bool = False,
+    ) -> "Tuning":
+        """Learn a filter from the stored labels and those in these files, and compare it with the recipe.
+
+        `save` has the next build apply it, and stores the files' labels, if it proves the better.
+        """
+        files = _names(labels or ())
+        return teaching.tune(self._pipeline, _names(languages), files, reviewer, examples, save)
 
     def compare(
         self, good: str, bad: str | None = None, *, languages: Sequence[str] = ()

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -291,6 +292,7 @@ def build(
     from fineduck.check import mending
     from fineduck.decontaminate.scanning import scan
     from fineduck.ingest import run as ingest
+    from fineduck.score.run import score_rescuing
     from fineduck.workspace.shards import Shards
 
     method = _measure(workspace, executor)
@@ -300,8 +302,9 @@ def build(
         present = Shards(workspace).languages()
         more = {*also, *(language for _, language, _ in lost_scores)}.intersection(present)
         languages = [*languages, *more, *mending.lost_languages(workspace, present)]
-    built = set(models.build(workspace, languages, executor.jobs))
-    for _ in ingest.second_passes(method, executor):
+    built: set[str] = set()
+    for _ in chain([None], ingest.second_passes(method, executor)):
+        score_rescuing(workspace, languages, executor.jobs)
         built |= set(models.build(workspace, languages, executor.jobs))
     for scorer, language, paths in lost_scores:
         if mending.are_in_use(workspace, scorer, language, paths):

@@ -25,3 +25,8 @@
         '(?i)[?&](utm_\w+|\w*clid|oldid|diff|rev|revision|version|print|\w*sess\w*id|replytocom)=[^&]*', '', 'g'
     ), '[^/?&]+')
 {%- endmacro %}
+
+{# An id or URL as people name it: without a scheme, a fragment or a record id's brackets. #}
+{% macro bare_name(name) -%}
+    regexp_replace({{ name }}, '(?i)^<?(?:https?://(?:www\.)?|www\.|urn:uuid:)?|/?(?:#.*)?>?$', '', 'g')
+{%- endmacro %}

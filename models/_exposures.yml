@@ -36,6 +36,7 @@ exposures:
       - ref('scores')
       - ref('signals')
       - ref('skipped_records')
+      - ref('stopword_lists')
       - ref('stopwords')
       - ref('thresholds')
       - ref('verdicts')

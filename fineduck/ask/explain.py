@@ -8,6 +8,7 @@ from typing import Literal
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.base.sql_files import SqlFiles
+from fineduck.config import project
 from fineduck.sources import stamps
 from fineduck.workspace import database, query, warehouse
 from fineduck.workspace.database import Connection
@@ -19,11 +20,16 @@ SQL = SqlFiles(__file__)
 
 @dataclass(frozen=True)
 class Step:
-    """`removed` is the document's `filter_reason`; `fails` would have removed it too."""
+    """`removed` is the document's `filter_reason`; `fails` would have removed it too.
+
+    A rule is `overruled` where the document fails it, and a label or the rule that `rescues` lets it pass.
+    """
 
     step: str
     stage: str
-    result: Literal["passes", "removed", "fails", "off", "not_measured", "not_reached"]
+    result: Literal[
+        "passes", "removed", "fails", "off", "not_measured", "not_reached", "overruled", "rescues"
+    ]
     metric: str | None
     value: float | None
     direction: str | None
@@ -53,6 +59,15 @@ class Cut:
     text: str
     kept_in: str | None
     keeper_removed_by: str | None
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """A reviewer's label of the document's text."""
+
+    reviewer: str
+    label: str
+    labelled_at: datetime
 
 
 @dataclass(frozen=True)
@@ -97,6 +112,8 @@ class Document:
     extractor_confidence: float | None
     similarity: float | None
     cuts: list[Cut]
+    rescued_by: str | None
+    labels: list[Opinion]
 
 
 @dataclass(frozen=True)
@@ -114,6 +131,7 @@ def explain(workspace: Workspace, wanted: str, limit: int) -> list[Document | Sk
     shards = Shards(workspace)
     with database.connect(workspace) as connection:
         shards.attach(connection)
+        connection.execute(f"create macro bare(name) as {project.macro('bare_name', 'name')}")
         database.set_variables(connection, wanted=wanted.strip(), most=limit)
         matches = database.records(connection, SQL["explain_exact_matches"]) or database.records(
             connection, SQL["explain_loose_matches"]
@@ -130,6 +148,9 @@ def explain(workspace: Workspace, wanted: str, limit: int) -> list[Document | Sk
         if languages:
             warehouse.attach(connection, shards, languages)
             query.require_tables(connection, "verdicts", "benchmark_overlaps")
+            # An earlier version's tables lack it, and no label bears on those.
+            nothing = database.empty_query(project.models()["int_documents_labelled"].types)
+            connection.execute(f"create view if not exists int_documents_labelled as {nothing}")
         found = [
             _document(connection, match["doc_key"], match["language"])
             if match["doc_key"]
@@ -160,4 +181,5 @@ def _document(connection: Connection, key: str, language: str) -> Document:
         cluster=[Member(**member) for member in members],
         edits=[Edit(**edit) for edit in edits],
         cuts=[Cut(**cut) for cut in cuts],
+        labels=[Opinion(**each) for each in database.records(connection, SQL["explain_labels"])],
     )

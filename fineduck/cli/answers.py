@@ -80,7 +80,9 @@ def print_explanations(found: Sequence["Document | SkippedRecord"]) -> None:
 
 def _print_document(document: "Document", place: str) -> None:
     if document.outcome == "kept":
-        print(f"Kept, in the {document.split} split, with weight {document.weight}.\n")
+        rescuer = "a reviewer's label" if document.rescued_by == "reviewer" else document.rescued_by
+        rescue = f" It fails a rule, but {rescuer} lets it pass." if rescuer else ""
+        print(f"Kept, in the {document.split} split, with weight {document.weight}.{rescue}\n")
     else:
         reasons = [step.description for step in document.steps if step.result == "removed"]
         detail = f" ({document.detail})" if document.detail else ""
@@ -116,6 +118,11 @@ def _print_document(document: "Document", place: str) -> None:
             f"; this one is {alike:.0%} like the survivor" if (alike := document.similarity) else ""
         ),
         overlaps="; ".join(document.benchmark_items[:3]) + (f"; {more} more" if more > 0 else "")
+        or None,
+        labels="; ".join(
+            f"{each.label.replace('_', ' ')}, by {each.reviewer} on {each.labelled_at:%Y-%m-%d}"
+            for each in document.labels
+        )
         or None,
         split=document.split if document.outcome == "removed" else None,
     )
@@ -164,7 +171,7 @@ def _step_row(step: "Step") -> list[str]:
         origin = f"{step.method} on {step.sample_size:,} of the {step.source}"
     else:
         origin = _SOURCES.get(step.source, step.source or "")
-    shown = result.upper() if result in {"removed", "fails"} else result
+    shown = result.upper() if result in {"removed", "fails", "rescues"} else result
     return [step.step, shown, _number(step.value, digits=4), limit, origin]
 
 

@@ -36,10 +36,10 @@ def report(**given: Any) -> None:
 @options.workspace
 def docs(output: Path | None, port: int, workspace: str | None) -> None:
     """Serve dbt's site of the models, their columns and their lineage."""
-    from fineduck.base import storage
+    from fineduck.base import markup, storage
     from fineduck.base.messages import note
     from fineduck.pipeline import Pipeline
-    from fineduck.report import markup, site
+    from fineduck.report import site
 
     if output:
         markup.require_html_name(output)

@@ -20,6 +20,8 @@ RESERVED = {
     "no_language",
     "tokenizer_error",
     "duplicate",
+    "dropped_by_reviewer",
+    "wrong_language_by_reviewer",
     "url",
     "dedup",
     "custom",

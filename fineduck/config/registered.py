@@ -42,6 +42,7 @@ def rows() -> dict[str, list[tuple[object, ...]]]:
                 each.high,
                 each.unscored_reason,
                 f"{each.cut[0].upper()}{each.cut[1:]} is set, and the document has no score yet.",
+                each.rescue_rule,
             )
             for place, each in enumerate(scorers.registered().values(), 1)
         ],

@@ -114,6 +114,7 @@ class LanguageSettings(Section):
     tokenizer: str | None = Field(None, description="A tokenizer in place of the assigned one.")
     stopwords: list[str] | None = Field(None, description="A list in place of the derived one.")
     edu_model: str | None = Field(None, description="An Edu model for this language alone.")
+    tuned_model: str | None = Field(None, description="The filter that `fineduck tune` saved.")
     thresholds: dict[str, Threshold] = Field({}, description='A number or "off" for each rule.')
 
 
@@ -175,12 +176,12 @@ class Settings(Section):
 
     def model_of(self, scorer: Scorer, language: str) -> str | None:
         sections = (self.of(language), self) if scorer.setting else ()
-        named = (getattr(each, str(scorer.setting)) for each in sections)
+        named = (getattr(each, str(scorer.setting), None) for each in sections)
         return next(filter(None, named), scorer.default_model(language))
 
     def named_models(self, scorer: Scorer) -> list[str]:
         sections = (self, *self.languages.values()) if scorer.setting else ()
-        return sorted({getattr(each, str(scorer.setting)) for each in sections} - {None})
+        return sorted({getattr(each, str(scorer.setting), None) for each in sections} - {None})
 
 
 def read_document(path: Path) -> tomlkit.TOMLDocument:

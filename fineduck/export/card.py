@@ -12,7 +12,7 @@ import yaml
 
 from extract import extractors
 from extract.files import printable
-from fineduck.base.messages import shown
+from fineduck.base.messages import shown, some
 from fineduck.config import registered
 from fineduck.config.settings import OUR_RECIPE
 from fineduck.workspace import catalog, database, warehouse
@@ -39,6 +39,11 @@ _OURS = """
 Languages with the recipe `fineduck` depart from those methods. Lines that a site repeats, menus and passages that
 another document has may be cut from the texts. That recipe's rules were judged by people's labels, not by training.
 """
+_TAUGHT = {
+    "review": "Reviewers' labels decided some documents of {}: see the stage `review`.",
+    "tuned": "A filter that was learned from reviewers' labels applies to {}. Its rule `tuned_filter` "
+    "removes documents by their `keep_score`, and `tuned_rescue` lets some pass that fail a quality rule.",
+}
 _TEMPLATE = """\
 ---
 {header}---
@@ -46,7 +51,7 @@ _TEMPLATE = """\
 # Web corpus
 
 Built with fineduck, by the methods of FineWeb and FineWeb2. The texts remain their authors'.
-{ours}
+{ours}{taught}
 {weights}
 
 ## Languages
@@ -83,11 +88,20 @@ def card(shards: Shards, parts: dict[str, dict[str, Any]]) -> str:
             _table(result.columns, result.fetchall())
             for result in map(connection.sql, (_SIZES, _FUNNEL))
         )
+        staged = connection.sql(
+            "select stage, list(language order by language) from funnel group by 1"
+        )
+        languages_of = dict(staged.fetchall())
     settings = tomlkit.dumps(_plain(workspace.settings.model_dump(exclude={"export": {"output"}})))
     return _TEMPLATE.format(
         header=yaml.safe_dump(_header(parts), sort_keys=False),
         weights=_REHYDRATED if workspace.settings.export.rehydrate else _WEIGHTED,
         ours=_OURS * (OUR_RECIPE in map(workspace.settings.recipe_of, parts)),
+        taught="".join(
+            f"\n{text.format(some(languages_of[stage], 20))}\n"
+            for stage, text in _TAUGHT.items()
+            if stage in languages_of
+        ),
         sizes=sizes,
         funnel=funnel,
         settings=textwrap.indent(shown(settings.rstrip()), "    "),

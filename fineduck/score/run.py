@@ -1,4 +1,4 @@
-"""Scores the documents that pass all else, a batch at a time, so that a stopped run goes on."""
+"""Scores documents, a batch at a time, so that a stopped run goes on."""
 
 import time
 import uuid
@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from fineduck import scorers
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, progress, some
 from fineduck.base.sql_files import SqlFiles
@@ -64,8 +65,32 @@ def score(
     )
     if not models:
         return 0
+    return _score(
+        shards, scorer, {language: pending[language] for language in models}, models, jobs
+    )
 
-    total = sum(pending[language] for language in models)
+
+def score_rescuing(workspace: Workspace, names: Collection[str], jobs: Jobs) -> None:
+    """Bring the scores that the models read before the rules up to date. No table need be built."""
+    settings = workspace.settings
+    rescuing = [each for each in scorers.registered().values() if each.rescue_rule]
+    for scorer in (each for each in rescuing if settings.named_models(each)):
+        shards = Shards(workspace)
+        chosen = set(languages.choose(names, shards.languages())) & set(shards.languages("crawl"))
+        models = {
+            each: model for each in sorted(chosen) if (model := settings.model_of(scorer, each))
+        }
+        with database.connect(workspace) as connection:
+            warehouse.attach(connection, shards, models)
+            pending = _find_pending(connection, shards, scorer, models)
+        if pending:
+            _score(shards, scorer, pending, {each: models[each] for each in pending}, jobs)
+
+
+def _score(
+    shards: Shards, scorer: Scorer, pending: dict[str, int], models: dict[str, str], jobs: Jobs
+) -> int:
+    workspace, total = shards.workspace, sum(pending.values())
     note(f"Scoring {counted(total, 'document')} in {counted(len(models), 'language')}.")
     folders: dict[str, dict[str, Path]] = {}
     for language, model in models.items():
@@ -117,6 +142,12 @@ def _find_pending(
 ) -> dict[str, int]:
     """Fill the table `pending`, and return its size in each of these languages that has any."""
     connection.execute(f"create view stored as {score_files.query(shards.workspace, chosen)}")
+    due = (
+        "stg_documents"
+        if scorer.rescue_rule
+        else "int_documents_decided where filter_reason is null"
+    )
+    connection.execute(f"create view due as select doc_key, language from {due}")
     database.set_variables(connection, scorer=scorer.name)
     connection.sql(SQL["pending"]).create("pending")
     sizes = connection.execute("select language, count(*) from pending group by 1 order by 1")

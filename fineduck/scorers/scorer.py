@@ -23,6 +23,9 @@ class Scorer(ABC):
     is_rounded = False
     # The setting that names a model, at the top of `fineduck.toml` and for each language.
     setting: str | None = None
+    # A rule of its group that lets a document pass the quality rules, unless the score is below it.
+    # Such a scorer scores every document, and each build does so before the models run.
+    rescue_rule: str | None = None
     # What to run for missing scores, and to get a model.
     command = "fineduck run"
     model_remedy = "Set one in fineduck.toml."

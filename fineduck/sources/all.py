@@ -3,7 +3,16 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from fineduck.sources import benchmarks, blocklist, frozen, packaged, published, scores, settings
+from fineduck.sources import (
+    benchmarks,
+    blocklist,
+    frozen,
+    labels,
+    packaged,
+    published,
+    scores,
+    settings,
+)
 from fineduck.sources.source import Rows, Source
 from fineduck.workspace import database, warehouse
 from fineduck.workspace.database import Connection
@@ -21,6 +30,8 @@ SOURCES: list[type[Source]] = [
     benchmarks.Benchmarks,
     published.Published,
     scores.Scores,
+    scores.Rescuers,
+    labels.Labels,
 ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from fineduck import scorers
 from fineduck.config import checks, improvements
 from fineduck.sources import frozen, published
 from fineduck.sources.source import Fingerprint, Rows, Source, by_language, selector
@@ -95,7 +96,11 @@ class GivenValues(Source):
             yield "frozen", label, values, held[label].stopwords
 
     def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
-        tables, cuts = self.rows(languages), checks.score_rules(self.workspace.seeds)
+        rescues = {scorer.rescue_rule for scorer in scorers.registered().values()}
+        tables, cuts = (
+            self.rows(languages),
+            checks.score_rules(self.workspace.seeds).keys() - rescues,
+        )
         given = tables["given_thresholds"]
         tables["given_thresholds"] = [row for row in given if row[1] not in cuts]
         yield from by_language(SCORE_CUT, [row for row in given if row[1] in cuts], languages)

@@ -168,11 +168,14 @@ def outdate_texts(shards: Shards, languages: Collection[str]) -> bool:
     return not is_measured or not set(languages).isdisjoint(cuts_outdated(shards))
 
 
-def stale(shards: Shards, languages: Collection[str]) -> list[str]:
-    """Return those of the languages that a build would decide anew."""
+def stale(
+    shards: Shards, languages: Collection[str], apart_from: Collection[str] = ()
+) -> list[str]:
+    """Return those of the languages that a build would decide anew, unless only these selectors changed."""
     if not shards.is_complete or not _are_measured_as_set(shards, languages):
         return list(languages)
-    return list(outdated(shards, languages).wanted)
+    found = outdated(shards, languages)
+    return list(found.wanted) if found.changed.difference(apart_from) else []
 
 
 def stale_message(languages: Collection[str]) -> str:

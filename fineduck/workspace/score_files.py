@@ -65,11 +65,12 @@ def folder(workspace: Workspace, scorer: str, language: str, identity: str) -> P
     return root(workspace) / scorer / language / storage.fingerprint(identity)
 
 
-def files(workspace: Workspace, language: str) -> list[Path]:
+def files(workspace: Workspace, language: str, only_rescuing: bool = False) -> list[Path]:
     """Return the batches that each scorer's present model has scored."""
     return [
         path
         for name, scorer in scorers.registered().items()
+        if scorer.rescue_rule or not only_rescuing
         if (model := workspace.settings.model_of(scorer, language))
         and (root(workspace) / name / language).exists()
         for path in sorted(
@@ -78,8 +79,8 @@ def files(workspace: Workspace, language: str) -> list[Path]:
     ]
 
 
-def query(workspace: Workspace, languages: Iterable[str]) -> str:
-    paths = [path for language in languages for path in files(workspace, language)]
+def query(workspace: Workspace, languages: Iterable[str], only_rescuing: bool = False) -> str:
+    paths = [path for language in languages for path in files(workspace, language, only_rescuing)]
     return database.files_query(paths, project.source_types("scores"))
 
 

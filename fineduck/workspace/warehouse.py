@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 from fineduck.config import project, registered
-from fineduck.workspace import ablations, database, own_models, tables
+from fineduck.workspace import ablations, database, labels, own_models, tables
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -52,7 +52,10 @@ def table_views(
     """
     scores = ablations.query(workspace)
     nothing = database.empty_query(project.source_types("ablation_scores"))
-    found = registered_views() | {"workspace.ablation_scores": scores or nothing}
+    found = registered_views() | {
+        "workspace.ablation_scores": scores or nothing,
+        "workspace.labels": labels.query(workspace),
+    }
     models = project.models() | own_models.built(workspace, staged)
     for name, model in models.items():
         files = tables.partitions(staged.get(name, workspace.tables / name), languages)

@@ -9,7 +9,7 @@ recipes as (
 
 failed as (
     select doc_key from {{ ref('int_rule_failures') }}
-    where precedes_dedup
+    where precedes_dedup and doc_key not in (select doc_key from {{ ref('int_rescues') }})
 ),
 
 documents as not materialized (

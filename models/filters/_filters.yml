@@ -78,7 +78,7 @@ models:
         description: "Distinct runs of words that both have, and no earlier item."
 
   - name: int_documents_cut
-    description: "One row per document, with its fate after decontamination and the cuts by scores."
+    description: "One row per document, with its fate after reviewers' drops, decontamination and the cuts by scores."
     config: {meta: {registered: {ranks: failed_cuts}}}
     columns:
       - name: doc_key

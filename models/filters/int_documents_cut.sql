@@ -1,11 +1,20 @@
 {{ config(materialized='view') }}
 
--- Decontamination and the cuts by scores are a view over the decided documents, so that weights, split and
--- clusters cannot depend on them.
+-- Reviewers' drops, decontamination and the cuts by scores are a view over the decided documents, so that weights,
+-- split and clusters cannot depend on them.
 with
 
 decided as not materialized (
     select * from {{ ref('int_documents_decided') }}
+),
+
+labelled as (
+    select
+        doc_key,
+        case label when 'drop' then 'dropped_by_reviewer' when 'wrong_language' then 'wrong_language_by_reviewer' end
+            as reason
+    from {{ ref('int_documents_labelled') }}
+    where label <> 'not_sure'
 ),
 
 rules as (
@@ -33,6 +42,7 @@ cuts as (
         list(struct_pack(rules.rule, rules.metric, rules.direction, rules.threshold) order by rules.step_order) as rules
     from rules
     inner join {{ source('workspace', 'scorers') }} as scorers on rules.stage = scorers.scorer
+    where rules.rule is distinct from scorers.rescue_rule
     group by all
 ),
 
@@ -41,6 +51,7 @@ candidates as (
     from decided
     inner join cuts using (language)
     anti join overlapping using (doc_key)
+    anti join labelled using (doc_key)
     left join {{ ref('scores') }} as scores using (doc_key, language, scorer)
     where decided.filter_reason is null
 ),
@@ -76,9 +87,12 @@ judged as (
 )
 
 select
-    decided.* replace (coalesce(decided.filter_reason, overlapping.failed_rules[1], judged.reason) as filter_reason),
+    decided.* replace (
+        coalesce(decided.filter_reason, labelled.reason, overlapping.failed_rules[1], judged.reason) as filter_reason
+    ),
     coalesce(overlapping.failed_rules, judged.failed_cuts) as failed_cuts,
     judged.* exclude (doc_key, failed_cuts, reason)
 from decided
+left join labelled on decided.doc_key = labelled.doc_key
 left join overlapping on decided.doc_key = overlapping.doc_key
 left join judged on decided.doc_key = judged.doc_key

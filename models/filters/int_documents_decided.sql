@@ -5,6 +5,11 @@ clusters as (
     where is_chosen_scope
 ),
 
+failures as (
+    select doc_key, first_failed, precedes_dedup from {{ ref('int_rule_failures') }}
+    where doc_key not in (select doc_key from {{ ref('int_rescues') }})
+),
+
 joined as (
     select
         doc_key,
@@ -15,7 +20,7 @@ joined as (
         coalesce(clusters.cluster_size, 1) as cluster_size,
         clusters.similarity
     from {{ ref('int_documents_screened') }} as screened
-    left join {{ ref('int_rule_failures') }} as failures using (doc_key)
+    left join failures using (doc_key)
     left join clusters using (doc_key)
 )
 

@@ -1,22 +1,36 @@
 with
 
--- Every recipe ends with the scorers' cuts, whose rules are off until a threshold is given.
-last_stages as (
+-- A scorer's cuts are off until a threshold is given. One that can rescue is a stage only where it has a model.
+scorer_stages as (
+    select recipes.language, list(scorers.scorer order by scorers.place) as names
+    from {{ ref('language_recipes') }} as recipes
+    cross join {{ source('workspace', 'scorers') }} as scorers
+    left join {{ source('workspace', 'rescuers') }} as rescuers
+        on recipes.language = rescuers.language and scorers.scorer = rescuers.scorer
+    where scorers.rescue_rule is null or rescuers.scorer is not null
+    group by recipes.language
+),
+
+recipes as (
     select
-        if(count(*) > 0, ['decontamination'], [])
-        || (select list(scorer order by place) from {{ source('workspace', 'scorers') }}) as names
-    from {{ source('workspace', 'benchmarks') }}
+        language,
+        recipes.recipe,
+        recipes.stages,
+        if(language in (select language from {{ ref('int_documents_labelled') }}), ['review'], [])
+        || if(exists (select 1 from {{ source('workspace', 'benchmarks') }}), ['decontamination'], [])
+        || scorer_stages.names as last_stages
+    from {{ ref('language_recipes') }} as recipes
+    inner join scorer_stages using (language)
 ),
 
 stages as (
     select
         language,
         recipe,
-        unnest(stages || last_stages.names) as stage,
-        generate_subscripts(stages || last_stages.names, 1) as stage_order,
+        unnest(stages || last_stages) as stage,
+        generate_subscripts(stages || last_stages, 1) as stage_order,
         coalesce(list_position(stages, 'dedup'), len(stages) + 1) as dedup_order
-    from {{ ref('language_recipes') }}
-    cross join last_stages
+    from recipes
 ),
 
 -- Seeds and settings are loaded in the order in which they are written.
@@ -37,7 +51,9 @@ steps as (
         ('blocked_url', 'url', -1, 'The URL is on a blocklist or holds a banned word.'),
         ('no_language', 'language', -1, 'The text is in no known language; --learn-language adds one.'),
         ('tokenizer_error', 'language', 1000000, 'The tokenizer failed on the text.'),
-        ('duplicate', 'dedup', -1, 'An earlier document has nearly the same text.')
+        ('duplicate', 'dedup', -1, 'An earlier document has nearly the same text.'),
+        ('dropped_by_reviewer', 'review', -2, 'A reviewer read the text, and dropped it.'),
+        ('wrong_language_by_reviewer', 'review', -1, 'A reviewer read the text, and found it in another language.')
     ) as built_in (step, rule_group, place, description)
     union all by name
     select

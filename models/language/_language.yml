@@ -68,6 +68,9 @@ unit_tests:
           - {doc_key: &two 00000000-0000-0000-0000-000000000002, language: swh_Latn, language_score: 0.49}
           - {doc_key: &three 00000000-0000-0000-0000-000000000003, language: swh_Latn, language_score: 0.5}
           - {doc_key: &four 00000000-0000-0000-0000-000000000004, language: zxx_Latn, language_score: 1}
+          - {doc_key: &five 00000000-0000-0000-0000-000000000005, language: swh_Latn, language_score: 0.1}
+      - input: ref('int_documents_labelled')
+        rows: [{doc_key: *one, label: keep}, {doc_key: *five, label: keep}]
       - input: ref('blocked_documents')
         rows: [{doc_key: *one}]
       - input: ref('int_score_thresholds')
@@ -78,6 +81,7 @@ unit_tests:
         - {doc_key: *two, reason: language_score}
         - {doc_key: *three, reason: null}
         - {doc_key: *four, reason: no_language}
+        - {doc_key: *five, reason: null}
 
   - name: a_lone_unsure_document_does_not_set_its_own_threshold
     model: int_score_thresholds

@@ -100,6 +100,9 @@ models:
       - name: similarity
         data_type: double
         description: "The share of 5-grams that it has in common with the survivor, estimated; null unless `duplicate_check` is on."
+      - name: rescued_by
+        data_type: varchar
+        description: "What let it pass the rules that it fails: `reviewer` or `tuned_rescue`; null if nothing did."
 
   - name: dedup_scopes
     description: "One row per language and scope of deduplication, with what that would keep."

@@ -1,9 +1,14 @@
 with
 
+failed as (
+    select doc_key from {{ ref('int_rule_failures') }}
+    where doc_key not in (select doc_key from {{ ref('int_rescues') }})
+),
+
 -- What the rules would keep if nothing were a duplicate. Duplicates have no score, so cuts by one are left out.
 passing as not materialized (
     select doc_key, language from {{ ref('int_documents_screened') }}
-    where reason is null and doc_key not in (select doc_key from {{ ref('int_rule_failures') }})
+    where reason is null and doc_key not in (select doc_key from failed)
 ),
 
 clusters as (

@@ -52,9 +52,11 @@ select
     end as weight,
     assigned.split,
     {{ rank_columns('assigned') }},
-    assigned.similarity
+    assigned.similarity,
+    if(assigned.is_survivor or assigned.duplicate_of_key is not null, rescues.rescued_by, null) as rescued_by
 from assigned
 left join {{ ref('int_rule_failures') }} as failures on assigned.doc_key = failures.doc_key
+left join {{ ref('int_rescues') }} as rescues on assigned.doc_key = rescues.doc_key
 left join survivors on assigned.duplicate_of_key = survivors.doc_key
 left join size_weights
     on assigned.language = size_weights.language and assigned.minhash_cluster_size = size_weights.minhash_cluster_size

@@ -123,7 +123,7 @@ sources:
 
       - name: scores
         description: "Parquet under signals/scores/, one row per scorer, document and text that it has scored."
-        columns:
+        columns: &score_columns
           - name: doc_key
             data_type: uuid
             description: "The document's key, from its input's content and its position there."
@@ -132,6 +132,28 @@ sources:
           - {name: text_hash, data_type: ubigint, description: A hash of the text that was scored.}
           - {name: value, data_type: double, description: The score.}
           - {name: model, data_type: varchar, description: "The model that gave it, with its checksum or commit."}
+
+      - name: rescuing_scores
+        description: "The scores that can rescue a document. Apart, so that no other score changes a cluster."
+        columns: *score_columns
+
+      - name: rescuers
+        description: One row per language and scorer that can rescue its documents, and has a model for it.
+        columns:
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: scorer, data_type: varchar, description: The scorer's name.}
+
+      - name: labels
+        description: "The files under labels/, one row per reviewer and text."
+        columns:
+          - {name: reviewer, data_type: varchar, description: Who gave the label.}
+          - {name: label, data_type: varchar, description: "`keep`, `drop`, `wrong_language` or `not_sure`."}
+          - {name: labelled_at, data_type: timestamp, description: "When, in UTC."}
+          - {name: text_hash, data_type: ubigint, description: A hash of the text as extracted.}
+          - {name: language, data_type: varchar, description: The language that the text was filed under then.}
+          - {name: id, data_type: varchar, description: The id of the document that had the text.}
+          - {name: is_drawn, data_type: boolean, description: "Whether it was drawn at random; null if a file did not say."}
+          - {name: is_carried, data_type: boolean, description: Whether the identifier has changed since.}
 
       - name: scorers
         description: One row per scorer under fineduck/scorers/.
@@ -145,6 +167,7 @@ sources:
           - {name: high, data_type: bigint, description: The greatest rounded score.}
           - {name: unscored_reason, data_type: varchar, description: "The `filter_reason` of a document that it has yet to score."}
           - {name: unscored_description, data_type: varchar, description: What that reason means.}
+          - {name: rescue_rule, data_type: varchar, description: "The rule by which its score rescues documents, if any."}
 
       - name: editors
         description: One row per repair and editor in udfs/editors.py.

@@ -6,7 +6,8 @@ ends as (
         max(step_order) filter (where stage = 'language') as identified,
         max(step_order) filter (where stage = 'dedup') as deduplicated,
         max(step_order) filter (
-            where stage not in ('dedup', 'decontamination') and stage not in (select scorer from workspace.scorers)
+            where
+            stage not in ('dedup', 'review', 'decontamination') and stage not in (select scorer from workspace.scorers)
         ) as filtered,
         max(step_order) filter (where stage in (select editor from workspace.editors)) as edited,
         max(step_order) as finished,

@@ -90,6 +90,7 @@ select
     page.page_title,
     page.extractor_confidence,
     verdict.similarity,
+    verdict.rescued_by,
     coalesce(cuts.made, []) as cuts
 from verdict
 cross join document

@@ -1,8 +1,4 @@
 -- A record as people name it: by FILE:POSITION, or without its URL's scheme or its id's brackets.
-create or replace temporary macro bare(name) as regexp_replace(
-    name, '(?i)^<?(?:https?://(?:www\.)?|www\.|urn:uuid:)?|/?(?:#.*)?>?$', '', 'g'
-);
-
 -- The search for a substring spares most rows the pattern.
 create or replace temporary macro is_named(name) as case
     when contains(name, bare(getvariable('wanted'))) then bare(name) = bare(getvariable('wanted'))

@@ -10,13 +10,19 @@ steps as (
     select
         steps.*,
         steps.step = verdict.filter_reason as is_reason,
+        verdict.rescued_by,
+        coalesce(verdict.label = 'keep', false) as is_vouched_for,
+        scorers.scorer is not null as is_cut,
+        steps.step = scorers.rescue_rule as is_rescue,
         list_contains(verdict.failed_rules, steps.step) as is_failed,
         steps.step_order > min(steps.step_order) filter (where steps.step = verdict.filter_reason) over ()
             as is_after_removal,
+        bool_or(is_reason and is_failed and not is_cut) over () as needs_rescue,
         min(steps.stage) filter (where steps.step = verdict.filter_reason) over () as removed_in,
         coalesce(measured.metrics ->> steps.metric, to_json(verdict) ->> steps.metric)::double as value
     from recipe_steps as steps
     inner join verdict on steps.language = verdict.language
+    left join workspace.scorers as scorers on steps.stage = scorers.scorer
     cross join measured
 )
 
@@ -25,14 +31,18 @@ select
     steps.stage,
     case
         when steps.is_reason then 'removed'
+        when steps.step = steps.rescued_by then 'rescues'
+        when steps.is_failed and steps.rescued_by is not null and not steps.is_cut then 'overruled'
         when steps.is_failed then 'fails'
         when steps.is_rule and thresholds.threshold is null then 'off'
+        -- A label spares the document these steps, so the verdict has no result of theirs.
+        when steps.is_vouched_for and steps.step = 'language_score' and steps.value < thresholds.threshold
+            then 'overruled'
+        when steps.is_vouched_for and steps.is_cut then 'not_reached'
+        when steps.is_rescue then if(steps.value < thresholds.threshold and steps.needs_rescue, 'fails', 'not_reached')
         -- Only quality rules are tried on a document that is already out.
         when steps.is_after_removal and (not steps.is_rule or steps.stage = 'language') then 'not_reached'
-        when
-            steps.stage in (select scorer from workspace.scorers)
-            and steps.removed_in not in (select scorer from workspace.scorers)
-            then 'not_reached'
+        when steps.is_cut and steps.removed_in not in (select scorer from workspace.scorers) then 'not_reached'
         when steps.metric is not null and steps.value is null then 'not_measured'
         else 'passes'
     end as result,

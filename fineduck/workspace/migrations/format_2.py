@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from fineduck import scorers
 from fineduck.base import storage
 from fineduck.base.messages import note, progress
+from fineduck.config import project
 from fineduck.workspace import audit, catalog, database, score_files, shard_files, tables
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -162,18 +163,20 @@ def lengthen_scores_table(workspace: Workspace) -> None:
 def widen_tables(workspace: Workspace) -> None:
     """Views and `explain` read these tables' new columns, and must answer before the next build."""
     added = {
-        "int_word_hits": "word_commonness",
-        **dict.fromkeys(
-            ["int_early_clusters", "int_late_clusters", "int_documents_decided", "verdicts"],
-            "similarity",
-        ),
+        "int_word_hits": ["word_commonness"],
+        "int_early_clusters": ["similarity"],
+        "int_late_clusters": ["similarity"],
+        "int_documents_decided": ["similarity"],
+        "verdicts": ["keep_score_rank", "similarity", "rescued_by"],
     }
     with database.connect(workspace) as connection:
-        for table, column in added.items():
+        for table, names in added.items():
+            types = project.models()[table].types
+            nulls = ", ".join(f"null::{types[name]} as {name}" for name in names)
             for path in filter(audit.is_readable, tables.partitions(workspace.tables / table)):
-                if column not in pq.read_schema(path).names:
+                if names[0] not in pq.read_schema(path).names:
                     rows = database.files_query([path], {})
-                    _copy(connection, f"select *, null::double as {column} from ({rows})", path)
+                    _copy(connection, f"select *, {nulls} from ({rows})", path)
 
 
 def mark_cut_pages(workspace: Workspace) -> None:

@@ -1,0 +1,30 @@
+"""People's labels."""
+
+from collections.abc import Collection, Iterator
+
+from fineduck.base import storage
+from fineduck.sources.source import Fingerprint, Source, attach_view, selector
+from fineduck.workspace import identification, labels
+from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
+
+
+class Labels(Source):
+    @staticmethod
+    def check(workspace: Workspace) -> None:
+        labels.read(workspace)
+
+    def attach(self, connection: Connection, languages: Collection[str]) -> None:
+        attach_view(connection, "labels", labels.query(self.workspace))
+
+    def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
+        """A text that was labelled under another identifier may now be in any language."""
+        given = labels.read(self.workspace)
+        present = identification.version_of(self.workspace) if given else None
+        of: dict[str | None, list[tuple[object, ...]]] = {}
+        for each in given:
+            row = (each.text_hash, each.reviewer, each.label, each.language, each.is_drawn)
+            of.setdefault(each.language if each.identifier == present else None, []).append(row)
+        carried = storage.fingerprint(of.get(None))
+        for language in languages:
+            yield language, selector("labels"), storage.fingerprint(of.get(language), carried)

@@ -1,0 +1,1 @@
+"""A reviewer labels documents, and a filter learns from the labels."""

@@ -1,0 +1,71 @@
+"""Learns a filter from a pool's labels, and judges whether and where it beats the rules."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy import stats
+
+from fineduck.teach.estimate import Estimate, Labelled, estimate
+from fineduck.teach.learner import Fit, Learner
+
+LEAST_OF_EACH, LEAST_PER_LANGUAGE, LEAST_CHANCE = 5, 10, 0.9
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`obstacles` has the languages that stay with the rules, and `leaning` allows for them."""
+
+    fit: Fit
+    leaning: np.ndarray
+    estimate: Estimate
+    obstacles: dict[str, str]
+    obstacle: str | None
+
+
+def labelled_in(rows: pl.DataFrame) -> Labelled:
+    """From the columns `row`, `label` and `is_drawn`. A text in the wrong language is junk to this one."""
+    decided = rows.filter(pl.col("label") != "not_sure")
+    drawn = pl.col("is_drawn")
+    columns = decided.select(
+        pl.col("row").cast(pl.Int64),
+        is_good=pl.col("label") == "keep",
+        is_drawn=drawn.fill_null(False),
+        is_chosen=~drawn.fill_null(True),
+    )
+    return Labelled(*(each.to_numpy() for each in columns))
+
+
+def can_learn(labelled: Labelled, least: int = LEAST_OF_EACH) -> bool:
+    return bool(min(labelled.is_good.sum(), (~labelled.is_good).sum()) >= least)
+
+
+def judged(learner: Learner, is_sampled: np.ndarray, labelled: Labelled) -> Judgement:
+    fit = learner.fit(labelled.rows, labelled.is_good)
+    leaning, weights, obstacles = learner.leaning(fit), np.zeros(len(is_sampled)), {}
+    for language in sorted(set(learner.language[labelled.rows])):
+        own = learner.language == language
+        is_own = own[labelled.rows]
+        # A language counts as much as it was reviewed, however large it is.
+        weights[own] = is_sampled[own] * is_own.sum() / max(is_sampled[own].sum(), 1)
+        good = labelled.rows[is_own & labelled.is_good & ~labelled.is_chosen]
+        # Where one language has most of the junk, removing all of it would score well.
+        if (leaning[good] >= 0).sum() < min(len(good) / 2, learner.passes[good].sum()):
+            obstacles[language] = "the filter would lose most of its good documents"
+            leaning[own] = np.where(learner.passes[own], np.inf, -np.inf)
+    found = estimate(learner.passes, leaning, weights, labelled)
+    return Judgement(fit, leaning, found, obstacles, _obstacle(fit, labelled, found))
+
+
+def _obstacle(fit: Fit, labelled: Labelled, found: Estimate) -> str | None:
+    # Chosen texts are those that scores do not tell apart.
+    odds, is_good = (
+        each[~labelled.is_chosen] for each in (fit.odds[labelled.rows], labelled.is_good)
+    )
+    if is_good.all() or not is_good.any():
+        return "the documents that were drawn at random are all of one kind"
+    if stats.mannwhitneyu(odds[is_good], odds[~is_good], alternative="greater").pvalue > 0.01:
+        return "it does not tell the kept texts from the dropped ones better than chance"
+    if found.chance < LEAST_CHANCE:
+        return f"the chance that it is better is {int(100 * found.chance)}%, and {LEAST_CHANCE:.0%} is asked"
+    return None

@@ -1,0 +1,39 @@
+-- The text that each row of a labels file means. `given` has the names in each row, the surest first by `rank`.
+with
+
+names as (
+    select
+        doc_key,
+        text_hash,
+        unnest([id, url, doc_key::varchar, printf('t%016x', text_hash)]) as name
+    from stg_documents
+),
+
+exact as (
+    select given.line, given.rank, names.doc_key, names.text_hash
+    from given
+    inner join names on given.name = names.name
+),
+
+-- A spreadsheet may have made 12.0 of 12, and a person may leave out a URL's scheme or change a key's case.
+unmatched as (
+    select line, rank + 10 as rank, lower(bare(regexp_replace(name, '^(\d+)[.,]0+$', '\1'))) as name from given
+    where line not in (select line from exact)
+),
+
+loose as (
+    select unmatched.line, unmatched.rank, names.doc_key, names.text_hash
+    from unmatched
+    inner join names on unmatched.name = lower(bare(names.name))
+),
+
+candidates as (
+    select line, rank, count(distinct text_hash) as texts, min(doc_key) as doc_key
+    from (select * from exact union all select * from loose)
+    group by line, rank
+    qualify row_number() over (partition by line order by texts > 1, rank) = 1
+)
+
+select candidates.line, candidates.texts, documents.text_hash, documents.language, documents.id
+from candidates
+inner join stg_documents as documents on candidates.doc_key = documents.doc_key

@@ -1,0 +1,98 @@
+"""People's labels: `labels/<reviewer>.jsonl`, with a line for each text that the reviewer has seen.
+
+They are the user's own, like the settings: nothing can make them again, so nothing clears them.
+"""
+
+import os
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Literal, get_args
+
+from filelock import FileLock
+from pydantic import BaseModel, Field, NaiveDatetime, ValidationError
+
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.config import project
+from fineduck.workspace import database, identification
+from fineduck.workspace.folder import Workspace
+
+Answer = Literal["keep", "drop", "wrong_language", "not_sure"]
+ANSWERS: tuple[Answer, ...] = get_args(Answer)
+
+
+class Label(BaseModel, frozen=True, strict=True):
+    """The columns of the source `labels`. `identifier` is the one that gave `language`."""
+
+    reviewer: str
+    label: Answer
+    labelled_at: NaiveDatetime
+    text_hash: int = Field(ge=0, lt=2**64)
+    language: str
+    id: str
+    is_drawn: bool | None
+    identifier: str
+
+
+def files(workspace: Workspace) -> list[Path]:
+    return sorted((workspace.folder / "labels").glob("[!.]*.jsonl"))
+
+
+def read(workspace: Workspace) -> list[Label]:
+    return [label for path in files(workspace) for label in _read(path)]
+
+
+def _read(path: Path) -> list[Label]:
+    found = []
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        try:
+            found += [Label.model_validate_json(line)] if line.strip() else []
+        except ValidationError:
+            raise FineduckError(
+                f"{path}, line {number} is no label. Mend or delete that line. A file of your own "
+                "goes in by `fineduck review --import FILE`, from another folder."
+            ) from None
+    return found
+
+
+def query(workspace: Workspace, unsaved: Iterable[Label] = ()) -> str:
+    """The files are read when a query runs, so a client sees each label as it is given."""
+    types = project.source_types("labels")
+    stored = {name: types.get(name, "varchar") for name in Label.model_fields}
+    rows = [tuple(label.model_dump(mode="json").values()) for label in unsaved]
+    parts = [database.rows_query(stored, rows)] * bool(rows)
+    if paths := ", ".join(map(database.glob_literal, files(workspace))):
+        parts.append(
+            f"from read_json([{paths}], format = 'newline_delimited', columns = {stored!r})"
+        )
+    if not parts:
+        return database.empty_query(types)
+    present = database.literal(identification.version_of(workspace))
+    return (
+        f"select * exclude (identifier), identifier <> {present} as is_carried "
+        f"from ({' union all '.join(parts)})"
+    )
+
+
+def store(
+    workspace: Workspace, reviewer: str, given: Collection[Label], undone: Collection[int] = ()
+) -> None:
+    """Replace the reviewer's labels of these texts. They are on disk when this returns."""
+    name = re.sub(r"[^a-z0-9]+", "-", reviewer.lower())[:40].strip("-") or "reviewer"
+    path = workspace.folder / "labels" / f"{name}-{storage.fingerprint(reviewer)[:8]}.jsonl"
+    path.parent.mkdir(exist_ok=True)
+    replaced = {*undone, *(label.text_hash for label in given)}
+    # Not the writers' lock, so a review goes on during a build.
+    with FileLock(path.parent / ".lock"):
+        left = [
+            each
+            for each in (_read(path) if path.exists() else [])
+            if each.text_hash not in replaced
+        ]
+        storage.write_text(path, "".join(f"{each.model_dump_json()}\n" for each in [*left, *given]))
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -1,0 +1,39 @@
+models:
+  - name: labels
+    description: One row per reviewer and text that they have labelled. It needs no build.
+    columns:
+      - {name: reviewer, data_type: varchar, description: Who gave the label.}
+      - {name: label, data_type: varchar, description: "`keep`, `drop`, `wrong_language` or `not_sure`."}
+      - {name: labelled_at, data_type: timestamp, description: "When, in UTC."}
+      - {name: text_hash, data_type: ubigint, description: "A hash of the text as extracted, as in `stg_documents`."}
+      - {name: language, data_type: varchar, description: The language that the text was filed under then.}
+      - {name: id, data_type: varchar, description: The id of the document that had the text.}
+      - {name: is_drawn, data_type: boolean, description: "Whether it was drawn at random; null if a file did not say."}
+      - {name: is_carried, data_type: boolean, description: Whether the identifier has changed since.}
+
+  - name: int_documents_labelled
+    description: "One row per document whose text has a label, with what most of its reviewers said."
+    columns:
+      - &doc_key
+        name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: label, data_type: varchar, description: "The majority's label; a tie is `not_sure`."}
+      - {name: is_drawn, data_type: boolean, description: "Whether it was drawn at random; null if a file did not say."}
+
+  - name: int_rescues
+    description: "One row per document that fails a quality rule, and that a label or a score lets pass."
+    columns:
+      - *doc_key
+      - *language
+      - {name: rescued_by, data_type: varchar, description: "`reviewer`, or the rule that its score meets."}
+
+  - name: reviewer_agreement
+    description: One row per pair of reviewers who have both decided on some text.
+    columns:
+      - {name: reviewer, data_type: varchar, description: One of the two.}
+      - {name: other_reviewer, data_type: varchar, description: The other.}
+      - {name: texts, data_type: bigint, description: Texts that both have decided on.}
+      - {name: agreement, data_type: double, description: "Share of those that both keep, or neither."}
+      - {name: kappa, data_type: double, description: "Cohen's kappa: 1 is full agreement, and 0 is chance."}
