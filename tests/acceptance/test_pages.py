@@ -190,7 +190,7 @@ def test_finding_a_language_and_coming_back(browser, many):
         assert "reviewer's label decided" in page.inner_text('.funnel [data-name="review"]')
         assert pages.MARKUP in page.text_content('.funnel [data-name="own_editor"]')
 
-        page.get_by_role("button", name="Language", exact=True).click()
+        page.click('th button:text-is("Language")')
         link = page.locator("td a").nth(200)
         link.scroll_into_view_if_needed()
         name, position = link.inner_text(), page.evaluate("scrollY")
@@ -259,7 +259,7 @@ def test_500_languages_stay_usable(browser, request, full_size, tmp_path):
         loading = time.perf_counter() - start
         table = page.locator("table").last
         assert table.locator("tbody tr").count() == len(listed) >= 480
-        table.get_by_role("button", name="Extracted").click()
+        page.click('th button:text-is("Extracted")')
         counts = [
             int(text.replace(",", ""))
             for text in table.locator("td:nth-child(3)").all_inner_texts()

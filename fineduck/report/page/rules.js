@@ -39,11 +39,11 @@ function forecast(rule, gain) {
 
 const whatIf = (rule, value) => commandLine("what-if", "--language", rule.language.language, "--set", `${rule.step}=${value}`);
 
-// Its stops run as the histogram's axis does, with "off" at the lenient end.
+// Its stops run as the histogram's axis does, with "off" at the end where the rule does least.
 function slider(rule, mark) {
   const off = { value: null, gain: rule.estimate.gain_when_off };
   const values = rule.estimate.stops.map((value, at) => ({ value, gain: rule.estimate.gains[at] }));
-  const stops = rule.direction === "below" && !rule.is_ranked ? [off, ...values] : [...values, off];
+  const stops = rule.direction === "below" && !rule.is_ranked && !rule.is_rescue ? [off, ...values] : [...values, off];
   const present = stops.findIndex((stop) => stop.value === settingOf(rule));
   const input = el("input", {
     type: "range", max: stops.length - 1, value: recall(rule.step) ?? present, "aria-label": `Threshold of ${rule.step}`,

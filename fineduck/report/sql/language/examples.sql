@@ -3,14 +3,14 @@
 with
 
 rules as (
-    select language, step, metric, threshold, row_number() over ranking as place
+    select language, step, metric, direction, threshold, row_number() over ranking as place
     from steps
     where is_rule and threshold is not null and not is_rescue
     window ranking as (partition by language order by removed desc, step_order asc)
     -- A user's own rule has no metric. One rule is always shown, for a look at what is kept.
     qualify place = 1 or (removed > 0 and (place <= 4 or metric is null))
     union all
-    select language, step, null, null, 0 from steps
+    select language, step, null, null, null, 0 from steps
     where step = 'no_language' and removed > 0
 ),
 
@@ -24,8 +24,14 @@ candidates as (
         list_contains(readings.failed_steps, rules.step) as fails
     from rules
     inner join readings on rules.language = readings.language and rules.metric = readings.metric
-    -- One that fails counts even if an earlier rule removed it first.
-    where fails = (readings.filter_reason is not null)
+    where
+        -- One that fails counts even if an earlier rule removed it first.
+        (fails and readings.filter_reason is not null)
+        -- One that is kept in spite of the rule is on neither side.
+        or (
+            readings.filter_reason is null
+            and if(rules.direction = 'below', readings.value >= rules.threshold, readings.value <= rules.threshold)
+        )
     union all
     select rules.*, sampled.doc_key, sampled.filter_reason, sampled.failed_steps, null, true
     from rules

@@ -38,6 +38,7 @@ select
     -- A rule that it failed before the step that removed it was overruled, and stands in no way.
     len(list_intersect(chosen.failed_steps, later.this_and_later)) = 1 as has_one_obstacle,
     coalesce(later.stage not in ('language', 'dedup'), true) as is_distinct_and_identified,
+    coalesce(later.stage in (select scorer from workspace.scorers), true) as reaches_scores,
     measured.* exclude (doc_key)
 from chosen
 inner join measured on chosen.doc_key = measured.doc_key
