@@ -7,13 +7,23 @@ from pathlib import Path
 
 # Kernels are timed in this process, which like a worker gets one thread.
 os.environ["POLARS_MAX_THREADS"] = "1"
-from benchmarks import commands, data, identifiers, parts, recipe, scale, signals, timing
+from benchmarks import commands, data, identifiers, parts, recipe, scale, signals, timing, tuning
 
 del os.environ["POLARS_MAX_THREADS"]
 # Or the commands would compile their imports at every start, as no install does.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-BENCHMARKS = ["signals", "text", "pages", "recipe", "extractors", "identifiers", "scale", "parts"]
+BENCHMARKS = [
+    "signals",
+    "text",
+    "pages",
+    "recipe",
+    "tuning",
+    "extractors",
+    "identifiers",
+    "scale",
+    "parts",
+]
 
 
 def main(chosen: list[str]) -> None:
@@ -33,6 +43,8 @@ def main(chosen: list[str]) -> None:
             commands.pages(commands.Bench(scratch, runs=3))
         if "recipe" in chosen:
             recipe.main(scratch)
+        if "tuning" in chosen:
+            tuning.main(scratch)
         if "extractors" in chosen:
             # It alone needs PyTorch.
             from benchmarks import extractors

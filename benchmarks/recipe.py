@@ -4,7 +4,7 @@ Each set runs whole. Its rules were designed on one half, by a hash of the id or
 """
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -149,7 +149,7 @@ def cost(scratch: Path, runs: int = 3) -> dict[str, timing.Run]:
     return {each: timing.median(turn[each] for turn in turns) for each in RECIPES}
 
 
-def _print(title: str, rows: dict[str, dict[str, float]], form: str) -> None:
+def print_figures(title: str, rows: Mapping[str, Mapping[str, float]], form: str) -> None:
     cells = [[name, *(format(value, form) for value in row.values())] for name, row in rows.items()]
     print_table(title, ["", *next(iter(rows.values()))], cells)
 
@@ -157,16 +157,16 @@ def _print(title: str, rows: dict[str, dict[str, float]], form: str) -> None:
 def print_verdicts(scratch: Path, half: int, lids: Sequence[str] = ("input", "builtin")) -> None:
     runs = {f"{recipe}, --lid {lid}": (recipe, lid) for lid in lids for recipe in RECIPES}
     lost = {name: lost_articles(scratch, *run, half) for name, run in runs.items()}
-    _print("Good articles lost", lost, ".1%")
+    print_figures("Good articles lost", lost, ".1%")
     right = {name: accuracies(scratch, *run, half) for name, run in runs.items()}
-    _print("Balanced accuracy", right, ".3f")
+    print_figures("Balanced accuracy", right, ".3f")
 
 
 def print_repairs(scratch: Path, half: int) -> None:
     found = repairs(scratch, half)
     counts = [(each, "{} of {}".format(*found.pop(each))) for each in RECIPES]
     print_table("Kept pages with a line that three pages of their site have", ["", "pages"], counts)
-    _print("Main text lost to repairs", {"fineduck": found}, ".2%")
+    print_figures("Main text lost to repairs", {"fineduck": found}, ".2%")
 
 
 def main(scratch: Path) -> None:

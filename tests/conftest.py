@@ -25,7 +25,13 @@ SHARING = {
 # These acceptance files take minutes, and one that started last would leave a core idle.
 SLOWEST = ["test_installed", "test_growing", "test_resume", "test_limits", "test_identifier"]
 # These check figures, which do not depend on dbt or the workers. Reduced, they take the shortcuts.
-FIGURES = ["test_adaptation", "test_english", "test_parity", "test_threshold_methods"]
+FIGURES = [
+    "test_adaptation",
+    "test_english",
+    "test_parity",
+    "test_threshold_methods",
+    "test_tuning",
+]
 
 
 @pytest.fixture(scope="module", autouse=True)

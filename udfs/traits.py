@@ -37,14 +37,46 @@ def metrics(texts: Sequence[str], names: Sequence[str]) -> np.ndarray:
     return batch.metrics(names).select(names).cast(pl.Float64).to_numpy()
 
 
-def ranks(values: np.ndarray, quantiles: np.ndarray) -> np.ndarray:
-    """Place each metric among its language's `quantiles`, from -1 to 1. One without a value gets 0."""
+def measures(
+    values: np.ndarray, names: Sequence[str], quantiles: np.ndarray, moments: np.ndarray
+) -> np.ndarray:
+    """Return the metrics as a learner can use them, in rows of length about 1. A missing value counts as usual.
+
+    Each comes as its place among its language's `quantiles`, and as its distance from all languages' `moments`.
+    """
     places = [
         np.searchsorted(own, column, "left") + np.searchsorted(own, column, "right")
         for own, column in zip(quantiles.T, values.T, strict=True)
     ]
-    found = np.stack(places, axis=1) / len(quantiles) - 1
-    return np.where(np.isnan(values) | np.isnan(quantiles[0]), 0, found)
+    ranks = np.stack(places, axis=1) / len(quantiles) - 1
+    ranks[np.isnan(values) | np.isnan(quantiles[0])] = 0
+    distances = np.nan_to_num((np.sqrt(values) - moments[0]) / moments[1]).clip(-3, 3)
+    # People weigh these two most, and only up to a point.
+    letters, prose = (
+        np.nan_to_num(values[:, names.index(each)]) for each in ("letters", "prose_share")
+    )
+    cues = [
+        letters.clip(0, 500) / 250,
+        0.7 * np.log1p(letters),
+        4 * prose.clip(0, 0.8),
+        8 * prose.clip(0.7, 0.9),
+    ]
+    parts = [(ranks, 0.6), (distances, 0.3), (np.stack(cues, axis=1), 0.3)]
+    return np.hstack([part * np.sqrt(weight / part.shape[1]) for part, weight in parts])
+
+
+def quantiles_of(values: np.ndarray) -> np.ndarray:
+    steps, known = np.linspace(0.005, 0.995, 100), (each[~np.isnan(each)] for each in values.T)
+    found = [
+        np.quantile(each, steps, method="nearest") if len(each) else steps * np.nan
+        for each in known
+    ]
+    return np.stack(found, axis=1)
+
+
+def moments_of(values: np.ndarray) -> np.ndarray:
+    roots = np.sqrt(np.nan_to_num(values))
+    return np.stack([roots.mean(axis=0), roots.std(axis=0) + 1e-9])
 
 
 def _openings(texts: Sequence[str]) -> pl.Series:

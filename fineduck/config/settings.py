@@ -181,7 +181,8 @@ class Settings(Section):
 
     def named_models(self, scorer: Scorer) -> list[str]:
         sections = (self, *self.languages.values()) if scorer.setting else ()
-        return sorted({getattr(each, str(scorer.setting), None) for each in sections} - {None})
+        named = {getattr(each, str(scorer.setting), None) for each in sections}
+        return sorted(filter(None, named))
 
 
 def read_document(path: Path) -> tomlkit.TOMLDocument:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fineduck.base.errors import FineduckError
-from fineduck.report.markup import content_policy, script_json
+from fineduck.base.markup import content_policy, script_json
 
 LOOPBACK = "127.0.0.1"
 _GRAPH = Path(__file__).parent / "page" / "lineage.js"

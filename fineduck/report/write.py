@@ -9,10 +9,10 @@ from fontTools.unicodedata import script_horizontal_direction
 
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
+from fineduck.base.markup import content_policy, require_html_name, script_json
 from fineduck.base.messages import note
 from fineduck.config import languages
 from fineduck.report import data
-from fineduck.report.markup import content_policy, require_html_name, script_json
 from fineduck.sources import stamps
 from fineduck.workspace import query
 from fineduck.workspace.folder import Workspace

@@ -15,9 +15,9 @@ from fineduck.teach.results import Figures, Interval
 
 COVERAGE, DRAWS = 0.9, 4000
 # Log odds within which the filter is in doubt.
-DOUBT = 1.5
+DOUBT = 0.7
 # The outermost groups hold what the filter cannot change.
-_EDGES = np.array([-1e9, -DOUBT, 0, DOUBT, 1e9])
+_EDGES = np.array([-1e9, -2, -DOUBT, 0, DOUBT, 2, 1e9])
 _LEANINGS = len(_EDGES) + 1
 _KEPT_BEFORE = np.repeat([False, True], _LEANINGS)
 _KEPT_AFTER = np.tile(np.append(False, _EDGES >= 0), 2)
@@ -46,9 +46,13 @@ class Estimate:
 
 
 def estimate(
-    passes: np.ndarray, leaning: np.ndarray, weights: np.ndarray, labelled: Labelled
+    passes: np.ndarray,
+    leaning: np.ndarray,
+    weights: np.ndarray,
+    stands_for: np.ndarray,
+    labelled: Labelled,
 ) -> Estimate:
-    """The first three have a value for each text of the pool; `weights` is what it stands for."""
+    """The arrays have a value for each text of the pool, which `stands_for` so many of the corpus."""
     random = np.random.default_rng(0)
     groups = np.digitize(leaning, _EDGES) + _LEANINGS * passes
     sizes = _totals(groups, weights)
@@ -58,11 +62,13 @@ def estimate(
     good, junk = _totals(own, counts & is_good), _totals(own, counts & ~is_good)
     # Each group gets one more label, split as the filter expects, so that one without labels stays in doubt.
     base = logit((is_good[~labelled.is_chosen].sum() + 1) / ((~labelled.is_chosen).sum() + 2))
-    expected = (_totals(groups, weights * expit(base + leaning.clip(-3, 3))) + 5e-10) / (
-        sizes + 1e-9
-    )
+    expected = _totals(groups, weights * expit(base + leaning)) / (sizes + 1e-300)
+    expected = expected.clip(0.1, 0.9)
     shares = random.beta(good + expected, junk + 1 - expected, (DRAWS, len(sizes)))
-    good_sizes, junk_sizes = shares * sizes, (1 - shares) * sizes
+    # The sizes are in doubt too, as far as the pool is only a sample.
+    errors = np.sqrt(_totals(groups, weights**2 * (1 - 1 / stands_for.clip(1))))
+    true_sizes = random.normal(sizes, errors, shares.shape).clip(0)
+    good_sizes, junk_sizes = shares * true_sizes, (1 - shares) * true_sizes
 
     is_skewed = _is_skewed(_totals(own, ~labelled.is_drawn & ~labelled.is_chosen), sizes)
     if is_skewed:

@@ -40,32 +40,41 @@ def can_learn(labelled: Labelled, least: int = LEAST_OF_EACH) -> bool:
     return bool(min(labelled.is_good.sum(), (~labelled.is_good).sum()) >= least)
 
 
-def judged(learner: Learner, is_sampled: np.ndarray, labelled: Labelled) -> Judgement:
+def judged(learner: Learner, labelled: Labelled) -> Judgement:
     fit = learner.fit(labelled.rows, labelled.is_good)
-    leaning, weights, obstacles = learner.leaning(fit), np.zeros(len(is_sampled)), {}
+    leaning, weights, obstacles = learner.leaning(fit), np.zeros(len(learner.passes)), {}
     for language in sorted(set(learner.language[labelled.rows])):
         own = learner.language == language
         is_own = own[labelled.rows]
-        # A language counts as much as it was reviewed, however large it is.
-        weights[own] = is_sampled[own] * is_own.sum() / max(is_sampled[own].sum(), 1)
+        # A language counts by its size, but not much more or less than it was reviewed.
+        size, reviewed = learner.stands_for[own].sum(), is_own.mean()
+        share = np.clip(size / learner.stands_for.sum(), reviewed / 2, reviewed * 2)
+        weights[own] = learner.stands_for[own] * share / max(size, 1)
         good = labelled.rows[is_own & labelled.is_good & ~labelled.is_chosen]
         # Where one language has most of the junk, removing all of it would score well.
         if (leaning[good] >= 0).sum() < min(len(good) / 2, learner.passes[good].sum()):
             obstacles[language] = "the filter would lose most of its good documents"
             leaning[own] = np.where(learner.passes[own], np.inf, -np.inf)
-    found = estimate(learner.passes, leaning, weights, labelled)
+    found = estimate(learner.passes, leaning, weights, learner.stands_for, labelled)
     return Judgement(fit, leaning, found, obstacles, _obstacle(fit, labelled, found))
 
 
-def _obstacle(fit: Fit, labelled: Labelled, found: Estimate) -> str | None:
+def has_learned(fit: Fit, labelled: Labelled) -> bool:
+    """Whether the scores tell kept texts from dropped ones, beyond what luck would do."""
     # Chosen texts are those that scores do not tell apart.
     odds, is_good = (
         each[~labelled.is_chosen] for each in (fit.odds[labelled.rows], labelled.is_good)
     )
     if is_good.all() or not is_good.any():
-        return "the documents that were drawn at random are all of one kind"
-    if stats.mannwhitneyu(odds[is_good], odds[~is_good], alternative="greater").pvalue > 0.01:
-        return "it does not tell the kept texts from the dropped ones better than chance"
+        return False
+    return bool(
+        stats.mannwhitneyu(odds[is_good], odds[~is_good], alternative="greater").pvalue < 0.01
+    )
+
+
+def _obstacle(fit: Fit, labelled: Labelled, found: Estimate) -> str | None:
+    if not has_learned(fit, labelled):
+        return "it does not tell the kept texts from the dropped ones better than luck would"
     if found.chance < LEAST_CHANCE:
         return f"the chance that it is better is {int(100 * found.chance)}%, and {LEAST_CHANCE:.0%} is asked"
     return None

@@ -15,8 +15,7 @@ from fineduck.scorers.tuned.model import Filter
 from udfs import traits
 
 # How much each part may count before any label says otherwise, against a noise of 1.
-GRAMS, RANKS, LANGUAGE, BIAS = 2.0, 1.2, 0.2, 10.0
-QUANTILES = np.linspace(0.005, 0.995, 100)
+GRAMS, LANGUAGE, BIAS = 2.0, 0.3, 10.0
 _TEXTS_AT_ONCE = 256
 
 
@@ -38,6 +37,7 @@ class Fit:
 class Learner:
     def __init__(self, pool: pl.DataFrame) -> None:
         self.passes = pool["removed_by"].is_null().to_numpy()
+        self.stands_for = pool["stands_for"].to_numpy()
         self.is_in_reach = pool["is_in_reach"].to_numpy()
         self.language, self.metrics = pool["language"].to_numpy(), traits.metric_names()
         self._grams = np.empty((len(pool), traits.WORDING + traits.SHAPES), np.float32)
@@ -49,12 +49,15 @@ class Learner:
                 traits.grams(texts),
                 traits.metrics(texts, self.metrics),
             )
-        self._ranks, self._quantiles = np.empty_like(values), {}
-        for language in set(self.language):
+        is_sampled, self._moments = self.stands_for > 0, traits.moments_of(values)
+        self._quantiles, rows, measures = {}, [], []
+        for language in sorted(set(self.language)):
             own = self.language == language
-            sampled = own & pool["is_sampled"].to_numpy()
-            self._quantiles[language] = _quantiles(values[sampled if sampled.any() else own])
-            self._ranks[own] = traits.ranks(values[own], self._quantiles[language])
+            usual = traits.quantiles_of(values[own & is_sampled if is_sampled[own].any() else own])
+            self._quantiles[language] = usual
+            rows.append(np.flatnonzero(own))
+            measures.append(traits.measures(values[own], self.metrics, usual, self._moments))
+        self._measures = np.vstack(measures)[np.concatenate(rows).argsort()]
         self._likeness: dict[int, np.ndarray] = {}
 
     def _likeness_to(self, rows: np.ndarray) -> np.ndarray:
@@ -62,7 +65,7 @@ class Learner:
         if new := [row for row in rows if row not in self._likeness]:
             found = (
                 GRAMS * (self._grams[new] @ self._grams.T)
-                + RANKS / len(self.metrics) * (self._ranks[new] @ self._ranks.T)
+                + self._measures[new] @ self._measures.T
                 + LANGUAGE * (self.language[new, None] == self.language)
             )
             self._likeness.update(zip(new, found + BIAS, strict=True))
@@ -92,23 +95,12 @@ class Learner:
         own = duals[self.language[fit.rows] == language].sum()
         return Filter(
             (GRAMS * duals @ self._grams[fit.rows]).astype(np.float32),
-            RANKS / len(self.metrics) * duals @ self._ranks[fit.rows],
+            duals @ self._measures[fit.rows],
             self._quantiles[language],
+            self._moments,
             self.metrics,
             float(fit.offset + BIAS * duals.sum() + LANGUAGE * own),
         )
-
-
-def _quantiles(values: np.ndarray) -> np.ndarray:
-    known = (column[~np.isnan(column)] for column in values.T)
-    unknown = np.full(len(QUANTILES), np.nan)
-    return np.stack(
-        [
-            np.quantile(each, QUANTILES, method="nearest") if len(each) else unknown
-            for each in known
-        ],
-        axis=1,
-    )
 
 
 def _calibrated(

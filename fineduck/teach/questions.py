@@ -93,18 +93,19 @@ class Questions:
         """The texts nearest their threshold teach most."""
         if not judging.can_learn(labelled, least=3):
             return None
-        return np.abs(self.learner.leaning(self.learner.fit(labelled.rows, labelled.is_good)))
+        return abs(self.learner.leaning(self.learner.fit(labelled.rows, labelled.is_good)))
 
     def progress(self, labelled: Labelled) -> Progress:
         """`labelled` is in the order of the answers."""
         if len(labelled.rows) < RECENT or not judging.can_learn(labelled):
             return Progress()
-        now = judging.judged(self.learner, self._is_sampled, labelled)
+        now = judging.judged(self.learner, labelled)
         rules, tuned = (
             each.balanced_accuracy.value for each in (now.estimate.before, now.estimate.after)
         )
         earlier = labelled.first(len(labelled.rows) - RECENT)
-        if len(earlier.rows) < RECENT or not judging.can_learn(earlier):
+        is_telling = judging.can_learn(earlier) and judging.has_learned(now.fit, labelled)
+        if len(earlier.rows) < RECENT or not is_telling:
             return Progress(rules, tuned)
         fits = now.fit, self.learner.fit(earlier.rows, earlier.is_good)
         kept_now, kept_then = (self.learner.leaning(fit)[self._is_sampled] >= 0 for fit in fits)

@@ -52,8 +52,8 @@ class Tuner:
         self._labelled = judging.labelled_in(self._pool.with_row_index("row"))
         self._learned: tuple[Learner, Judgement] | None = None
         if taught and judging.can_learn(self._labelled):
-            learner, is_sampled = Learner(self._pool), self._pool["is_sampled"].to_numpy()
-            self._learned = learner, judging.judged(learner, is_sampled, self._labelled)
+            learner = Learner(self._pool)
+            self._learned = learner, judging.judged(learner, self._labelled)
 
     def result(self, examples: int) -> Tuning:
         is_good = self._labelled.is_good
@@ -98,9 +98,10 @@ class Tuner:
         return tuple(
             Flip(
                 "rescued" if keeps else "removed",
-                *(row[name] for name in ("id", "url", "language", "removed_by")),
-                round(row["score"], 4),
-                mask_addresses(row["text"][:600])[:300],
+                **{name: row[name] for name in ("id", "url", "language")},
+                rule=row["removed_by"],
+                score=round(row["score"], 4),
+                excerpt=mask_addresses(row["text"][:600])[:300],
             )
             for keeps in (True, False)
             for row in flipped.filter(keeps=keeps).head(most).iter_rows(named=True)

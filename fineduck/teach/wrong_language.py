@@ -5,6 +5,7 @@ No one has said which language those are in, so they become one with a private c
 
 from collections.abc import Callable, Iterator
 from itertools import product
+from statistics import mode
 from string import ascii_lowercase
 
 import polars as pl
@@ -71,7 +72,8 @@ def _tried(
         database.set_variables(connection, languages=[language, code], characters=TAUGHT_CHARACTERS)
         others = [text for (text,) in connection.execute(pool.SQL["neighbours"]).fetchall()]
     known = dict(lessons.of(workspace))
-    before, caught, lost, moved = _reader(known), 0, 0, 0
+    before, caught, lost = _reader(known), 0, 0
+    moved: list[str] = []
     for fold in range(FOLDS):
         taught = {
             label: "\n".join(
@@ -86,14 +88,14 @@ def _tried(
         caught += sum(label != language for label in after(wrong[fold::FOLDS]))
         lost += sum(label != language for label in after(right[fold::FOLDS]))
         part = others[fold::FOLDS]
-        moved += sum(old != new for old, new in zip(before(part), after(part), strict=True))
+        moved += [old for old, new in zip(before(part), after(part), strict=True) if old != new]
     obstacle = None
     if caught < LEAST_CAUGHT * len(wrong):
         obstacle = f"it would tell only {caught} of them from {language}"
     elif lost > MOST_HARMED * len(right):
         obstacle = f"it would also take {lost} of the {len(right)} kept texts"
-    elif moved > MOST_HARMED * len(others):
-        obstacle = f"it would also take {moved / len(others):.0%} of the other languages' documents"
+    elif len(moved) > MOST_HARMED * len(others):
+        obstacle = f"it would also take documents of other languages, most of them {mode(moved)}"
     return Lesson(language, len(wrong), caught, None if obstacle else code, obstacle)
 
 

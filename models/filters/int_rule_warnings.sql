@@ -11,7 +11,8 @@ ways as materialized (
         count(*) as documents
     from {{ ref('verdicts') }} as verdicts
     inner join {{ source('workspace', 'documents') }} as documents on verdicts.doc_key = documents.doc_key
-    where verdicts.filter_reason is distinct from 'duplicate'
+    -- No threshold brings these back.
+    where coalesce(verdicts.filter_reason, '') not in ('duplicate', 'no_language')
     group by all
 ),
 

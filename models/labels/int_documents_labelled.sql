@@ -1,6 +1,6 @@
 with
 
--- Another identifier may have filed the text anew. It is no better or worse for that, but its language may now be right.
+-- Another identifier may have filed the text anew. It is no better for that, but its language may now be right.
 votes as (
     select documents.doc_key, documents.language, labels.label, labels.is_drawn
     from {{ ref('stg_documents') }} as documents

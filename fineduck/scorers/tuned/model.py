@@ -15,7 +15,7 @@ from fineduck.base.errors import FineduckError
 from udfs import traits
 
 VERSION = 1
-_ARRAYS = ("gram_weights", "rank_weights", "quantiles")
+_ARRAYS = ("gram_weights", "measure_weights", "quantiles", "moments")
 _REMEDY = (
     "Run `fineduck tune --save` again, or take tuned_model and its rules out of fineduck.toml."
 )
@@ -23,19 +23,21 @@ _REMEDY = (
 
 @dataclass(frozen=True)
 class Filter:
-    """Linear in a text's traits. `quantiles` has a column for each of `metrics`."""
+    """Linear in a text's traits. `quantiles` and `moments` have a column for each of `metrics`."""
 
     gram_weights: np.ndarray
-    rank_weights: np.ndarray
+    measure_weights: np.ndarray
     quantiles: np.ndarray
+    moments: np.ndarray
     metrics: list[str]
     bias: float
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        ranks = traits.ranks(traits.metrics(texts, self.metrics), self.quantiles)
+        values = traits.metrics(texts, self.metrics)
+        measures = traits.measures(values, self.metrics, self.quantiles, self.moments)
         # In doubles, or a score's rounding would depend on what else is in its batch.
         grams = traits.grams(texts) @ self.gram_weights.astype(np.float64)
-        return np.asarray(expit(grams + ranks @ self.rank_weights + self.bias))
+        return np.asarray(expit(grams + measures @ self.measure_weights + self.bias))
 
     def to_bytes(self) -> bytes:
         about = {"version": VERSION, "metrics": self.metrics, "bias": self.bias}

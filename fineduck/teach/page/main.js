@@ -34,11 +34,11 @@ function drawDocument({ text, is_cut: isCut, language, direction }) {
 function progressText({ done, goal, progress }) {
   if (!progress) return "";
   if (progress.rules === null) return `The filter learns from what you keep and drop. About ${goal} labels make a good one.`;
-  const figures = `It agrees with you on about ${percent(progress.tuned)}, and the rules on ${percent(progress.rules)}.`;
-  if (progress.turned === null) return `The filter is learning. ${figures}`;
+  const figures = `The filter agrees with you on about ${percent(progress.tuned)}, and the rules on ${percent(progress.rules)}.`;
+  if (progress.turned === null) return figures;
   if (progress.is_settled) return `More labels have stopped helping, so you can stop here. ${figures}`;
   const advice = done < goal ? "More labels still help" : "That is enough to tune, though more still help";
-  return `${advice}: the last ${progress.recent} changed ${percent(progress.turned)} of the filter's verdicts. ${figures}`;
+  return `${advice}: the last ${progress.recent} changed ${percent(progress.turned)} of the verdicts. ${figures}`;
 }
 
 function warn(message) {
@@ -49,7 +49,8 @@ function show(wanted) {
   view = wanted === "text" && !state.document ? "end" : wanted;
   for (const id of ["guide", "text", "end"]) byId(id).hidden = id !== view;
   const name = state.document?.language_name;
-  document.title = byId("title").textContent = name ? `Is this good ${name}?` : "Thank you";
+  byId("title").textContent = name ?? "Thank you";
+  document.title = name ? `${name}: keep or drop?` : "Thank you";
   byId("count").textContent = state.done > state.goal ? state.done : `${state.done} of ${state.goal}`;
   Object.assign(byId("bar"), { max: state.goal, value: state.done });
   byId("progress").textContent = progressText(state);

@@ -27,9 +27,15 @@ loose as (
     inner join names on unmatched.name = lower(bare(names.name))
 ),
 
+found as (
+    select * from exact
+    union all
+    select * from loose
+),
+
 candidates as (
     select line, rank, count(distinct text_hash) as texts, min(doc_key) as doc_key
-    from (select * from exact union all select * from loose)
+    from found
     group by line, rank
     qualify row_number() over (partition by line order by texts > 1, rank) = 1
 )

@@ -11,7 +11,7 @@ sampled as (
     limit 600
 )
 
-select text[:getvariable('characters')] as text
+select left(text, getvariable('characters')) as text
 from workspace.documents
 where doc_key in (select doc_key from sampled)
 order by doc_key

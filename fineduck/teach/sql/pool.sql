@@ -48,17 +48,25 @@ chosen as materialized (
     where is_sampled or doc_key in (select doc_key from lowest_labelled)
 ),
 
-read as (
-    select doc_key, text as extracted, edited_text from documents
+sizes as (
+    select language, count(*) as texts from texts
+    where not is_duplicate
+    group by language
+),
+
+shown as (
+    select doc_key, coalesce(nullif(edited_text, ''), text) as text from documents
     where doc_key in (select doc_key from chosen)
 )
 
 select
     chosen.* exclude (is_duplicate) replace (chosen.doc_key::varchar as doc_key),
+    if(chosen.is_sampled, sizes.texts / count_if(chosen.is_sampled) over (partition by chosen.language), 0)
+        as stands_for,
     documents.id,
     documents.url,
-    coalesce(nullif(read.edited_text, ''), read.extracted)[:getvariable('characters')] as text,
-    length(coalesce(nullif(read.edited_text, ''), read.extracted)) as characters,
+    left(shown.text, getvariable('characters')) as text,
+    length(shown.text) as characters,
     -- What the recipe says, whatever labels and an earlier filter have made of it since.
     case
         when chosen.language[:3] in ('und', 'zxx') then 'no_language'
@@ -70,9 +78,10 @@ select
     and documents.exported_words > 0
     and not coalesce(list_has_any(failures.failed_rules, conditions.names), false) as is_in_reach
 from chosen
-inner join read on chosen.doc_key = read.doc_key
+inner join shown on chosen.doc_key = shown.doc_key
 inner join stg_documents as documents on chosen.doc_key = documents.doc_key
 left join int_rule_failures as failures on chosen.doc_key = failures.doc_key
+left join sizes on chosen.language = sizes.language
 left join score_limits on chosen.language = score_limits.language
 cross join conditions
 order by chosen.doc_key

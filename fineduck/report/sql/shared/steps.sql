@@ -16,7 +16,7 @@ joined as (
         scorers.scorer is not null as is_ranked,
         scorers.metric as score_metric,
         coalesce(outcomes.documents, 0) as removed,
-        steps.step = 'tuned_rescue' as is_rescue
+        steps.step in (select rescue_rule from workspace.scorers where rescue_rule is not null) as is_rescue
     from recipe_steps as steps
     left join thresholds on steps.language = thresholds.language and steps.step = thresholds.rule
     left join outcomes on steps.language = outcomes.language and steps.step = outcomes.filter_reason
