@@ -158,6 +158,7 @@ class Pipeline:
         """Read every file of the workspace and its export, without the lock."""
         from fineduck.check import mending
         from fineduck.export import run as export
+        from fineduck.workspace import labels
         from fineduck.workspace.audit import Fault
 
         with user_errors():
@@ -166,6 +167,8 @@ class Pipeline:
                 return [Fault(str(workspace.settings_file), "settings", problem)]
             workspace = self.open()
             found = mending.findings(workspace)
+            # Nothing can mend a label, so a damaged one is an error and no fault.
+            labels.read(workspace)
             # The export is judged by the workspace's own records.
             return found + (
                 [] if any(each.kind == "record" for each in found) else export.faults(workspace)

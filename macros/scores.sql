@@ -1,7 +1,7 @@
 {# Scores are one long table. These macros give each scorer the columns that its rules read. #}
 
 {% macro scorers_query() -%}
-    select scorer, metric, rounded_metric, rank_metric, low, high from workspace.scorers order by place
+    select scorer, metric, rounded_metric, rank_metric, low, high from workspace.scorers order by scorer
 {%- endmacro %}
 
 {% macro rounded_score(value, low, high) -%}

@@ -11,6 +11,7 @@ from fineduck.base.messages import counted, note, some
 from fineduck.cli import options
 
 if TYPE_CHECKING:
+    from fineduck.teach.results import Tuning
     from fineduck.teach.review import Review
 
 
@@ -132,6 +133,20 @@ def tune(**given: Any) -> None:
     else:
         own = " To let the file's labels decide their own documents, run `fineduck review --import FILE`."
         note("Nothing was changed." + own * bool(given["files"]))
+    _note_earlier_filters(found)
+
+
+def _note_earlier_filters(found: "Tuning") -> None:
+    judged = {each.language for each in found.languages if found.is_saved and found.is_better}
+    if gone := [each for each in found.tuned_before if each in judged]:
+        note(
+            f"The earlier filter of {some(gone)} is gone, with any change that you made to its thresholds."
+        )
+    if left := [each for each in found.tuned_before if each not in judged]:
+        note(
+            f"The filter that was saved earlier still applies to {some(left)}. To be rid of it, "
+            "take tuned_model and its two thresholds out of fineduck.toml."
+        )
 
 
 COMMANDS: list[click.Command] = [review, tune]

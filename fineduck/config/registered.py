@@ -26,6 +26,8 @@ def columns(group: str) -> list[Column]:
 
 def rows() -> dict[str, list[tuple[object, ...]]]:
     """Return the rows of the sources `editors` and `scorers`."""
+    # A top share is of the documents that pass all else, so the filters that stand in for rules come first.
+    in_order = sorted(scorers.registered().values(), key=lambda each: not each.rescue_rule)
     return {
         "editors": [
             *((at, name, each.description) for at, (name, each) in enumerate(REPAIRS.items(), 1)),
@@ -44,6 +46,6 @@ def rows() -> dict[str, list[tuple[object, ...]]]:
                 f"{each.cut[0].upper()}{each.cut[1:]} is set, and the document has no score yet.",
                 each.rescue_rule,
             )
-            for place, each in enumerate(scorers.registered().values(), 1)
+            for place, each in enumerate(in_order, 1)
         ],
     }

@@ -9,7 +9,8 @@ from scipy import stats
 from fineduck.teach.estimate import Estimate, Labelled, estimate
 from fineduck.teach.learner import Fit, Learner
 
-LEAST_OF_EACH, LEAST_PER_LANGUAGE, LEAST_CHANCE = 5, 10, 0.9
+LEAST_OF_EACH, LEAST_CHANCE = 5, 0.9
+LEAST_PER_LANGUAGE, LEAST_KEPT = 10, 3
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,25 @@ def judged(learner: Learner, labelled: Labelled) -> Judgement:
         size, reviewed = learner.stands_for[own].sum(), is_own.mean()
         share = np.clip(size / learner.stands_for.sum(), reviewed / 2, reviewed * 2)
         weights[own] = learner.stands_for[own] * share / max(size, 1)
-        good = labelled.rows[is_own & labelled.is_good & ~labelled.is_chosen]
-        # Where one language has most of the junk, removing all of it would score well.
-        if (leaning[good] >= 0).sum() < min(len(good) / 2, learner.passes[good].sum()):
-            obstacles[language] = "the filter would lose most of its good documents"
+        if obstacle := _obstacle_in(own, learner, leaning, labelled):
+            obstacles[language] = obstacle
             leaning[own] = np.where(learner.passes[own], np.inf, -np.inf)
     found = estimate(learner.passes, leaning, weights, learner.stands_for, labelled)
     return Judgement(fit, leaning, found, obstacles, _obstacle(fit, labelled, found))
+
+
+def _obstacle_in(
+    own: np.ndarray, learner: Learner, leaning: np.ndarray, labelled: Labelled
+) -> str | None:
+    """Where one language has most of the junk, removing all of it would score well."""
+    good = labelled.rows[own[labelled.rows] & labelled.is_good & ~labelled.is_chosen]
+    if not learner.is_in_reach[own].any():
+        return "its documents are removed before a filter could act"
+    if len(good) < LEAST_KEPT:
+        return "too few of its texts were kept"
+    if (leaning[good] >= 0).sum() < min(len(good) / 2, learner.passes[good].sum()):
+        return "the filter would lose most of its good documents"
+    return None
 
 
 def has_learned(fit: Fit, labelled: Labelled) -> bool:

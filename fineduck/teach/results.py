@@ -74,12 +74,14 @@ class Tuning:
     """`before` is the recipe's rules and `after` the tuned filter; both are None with too few labels.
 
     `chance` is the probability that the filter is the better. `obstacle` says why it is not to be used.
+    `tuned_before` lists the languages that had a saved filter already.
     """
 
     good_labels: int
     junk_labels: int
     chosen_labels: int
     languages: list[TunedLanguage]
+    tuned_before: list[str]
     agreement: list[Agreement]
     lessons: list[Lesson]
     obstacle: str | None

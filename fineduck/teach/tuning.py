@@ -21,11 +21,6 @@ from fineduck.workspace.folder import Workspace
 from fineduck.workspace.labels import Label
 from udfs.masking import mask_addresses
 
-_COUNTS = (
-    "select language, count(distinct text_hash) from int_documents_labelled "
-    "join stg_documents using (doc_key, language) where label <> 'not_sure' group by 1 order by 2 desc, 1"
-)
-
 
 class Tuner:
     """Learns one filter for the languages that have labels enough. Only `settings` writes anything."""
@@ -35,8 +30,11 @@ class Tuner:
     ) -> None:
         self._workspace = workspace
         with pool.connect(workspace, chosen, unsaved) as connection:
-            self._counts = dict(connection.execute(_COUNTS).fetchall())
+            counts = connection.execute(pool.SQL["counts"]).fetchall()
             self._agreement = pool.agreement(connection)
+        self._counts = {language: labels for language, labels, _ in counts}
+        self._kept = sum(kept for _, _, kept in counts)
+        self._tuned_before = [each for each in chosen if workspace.settings.of(each).tuned_model]
         if not self._counts:
             raise FineduckError(
                 f"no document in {some(chosen)} has a label. Give some with `fineduck review`, "
@@ -56,12 +54,12 @@ class Tuner:
             self._learned = learner, judging.judged(learner, self._labelled)
 
     def result(self, examples: int) -> Tuning:
-        is_good = self._labelled.is_good
         found = Tuning(
-            good_labels=int(is_good.sum()),
-            junk_labels=int((~is_good).sum()),
+            good_labels=self._kept,
+            junk_labels=sum(self._counts.values()) - self._kept,
             chosen_labels=int(self._labelled.is_chosen.sum()),
             languages=[self._language(*each) for each in self._counts.items()],
+            tuned_before=self._tuned_before,
             agreement=self._agreement,
             lessons=list(wrong_language.tried(self._workspace, self._pool)),
             obstacle=f"it takes {LEAST_OF_EACH} kept and {LEAST_OF_EACH} dropped texts at the very least, "
@@ -111,19 +109,25 @@ class Tuner:
         """Write the files of what has proved itself, and return the changes that put them to use."""
         changes: dict[str, Any] = {}
         if result.is_better:
-            tuned = [each.language for each in result.languages if not each.obstacle]
-            changes["languages"] = {
-                name: own for each in tuned for name, own in self._filter(each).items()
-            }
+            changes["languages"] = {}
+            for each in result.languages:
+                if not each.obstacle or each.language in self._tuned_before:
+                    own = self._filter(None if each.obstacle else each.language)
+                    changes["languages"] |= self._workspace.for_languages([each.language], own)[
+                        "languages"
+                    ]
         for lesson in (each for each in result.lessons if each.filed_as):
             taught = wrong_language.settings(self._workspace, self._pool, lesson)
             changes.setdefault("learn_language", {}).update(taught)
         return changes
 
-    def _filter(self, language: str) -> dict[str, Any]:
+    def _filter(self, language: str | None) -> dict[str, Any]:
+        """Return a language's settings, or without one, those that take a filter out."""
         assert self._learned
         (learner, judgement), seeds = self._learned, self._workspace.seeds
         rules = SCORER.filter_rule, SCORER.rescue_rule
+        if not language:
+            return {str(SCORER.setting): None, "thresholds": dict.fromkeys(rules)}
         if set(rules) - {row["rule"] for row in seeds.rows("rules")}:
             raise FineduckError(
                 f"{seeds.path('rules')} lacks the tuned filter's rules. Copy the rows whose "
@@ -135,5 +139,4 @@ class Tuner:
         with storage.replacing(self._workspace.folder / path) as temporary:
             temporary.write_bytes(content)
         limits = expit(judgement.fit.margin * np.array([-1, 1])).round(3).tolist()
-        own = {SCORER.setting: path, "thresholds": dict(zip(rules, limits, strict=True))}
-        return dict(self._workspace.for_languages([language], own)["languages"])
+        return {str(SCORER.setting): path, "thresholds": dict(zip(rules, limits, strict=True))}

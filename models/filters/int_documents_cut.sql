@@ -39,11 +39,20 @@ cuts as (
         scorers.scorer,
         scorers.place,
         scorers.unscored_reason,
+        scorers.rescue_rule is not null as comes_first,
         list(struct_pack(rules.rule, rules.metric, rules.direction, rules.threshold) order by rules.step_order) as rules
     from rules
     inner join {{ source('workspace', 'scorers') }} as scorers on rules.stage = scorers.scorer
     where rules.rule is distinct from scorers.rescue_rule
     group by all
+),
+
+-- No other scorer ranks what one that stands in for the rules removes.
+out_first as (
+    select scored.doc_key
+    from (select doc_key, language, scorer, value, null::double as rank from {{ ref('scores') }}) as scored
+    inner join cuts using (language, scorer)
+    where cuts.comes_first and len({{ failed_cuts('cuts.rules', 'scored') }}) > 0
 ),
 
 candidates as (
@@ -53,7 +62,7 @@ candidates as (
     anti join overlapping using (doc_key)
     anti join labelled using (doc_key)
     left join {{ ref('scores') }} as scores using (doc_key, language, scorer)
-    where decided.filter_reason is null
+    where decided.filter_reason is null and (cuts.comes_first or doc_key not in (select doc_key from out_first))
 ),
 
 ranked as (

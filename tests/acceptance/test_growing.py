@@ -12,9 +12,11 @@ from benchmarks import data
 from fineduck import Corpus
 from fineduck.config import project
 from fineduck.scorers.edu.models import Head
+from fineduck.scorers.tuned.model import Filter
 from tests import ray_cluster
 from tests.inputs.support import exported, members, saved
 from tests.support import cli_process, need_extra, rows
+from udfs import traits
 
 TABLES = ["documents", "skipped_records", "signals", "repairs", *project.built_tables()]
 
@@ -35,12 +37,25 @@ def write_crawls(folder, full_size):
     weights = np.random.default_rng(0).normal(size=1 << 20).astype(np.float32)
     arrays = {"weights": weights, "rarities": np.ones_like(weights), "bias": np.float32([2])}
     Head({"kind": "ngrams"}, arrays).write(folder / "edu.safetensors")
+    names = traits.metric_names()
+    usual = np.ones((2, len(names)))
+    tuned = Filter(
+        weights[: traits.WORDING + traits.SHAPES],
+        np.zeros(2 * len(names) + 4),
+        usual,
+        usual,
+        names,
+        0,
+    )
+    (folder / "tuned.safetensors").write_bytes(tuned.to_bytes())
 
 
 def new_workspace(folder, crawls):
     settings = (
         f"edu_model = '{crawls / 'edu.safetensors'}'\n[rehydration]\nmin_documents = 5\n"
         "[languages.fra_Latn.thresholds]\nedu_top_share = 0.5\n"
+        f"[languages.eng_Latn]\ntuned_model = '{crawls / 'tuned.safetensors'}'\n"
+        "thresholds = { tuned_filter = 0.3, tuned_rescue = 0.4 }\n"
         "[languages.tur_Latn]\nrecipe = 'fineduck'\n"
     )
     return saved(folder / "fineduck.toml", settings).parent
@@ -68,7 +83,7 @@ def assert_same(folder, crawls):
     assert [
         name for name in found.keys() | expected.keys() if found.get(name) != expected.get(name)
     ] == []
-    filled = ("edu_scores", "int_early_links", "int_late_links", "repairs")
+    filled = ("edu_scores", "int_early_links", "int_late_links", "int_rescues", "repairs")
     assert all(expected[name] for name in filled)
     print(f"{len(found['verdicts']):,} documents; {len(TABLES)} tables and the export are equal")
 

@@ -116,5 +116,6 @@ def test_a_damaged_label_is_named_and_nothing_is_built_without_it(corpus, tmp_pa
     corpus.import_labels(label_file(tmp_path / "amina.csv", truthful(0, 1)))
     (path,) = corpus.folder.glob("labels/*.jsonl")
     path.write_text(path.read_text().replace('"drop"', '"maybe"', 1))
-    with pytest.raises(FineduckError, match=f"{path.name}, line 3 is no label"):
-        corpus.build()
+    for command in (corpus.build, corpus.check):
+        with pytest.raises(FineduckError, match=f"{path.name}, line 3 is no label"):
+            command()

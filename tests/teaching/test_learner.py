@@ -40,10 +40,11 @@ def test_a_labelled_text_is_scored_without_its_label_and_the_saved_filter_scores
     assert np.isfinite(saved(["", " ", "\u0000", "字" * 100_000])).all()
 
 
-def test_a_language_that_has_most_of_the_junk_is_not_removed_whole():
+@pytest.mark.parametrize("last_good", [79, 119])
+def test_a_language_that_has_most_of_the_junk_is_not_removed_whole(last_good):
     records = [each for each in crawl(0, 120) if each["id"].startswith("good")]
     pool, rows = pool_of(records, ["swh_Latn"] * 80 + ["swc_Latn"] * 40), np.arange(120)
-    is_good = (rows < 80) | (rows % 2 == 0)
+    is_good = (rows < 80) | ((rows % 2 == 0) & (rows <= last_good))
     found = judging.judged(Learner(pool), Labelled(rows, is_good, rows >= 0, rows < 0))
     assert list(found.obstacles) == ["swc_Latn"] and (found.leaning[80:] >= 0).all()
 

@@ -5,10 +5,12 @@ import random
 import re
 import shutil
 
+import numpy as np
 import polars as pl
 import pytest
 
 from fineduck import Corpus, FineduckError
+from fineduck.scorers.edu.models import Head
 from tests.recipe.support import paragraphs, record
 from tests.support import cli, error_of, rows, write_jsonl
 from tests.teaching.support import crawl, fates, label_file, truthful
@@ -97,6 +99,36 @@ def test_an_added_crawl_is_scored_by_the_build_and_a_lost_filter_is_named(tuned,
     corpus.build()
     found = fates(corpus)
     assert {name: found[name][0] is None for name in truthful(60, 65)} == truthful(60, 65)
+
+
+def test_a_top_share_is_of_what_the_filter_leaves(tuned, tmp_path):
+    corpus = Corpus(shutil.copytree(tuned[0].folder, tmp_path / "workspace"), workers=1)
+    undecided = "select count(*) from verdicts anti join labels using (id) where kept and language = 'swh_Latn'"
+    ((before,),) = rows(corpus, undecided)
+    weights = np.random.default_rng(0).normal(size=1 << 20).astype(np.float32)
+    arrays = {"weights": weights, "rarities": np.ones_like(weights), "bias": np.float32([2])}
+    Head({"kind": "ngrams"}, arrays).write(corpus.folder / "edu.safetensors")
+    own = {"edu_model": "edu.safetensors", "thresholds": {"edu_top_share": 0.5}}
+    corpus.edu_score("swh", settings={"languages": {"swh_Latn": own}})
+    assert rows(corpus, undecided) == [(before // 2,)]
+
+
+def test_a_language_that_stays_with_the_recipe_loses_its_earlier_filter(tuned, tmp_path):
+    corpus = Corpus(shutil.copytree(tuned[0].folder, tmp_path / "workspace"), workers=1)
+    settings, (model,) = corpus.folder / "fineduck.toml", corpus.folder.glob("tuned/*")
+    earlier = f"[languages.arb]\ntuned_model = 'tuned/{model.name}'\nthresholds = {{ tuned_filter = 0.5 }}\n"
+    settings.write_text(f"{settings.read_text()}\n{earlier}")
+    labels = label_file(tmp_path / "juma.csv", {"arabic0": "yes"})
+    told = cli("tune", "--labels", labels, "-w", corpus.folder)
+    assert (
+        told.stdout.startswith("101 labelled")
+        and "still applies to arb_Arab, swh_Latn" in told.stderr
+    )
+    told = cli("tune", "--labels", labels, "--save", "-w", corpus.folder)
+    assert "earlier filter of arb_Arab, swh_Latn is gone" in told.stderr
+    assert (
+        settings.read_text().count("tuned_model") == settings.read_text().count("tuned_filter") == 1
+    )
 
 
 @pytest.mark.parametrize("kind", ["at random", "as the rules", "too few"])
