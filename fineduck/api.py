@@ -1,13 +1,14 @@
 """The Python API, a thin face on the pipeline and the questions."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fineduck import teaching
-from fineduck.base.errors import FineduckError, user_errors
+from fineduck.arguments import Names, PathLike, name_of, names_of, request_of
+from fineduck.base.errors import user_errors
 from fineduck.pipeline import Pipeline
 from fineduck.workspace.folder import Workspace
 
@@ -23,13 +24,8 @@ if TYPE_CHECKING:
     from fineduck.ask.known_languages import KnownLanguage
     from fineduck.ask.lineage import Column
     from fineduck.ask.what_if import Prediction
-    from fineduck.ingest.inputs import Request
     from fineduck.teach.results import Tuning
     from fineduck.workspace.audit import Fault
-
-PathLike = str | os.PathLike[str]
-# One name or path, or several.
-Names = PathLike | Iterable[PathLike]
 
 
 class Corpus:
@@ -65,18 +61,18 @@ class Corpus:
     ) -> None:
         """Read and measure whatever of these inputs is new or changed."""
         how = (dump, max_files, use_index, encoding, split_text, quotes)
-        request = _request(inputs, references, settings, *how)
+        request = request_of(inputs, references, settings, *how)
         self._pipeline.ingest(request, settings)
 
     def build(
         self, languages: Sequence[str] = (), *, settings: Mapping[str, Any] = {}
     ) -> list[str]:
         """Decide every document's fate in these languages, or all. Return those that were outdated."""
-        return self._pipeline.build(_names(languages), settings)
+        return self._pipeline.build(names_of(languages), settings)
 
     def edu_score(self, languages: Sequence[str] = (), *, settings: Mapping[str, Any] = {}) -> int:
         """Give an Edu score to each document that passes all else and has none. Return how many."""
-        return self._pipeline.score("edu", _names(languages), settings)
+        return self._pipeline.score("edu", names_of(languages), settings)
 
     def export(
         self,
@@ -93,7 +89,7 @@ class Corpus:
         `take_over` replaces it.
         """
         return self._pipeline.export(
-            _names(languages), settings, score_missing, take_over=take_over
+            names_of(languages), settings, score_missing, take_over=take_over
         )
 
     def run(
@@ -112,8 +108,8 @@ class Corpus:
     ) -> str:
         """Ingest, build, export and report, and return where the corpus is."""
         how = (dump, max_files, use_index, encoding, split_text, quotes)
-        request = _request(inputs, references, settings, *how)
-        return self._pipeline.run(request, _names(languages), settings, take_over)
+        request = request_of(inputs, references, settings, *how)
+        return self._pipeline.run(request, names_of(languages), settings, take_over)
 
     def check(self, *, repair: bool = False) -> list["Fault"]:
         """Verify every file of the workspace and its export, and return the faults found.
@@ -138,7 +134,7 @@ class Corpus:
 
         with self._pipeline.reading() as workspace:
             path = freeze.file_of(workspace, None if file is None else Path(file))
-            freeze.freeze(workspace, _names(languages), path)
+            freeze.freeze(workspace, names_of(languages), path)
             return path
 
     def freeze_diff(
@@ -149,21 +145,21 @@ class Corpus:
 
         with self._pipeline.reading() as workspace:
             path = freeze.file_of(workspace, None if file is None else Path(file))
-            return freeze.differences(workspace, _names(languages), path)
+            return freeze.differences(workspace, names_of(languages), path)
 
     def known_languages(self, *languages: Names) -> list["KnownLanguage"]:
         """Describe these languages of the built-in identifier, or all. No workspace need exist."""
         from fineduck.ask.known_languages import known_languages
 
         with user_errors():
-            return known_languages(self._pipeline.open(may_create=True), _names(languages))
+            return known_languages(self._pipeline.open(may_create=True), names_of(languages))
 
     def forget(self, *inputs: Names) -> int:
         """Drop these inputs' documents, and return how many inputs that was."""
         from fineduck.ingest.run import forget
 
         with self._pipeline.writing({}) as (workspace, _):
-            return forget(workspace, _names(inputs))
+            return forget(workspace, names_of(inputs))
 
     def arrow(self, query: str, parameters: Sequence[object] = ()) -> "pa.Table":
         """Run a query that reads; each `?` in it takes one of the parameters."""
@@ -218,7 +214,13 @@ class Corpus:
         with self._pipeline.reading() as workspace:
             with workspace.lock() if save else nullcontext():
                 prediction = what_if(
-                    workspace, _names(languages), thresholds, remove_where, examples, recipe, tried
+                    workspace,
+                    names_of(languages),
+                    thresholds,
+                    remove_where,
+                    examples,
+                    recipe,
+                    tried,
                 )
                 if save:
                     workspace.save_settings()
@@ -233,12 +235,12 @@ class Corpus:
         documents: int = teaching.OFFLINE_DOCUMENTS,
     ) -> Path:
         """Write an offline page on which a reviewer labels documents, and return its path."""
-        chosen = _names(languages)
+        chosen = names_of(languages)
         return teaching.write_page(self._pipeline, Path(output), chosen, reviewer, documents)
 
     def import_labels(self, *labels: Names, reviewer: str | None = None) -> int:
         """Store the labels in these files, and return how many there are."""
-        return teaching.import_labels(self._pipeline, _names(labels), reviewer)
+        return teaching.import_labels(self._pipeline, names_of(labels), reviewer)
 
     def tune(
         self,
@@ -253,8 +255,8 @@ class Corpus:
 
         `save` has the next build apply it, and stores the files' labels, if it proves the better.
         """
-        files = _names(labels or ())
-        return teaching.tune(self._pipeline, _names(languages), files, reviewer, examples, save)
+        files = names_of(labels or ())
+        return teaching.tune(self._pipeline, names_of(languages), files, reviewer, examples, save)
 
     def compare(
         self, good: str, bad: str | None = None, *, languages: Sequence[str] = ()
@@ -266,7 +268,7 @@ class Corpus:
         from fineduck.ask.compare import compare
 
         with self._pipeline.reading() as workspace:
-            return compare(workspace, good, bad, _names(languages))
+            return compare(workspace, good, bad, names_of(languages))
 
     def lineage(self, column: str, *, with_conditions: bool = False) -> list["Column"]:
         """Return TABLE.COLUMN and all it is computed from, nearest first. No workspace need exist."""
@@ -305,14 +307,14 @@ class Corpus:
             plan = design.Design(
                 name=name or label,
                 language=label,
-                variants=chosen(opened, label, _names(variants), thresholds, keep_where),
-                tasks=evaluation.read_tasks(_names(tasks)),
-                baselines=_name(baselines),
+                variants=chosen(opened, label, names_of(variants), thresholds, keep_where),
+                tasks=evaluation.read_tasks(names_of(tasks)),
+                baselines=name_of(baselines),
                 normalization=normalization,
                 preset=presets.load(os.fspath(preset)),
                 seeds=seeds,
                 tokens=tokens,
-                subword_tokenizer=_name(subword_tokenizer),
+                subword_tokenizer=name_of(subword_tokenizer),
                 keep_checkpoints=keep_checkpoints,
                 train=train,
             )
@@ -331,7 +333,7 @@ class Corpus:
         with self._pipeline.reading(needs_all=False) as workspace:
             label = design.one_language(workspace, language)
             return run.load_scores(
-                workspace, name or label, label, _names(scores), _name(baselines)
+                workspace, name or label, label, names_of(scores), name_of(baselines)
             )
 
     def fertility(
@@ -341,29 +343,4 @@ class Corpus:
         from fineduck.ablate.fertility import fertility
 
         with self._pipeline.reading() as workspace:
-            return fertility(workspace, _names(subword_tokenizers), _names(languages))
-
-
-def _request(
-    inputs: Iterable[Names], references: Names, settings: Mapping[str, Any], *more: Any
-) -> "Request":
-    from fineduck.ingest.inputs import Request
-
-    settings = settings or {}
-    given = settings.get("columns")
-    columns = (
-        {key: name for key, name in given.items() if name} if isinstance(given, Mapping) else {}
-    )
-    return Request(_names(inputs), _names(references), columns, settings.get("date_order"), *more)
-
-
-def _name(value: PathLike | None) -> str | None:
-    return None if value is None else os.fspath(value)
-
-
-def _names(values: object) -> list[str]:
-    if isinstance(values, str | os.PathLike):
-        return [os.fspath(values)]
-    if isinstance(values, Iterable) and not isinstance(values, bytes | Mapping):
-        return [name for value in values for name in _names(value)]
-    raise FineduckError(f"{values!r:.60} is no name or path. Give one, or a list of them.")
+            return fertility(workspace, names_of(subword_tokenizers), names_of(languages))

@@ -60,10 +60,10 @@ def explain(**given: Any) -> None:
 
     Name it by its id, its URL, its doc_key, or FILE:POSITION in its input.
     """
-    from fineduck.cli import answers
+    from fineduck.cli import answers, explanations
 
     found = options.corpus(given).explain(given["name"], limit=given["limit"])
-    answers.show(found, given["output_format"], answers.print_explanations)
+    answers.show(found, given["output_format"], explanations.print_explanations)
 
 
 @click.command("what-if")

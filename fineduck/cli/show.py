@@ -9,6 +9,13 @@ import click
 from fineduck.cli import options
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+port_option = click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="The port on 127.0.0.1.  [default: a free one]",
+)
 
 
 @click.command()
@@ -26,13 +33,7 @@ def report(**given: Any) -> None:
 
 @click.command()
 @click.option("--output", type=_FILE, metavar="FILE", help="Write one HTML file; serve nothing.")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=0,
-    metavar="N",
-    help="The port on 127.0.0.1.  [default: a free one]",
-)
+@port_option
 @options.workspace
 def docs(output: Path | None, port: int, workspace: str | None) -> None:
     """Serve dbt's site of the models, their columns and their lineage."""

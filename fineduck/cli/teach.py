@@ -8,7 +8,7 @@ import click
 
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
-from fineduck.cli import options
+from fineduck.cli import options, show
 
 if TYPE_CHECKING:
     from fineduck.teach.results import Tuning
@@ -20,13 +20,7 @@ if TYPE_CHECKING:
 @click.option(
     "--reviewer", metavar="NAME", help="Whose labels these are.  [default: your login name]"
 )
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=0,
-    metavar="N",
-    help="The port on 127.0.0.1.  [default: a free one]",
-)
+@show.port_option
 @click.option(
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),

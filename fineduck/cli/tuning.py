@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from fineduck.base.messages import counted
+from fineduck.cli.answers import WIDTH
 from fineduck.cli.printing import Figure, one_line, print_rows
 
 if TYPE_CHECKING:
     from fineduck.teach.results import Agreement, Figures, Interval, Tuning
 
-WIDTH = 100
 _SKEWED = "These labels do not look like a random draw, so the ranges are wider. `fineduck review` draws fairly."
 
 

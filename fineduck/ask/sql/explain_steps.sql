@@ -42,8 +42,11 @@ select
         when steps.is_rescue then if(steps.value < thresholds.threshold and steps.needs_rescue, 'fails', 'not_reached')
         -- Only quality rules are tried on a document that is already out.
         when steps.is_after_removal and (not steps.is_rule or steps.stage = 'language') then 'not_reached'
-        when steps.is_cut and steps.removed_in in (select scorer from workspace.scorers where rescue_rule is not null)
-            and steps.stage <> steps.removed_in then 'not_reached'
+        when
+            steps.is_cut
+            and steps.removed_in in (select scorer from workspace.scorers where rescue_rule is not null)
+            and steps.stage <> steps.removed_in
+            then 'not_reached'
         when steps.is_cut and steps.removed_in not in (select scorer from workspace.scorers) then 'not_reached'
         when steps.metric is not null and steps.value is null then 'not_measured'
         else 'passes'
