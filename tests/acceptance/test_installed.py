@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests import kernels
 from tests.support import ROOT, need_extra
 
 
@@ -32,7 +33,9 @@ def listing(folder):
     return {path: path.lstat().st_mtime_ns for path in folder.rglob("*")}
 
 
-def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(venv, tmp_path):
+def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(
+    venv, tmp_path, full_size
+):
     home = tmp_path / 'the "new" user\'s home'
     home.mkdir()
     environment = {
@@ -40,6 +43,8 @@ def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(venv, 
         "PATH": f"{venv / 'bin'}{os.pathsep}{os.defpath}",
         "PYTHONPYCACHEPREFIX": str(tmp_path / "bytecode"),
     }
+    if not full_size:
+        kernels.lend(next(venv.glob("lib/*/site-packages")), home / ".cache/fineduck/kernels")
     before = listing(venv)
 
     def run(command, variables):

@@ -49,7 +49,8 @@ def cpu_seconds():
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def test_bombs_and_a_1_gb_line_under_a_2_gb_cap(tmp_path, full_size):
+@pytest.mark.long
+def test_bombs_and_a_1_gb_line_under_a_2_gb_cap(tmp_path):
     need(sys.platform == "linux", "the memory cap is Linux's")
     write_inputs(tmp_path / "inputs")
     start = cpu_seconds()
@@ -69,8 +70,7 @@ def test_bombs_and_a_1_gb_line_under_a_2_gb_cap(tmp_path, full_size):
         ("line.jsonl", "record_too_large"),
     ]
     print(f"Two 10 GiB bombs and a 1 GiB line: {seconds:.1f} CPU seconds for the whole ingest")
-    if full_size:  # a reduced run shares the machine with other tests
-        assert seconds < 45
+    assert seconds < 45
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,9 @@ def test_a_model_over_all_languages_carries_a_change_in_one_to_the_others(built_
             "line 4: it reads a table named 'verdict'",
         ),
         ("select 1,\n{{ fractoin(1, 2) }}", "line 2: 'fractoin' is undefined"),
-        ("select\n{{ var('least') }}", "line 2: Required var 'least'"),
+        pytest.param(
+            "select\n{{ var('least') }}", "line 2: Required var 'least'", marks=pytest.mark.long
+        ),
         (
             "select {{ url_host('url') }} as host,\n  wrds\nfrom {{ ref('signals') }}",
             "line 2: Binder Error",
@@ -82,7 +84,11 @@ def test_a_model_over_all_languages_carries_a_change_in_one_to_the_others(built_
             "cannot read domains, which comes after the rules",
         ),
         ("select host\nfrom {{ ref('broken') }}", "line 2: it reads 'broken', which leads back"),
-        ("{{ config(alias='other') }} select '' as host", "takes no alias"),
+        pytest.param(
+            "{{ config(alias='other') }} select '' as host",
+            "takes no alias",
+            marks=pytest.mark.long,
+        ),
         ("select host as domain from {{ ref('signals') }}", "has no column host"),
     ],
 )
