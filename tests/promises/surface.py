@@ -123,7 +123,7 @@ def answer_types():
     """The API names them under TYPE_CHECKING alone."""
     source = inspect.getsource(sys.modules[Corpus.__module__])
     names = {"pl": import_module("polars"), "pa": import_module("pyarrow")}
-    for line in source.partition("if TYPE_CHECKING:")[2].partition("PathLike =")[0].splitlines():
+    for line in source.partition("if TYPE_CHECKING:")[2].partition("class Corpus")[0].splitlines():
         exec(line.strip(), names)
     return names
 
