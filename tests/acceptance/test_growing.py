@@ -94,6 +94,7 @@ def files(folder):
     return {path.relative_to(folder): path.stat().st_mtime_ns for path in paths}
 
 
+@pytest.mark.long
 def test_a_then_b_gives_the_rows_of_both_and_reads_none_of_a_again(crawls, tmp_path):
     corpus = Corpus(new_workspace(tmp_path, crawls))
     corpus.run(crawls / "a")

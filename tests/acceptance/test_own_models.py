@@ -42,6 +42,7 @@ def test_a_rule_sees_only_its_languages_rows_of_a_model(built_copy, tmp_path):
     assert "Run `fineduck dbt`" in bare_dbt(built_copy, tmp_path, "run", succeeds=False)
 
 
+@pytest.mark.long
 def test_a_model_over_all_languages_carries_a_change_in_one_to_the_others(built_copy, tmp_path):
     add(
         built_copy,
