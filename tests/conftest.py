@@ -135,3 +135,11 @@ def peer():
     python = ROOT / ".venv-peer" / "bin" / "python"
     need(python.exists(), "datatrove is not installed; run `make peer`")
     return python
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.pages import chromium
+
+    with chromium() as launched:
+        yield launched

@@ -50,7 +50,7 @@ def docs(output: Path | None, port: int, workspace: str | None) -> None:
         click.echo(f"Docs: {output}")
         return
     with site.server(html, port) as server, suppress(KeyboardInterrupt):
-        click.echo(f"Docs: http://{site.LOOPBACK}:{server.server_port}/")
+        click.echo(f"Docs: {server.root}")
         note("Stop with Ctrl-C.")
         server.serve_forever()
 

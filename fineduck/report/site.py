@@ -2,14 +2,12 @@
 
 import re
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from fineduck.base.errors import FineduckError
+from fineduck.base.loopback import LoopbackServer, QuietHandler
 from fineduck.base.markup import content_policy, script_json
 
-LOOPBACK = "127.0.0.1"
 _GRAPH = Path(__file__).parent / "page" / "lineage.js"
 _PLACEHOLDER = re.compile(r'"(MANIFEST|CATALOG)\.JSON INLINE DATA"')
 _SCRIPT = re.compile(r"<script[^>]*>(.*?)</script>", re.DOTALL)
@@ -64,11 +62,11 @@ def assembled(shell: str, manifest: dict[str, Any], catalog: dict[str, Any]) -> 
     )
 
 
-def server(html: str, port: int) -> ThreadingHTTPServer:
+def server(html: str, port: int) -> LoopbackServer:
     """Return a server that knows this page and no file."""
     body = html.encode()
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(QuietHandler):
         def do_GET(self) -> None:
             if self.path.partition("?")[0] != "/":
                 self.send_error(HTTPStatus.NOT_FOUND)
@@ -79,12 +77,4 @@ def server(html: str, port: int) -> ThreadingHTTPServer:
             self.end_headers()
             self.wfile.write(body)
 
-        def log_message(self, format: str, *args: object) -> None:
-            pass
-
-    try:
-        return ThreadingHTTPServer((LOOPBACK, port), Handler)
-    except OSError as error:
-        raise FineduckError(
-            f"cannot serve on port {port}: {error.strerror}. Choose another with --port."
-        ) from None
+    return LoopbackServer(port, Handler)

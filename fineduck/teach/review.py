@@ -49,16 +49,12 @@ class Review:
             note(f"The documents are in {some(shown_in)}. Name your reviewer's with --language.")
         self.questions = Questions(self.pool, reviewer)
         self._identifier = identification.version_of(workspace)
-        self._row_of = {each: row for row, each in enumerate(self.pool["text_hash"])}
+        row_of = {each: row for row, each in enumerate(self.pool["text_hash"])}
         given = sorted(labels.read(workspace), key=lambda each: each.labelled_at)
-        given = [each for each in given if each.text_hash in self._row_of]
+        given = [each for each in given if each.text_hash in row_of]
         # By their rows, in the order in which they were given.
-        self._own = {
-            self._row_of[each.text_hash]: each for each in given if each.reviewer == reviewer
-        }
-        self._others = {
-            self._row_of[each.text_hash]: each for each in given if each.reviewer != reviewer
-        }
+        self._own = {row_of[each.text_hash]: each for each in given if each.reviewer == reviewer}
+        self._others = {row_of[each.text_hash]: each for each in given if each.reviewer != reviewer}
         self._asked: Question | None = None
 
     @property

@@ -4,17 +4,16 @@ import json
 import secrets
 import threading
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Literal
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from fineduck.base.errors import FineduckError
+from fineduck.base.loopback import LOOPBACK, LoopbackServer, QuietHandler
 from fineduck.teach import pages
 from fineduck.teach.review import Review
 from fineduck.workspace.labels import Answer
 
-LOOPBACK = "127.0.0.1"
 MOST_BYTES = 1000
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -38,22 +37,17 @@ class _Undo(BaseModel):
 _REQUEST: TypeAdapter[_Answer | _Undo] = TypeAdapter(_Answer | _Undo)
 
 
-class Server(ThreadingHTTPServer):
+class Server(LoopbackServer):
     def __init__(self, review: Review, port: int) -> None:
-        try:
-            super().__init__((LOOPBACK, port), _Handler)
-        except OSError as error:
-            raise FineduckError(
-                f"cannot serve on port {port}: {error.strerror}. Choose another with --port."
-            ) from None
+        super().__init__(port, _Handler)
         self.review, self.turn, self.page = review, threading.Lock(), pages.served()
         self.secret = secrets.token_urlsafe(18)
-        self.url = f"http://{LOOPBACK}:{self.server_port}/{self.secret}/"
+        self.url = f"{self.root}{self.secret}/"
         # Or the reviewer would wait for it after some answer.
         _ = review.questions.learner
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(QuietHandler):
     server: Server
     timeout = 30
 
@@ -120,6 +114,3 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
 from filelock import FileLock
 from pydantic import BaseModel, Field, NaiveDatetime, ValidationError
@@ -19,7 +19,6 @@ from fineduck.workspace import database, identification
 from fineduck.workspace.folder import Workspace
 
 Answer = Literal["keep", "drop", "wrong_language", "not_sure"]
-ANSWERS: tuple[Answer, ...] = get_args(Answer)
 
 
 class Label(BaseModel, frozen=True, strict=True):

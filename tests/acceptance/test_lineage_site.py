@@ -11,6 +11,7 @@ import pytest
 
 from fineduck import Corpus
 from fineduck.base.errors import FineduckError
+from fineduck.base.loopback import LOOPBACK
 from fineduck.config import project
 from fineduck.report import site
 from tests import pages
@@ -18,12 +19,6 @@ from tests.pages import visiting
 from tests.support import ROOT, cli
 
 GRAPH = "document.getElementById('cy')._cyreg.cy"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with pages.chromium() as launched:
-        yield launched
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +109,7 @@ def test_the_site_is_served_on_loopback_until_interrupted(browser, awkward):
 
 def test_a_taken_port_gets_a_remedy():
     with (
-        socket.create_server((site.LOOPBACK, 0)) as taken,
+        socket.create_server((LOOPBACK, 0)) as taken,
         pytest.raises(FineduckError, match="--port"),
     ):
         site.server("", taken.getsockname()[1])

@@ -23,12 +23,6 @@ PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with pages.chromium() as launched:
-        yield launched
-
-
-@pytest.fixture(scope="module")
 def awkward(once):
     return Corpus(once("awkward", pages.fill_awkward))
 
