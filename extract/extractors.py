@@ -23,6 +23,12 @@ class Facts(NamedTuple):
     page_robots: str | None = None
     page_licence: str | None = None
     extractor_confidence: float | None = None
+    header_robots: str | None = None
+    page_tdm_reservation: str | None = None
+    header_tdm_reservation: str | None = None
+    input_robots: str | None = None
+    licence_name: str | None = None
+    licence_place: str | None = None
 
 
 class Extracted(NamedTuple):

@@ -1,14 +1,11 @@
-"""Options that several commands share, and the settings that they stand for."""
+"""Options that several commands share."""
 
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from fineduck.base.errors import FineduckError
-from fineduck.base.messages import note
 
 if TYPE_CHECKING:
     from fineduck.api import Corpus
@@ -128,6 +125,34 @@ deciding = together(
         help="Remove documents that overlap this benchmark's items; repeatable. `none` undoes it.",
     ),
     click.option(
+        "--opt-outs/--no-opt-outs",
+        default=None,
+        help="Remove pages whose owners have opted out.  [default: on with our recipe]",
+    ),
+    click.option(
+        "--robots",
+        multiple=True,
+        metavar="PATH",
+        help="Add robots.txt files: an archive, a folder or a dump; repeatable. `none` undoes it.",
+    ),
+    click.option(
+        "--only-open-licences/--any-licence",
+        default=None,
+        help="Keep just the documents that declare an open licence.",
+    ),
+    click.option(
+        "--prefer",
+        multiple=True,
+        metavar="INPUT_OR_DUMP",
+        help="Its documents survive their duplicates; repeatable, best first. `none` undoes it.",
+    ),
+    click.option(
+        "--word-list",
+        multiple=True,
+        metavar="NAME=FILE",
+        help="Count these words in each text, as a column for rules; repeatable.",
+    ),
+    click.option(
         "--lid",
         metavar="MODEL",
         help="Language ID: builtin, py3langid, glotlid, input or a fastText file.  [default: builtin]",
@@ -229,6 +254,22 @@ exporting = together(
         metavar="NAME",
         help="Add token_count by this hub model or tokenizer.json, or `none`.",
     ),
+    click.option(
+        "--keep-column",
+        multiple=True,
+        metavar="NAME",
+        help="Also export this column of the inputs or of `signals`; repeatable. `none` undoes it.",
+    ),
+    click.option(
+        "--wider-masking/--no-wider-masking",
+        default=None,
+        help="Also mask phone, IBAN and card numbers, and URLs.  [default: on with our recipe]",
+    ),
+    click.option("--title", metavar="TEXT", help="The corpus's name, for its card."),
+    click.option("--licence", "--license", metavar="NAME", help="Its licence, such as odc-by."),
+    click.option("--author", multiple=True, metavar="NAME", help="Who made it; repeatable."),
+    click.option("--contact", metavar="ADDRESS", help="Where to ask for a takedown."),
+    click.option("--card-text", metavar="FILE", help="Markdown of your own for the card."),
 )
 
 
@@ -259,90 +300,3 @@ def pairs(values: tuple[str, ...], option: str, example: str) -> dict[str, str]:
         if found.setdefault(name, rest) != rest:
             raise FineduckError(f"{option} gives {name} two values. Keep one.")
     return found
-
-
-def _path(value: str, *keywords: str) -> str | None:
-    """Settings outlive the folder that a command ran in."""
-    if value.lower() == "none":
-        return None
-    if value.lower() in keywords:
-        return value.lower()
-    return value if "://" in value else os.path.abspath(os.path.expanduser(value))
-
-
-def _within(path: str | None, folder: Path) -> str | None:
-    """A file inside the workspace moves with it."""
-    return (
-        str(Path(path).relative_to(folder)) if path and Path(path).is_relative_to(folder) else path
-    )
-
-
-def _lessons(values: tuple[str, ...], workspace: "Workspace") -> dict[str, list[str] | None] | None:
-    """A path is added to the language's earlier ones, unless `none` has dropped them."""
-    from fineduck.config import languages
-
-    paths = dict(workspace.settings.learn_language)
-    for value in values:
-        name, _, path = (part.strip() for part in value.partition("="))
-        if value.lower() == "none":
-            paths = {label: [] for label in paths}
-        elif not (name and path):
-            raise FineduckError(
-                f"cannot read --learn-language {value}. Write it like run_Latn=kirundi.txt."
-            )
-        elif place := _within(_path(path), workspace.folder):
-            label = languages.resolve(name)
-            paths[label] = list(dict.fromkeys([*paths.get(label, []), place]))
-        elif (label := languages.resolve(name, paths)) in paths:
-            paths[label] = []
-        else:
-            note(f"Warning: {label} was not learned, so there is nothing to forget.")
-    return {label: own or None for label, own in paths.items()} if any(paths.values()) else None
-
-
-def settings(options: Options) -> dict[str, Any]:
-    """Return the changes to `fineduck.toml` that the given options stand for."""
-    from fineduck.config import languages
-    from fineduck.workspace.folder import Workspace
-
-    given = {name: value for name, value in options.items() if value not in (None, ())}
-    plain = ("recipe", "extractor", "archived_pdfs", "date_order")
-    changes = {name: given[name] for name in plain if name in given}
-    changes["columns"] = {
-        name: given[f"{name}_column"] for name in COLUMNS if f"{name}_column" in given
-    }
-    export = changes["export"] = {
-        name: given[name]
-        for name in ("file_format", "rehydrate", "removed", "configs")
-        if name in given
-    }
-    if "output" in given:
-        export["output"] = _path(given["output"])
-    if name := given.get("subword_tokenizer"):
-        export["subword_tokenizer"] = (
-            _path(name) if name == "none" or os.path.exists(name) else name
-        )
-    if "lid" in given:
-        changes["lid"] = _path(given["lid"], "builtin", "py3langid", "glotlid", "input")
-    if values := given.get("learn_language"):
-        changes["learn_language"] = _lessons(values, Workspace(options["workspace"]))
-    if "published" in given:
-        changes["published"] = _path(given["published"], "fetch")
-    if "frozen" in given:
-        changes["frozen"] = _within(_path(given["frozen"]), Workspace(options["workspace"]).folder)
-    if names := given.get("only_language"):
-        changes["only_language"] = (
-            None if names == ("all",) else [languages.resolve(name) for name in names]
-        )
-    if paths := given.get("blocklist"):
-        # Added, not swapped in: a takedown list must not unblock everything else.
-        known = Workspace(options["workspace"]).settings.blocklist
-        changes["blocklist"] = list(dict.fromkeys([*known, *filter(None, map(_path, paths))]))
-    if names := given.get("blocklist_category"):
-        changes["blocklist_categories"] = [part for name in names for part in name.split(",")]
-    if paths := given.get("decontaminate"):
-        known = Workspace(options["workspace"]).settings.decontaminate
-        added = [*known, *map(_path, paths)]
-        kept = added[added.index(None) :] if None in added else added
-        changes["decontaminate"] = list(dict.fromkeys(filter(None, kept))) or None
-    return changes

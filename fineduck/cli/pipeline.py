@@ -6,13 +6,13 @@ import click
 
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, shown
-from fineduck.cli import options
+from fineduck.cli import changes, options
 from fineduck.cli.options import Options
 
 
 def _reading(given: Options) -> dict[str, Any]:
     passed = ("references", "dump", "max_files", "use_index", "encoding", "split_text", "quotes")
-    return {name: given[name] for name in passed} | {"settings": options.settings(given)}
+    return {name: given[name] for name in passed} | {"settings": changes.settings(given)}
 
 
 def _print_outcome(given: Options, location: str) -> None:
@@ -89,7 +89,7 @@ def build(**given: Any) -> None:
     from fineduck.cli import summary
 
     corpus = options.corpus(given)
-    corpus.build(given["languages"], settings=options.settings(given))
+    corpus.build(given["languages"], settings=changes.settings(given))
     summary.print_funnel(corpus.folder, given["languages"])
 
 
@@ -101,7 +101,7 @@ def export(**given: Any) -> None:
     """Write the corpus in FineWeb2's layout, building first what is outdated."""
     corpus = options.corpus(given)
     location = corpus.export(
-        given["languages"], settings=options.settings(given), take_over=given["take_over"]
+        given["languages"], settings=changes.settings(given), take_over=given["take_over"]
     )
     click.echo(shown(f"Corpus: {location}"))
     if (report := options.opened(given).report).exists():

@@ -104,6 +104,21 @@ class Export(Section):
     subword_tokenizer: str | None = Field(
         None, description="A hub name or `tokenizer.json`, for a `token_count` column."
     )
+    keep_columns: Names = Field([], description="Columns of the inputs or of `signals` to export.")
+    wider_masking: bool | None = Field(
+        None,
+        description="Also mask phone, IBAN and card numbers, and addresses in `url`; on with our recipe.",
+    )
+
+
+class Card(Section):
+    title: str | None = Field(None, description="The corpus's name.")
+    licence: str | None = Field(
+        None, description="Its licence as the hub names it, such as odc-by."
+    )
+    authors: Names = Field([], description="Who made it.")
+    contact: str | None = Field(None, description="An e-mail address or URL for takedown requests.")
+    text: str | None = Field(None, description="A Markdown file with your own part of the card.")
 
 
 class LanguageSettings(Section):
@@ -145,6 +160,11 @@ class Settings(Section):
         [], description="The categories to take from a UT1 folder, or `all`; `adult` by default."
     )
     store_blocked: bool = Field(True, description="If false, ingest does not store blocked pages.")
+    robots: Names = Field([], description="Archives and folders of robots.txt files, for opt-outs.")
+    prefer: Names = Field([], description="Inputs and dumps whose duplicates survive, best first.")
+    word_lists: dict[str, str] = Field(
+        {}, description="Files of words, by the names that rules use."
+    )
     decontaminate: Names = Field([], description="Benchmark files and folders to keep out.")
     overlap_words: int = Field(
         13, ge=1, le=100, description="A shared run of this many words overlaps a benchmark item."
@@ -162,6 +182,7 @@ class Settings(Section):
     methods: Methods = Field(default_factory=Methods)
     rehydration: Rehydration = Field(default_factory=Rehydration)
     export: Export = Field(default_factory=Export)
+    card: Card = Field(default_factory=Card)
     languages: dict[str, LanguageSettings] = Field({})
 
     def of(self, language: str) -> LanguageSettings:
@@ -170,6 +191,10 @@ class Settings(Section):
     def recipe_of(self, language: str) -> str:
         is_fineweb = (self.recipe, language) == ("fineweb2", "eng_Latn")
         return self.of(language).recipe or ("fineweb" if is_fineweb else self.recipe)
+
+    def masks_widely(self, language: str) -> bool:
+        chosen = self.export.wider_masking
+        return self.recipe_of(language) == OUR_RECIPE if chosen is None else chosen
 
     def recipes(self) -> set[str]:
         return {self.recipe, *(own.recipe for own in self.languages.values() if own.recipe)}

@@ -22,6 +22,7 @@ class Outcome(NamedTuple):
     reason: str | None = None
     truncated: bool = False
     facts: Facts = Facts()
+    site_file: str | None = None
 
 
 @dataclass(frozen=True)

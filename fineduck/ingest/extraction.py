@@ -11,6 +11,7 @@ from functools import partial
 import pyarrow as pa
 import xxhash
 
+from extract import site_files
 from extract.files import printable
 from extract.records import Record
 from fineduck.base import storage
@@ -49,8 +50,8 @@ _ADVICE = {
     "garbled_text": "If a file is in another encoding, name that with --encoding. ",
     "text_too_long": "If a text file holds many texts, part them with --split-text. ",
 }
-_DECODING_HEADERS = re.compile(
-    rb"^(?:HTTP/|content-(?:type|length)|(?:content|transfer)-encoding).*",
+_TELLING_HEADERS = re.compile(
+    rb"^(?:HTTP/|content-(?:type|length)|(?:content|transfer)-encoding|x-robots-tag|tdm-|link).*",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -123,6 +124,8 @@ class Extraction:
             slot = _Slot()
             if record.skip_reason:
                 slot.outcome = Outcome(reason=record.skip_reason)
+            elif found := site_files.read(record):
+                slot.outcome = Outcome(reason=found.kind, site_file=found.text)
             elif not needs_parsing(record) and not self._plan.only_language:
                 plain.append((record, slot))
             elif (shared := self._shared_slot(record, slot)) is slot:
@@ -148,7 +151,7 @@ class Extraction:
                 record.content_type,
                 record.language,
                 record.truncated,
-                _DECODING_HEADERS.findall(head),
+                _TELLING_HEADERS.findall(head),
             )
         )
         slot = self._pages.setdefault(xxhash.xxh3_128_digest(body) + reading.encode(), slot)
@@ -214,23 +217,23 @@ def _tables(
 ) -> tuple[pa.Table, pa.Table]:
     documents, skipped = [], []
     source = printable(entry.name)
-    for index, (record, (text, reason, truncated, facts)) in enumerate(gathered):
+    for index, (record, (text, reason, truncated, facts, site_file)) in enumerate(gathered):
         row: dict[str, object] = {
             "file_path": record.file_path or source,
             "source": source,
             "position": record.position,
             "id": record.id,
             "url": record.url,
+            "date": record.date,
         }
         if text is None:
-            skipped.append(row | {"reason": reason})
+            skipped.append(row | {"reason": reason, "site_file": site_file})
             continue
         key = xxhash.xxh3_128_hexdigest(f"{digest} {index}".encode())
         row.update(
             doc_key=bytes.fromhex(key),
             id=record.id or str(uuid.UUID(key)),
             text=cut_notes(text) if entry.corpus == "reference" else text,
-            date=record.date,
             dump=record.dump,
             declared_language=record.language,
             truncated=truncated,

@@ -45,7 +45,7 @@ models:
       - {name: script, data_type: varchar, description: The script of most of the text.}
       - name: page_title
         data_type: varchar
-        description: "The page's title. This and the next four are null but for pages that `--extractor builtin` read."
+        description: "The page's title. It, `page_language` and `extractor_confidence` need `--extractor builtin`."
       - name: page_language
         data_type: varchar
         description: "The language that the page declares, as it spells it, such as pt-BR."
@@ -58,6 +58,24 @@ models:
       - name: extractor_confidence
         data_type: double
         description: "The extractor's own estimate, from 0 to 1, of how well it found the main text."
+      - name: header_robots
+        data_type: varchar
+        description: "What its X-Robots-Tag headers say, in lower case, each header on a line."
+      - name: page_tdm_reservation
+        data_type: varchar
+        description: "Its tdm-reservation meta tag: 1 reserves text and data mining, and 0 does not."
+      - name: header_tdm_reservation
+        data_type: varchar
+        description: "Its tdm-reservation header, likewise."
+      - name: input_robots
+        data_type: varchar
+        description: "The input's `robotstxt` column, as in HPLT: allowed or disallowed."
+      - name: licence_name
+        data_type: varchar
+        description: "The licence that it declares for itself, by a standard name such as CC-BY-SA-4.0."
+      - name: licence_place
+        data_type: varchar
+        description: "Where that licence was found."
       - {name: host, data_type: varchar, description: "The URL's host, without www."}
       - {name: stopword_hits, data_type: bigint, description: Distinct stopwords in the text; null without a list.}
       - name: wordlist_hits

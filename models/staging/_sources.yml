@@ -21,7 +21,7 @@ sources:
           - &page_title
             name: page_title
             data_type: varchar
-            description: "The page's title. This and the next four are null but for pages that `--extractor builtin` read."
+            description: "The page's title. It, `page_language` and `extractor_confidence` need `--extractor builtin`."
           - &page_language
             name: page_language
             data_type: varchar
@@ -38,6 +38,33 @@ sources:
             name: extractor_confidence
             data_type: double
             description: "The extractor's own estimate, from 0 to 1, of how well it found the main text."
+          - &header_robots
+            name: header_robots
+            data_type: varchar
+            description: "What its X-Robots-Tag headers say, in lower case, each header on a line."
+          - &page_tdm_reservation
+            name: page_tdm_reservation
+            data_type: varchar
+            description: "Its tdm-reservation meta tag: 1 reserves text and data mining, and 0 does not."
+          - &header_tdm_reservation
+            name: header_tdm_reservation
+            data_type: varchar
+            description: "Its tdm-reservation header, likewise."
+          - &input_robots
+            name: input_robots
+            data_type: varchar
+            description: "The input's `robotstxt` column, as in HPLT: allowed or disallowed."
+          - &licence_name
+            name: licence_name
+            data_type: varchar
+            description: "The licence that it declares for itself, by a standard name such as CC-BY-SA-4.0."
+          - &licence_place
+            name: licence_place
+            data_type: varchar
+            description: "Where that licence was found."
+          - name: input_columns
+            data_type: varchar
+            description: "The input's other columns, as a JSON object."
 
       - name: skipped_records
         description: "Parquet under documents/skipped/, one row per record that gave no document."
@@ -48,6 +75,8 @@ sources:
           - {name: id, data_type: varchar, description: "The record's own id, if any."}
           - {name: url, data_type: varchar, description: "The page's address, if known."}
           - {name: reason, data_type: varchar, description: Why it gave no document.}
+          - {name: date, data_type: timestamp, description: "When it was fetched, in UTC."}
+          - {name: site_file, data_type: varchar, description: "The text of a robots.txt or tdmrep.json."}
 
       - name: signals
         description: "Parquet under signals/, one row per document of the crawl."
@@ -104,6 +133,12 @@ sources:
           - *page_robots
           - *page_licence
           - *extractor_confidence
+          - *header_robots
+          - *page_tdm_reservation
+          - *header_tdm_reservation
+          - *input_robots
+          - *licence_name
+          - *licence_place
 
       - name: vocabulary
         description: "Parquet under signals/words/, one row per shard and common word."

@@ -15,7 +15,7 @@ import click
 
 import fineduck
 from fineduck import Corpus
-from fineduck.cli import main, options
+from fineduck.cli import changes, main
 from fineduck.config.seeds import packaged
 from fineduck.config.settings import Settings
 
@@ -68,7 +68,7 @@ def flat(name, value):
 def remembered():
     """What each option means, as the setting that it changes."""
     given = main.commands["run"].make_context("run", REMEMBERED.split()).params
-    yield from flat("option sets", options.settings(given))
+    yield from flat("option sets", changes.settings(given))
 
 
 def settings():

@@ -180,14 +180,17 @@ def widen_tables(workspace: Workspace) -> None:
 
 
 def mark_cut_pages(workspace: Workspace) -> None:
-    """Format 1 did not note which pages were cut, nor their titles and marks, so these stay unknown."""
-    folders = (workspace.documents, workspace.documents / "reference")
+    """Format 1 did not note which pages were cut, nor their marks and columns, so these stay unknown."""
+    folders = [
+        workspace.documents / name for name in ("", "reference", "skipped", "reference/skipped")
+    ]
     paths = [path for folder in folders for path in sorted(folder.glob("*.parquet"))]
     with progress("Migrating", len(paths)) as report:
         for done, path in enumerate(paths, 1):
             with _unless_damaged():
-                if "truncated" not in pq.read_schema(path).names:
-                    new = shard_files.conformed([pq.ParquetFile(path).read()], "documents")
+                source = "skipped_records" if path.parent.name == "skipped" else "documents"
+                if pq.read_schema(path).names != list(project.source_types(source)):
+                    new = shard_files.conformed([pq.ParquetFile(path).read()], source)
                     # `start_ledger` records it, unless no input claims it.
                     with storage.replacing(path) as temporary:
                         shard_files.write_unrecorded(new, temporary, 1024)
