@@ -1,12 +1,13 @@
 """The last touches to a kept text. Most texts need none, so each repair looks before it acts."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
 import ftfy
 import polars as pl
 import pyarrow as pa
 
-from udfs.masking import MAY_HOLD_ADDRESS, mask_addresses
+from udfs.masking import KINDS, MAY_HOLD_ADDRESS, mask_addresses
 from udfs.mojibake import SUSPECT
 
 _ENCODING_REPAIRS = ftfy.TextFixerConfig(
@@ -28,6 +29,28 @@ def finish(texts: pa.Array) -> pa.Array:
     series = _apply(pl.Series(texts), _MAY_NEED_REPAIR, _repair_encoding)
     series = _apply(series, MAY_HOLD_ADDRESS, mask_addresses)
     return series.str.replace_all(_TABLE_RULES, "").to_arrow()
+
+
+def finish_documents(
+    texts: pa.Array, urls: pa.Array, languages: pa.Array, wider: pa.Array
+) -> pa.Array:
+    """Return each document's finished text and URL, and how much of each kind was masked."""
+    counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    series = _apply(pl.Series(texts), _MAY_NEED_REPAIR, _repair_encoding)
+    places = series.str.contains(MAY_HOLD_ADDRESS).arg_true()
+    masked = [mask_addresses(series[row], counts[row]) for row in places]
+    series = series.scatter(places, pl.Series(masked, dtype=pl.String))
+    tallies = [
+        pa.array([counts[row][kind] for row in range(len(texts))], pa.int64()) for kind in KINDS
+    ]
+    return pa.StructArray.from_arrays(
+        [
+            series.str.replace_all(_TABLE_RULES, "").to_arrow(),
+            urls,
+            pa.StructArray.from_arrays(tallies, KINDS),
+        ],
+        ["text", "url", "masked"],
+    )
 
 
 def _repair_encoding(text: str) -> str:

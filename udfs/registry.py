@@ -9,11 +9,12 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
-from duckdb.func import PythonUDFType
+from duckdb.func import FunctionNullHandling, PythonUDFType
 
 from udfs import tokenizers
 from udfs.banding import Banding
 from udfs.identifiers import Lessons
+from udfs.masking import KINDS
 from udfs.metrics import METRICS
 
 SIGNATURES = {
@@ -22,6 +23,7 @@ SIGNATURES = {
     "minhash_bands": "minhash_bands(text, language) -> band hashes; sharing one links two texts",
     "identify_language": "identify_language(text) -> a struct of language and language_score",
     "finish": "finish(text) -> the text as exported: repaired, with addresses masked",
+    "finish_document": "finish_document(text, url, language, wider) -> a struct of text, url and masked",
 }
 # DuckDB calls from several threads, and tokenizers keep state.
 _ONE_AT_A_TIME = threading.Lock()
@@ -67,6 +69,11 @@ def register(connection: duckdb.DuckDBPyConnection, choices: Choices) -> None:
 
         return finish(texts.combine_chunks())
 
+    def finish_document(*columns: pa.ChunkedArray) -> pa.Array:
+        from udfs.finishing import finish_documents
+
+        return finish_documents(*(column.combine_chunks() for column in columns))
+
     metric_types = {metric.name: str(metric.kind) for metric in METRICS}
     identity = duckdb.struct_type({"language": "varchar", "language_score": "double"})
     functions: list[tuple[str, Callable[..., pa.Array], int, Any]] = [
@@ -80,6 +87,16 @@ def register(connection: duckdb.DuckDBPyConnection, choices: Choices) -> None:
         connection.create_function(
             name, function, ["varchar"] * arguments, result, type=PythonUDFType.ARROW
         )
+    counts = duckdb.struct_type(dict.fromkeys(KINDS, "bigint"))
+    connection.create_function(
+        "finish_document",
+        finish_document,
+        ["varchar", "varchar", "varchar", "boolean"],
+        duckdb.struct_type({"text": "varchar", "url": "varchar", "masked": counts}),
+        type=PythonUDFType.ARROW,
+        # By default, a document without a URL would lose its text.
+        null_handling=FunctionNullHandling.SPECIAL,
+    )
 
 
 def _by_language(

@@ -2,6 +2,8 @@
 
 import ipaddress
 import re
+from collections import Counter
+from collections.abc import Callable
 
 EMAIL = "email@example.com"
 IPV4 = "192.0.2.1"
@@ -46,10 +48,22 @@ _CALLED_ADDRESS = re.compile(
 _CALLED_NUMBER = re.compile(r"(?:version|versi[oó]n?|ver\.|версия|版本|§)\s?:?\s?$", re.IGNORECASE)
 
 
-def mask_addresses(text: str) -> str:
+def mask_addresses(text: str, counts: Counter[str] | None = None) -> str:
+    """Add to `counts`, by kind, the addresses that were changed."""
+
+    def counted(kind: str, mask: Callable[[re.Match[str]], str]) -> Callable[[re.Match[str]], str]:
+        def replace(match: re.Match[str]) -> str:
+            masked = mask(match)
+            if counts is not None and masked != match[0]:
+                counts[kind] += 1
+            return masked
+
+        return replace
+
     if "@" in text:
-        text = _EMAIL.sub(_masked_email, text)
-    return _IPV6.sub(_masked_ipv6, _IPV4.sub(_masked_ipv4, text))
+        text = _EMAIL.sub(counted("emails", _masked_email), text)
+    text = _IPV4.sub(counted("ip_addresses", _masked_ipv4), text)
+    return _IPV6.sub(counted("ip_addresses", _masked_ipv6), text)
 
 
 def _masked_email(match: re.Match[str]) -> str:

@@ -1,0 +1,7 @@
+"""Personal data, replaced by values that are reserved for documentation."""
+
+from udfs.masking.addresses import EMAIL, IPV4, IPV6, MAY_HOLD_ADDRESS, mask_addresses
+
+__all__ = ["EMAIL", "IPV4", "IPV6", "KINDS", "MAY_HOLD_ADDRESS", "mask_addresses"]
+
+KINDS = ("emails", "ip_addresses", "phones", "ibans", "cards")
