@@ -69,9 +69,15 @@ def register(connection: duckdb.DuckDBPyConnection, choices: Choices) -> None:
 
         return finish(texts.combine_chunks())
 
-    def finish_document(*columns: pa.ChunkedArray) -> pa.Array:
+    def finish_document(
+        texts: pa.ChunkedArray,
+        urls: pa.ChunkedArray,
+        languages: pa.ChunkedArray,
+        wider: pa.ChunkedArray,
+    ) -> pa.Array:
         from udfs.finishing import finish_documents
 
+        columns = (texts, urls, languages, wider)
         return finish_documents(*(column.combine_chunks() for column in columns))
 
     metric_types = {metric.name: str(metric.kind) for metric in METRICS}
