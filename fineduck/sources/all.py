@@ -12,6 +12,7 @@ from fineduck.sources import (
     published,
     scores,
     settings,
+    site_rules,
 )
 from fineduck.sources.source import Rows, Source
 from fineduck.workspace import database, warehouse
@@ -28,6 +29,7 @@ SOURCES: list[type[Source]] = [
     blocklist.Blocklist,
     frozen.FrozenValues,
     benchmarks.Benchmarks,
+    site_rules.SiteRules,
     published.Published,
     scores.Scores,
     scores.Rescuers,

@@ -28,7 +28,8 @@ KINDS = {
     "documents": rf"documents/(reference/)?(skipped/)?{_SHARD}",
     "signals": rf"signals/(reference/)?(words/)?{_SHARD}",
     "scores": r"signals/scores/\w+/\w+/\w+/[\w-]+\.parquet",
-    "overlaps": rf"signals/benchmarks/\w+/({_SHARD}|index\.npz|items\.parquet|summary\.json)",
+    "overlaps": rf"signals/benchmarks/\w+/({_SHARD}|index\.npz|items\.parquet|summary\.json)"
+    rf"|signals/word_lists/\w+/{_SHARD}",
     "table": rf"tables/[^/]+/({tables.PARTITION.pattern}|_model\.json)",
     "cache": r"tables/(built|own|cuts)\.json|\.state/blocklist-\w+\.parquet",
     "warehouse": r"warehouse\.duckdb",

@@ -1,0 +1,1 @@
+"""Applies robots.txt and tdmrep.json to the documents."""
