@@ -8,6 +8,7 @@ from typing import Any
 from fineduck.ablate.sampling import Sample
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note, some
+from fineduck.printing.ablations import ablation_lines
 from fineduck.workspace import ablations as store
 from fineduck.workspace import database, warehouse
 from fineduck.workspace.database import Connection
@@ -55,6 +56,9 @@ class Ablation:
     samples: list[Sample]
     tasks: list[Criteria]
     ranks: list[Rank]
+
+    def __repr__(self) -> str:
+        return "\n".join(ablation_lines(self))
 
 
 def rank(

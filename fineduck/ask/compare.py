@@ -8,6 +8,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.base.sql_files import SqlFiles
 from fineduck.config import checks, conditions, languages
+from fineduck.printing.questions import comparison_lines
 from fineduck.sources import stamps
 from fineduck.workspace import database, query, warehouse
 from fineduck.workspace.folder import Workspace
@@ -47,6 +48,9 @@ class Comparison:
     shared_documents: int
     sample: int
     metrics: list[Difference]
+
+    def __repr__(self) -> str:
+        return "\n".join(comparison_lines(self))
 
 
 def compare(workspace: Workspace, good: str, bad: str | None, names: Collection[str]) -> Comparison:

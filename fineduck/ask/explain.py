@@ -9,6 +9,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.base.sql_files import SqlFiles
 from fineduck.config import project
+from fineduck.printing.explanations import explanation_lines
 from fineduck.sources import stamps
 from fineduck.workspace import database, query, warehouse
 from fineduck.workspace.database import Connection
@@ -115,6 +116,9 @@ class Document:
     rescued_by: str | None
     labels: list[Opinion]
 
+    def __repr__(self) -> str:
+        return "\n".join(explanation_lines([self]))
+
 
 @dataclass(frozen=True)
 class SkippedRecord:
@@ -125,6 +129,9 @@ class SkippedRecord:
     source: str
     position: int
     reason: str
+
+    def __repr__(self) -> str:
+        return "\n".join(explanation_lines([self]))
 
 
 def explain(workspace: Workspace, wanted: str, limit: int) -> list[Document | SkippedRecord]:

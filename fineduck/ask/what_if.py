@@ -9,6 +9,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import some
 from fineduck.base.sql_files import SqlFiles
 from fineduck.config import project
+from fineduck.printing.questions import prediction_lines
 from fineduck.sources import all as sources
 from fineduck.sources import stamps
 from fineduck.sources.settings import Choices
@@ -98,6 +99,9 @@ class Prediction:
     domains: list[Domain]
     examples: list[Example]
     models: list[str]
+
+    def __repr__(self) -> str:
+        return "\n".join(prediction_lines(self))
 
 
 def _require_built(workspace: Workspace, labels: list[str], conditions: Iterable[str]) -> None:

@@ -2,16 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import astuple, fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from fineduck.base.errors import FineduckError
 from fineduck.cli import options
-
-if TYPE_CHECKING:
-    from fineduck.ablate.ranking import Ablation
 
 _FOR_SCORES = {"languages", "name", "scores", "baselines", "output_format"}
 _MACHINE = {"workspace", "workers", "memory_limit"}
@@ -105,7 +102,7 @@ def ablate(**given: Any) -> None:
     Each variant is sampled to the same number of tokens, with the evaluation text kept out.
     """
     from fineduck.base.messages import note
-    from fineduck.cli import answers
+    from fineduck.cli import printing
 
     corpus = options.corpus(given)
     language, *others = given["languages"] or [None]
@@ -132,7 +129,7 @@ def ablate(**given: Any) -> None:
             ),
             train=not given["no_train"],
         )
-    answers.show(found, given["output_format"], _print_ablation)
+    printing.print_answer(found, given["output_format"])
     if found.samples:
         note(f"Variants: {corpus.folder / 'ablations' / found.name}")
     if found.tasks:
@@ -149,61 +146,6 @@ def _thresholds(values: tuple[str, ...]) -> dict[str, dict[str, str]]:
     return {
         name: options.pairs(tuple(changes), "--set", example) for name, changes in grouped.items()
     }
-
-
-def _print_ablation(found: "Ablation") -> None:
-    from fineduck.cli.printing import Figure, print_rows
-
-    def fixed(value: float | None, digits: int) -> Figure:
-        return Figure("" if value is None else f"{value:.{digits}f}")
-
-    if found.samples:
-        print_rows(
-            ["variant", "seed", "documents", "kept out", "tokens"],
-            [astuple(sample)[:5] for sample in found.samples],
-        )
-    if not found.tasks:
-        return
-    print("\n" * bool(found.samples), end="")
-    print_rows(
-        ["task", "monotonicity", "signal to noise", "non-randomness", "ordering", "outcome"],
-        [
-            [
-                task.task,
-                fixed(task.monotonicity, 2),
-                fixed(task.signal_to_noise, 1),
-                fixed(task.non_randomness, 1),
-                fixed(task.ordering_consistency, 2),
-                "selected" if task.is_selected else f"rejected: {', '.join(task.rejected_for)}",
-            ]
-            for task in found.tasks
-        ],
-    )
-    print()
-    # The tasks that the aggregate sums up are in the report.
-    has_aggregate = any(row.task == "aggregate" for row in found.ranks)
-    shown = [
-        row
-        for row in found.ranks
-        if not has_aggregate or row.task in {"aggregate", "bits_per_byte"}
-    ]
-    print_rows(
-        ["task", "rank", "variant", "step", "score", "deviation", "within the noise of"],
-        [
-            [
-                row.task,
-                row.rank,
-                row.model,
-                row.step,
-                fixed(row.score, 4),
-                fixed(row.deviation, 4),
-                "unknown with one seed"
-                if row.within_noise_of is None
-                else ", ".join(row.within_noise_of) or "none",
-            ]
-            for row in shown
-        ],
-    )
 
 
 @click.command()

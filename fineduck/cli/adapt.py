@@ -47,20 +47,15 @@ def known_languages(**given: Any) -> None:
 
     A blank F1 means that the language has no such test. The workspace's learned languages are included.
     """
-    from dataclasses import asdict
+    from dataclasses import astuple
 
     from fineduck.cli import printing
+    from fineduck.printing.lists import cells
 
-    rows = [asdict(each) for each in options.corpus(given).known_languages(given["names"])]
-    if given["output_format"] != "json":
-        rows = [
-            {
-                key: " ".join(value) if isinstance(value, list) else "" if value is None else value
-                for key, value in row.items()
-            }
-            for row in rows
-        ]
-    printing.print_rows(list(rows[0]), [list(row.values()) for row in rows], given["output_format"])
+    found = options.corpus(given).known_languages(given["names"])
+    columns, rows = cells(found)
+    is_json = given["output_format"] == "json"
+    printing.print_rows(columns, map(astuple, found) if is_json else rows, given["output_format"])
 
 
 @click.command("train-lid")
@@ -118,7 +113,7 @@ def freeze(**given: Any) -> None:
         return
     found = corpus.freeze_diff(given["file"], languages=given["languages"])
     if not found:
-        note("A fresh derivation gives the frozen values.")
+        note(str(found))
     if found or given["output_format"] != "table":
         types = dict.fromkeys(["language", "kind", "name"], pa.string())
         schema = pa.schema(types | dict.fromkeys(["frozen", "fresh"], pa.float64()))

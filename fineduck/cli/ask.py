@@ -60,10 +60,10 @@ def explain(**given: Any) -> None:
 
     Name it by its id, its URL, its doc_key, or FILE:POSITION in its input.
     """
-    from fineduck.cli import answers, explanations
+    from fineduck.cli import printing
 
     found = options.corpus(given).explain(given["name"], limit=given["limit"])
-    answers.show(found, given["output_format"], explanations.print_explanations)
+    printing.print_answer(found, given["output_format"])
 
 
 @click.command("what-if")
@@ -103,7 +103,7 @@ def explain(**given: Any) -> None:
 def what_if(**given: Any) -> None:
     """Show what a changed threshold, a new rule or another recipe would keep and remove."""
     from fineduck.base.messages import note
-    from fineduck.cli import answers
+    from fineduck.cli import printing
 
     prediction = options.corpus(given).what_if(
         options.pairs(given["thresholds"], "--set", "list_ratio=0.2"),
@@ -113,7 +113,7 @@ def what_if(**given: Any) -> None:
         save=given["save"],
         recipe=given["recipe"],
     )
-    answers.show(prediction, given["output_format"], answers.print_prediction)
+    printing.print_answer(prediction, given["output_format"])
     commands = "`fineduck run`" if given["recipe"] else "`fineduck build` or `export`"
     note(
         f"Saved in fineduck.toml. The next {commands} applies it."
@@ -132,10 +132,10 @@ def compare(**given: Any) -> None:
     GOOD and BAD are SQL conditions on the columns of `signals` and `verdicts`. Without BAD,
     it is every other document. Each metric gets the cut that parts the two sets best.
     """
-    from fineduck.cli import answers
+    from fineduck.cli import printing
 
     found = options.corpus(given).compare(given["good"], given["bad"], languages=given["languages"])
-    answers.show(found, given["output_format"], answers.print_comparison)
+    printing.print_answer(found, given["output_format"])
 
 
 @click.command()
@@ -146,10 +146,10 @@ def compare(**given: Any) -> None:
 @options.together(options.answer_format, options.workspace)
 def lineage(**given: Any) -> None:
     """Trace a column through the models to its sources and seeds."""
-    from fineduck.cli import answers
+    from fineduck.cli import printing
 
     found = options.corpus(given).lineage(given["column"], with_conditions=given["with_conditions"])
-    answers.show(found, given["output_format"], answers.print_lineage)
+    printing.print_answer(found, given["output_format"])
 
 
 COMMANDS = [sql, explain, what_if, compare, lineage, inputs]

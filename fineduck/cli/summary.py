@@ -6,8 +6,9 @@ from pathlib import Path
 
 from fineduck.ask import known_languages
 from fineduck.base.messages import counted, note, some
-from fineduck.cli.printing import one_line, print_rows
+from fineduck.cli.printing import print_rows
 from fineduck.config import languages, project
+from fineduck.printing.layout import one_line
 from fineduck.workspace import own_models, query
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace

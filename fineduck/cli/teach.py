@@ -66,7 +66,8 @@ def review(**given: Any) -> None:
 
 
 def _serve(asked: "Review", port: int) -> None:
-    from fineduck.cli import tuning
+    from fineduck.cli import printing
+    from fineduck.printing.tuning import agreement_lines
     from fineduck.teach.server import Server
 
     with Server(asked, port) as server, suppress(KeyboardInterrupt):
@@ -76,7 +77,7 @@ def _serve(asked: "Review", port: int) -> None:
     note(
         f"{asked.reviewer} has {counted(asked.done, 'label')}. Learn a filter with `fineduck tune`."
     )
-    tuning.print_agreement(asked.agreement())
+    printing.print_lines(agreement_lines(asked.agreement()))
 
 
 @click.command()
@@ -105,7 +106,7 @@ def _serve(asked: "Review", port: int) -> None:
 @options.together(options.answer_format, options.workspace, options.memory_limit)
 def tune(**given: Any) -> None:
     """Learn a filter from the labels, and show whether it beats the recipe."""
-    from fineduck.cli import answers, tuning
+    from fineduck.cli import printing
 
     found = options.corpus(given).tune(
         given["files"],
@@ -114,7 +115,7 @@ def tune(**given: Any) -> None:
         examples=given["examples"],
         save=given["save"],
     )
-    answers.show(found, given["output_format"], tuning.print_tuning)
+    printing.print_answer(found, given["output_format"])
     tuned = [each.language for each in found.languages if found.is_better and not each.obstacle]
     lessons = any(each.filed_as for each in found.lessons)
     saved = " and ".join(

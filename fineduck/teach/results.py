@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from fineduck.printing.tuning import tuning_lines
+
 
 @dataclass(frozen=True)
 class Interval:
@@ -96,3 +98,6 @@ class Tuning:
     @property
     def is_better(self) -> bool:
         return self.obstacle is None
+
+    def __repr__(self) -> str:
+        return "\n".join(tuning_lines(self))

@@ -7,7 +7,7 @@ import dataclasses
 import inspect
 import json
 import sys
-from importlib import import_module
+import textwrap
 from pathlib import Path
 from typing import get_args, get_type_hints
 
@@ -121,10 +121,11 @@ def functions(corpus):
 
 def answer_types():
     """The API names them under TYPE_CHECKING alone."""
-    source = inspect.getsource(sys.modules[Corpus.__module__])
-    names = {"pl": import_module("polars"), "pa": import_module("pyarrow")}
-    for line in source.partition("if TYPE_CHECKING:")[2].partition("class Corpus")[0].splitlines():
-        exec(line.strip(), names)
+    names = {}
+    for kind in Corpus.__mro__[:-1]:
+        source = inspect.getsource(sys.modules[kind.__module__])
+        block = source.partition("if TYPE_CHECKING:\n")[2].partition("\n\n\n")[0]
+        exec(textwrap.dedent(block), names)
     return names
 
 

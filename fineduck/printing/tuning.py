@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from fineduck.base.messages import counted
-from fineduck.cli.answers import WIDTH
-from fineduck.cli.printing import Figure, one_line, print_rows
+from fineduck.printing.layout import WIDTH, Figure, Lines, one_line, table
 
 if TYPE_CHECKING:
     from fineduck.teach.results import Agreement, Figures, Interval, Tuning
@@ -30,45 +29,46 @@ def _row(name: str, found: "Figures") -> list[str]:
     ]
 
 
-def print_tuning(found: "Tuning") -> None:
+def tuning_lines(found: "Tuning") -> Lines:
     total = counted(found.good_labels + found.junk_labels, "labelled text")
     chosen = f" The review chose {found.chosen_labels:,}, and the figures allow for that."
-    print(
+    yield (
         f"{total}: {found.good_labels:,} kept and {found.junk_labels:,} dropped.{chosen * bool(found.chosen_labels)}\n"
     )
     if found.before and found.after and found.gain:
-        print_rows(
+        yield from table(
             ["", "good kept", "junk removed", "balanced accuracy"],
             [_row("the recipe", found.before), _row("tuned", found.after)],
         )
-        print("\nCross-validated, with ranges that hold the true figure nine times in ten.")
-        print(f"{_SKEWED}\n" * found.is_skewed, end="")
-        print(f"Tuning changes balanced accuracy by {_range(found.gain, '+.3f')}.\n")
+        yield "\nCross-validated, with ranges that hold the true figure nine times in ten."
+        if found.is_skewed:
+            yield _SKEWED
+        yield f"Tuning changes balanced accuracy by {_range(found.gain, '+.3f')}.\n"
     if found.is_better:
         chance = min(found.chance or 0, 0.99)
-        print(
+        yield (
             f"The tuned filter beats the recipe, with a chance of {'over ' * (chance == 0.99)}{chance:.0%}."
         )
     else:
-        print(f"These labels cannot show that a tuned filter beats the recipe: {found.obstacle}.")
+        yield f"These labels cannot show that a tuned filter beats the recipe: {found.obstacle}."
     if found.before or len(found.languages) > 1:
-        _print_languages(found)
+        yield from _languages(found)
     for lesson in found.lessons:
         taught = f"would learn them as {lesson.filed_as}, and then tells {lesson.caught} from {lesson.language}"
         outcome = f"is not taught them: {lesson.obstacle}" if lesson.obstacle else taught
-        print(
+        yield (
             f"\n{counted(lesson.texts, 'text')} of {lesson.language} had the wrong language. The identifier {outcome}."
         )
-    print_agreement(found.agreement)
+    yield from agreement_lines(found.agreement)
     for each in found.examples if found.is_better else ():
         verb = f"Rescued from {each.rule}" if each.rule else "Removed, though the rules keep it,"
-        print(f"\n{verb} with a score of {each.score:.2f}: {one_line(each.url or each.id, 2000)}")
-        print(f"  {one_line(each.excerpt, WIDTH - 2)}")
+        yield f"\n{verb} with a score of {each.score:.2f}: {one_line(each.url or each.id, 2000)}"
+        yield f"  {one_line(each.excerpt, WIDTH - 2)}"
 
 
-def _print_languages(found: "Tuning") -> None:
-    print()
-    print_rows(
+def _languages(found: "Tuning") -> Lines:
+    yield ""
+    yield from table(
         ["language", "labels", "the recipe keeps", "tuned keeps", ""],
         [
             [
@@ -83,11 +83,11 @@ def _print_languages(found: "Tuning") -> None:
     )
 
 
-def print_agreement(pairs: Sequence["Agreement"]) -> None:
+def agreement_lines(pairs: Sequence["Agreement"]) -> Lines:
     if not pairs:
         return
-    print()
-    print_rows(
+    yield ""
+    yield from table(
         ["reviewer", "and", "texts in common", "agree on", "kappa"],
         [
             [

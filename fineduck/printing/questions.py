@@ -2,32 +2,28 @@
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from fineduck import scorers
 from fineduck.base.messages import counted, some
-from fineduck.cli.printing import Figure, figure, one_line, print_object, print_rows
 from fineduck.config import checks
+from fineduck.printing.layout import (
+    SHOWN_ROWS,
+    SIGNS,
+    WIDTH,
+    Figure,
+    Lines,
+    figure,
+    number,
+    one_line,
+    table,
+)
 
 if TYPE_CHECKING:
     from fineduck.ask.compare import Comparison
     from fineduck.ask.lineage import Column
     from fineduck.ask.what_if import Prediction, ThresholdChange
-
-Answer = TypeVar("Answer")
-
-WIDTH = 100
-SHOWN_ROWS = 12
-SIGNS: dict[str | None, str] = {"above": ">", "below": "<"}
-
-
-def show(answer: Answer, output_format: str, print_text: Callable[[Answer], None]) -> None:
-    (print_object if output_format == "json" else print_text)(answer)
-
-
-def number(value: float | None, missing: str = "", digits: int = 6) -> Figure:
-    return Figure(missing if value is None else figure(value, digits))
 
 
 def _count(value: int, sign: str = "") -> Figure:
@@ -38,26 +34,26 @@ def _share(value: float | None) -> Figure:
     return Figure("" if value is None else f"{value:.1%}")
 
 
-def _table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+def _table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> Lines:
     if not rows:
         return
-    print()
-    print_rows(columns, rows[:SHOWN_ROWS])
+    yield ""
+    yield from table(columns, rows[:SHOWN_ROWS])
     if len(rows) > SHOWN_ROWS:
-        print(f"({len(rows) - SHOWN_ROWS} more with --format json)")
+        yield f"({len(rows) - SHOWN_ROWS} more with --format json)"
 
 
 def _limit(change: "ThresholdChange", value: float | None) -> Figure:
     return number(value, "off") if change.metric or value is None else Figure("on")
 
 
-def print_prediction(prediction: "Prediction") -> None:
+def prediction_lines(prediction: "Prediction") -> Lines:
     totals = prediction.languages
     affected = [
         row for row in totals if row.documents_gained or row.documents_lost or row.documents_edited
     ]
     names = [row.language for row in affected or totals]
-    print(f"{some(names, 4)} would keep{'' if affected else ' the same documents as now'}:\n")
+    yield f"{some(names, 4)} would keep{'' if affected else ' the same documents as now'}:\n"
     rows = []
     for unit in ("documents", "words"):
         before, gained, lost, after = (
@@ -68,19 +64,19 @@ def print_prediction(prediction: "Prediction") -> None:
         rows.append(
             [unit, _count(before), _count(gained, "+"), _count(lost, "-"), _count(after), change]
         )
-    print_rows(["", "now", "gained", "lost", "then", "change"], rows)
+    yield from table(["", "now", "gained", "lost", "then", "change"], rows)
     if edited := sum(row.documents_edited for row in totals):
-        print(f"\nThe words include the changes to {counted(edited, 'document')} that would stay.")
+        yield f"\nThe words include the changes to {counted(edited, 'document')} that would stay."
     for scorer in scorers.registered().values():
         moves = (move for move in prediction.moves if move.reason_after == scorer.unscored_reason)
         if waiting := sum(move.documents for move in moves):
-            print(
+            yield (
                 f"\nCounted apart: {counted(waiting, 'document')} would reach {scorer.cut} without a "
                 f"score, and stay out until `{scorer.command}` gives them one."
             )
 
     place = {row.language: at for at, row in enumerate(totals)}
-    _table(
+    yield from _table(
         ["language", "rule", "now", "then", "now from"],
         [
             [
@@ -94,7 +90,7 @@ def print_prediction(prediction: "Prediction") -> None:
         ],
     )
     if len(affected) > 1:
-        _table(
+        yield from _table(
             ["language", "kept now", "gained", "lost"],
             [
                 [
@@ -107,7 +103,7 @@ def print_prediction(prediction: "Prediction") -> None:
             ],
         )
     if prediction.moves:
-        _table(
+        yield from _table(
             ["outcome now", "then", "documents"],
             [
                 [move.reason_before or "kept", move.reason_after or "kept", _count(move.documents)]
@@ -115,7 +111,7 @@ def print_prediction(prediction: "Prediction") -> None:
             ],
         )
     if prediction.domains:
-        _table(
+        yield from _table(
             ["domain", "kept now", "gained", "lost"],
             [
                 [
@@ -130,25 +126,25 @@ def print_prediction(prediction: "Prediction") -> None:
     for example in prediction.examples:
         value = "" if example.value is None else f" at {figure(example.value, 4)}"
         verb = "Gained, no longer" if example.change == "gained" else "Lost to"
-        print(f"\n{verb} {example.rule}{value}: {one_line(example.url or example.id, 2000)}")
-        print(f"  {one_line(example.excerpt, WIDTH - 2)}")
+        yield f"\n{verb} {example.rule}{value}: {one_line(example.url or example.id, 2000)}"
+        yield f"  {one_line(example.excerpt, WIDTH - 2)}"
 
 
-def print_comparison(found: "Comparison") -> None:
+def comparison_lines(found: "Comparison") -> Lines:
     shared = f", {found.shared_documents:,} of them in both sets" if found.shared_documents else ""
-    print(
+    yield (
         f"{found.good_documents:,} good and {counted(found.bad_documents, 'bad document')}{shared}."
     )
     if max(found.good_documents, found.bad_documents) > found.sample:
-        print(f"Figures are from at most {found.sample:,} of each.")
+        yield f"Figures are from at most {found.sample:,} of each."
     if min(found.good_documents, found.bad_documents) < 100:
-        print("With so few, a cut may fit by chance.")
-    print()
+        yield "With so few, a cut may fit by chance."
+    yield ""
     cuts = [
         f"{SIGNS[row.direction]} {row.cut:.15g}" if row.cut is not None else ""
         for row in found.metrics
     ]
-    print_rows(
+    yield from table(
         [
             "metric",
             "distance",
@@ -180,18 +176,18 @@ def print_comparison(found: "Comparison") -> None:
                 else f'--remove-where "cut_{row.metric}={row.metric} {cut}"'
             )
             chosen = "".join(f" --language {label}" for label in found.languages)
-            print(f"\nTo try a cut: fineduck what-if{chosen} {change}")
+            yield f"\nTo try a cut: fineduck what-if{chosen} {change}"
             break
 
 
 def _by_table(names: Iterable[str]) -> list[str]:
     columns = defaultdict(list)
     for name in names:
-        table, _, column = name.rpartition(".")
-        columns[table].append(column)
+        parent, _, column = name.rpartition(".")
+        columns[parent].append(column)
     return [
-        f"{table}.{own[0]}" if len(own) == 1 else f"{table}.({', '.join(own)})"
-        for table, own in columns.items()
+        f"{parent}.{own[0]}" if len(own) == 1 else f"{parent}.({', '.join(own)})"
+        for parent, own in columns.items()
     ]
 
 
@@ -201,22 +197,22 @@ def _wrapped(text: str, indent: str) -> str:
     )
 
 
-def print_lineage(columns: Sequence["Column"]) -> None:
+def lineage_lines(columns: Sequence["Column"]) -> Lines:
     # Columns that one table merely copies from another share a line.
     groups: dict[tuple[str, ...], list[Column]] = defaultdict(list)
     for column in columns:
-        table, _, name = column.name.rpartition(".")
+        model, _, name = column.name.rpartition(".")
         parents = [each.removesuffix(f".{name}") for each in column.inputs]
         is_copy = len(parents) == 1 and parents != column.inputs
         if column.kind == "model":
-            groups[(table, *parents) if is_copy else (column.name,)].append(column)
+            groups[(model, *parents) if is_copy else (column.name,)].append(column)
     for key, own in groups.items():
-        print(_wrapped(_by_table(column.name for column in own)[0], ""))
+        yield _wrapped(_by_table(column.name for column in own)[0], "")
         inputs = [f"the same of {key[1]}"] if len(own) > 1 else _by_table(own[0].inputs)
         for line in inputs or ["constants alone"]:
-            print(_wrapped(line, "  <- "))
+            yield _wrapped(line, "  <- ")
     for kind in ("source", "seed"):
         if names := sorted(column.name for column in columns if column.kind == kind):
-            print(f"\n{kind.title()}s:")
+            yield f"\n{kind.title()}s:"
             for line in _by_table(names):
-                print(_wrapped(line, "  "))
+                yield _wrapped(line, "  ")

@@ -5,8 +5,16 @@ from typing import TYPE_CHECKING
 
 from fineduck import scorers
 from fineduck.base.messages import counted, some
-from fineduck.cli.answers import SHOWN_ROWS, SIGNS, WIDTH, number
-from fineduck.cli.printing import figure, one_line, print_rows
+from fineduck.printing.layout import (
+    SHOWN_ROWS,
+    SIGNS,
+    WIDTH,
+    Lines,
+    figure,
+    number,
+    one_line,
+    table,
+)
 
 if TYPE_CHECKING:
     from fineduck.ask.explain import Document, SkippedRecord, Step
@@ -24,45 +32,44 @@ _DEFAULTS: dict[str | None, str] = {
 }
 
 
-def _facts(**facts: object) -> None:
+def _facts(**facts: object) -> Lines:
     for name, value in facts.items():
         if value is not None:
-            print(f"  {name:<9} {one_line(str(value), 2000)}")
+            yield f"  {name:<9} {one_line(str(value), 2000)}"
 
 
-def print_explanations(found: Sequence["Document | SkippedRecord"]) -> None:
+def explanation_lines(found: Sequence["Document | SkippedRecord"]) -> Lines:
     for at, record in enumerate(found):
-        print("\n\n" * bool(at), end="")
+        if at:
+            yield "\n"
         place = f"{record.source}:{record.position}"
         if record.file_path not in {None, record.source}:
             place += f" (first in {record.file_path})"
         if record.outcome == "skipped":
-            print(f"Skipped, so it gave no document: {one_line(record.reason, 2000)}\n")
-            _facts(id=record.id, url=record.url, source=place)
+            yield f"Skipped, so it gave no document: {one_line(record.reason, 2000)}\n"
+            yield from _facts(id=record.id, url=record.url, source=place)
         else:
-            _print_document(record, place)
+            yield from _document(record, place)
 
 
-def _print_document(document: "Document", place: str) -> None:
+def _document(document: "Document", place: str) -> Lines:
     if document.outcome == "kept":
         rescuer = "a reviewer's label" if document.rescued_by == "reviewer" else document.rescued_by
         rescue = f" It fails a rule, but {rescuer} lets it pass." if rescuer else ""
-        print(f"Kept, in the {document.split} split, with weight {document.weight}.{rescue}\n")
+        yield f"Kept, in the {document.split} split, with weight {document.weight}.{rescue}\n"
     else:
         reasons = [step.description for step in document.steps if step.result == "removed"]
         detail = f" ({document.detail})" if document.detail else ""
-        print(
-            one_line(
-                f"Removed by {': '.join([str(document.filter_reason), *reasons])}{detail}", 2000
-            )
+        yield one_line(
+            f"Removed by {': '.join([str(document.filter_reason), *reasons])}{detail}", 2000
         )
-        print()
+        yield ""
     scores = document.language_scores.items()
     others = [f"{label} {score:g}" for label, score in scores if label != document.language]
     size, confidence = document.minhash_cluster_size, document.extractor_confidence
     more = len(document.benchmark_items) - 3
     clusters = {None: "none: it was removed before deduplication", 1: "no duplicates"}
-    _facts(
+    yield from _facts(
         id=document.id,
         url=document.url,
         key=document.doc_key,
@@ -96,29 +103,29 @@ def _print_document(document: "Document", place: str) -> None:
         remark = " (this one)" if member.doc_key == document.doc_key else ""
         if not remark and member.is_survivor:
             remark = f" (removed by {member.filter_reason})" if member.filter_reason else " (kept)"
-        print(f"{'':12}{role:<10} {one_line(member.url or member.id, 2000)}{remark}")
+        yield f"{'':12}{role:<10} {one_line(member.url or member.id, 2000)}{remark}"
     if document.cluster and (rest := (size or 0) - len(document.cluster)):
-        print(f"{'':12}and {rest:,} more")
-    _print_cuts(document)
-    print()
-    print_rows(
+        yield f"{'':12}and {rest:,} more"
+    yield from _cuts(document)
+    yield ""
+    yield from table(
         ["step", "result", "value", "fails if", "threshold from"],
         [_step_row(step) for step in document.steps if step.source or step.result == "removed"],
     )
 
 
-def _print_cuts(document: "Document") -> None:
+def _cuts(document: "Document") -> Lines:
     descriptions = {edit.editor: edit.description for edit in document.edits}
     for repair in dict.fromkeys(cut.repair for cut in document.cuts):
-        print(f"\n  {repair}: {descriptions.get(repair, '')}")
+        yield f"\n  {repair}: {descriptions.get(repair, '')}"
         own = [cut for cut in document.cuts if cut.repair == repair]
         for cut in own[:SHOWN_ROWS]:
-            print(f"    - {one_line(cut.text, WIDTH - 6)}")
+            yield f"    - {one_line(cut.text, WIDTH - 6)}"
             if cut.kept_in:
                 fate = f", which {by} then removed" if (by := cut.keeper_removed_by) else ""
-                print(f"      left in {one_line(cut.kept_in, 2000)}{fate}")
+                yield f"      left in {one_line(cut.kept_in, 2000)}{fate}"
         if len(own) > SHOWN_ROWS:
-            print(f"    ({len(own) - SHOWN_ROWS} more with --format json)")
+            yield f"    ({len(own) - SHOWN_ROWS} more with --format json)"
 
 
 def _step_row(step: "Step") -> list[str]:
