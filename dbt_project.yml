@@ -15,6 +15,7 @@ models:
     +materialized: per_language
     staging: &ours {+contract: {enforced: true}}
     labels: *ours
+    rights: *ours
     language: *ours
     repairs: *ours
     dedup: *ours

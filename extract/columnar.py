@@ -3,12 +3,13 @@
 import mmap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from extract import UnreadableError
-from extract.columns import Columns, Row, plain_name
+from extract.columns import Columns, Row, flattened, plain_name
 from extract.opened import Opened
 from extract.records import Record
 
@@ -37,8 +38,10 @@ def parquet_records(opened: Opened) -> Iterator[Record]:
             file, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True
         )
         names, wanted = _names(parquet.schema_arrow, columns)
-        batches = parquet.iter_batches(BATCH_ROWS, columns=wanted, use_threads=False)
-        yield from columns.records(enumerate(_rows(batches, wanted), 1), names)
+        others = columns.others.typed(parquet.schema_arrow, _spent(parquet.schema_arrow, columns))
+        read = list(dict.fromkeys([*wanted, *others]))
+        batches = parquet.iter_batches(BATCH_ROWS, columns=read, use_threads=False)
+        yield from columns.flat_records(_rows(batches, wanted, columns, 1), names)
 
 
 def arrow_records(opened: Opened) -> Iterator[Record]:
@@ -52,7 +55,9 @@ def arrow_records(opened: Opened) -> Iterator[Record]:
         content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         for schema, batches in _tables(content):
             names, wanted = _names(schema, columns)
-            for record in columns.records(enumerate(_rows(batches, wanted), position + 1), names):
+            columns.others.typed(schema, _spent(schema, columns))
+            rows = _rows(batches, wanted, columns, position + 1)
+            for record in columns.flat_records(rows, names):
                 position = record.position
                 yield record
         # A stream that was cut between two batches reads as a whole one.
@@ -79,17 +84,26 @@ def _names(schema: pa.Schema, columns: Columns) -> tuple[list[str], list[str]]:
     return names, list(dict.fromkeys([*columns.match(tuple(names)).values(), *holders]))
 
 
+def _spent(schema: pa.Schema, columns: Columns) -> set[str]:
+    return columns.spent(name for field in schema for name in _leaves(field))
+
+
 def _leaves(field: pa.Field) -> list[str]:
     if not pa.types.is_struct(field.type):
         return [field.name]
     return [name for inner in field.flatten() for name in _leaves(inner)]
 
 
-def _rows(batches: Iterable[pa.RecordBatch], wanted: list[str]) -> Iterator[Row]:
+def _rows(
+    batches: Iterable[pa.RecordBatch], wanted: list[str], columns: Columns, first: int
+) -> Iterator[tuple[int, Row, str | None]]:
+    numbers = count(first)
     for batch in batches if wanted else ():
         batch.validate(full=True)
-        table = pa.Table.from_batches([batch])
-        while any(pa.types.is_struct(field.type) for field in table.schema):
-            table = table.flatten()
-        for part in table.select(wanted).to_batches(BATCH_ROWS):
-            yield from part.to_pylist()
+        for part in (batch.slice(start, BATCH_ROWS) for start in range(0, len(batch), BATCH_ROWS)):
+            table = pa.Table.from_batches([part])
+            while any(pa.types.is_struct(field.type) for field in table.schema):
+                table = table.flatten()
+            rows = table.select(wanted).to_pylist()
+            for row, others in zip(rows, columns.others.of_batch(part), strict=True):
+                yield next(numbers), flattened(row, columns.holders), others

@@ -13,6 +13,8 @@ from typing import Any
 from extract import InputError, UnreadableError, limits
 from extract.dates import AmbiguousDateError, read_date
 from extract.opened import Reading
+from extract.other_columns import OtherColumns
+from extract.other_columns import plain_name as plain_name
 from extract.records import Record
 
 Row = dict[str, Any]
@@ -26,7 +28,11 @@ KNOWN_NAMES = {
     "language": ["language", "lang", "document_lang", "identification.label"],
     "script": ["language_script"],
     "file_path": ["file_path", "f"],
+    "licence": ["license", "licence"],
+    "robots": ["robotstxt"],
 }
+# These are read, and stored among the other columns all the same.
+_ALSO_STORED = {"licence", "robots"}
 # Fields that hold other fields, maybe as a map or written out in a string.
 HOLDERS = ["metadata", "meta", "warc_headers", "meta.warc_headers", "metadata.warc_headers"]
 OPENING_ROWS = 100
@@ -35,11 +41,6 @@ DEEPEST = 8
 _LONGEST_WRITTEN_OUT = 1 << 20
 _URL_NAME = re.compile(r"(?:^|[._])(?:urls?|uri|link|permalink|href)$")
 _URL = re.compile(r"https?://\S+|\{.{0,2000}?https?://.*", re.DOTALL)
-
-
-@lru_cache(4096)
-def plain_name(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
 def flattened(row: Mapping[Any, Any], holders: Iterable[str] = HOLDERS, parent: str = "") -> Row:
@@ -72,6 +73,7 @@ class Columns:
     def __init__(self, source: str, reading: Reading) -> None:
         self._source, self._reading, self._options = source, reading, reading.options
         self.match = lru_cache(64)(self._match)
+        self.others = OtherColumns(source, reading)
         chosen = map(plain_name, self._options.columns.values())
         self.holders = {*HOLDERS, *(name.partition(".")[0] for name in chosen if "." in name)}
 
@@ -92,32 +94,57 @@ class Columns:
     def known(self, names: list[str]) -> int:
         """Return how many of our fields a header names, if the text is among them."""
         found = self.match(tuple(names))
-        return len(found) * ("text" in found)
+        return len(found.keys() - _ALSO_STORED) * ("text" in found)
+
+    def spent(self, names: Iterable[str]) -> set[str]:
+        """Return the columns that are not stored among the others. An object keeps all but a text."""
+        return {
+            name
+            for field, name in self.match(tuple(names)).items()
+            if field == "text" or not (field in _ALSO_STORED or "." in name)
+        }
 
     def records(
-        self, rows: Iterable[tuple[int, Row | Record]], names: Iterable[str] = ()
+        self,
+        rows: Iterable[tuple[int, Row | Record]],
+        names: Iterable[str] = (),
+        are_cells: bool = False,
+    ) -> Iterator[Record]:
+        """For rows that hold all their columns. A CSV file's values `are_cells`, and have no types."""
+
+        def parted(row: Row) -> tuple[Row, str | None]:
+            flat = flattened(row, self.holders)
+            others = _without(row, self.spent(flat))
+            return flat, self.others.of_values(others, are_cells) if others else None
+
+        return self.flat_records(
+            (
+                (at, row, None) if isinstance(row, Record) else (at, *parted(row))
+                for at, row in rows
+            ),
+            names,
+        )
+
+    def flat_records(
+        self, flat: Iterator[tuple[int, Row | Record, str | None]], names: Iterable[str]
     ) -> Iterator[Record]:
         """The first rows show which columns there are, besides those in `names`."""
-        flat = (
-            (number, row if isinstance(row, Record) else flattened(row, self.holders))
-            for number, row in rows
-        )
         opening, seen = [], dict.fromkeys(names)
-        for number, row in islice(flat, OPENING_ROWS):
-            opening.append((number, row))
+        for number, row, others in islice(flat, OPENING_ROWS):
+            opening.append((number, row, others))
             seen.update({} if isinstance(row, Record) else row)
             if len(opening) >= 10 and "text" in self.match(tuple(seen)):
                 break
         if seen:
             self._require(seen)
-        elif any(getattr(row, "skip_reason", None) == "invalid_json" for _, row in opening):
+        elif any(getattr(row, "skip_reason", None) == "invalid_json" for _, row, _ in opening):
             raise UnreadableError(
                 f"{self._source} is not JSON with named fields: its opening holds no object. "
                 "Write one object per line.",
                 "invalid_json",
             )
-        for number, row in chain(opening, flat):
-            yield row if isinstance(row, Record) else self._record(number, row)
+        for number, row, others in chain(opening, flat):
+            yield row if isinstance(row, Record) else self._record(number, row, others)
 
     def _require(self, row: Row) -> None:
         found = self.match(tuple(row))
@@ -161,7 +188,7 @@ class Columns:
                 f"If '{likely[:80]}' holds the addresses, name it with --url-column.",
             )
 
-    def _record(self, position: int, row: Row) -> Record:
+    def _record(self, position: int, row: Row, others: str | None) -> Record:
         values = {field: row[name] for field, name in self.match(tuple(row)).items()}
         language, script = _label(values.get("language")), _label(values.get("script"))
         is_bare = language and script and not re.search("[_-]", language)
@@ -172,6 +199,10 @@ class Columns:
             dump=_label(values.get("dump")),
             file_path=_label(values.get("file_path")),
             language=f"{language}_{script}" if is_bare else language,
+            licence=_label(values.get("licence")),
+            robots=_label(values.get("robots")),
+            others=others,
+            other_types=self.others.types,
         )
         try:
             record.date = read_date(values.get("date"), self._options.date_order)
@@ -198,6 +229,16 @@ class Columns:
         else:
             record.payload = payload
         return record
+
+
+def _without(row: Mapping[Any, Any], names: set[str], parent: str = "") -> Row:
+    return {
+        str(key): _without(value, names, f"{parent}{key}.")
+        if isinstance(value, dict) and any(name.startswith(f"{parent}{key}.") for name in names)
+        else value
+        for key, value in row.items()
+        if f"{parent}{key}" not in names
+    }
 
 
 def _label(value: object) -> str | None:

@@ -12,6 +12,9 @@ JSON_BYTES = 256 * MIB
 JSON_VALUES = 8_000_000
 CONTAINER_DEPTH = 3
 TEXT_CHARACTERS = 8_000_000
+# A shard's other columns are held in memory until it is written.
+OTHER_COLUMNS = 200
+OTHER_VALUE_CHARACTERS = 65_536
 PAGE_ELEMENTS = 40_000
 # End tags and comments part a text too, and the built-in extractor holds every part.
 PAGE_TAGS = 200_000

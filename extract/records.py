@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from extract.column_types import Types
+
 # `http` is a response with its headers, `text` is UTF-8, and `file` is text in any encoding.
 Kind = Literal["http", "html", "text", "file", "pdf", "epub"]
 DateOrder = Literal["dmy", "mdy"]
@@ -26,6 +28,11 @@ class Record:
     skip_reason: str | None = None
     unread_date: str | None = None
     truncated: bool = False
+    licence: str | None = None
+    robots: str | None = None
+    # A row's other columns as JSON, and their types in all the rows of its table so far.
+    others: str | None = None
+    other_types: Types | None = None
 
 
 @dataclass(frozen=True)

@@ -69,6 +69,10 @@ def csv_records(opened: Opened) -> Iterator[Record]:
             raise InputError(
                 f"{source} has two columns named '{name}'. Rename the one that is not the {field}."
             )
+    header = [
+        f"{name}_{header[:at].count(name) + 1}" if name.strip() and name in header[:at] else name
+        for at, name in enumerate(header)
+    ]
     filled = max((at for at, name in enumerate(header, 1) if name.strip()), default=0)
 
     def named(number: int, cells: list[str]) -> Row | Record:
@@ -76,4 +80,6 @@ def csv_records(opened: Opened) -> Iterator[Record]:
             return Record(number, skip_reason="wrong_column_count")
         return dict(zip(header, cells, strict=False))
 
-    yield from columns.records(((number, named(number, cells)) for number, cells in rows), header)
+    yield from columns.records(
+        ((number, named(number, cells)) for number, cells in rows), header, are_cells=True
+    )

@@ -108,7 +108,8 @@ class Pipeline:
         with self.writing(changes, may_create=True) as (workspace, executor):
             planned = ingest.plan(workspace, request, sought)
             sources.check(workspace)
-            if workspace.settings.export != Workspace(workspace.folder).settings.export:
+            new, old = workspace.settings, Workspace(workspace.folder).settings
+            if (new.export, new.card) != (old.export, old.card):
                 export.prove_settings(workspace, take_over)
             workspace.save_settings()
             ingest.ingest(planned, executor)

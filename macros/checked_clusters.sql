@@ -39,7 +39,8 @@ with recursive
 
 nodes as materialized (
     select
-        row_number() over (order by documents.date, linked.doc_key, linked.scope) as node,
+        row_number() over (order by documents.priority, documents.date, linked.doc_key, linked.scope) as node,
+        coalesce(documents.priority, 255)::ubigint as priority,
         linked.*,
         hash(linked.language, linked.scope, if(linked.scope = 'dump', coalesce(documents.dump, ''), '')) as pool,
         signed.bands,
@@ -60,7 +61,9 @@ rounds as (
         with
 
         waiting as materialized (
-            select round, node, if(round < 8, node::ubigint, hash(node, round)) as turn from rounds
+            select round, node, if(round < 8, node::ubigint, priority * (1::ubigint << 56) + (hash(node, round) >> 8)) as turn
+            from rounds
+            inner join nodes using (node)
             -- Whatever is open by then stays.
             where survivor is null and round < 64
         ),

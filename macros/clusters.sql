@@ -58,18 +58,18 @@ labelled as (
 ),
 
 members as (
-    select documents.language, nodes.scope, nodes.doc_key, documents.date, labelled.component
+    select documents.language, nodes.scope, nodes.doc_key, documents.priority, documents.date, labelled.component
     from (select distinct scope, doc_key from linked) as nodes
     inner join labelled on {{ node_of('nodes.doc_key', 'nodes.scope') }} = labelled.node and labelled.pass = 0
     inner join {{ documents }} as documents on nodes.doc_key = documents.doc_key
 ),
 
--- The earliest stays, so that a later crawl does not replace it.
+-- Of the most preferred the earliest stays, so that a later crawl does not replace it.
 survivors as (
     select
         component,
         count(*) as cluster_size,
-        arg_min(doc_key, (coalesce(date, 'infinity'), doc_key)) as survivor_key
+        arg_min(doc_key, (coalesce(priority, 255), coalesce(date, 'infinity'), doc_key)) as survivor_key
     from members
     group by component
 )

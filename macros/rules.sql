@@ -78,6 +78,17 @@
     left join {{ hits }} as hits on measured.doc_key = hits.doc_key
 {% endmacro %}
 
+{# Only the user's conditions read these tables, so without one they are not joined. #}
+{% macro with_user_columns(signals, inputs, lists) %}
+    {%- if execute and run_query('select rule from workspace.user_rules') | length > 0 %}
+    select * from ({{ signals }}) as ours
+    left join {{ inputs }} as inputs using (doc_key)
+    left join {{ lists }} as lists using (doc_key)
+    {%- else %}
+    {{ signals }}
+    {%- endif %}
+{% endmacro %}
+
 {# The metrics that some rule reads from a text alone, so that a reference has them too. #}
 {% macro sampled_metrics() -%}
     language_score, words

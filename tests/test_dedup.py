@@ -21,7 +21,7 @@ def bands(texts, tokenizer="spacy:xx", banding=DEFAULT):
     return minhash_bands(tokenizers.load(tokenizer)(pa.array(texts)), banding).to_pylist()
 
 
-def cluster(signatures, languages=None, dates=None, keys=None, sketches=None):
+def cluster(signatures, languages=None, dates=None, keys=None, sketches=None, priorities=None):
     """Return each document's (survivor, cluster size) by the models' own SQL. `sketches` turn on the check."""
     count = len(signatures)
     keys = keys or [uuid.UUID(int=random.Random(at).getrandbits(128)) for at in range(count)]
@@ -31,6 +31,7 @@ def cluster(signatures, languages=None, dates=None, keys=None, sketches=None):
             "language": languages or ["swh_Latn"] * count,
             "date": pa.array(dates or [None] * count, pa.timestamp("us")),
             "dump": pa.nulls(count, pa.string()),
+            "priority": pa.array(priorities or [None] * count, pa.int64()),
             "reason": pa.nulls(count, pa.string()),
             "bands": pa.array(signatures, pa.list_(pa.uint64())),
             "sketch": pa.array(sketches or [None] * count, pa.string()),

@@ -10,7 +10,7 @@ from fineduck.base.sql_files import SqlFiles
 from fineduck.config import checks, conditions, languages
 from fineduck.printing.questions import comparison_lines
 from fineduck.sources import stamps
-from fineduck.workspace import database, query, warehouse
+from fineduck.workspace import database, input_columns, query, warehouse
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
@@ -76,7 +76,8 @@ def compare(workspace: Workspace, good: str, bad: str | None, names: Collection[
         for name in ("good", "bad"):
             if not sizes[f"{name}_documents"]:
                 raise FineduckError(f"no document is in the {name} set. Widen its condition.")
-        database.set_variables(connection, metrics=checks.metrics(), most=SAMPLE)
+        own = [*input_columns.numeric(workspace), *workspace.settings.word_lists]
+        database.set_variables(connection, metrics=[*checks.metrics(), *own], most=SAMPLE)
         rows = database.records(connection, SQL["compare_metrics"])
     return Comparison(
         labels if names else [], **sizes, sample=SAMPLE, metrics=[Difference(**row) for row in rows]

@@ -14,7 +14,7 @@ from fineduck.config import checks, languages, project
 from fineduck.config.project import Node
 from fineduck.sources import all as sources
 from fineduck.sources import stamps
-from fineduck.workspace import database, functions, own_models, tables, warehouse
+from fineduck.workspace import database, functions, own_models, rule_columns, tables, warehouse
 from fineduck.workspace.database import Connection
 from fineduck.workspace.executor import InTurn, Jobs
 from fineduck.workspace.shards import Shards
@@ -156,7 +156,8 @@ class Session:
         for name, condition in self.workspace.settings.remove_where.items():
             if (read := own_models.read_by(condition)) and self.staged.keys() >= set(read):
                 place = f"{self.workspace.settings_file}: remove_where.{name}"
-                normalized(condition, checks.rule_columns(), place, known)
+                columns = checks.rule_columns() | rule_columns.of_user(self.workspace)
+                normalized(condition, columns, place, known)
 
     def succeeded(self) -> bool:
         """Called once every model and test has passed."""

@@ -93,6 +93,7 @@ def checked(
                 "benchmark_overlap from the packaged seed."
             )
         _require_recipes(settings, seeds)
+        improvements.require_unshadowed(settings, seeds)
         _require("rule", settings.thresholds, rules)
         _require_in_range(settings.thresholds, settings, seeds)
         labelled: dict[str, LanguageSettings] = {}
@@ -195,9 +196,16 @@ def _conditions(
     taken = {row[key] for row in seeds.rows("rules") for key in ("rule", "rule_group")}
     _require_free_names(settings.remove_where, _reserved() | taken)
     models = dict.fromkeys(own_models())
+    ours = {"text", "edited_text", *signal_columns(), *score_metrics()}
     try:
         return {
-            name: normalized(condition, rule_columns(), f"remove_where.{name}", models)
+            name: normalized(
+                condition,
+                rule_columns(),
+                f"remove_where.{name}",
+                models,
+                lambda name: name not in ours,
+            )
             for name, condition in settings.remove_where.items()
         }
     except FineduckError as error:

@@ -1,7 +1,7 @@
 """Users' SQL conditions: one expression over known columns and the user's own models."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 
 import duckdb
@@ -88,9 +88,16 @@ def models_read(condition: str) -> list[str]:
 
 
 def normalized(
-    condition: str, columns: Mapping[str, str], place: str, models: Models | None = None
+    condition: str,
+    columns: Mapping[str, str],
+    place: str,
+    models: Models | None = None,
+    may_be_column: Callable[[str], bool] = lambda _: False,
 ) -> str:
-    """Return a rule's condition, which must give the same on every run from these tables alone."""
+    """Return a rule's condition, which must give the same on every run from these tables alone.
+
+    A name that `may_be_column` of an input leaves the rest to a later check.
+    """
     tree, sql = _parsed(condition, place)
     outer = list(tree.walk(prune=lambda node: isinstance(node, exp.Select)))
     tables = list(tree.find_all(exp.Table))
@@ -114,9 +121,13 @@ def normalized(
                 f"{place}: {name} would make verdicts differ between runs. Leave it out."
             )
     for column in (node for node in outer if isinstance(node, exp.Column)):
-        if column.table.lower() not in {"", "signals"} or column.name.lower() not in columns:
+        parts = [part.name.lower() for part in column.parts]
+        name = parts[1] if parts[0] == "signals" and len(parts) > 1 else parts[0]
+        if name not in columns:
+            if may_be_column(name):
+                return sql
             raise FineduckError(
-                f"{place}: unknown column {column.sql('duckdb')}. {_hint(column, columns)}"
+                f"{place}: unknown column {column.sql('duckdb')}. {_hint(column, name, columns)}"
             )
     read = {name: (models or {})[name] for name in models_read(condition)}
     known = {name: types for name, types in read.items() if types}
@@ -160,12 +171,18 @@ def _require_sound(sql: str, tables: Mapping[str, Mapping[str, str]], place: str
         raise FineduckError(f"{place}: {str(error).splitlines()[0]}") from None
 
 
-def _hint(column: exp.Column, columns: Mapping[str, str]) -> str:
+def _hint(column: exp.Column, name: str, columns: Mapping[str, str]) -> str:
     if column.name.lower() in {"text", "edited_text"}:
-        return "A rule sees a document's signals and URL, not its text. A model of your own can read that."
-    hint = suggestion(column.name, columns)
+        return (
+            "A rule sees a document's signals and URL, not its text. --word-list counts words "
+            "there, and a model of your own can read it."
+        )
+    hint = suggestion(name, columns)
     if hint.endswith("?"):
         return hint
     if column.this.args.get("quoted") or column.table:
         return "Put a text in single quotes."
-    return '`fineduck sql "describe signals"` lists the columns.'
+    return (
+        '`fineduck sql "describe signals"` lists the columns, and "describe input_columns" those '
+        "of the inputs that have been ingested."
+    )

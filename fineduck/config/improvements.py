@@ -7,10 +7,32 @@ from fineduck.config.seeds import Row, Seeds
 from fineduck.config.settings import OUR_RECIPE, Settings
 
 DUPLICATE_CHECK = "duplicate_check"
+RIGHTS = ("opted_out", "no_open_licence")
 
 
-def known(seeds: Seeds) -> dict[str, Row]:
-    return {row["improvement"]: row for row in seeds.rows("improvements")}
+def known(seeds: Seeds, settings: Settings | None = None) -> dict[str, Row]:
+    """A rule of the user's keeps its name, which may be older than the improvement's."""
+    own = {
+        *(row["rule"] for row in seeds.rows("rules")),
+        *(settings.remove_where if settings else ()),
+    }
+    rows = seeds.rows("improvements")
+    return {row["improvement"]: row for row in rows if row["improvement"] not in own}
+
+
+def require_unshadowed(settings: Settings, seeds: Seeds) -> None:
+    rows = known(seeds, settings)
+    for row in seeds.rows("improvements"):
+        name, recipes = row["improvement"], (row["recipes"] or "").split()
+        if name not in rows and settings.recipes().intersection(recipes):
+            raise FineduckError(f"the recipe has its own step {name}. Give your rule another name.")
+
+
+def heed_rights(settings: Settings, seeds: Seeds) -> bool:
+    """Whether opt-outs or licences decide in some language."""
+    rows = known(seeds, settings)
+    labels = ["und_Zyyy", *settings.languages]
+    return any(name in of(settings, rows, label) for label in labels for name in RIGHTS)
 
 
 def of(settings: Settings, rows: dict[str, Row], language: str) -> dict[str, tuple[float, str]]:
@@ -32,8 +54,11 @@ def require_in_range(thresholds: dict[str, float | None], seeds: Seeds) -> None:
         value, low, high = thresholds.get(name), row["lowest"] or 0, row["highest"]
         # One without a highest value counts something.
         if value is not None and not low <= value <= (high or int(value)):
-            wanted = f"number from {low:g} to {high:g}" if high else f"whole number from {low:g}"
-            raise FineduckError(f'{name} is {value:g}. Give a {wanted}, or "off".')
+            wanted = (
+                f"a number from {low:g} to {high:g}" if high else f"a whole number from {low:g}"
+            )
+            wanted = "1" if low == high else wanted
+            raise FineduckError(f'{name} is {value:g}. Give {wanted}, or "off".')
 
 
 def extractor(settings: Settings) -> str:

@@ -161,7 +161,9 @@ class Settings(Section):
     )
     store_blocked: bool = Field(True, description="If false, ingest does not store blocked pages.")
     robots: Names = Field([], description="Archives and folders of robots.txt files, for opt-outs.")
-    prefer: Names = Field([], description="Inputs and dumps whose duplicates survive, best first.")
+    prefer: Names = Field(
+        [], max_length=200, description="Inputs and dumps whose duplicates survive, best first."
+    )
     word_lists: dict[str, str] = Field(
         {}, description="Files of words, by the names that rules use."
     )

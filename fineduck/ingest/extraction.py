@@ -11,7 +11,8 @@ from functools import partial
 import pyarrow as pa
 import xxhash
 
-from extract import site_files
+from extract import column_types, licences, site_files
+from extract.extractors import Facts
 from extract.files import printable
 from extract.records import Record
 from fineduck.base import storage
@@ -109,6 +110,7 @@ class Extraction:
     def _jobs(self, entries: Sequence[Entry]) -> Iterator[tuple[_Job, list[Record]]]:
         for number, entry in enumerate(entries):
             finished_shards = len(entry.shards)
+            entry.has_rights |= not finished_shards
             for batch in batches(records_of(entry, partial(self._advance, number), warn=note)):
                 if batch.shard_number in (self._only or range(finished_shards, sys.maxsize)):
                     yield self._job(entry, batch)
@@ -168,7 +170,11 @@ class Extraction:
                 (record, Outcome(reason="blocked_url") if at in blocked else outcome)
                 for at, (record, outcome) in enumerate(gathered)
             ]
-        shard = Shard(entry.corpus, f"{digest}-{storage.fingerprint(entry.extraction)[:8]}")
+        name = _shard_name(entry, digest, gathered)
+        if self._only:
+            # Its name stays, though the release that gave it stored no other columns.
+            name = next((each for each in entry.shards if each.startswith(digest)), name)
+        shard = Shard(entry.corpus, name)
         documents, skipped = _tables(entry, digest, gathered)
         # The same content under another name has been stored already.
         paths = [shard.file(self._workspace, part) for part in ("skipped", "documents")]
@@ -181,8 +187,33 @@ class Extraction:
         _warn_of_losses(entry, gathered)
         entry.has_pages |= any(is_page(record) for record, _ in gathered)
         entry.has_labels |= any(record.language for record, _ in gathered)
+        for types in {
+            id(record.other_types): record.other_types for record, _ in gathered
+        }.values():
+            entry.column_types = column_types.merged(entry.column_types, types or {})
         entry.shards.append(shard.name)
         catalog.save(self._workspace, entry, finished=False)
+
+
+def _shard_name(entry: Entry, digest: str, gathered: list[tuple[Record, Outcome]]) -> str:
+    """Other columns are no part of the digest, so that they change no document's key."""
+    name, others = f"{digest}-{storage.fingerprint(entry.extraction)[:8]}", xxhash.xxh3_64()
+    if not any(record.others for record, _ in gathered):
+        return name
+    for record, _ in gathered:
+        others.update(f"{record.others}\n".encode())
+    return f"{name}_{others.hexdigest()}"
+
+
+def _declared(record: Record, facts: Facts) -> Facts:
+    """What a row's columns say of its rights."""
+    if record.robots:
+        facts = facts._replace(input_robots=record.robots.lower()[:100])
+    if record.licence and (name := licences.name_of(record.licence)):
+        facts = facts._replace(
+            page_licence=record.licence[:1000], licence_name=name, licence_place="input_column"
+        )
+    return facts
 
 
 def _warn_of_losses(entry: Entry, gathered: list[tuple[Record, Outcome]]) -> None:
@@ -237,7 +268,8 @@ def _tables(
             dump=record.dump,
             declared_language=record.language,
             truncated=truncated,
-            **facts._asdict(),
+            input_columns=record.others,
+            **_declared(record, facts)._asdict(),
         )
         documents.append(row)
     return (

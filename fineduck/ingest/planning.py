@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from itertools import islice
 from typing import Any
 
-from extract import InputError, commoncrawl, files
+from extract import InputError, column_types, commoncrawl, files
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
@@ -123,7 +123,7 @@ def _candidates(workspace: Workspace, request: Request, known: dict[str, Entry])
     for key, entry in known.items():
         if key not in named and not was_extracted_as(entry, wanted[entry.corpus]):
             _require_present(entry)
-            named[key] = replace(entry, shards=[], checksum=None)
+            named[key] = replace(entry, shards=[], checksum=None, column_types={})
     return [replace(entry, extraction=wanted[entry.corpus]) for entry in named.values()]
 
 
@@ -233,5 +233,6 @@ def _peek(workspace: Workspace, request: Request, entries: list[Entry]) -> None:
             if record.skip_reason:
                 break
             labels.append(record.language)
+            entry.column_types = column_types.merged(entry.column_types, record.other_types or {})
         if workspace.settings.lid == "input" and labels:
             require_labels(entry, any(labels))

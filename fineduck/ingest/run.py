@@ -8,10 +8,11 @@ from extract import commoncrawl, files
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
 from fineduck.base.workers import Workers
-from fineduck.config import languages
+from fineduck.config import improvements, languages
 from fineduck.ingest import (
     chosen_lines,
     learning,
+    listed_words,
     measuring,
     planning,
     repairing,
@@ -22,7 +23,7 @@ from fineduck.ingest.extract_batch import Plan
 from fineduck.ingest.extraction import Extraction
 from fineduck.ingest.inputs import Request
 from fineduck.sources import stamps
-from fineduck.workspace import audit, catalog, identification, unclaimed, warehouse
+from fineduck.workspace import audit, catalog, identification, input_columns, unclaimed, warehouse
 from fineduck.workspace.catalog import Entry, Shard
 from fineduck.workspace.executor import Executor
 from fineduck.workspace.folder import Workspace
@@ -54,11 +55,13 @@ def plan(workspace: Workspace, request: Request, sought: Sequence[str] = ()) -> 
         to_extract or to_reuse or request.inputs or request.references or catalog.entries(workspace)
     ):
         raise FineduckError("there is nothing to ingest. Name at least one INPUT.")
+    workspace.awaited = to_extract
     return Planned(_proven_method(workspace, bool(to_extract)), to_extract, to_reuse)
 
 
 def ingest(planned: Planned, executor: Executor) -> None:
     workspace = planned.method.workspace
+    workspace.awaited = None
     for entry in planned.to_reuse:
         catalog.save(workspace, entry, finished=True)
     for corpus in ("crawl", "reference"):
@@ -68,9 +71,17 @@ def ingest(planned: Planned, executor: Executor) -> None:
             )
             extract = partial(_extract, workspace, planning.extraction_plan(workspace, corpus))
             executor.spread(extract, entries, _most_at_once)
+    _note_columns(workspace, planned.to_extract)
     restore(workspace, executor)
     measure_outdated(planned.method, executor)
     _tidy(workspace)
+
+
+def _note_columns(workspace: Workspace, read: Sequence[Entry]) -> None:
+    stored = catalog.entries(workspace)
+    if found := input_columns.of(stored[each.key] for each in read if each.key in stored):
+        shown = (name if name == own else f"{own} (as {name})" for name, (own, _) in found.items())
+        note(f"Other columns, in the table input_columns: {some(shown, 12)}.")
 
 
 def restore(workspace: Workspace, executor: Executor) -> None:
@@ -127,7 +138,18 @@ def plan_measuring(workspace: Workspace) -> Method:
         note(
             f"Warning: {entry.name} was only partly read and is left out. Ingest it again to go on."
         )
+    _warn_of_unread_rights(workspace)
     return _proven_method(workspace, will_measure=False)
+
+
+def _warn_of_unread_rights(workspace: Workspace) -> None:
+    entries = catalog.entries(workspace).values()
+    old = [each.location for each in entries if each.corpus == "crawl" and not each.has_rights]
+    if old and improvements.heed_rights(workspace.settings, workspace.seeds):
+        note(
+            f"Warning: an earlier release read {some(map(files.printable, old))}, and stored no "
+            "opt-outs, licences or other columns. Run `fineduck forget` on it, and ingest it again."
+        )
 
 
 def require_current(workspace: Workspace) -> None:
@@ -165,12 +187,11 @@ def forget(workspace: Workspace, names: Sequence[str]) -> int:
     """Drop the inputs at or below these paths, and return how many there were."""
     found, without_record = [], unclaimed.find(workspace)
     for name in names:
-        location = files.canonical(name).rstrip("/")
         matching = [
             (entry, finished)
             for finished in (True, False)
             for entry in catalog.entries(workspace, finished).values()
-            if f"{entry.location}/".startswith(f"{location}/")
+            if entry.is_below(files.canonical(name))
             or name in {entry.name, entry.options.get("dump")}
         ]
         if not matching and name not in without_record.values():
@@ -199,6 +220,7 @@ def _proven_method(workspace: Workspace, will_measure: bool) -> Method:
 
 
 def measure_outdated(method: Method, executor: Executor) -> None:
+    listed_words.count(method.workspace, method.workspace.workers)
     if shards := method.outdated():
         _note_identifier(method.workspace)
         if hint := method.tokenizer_of.missing_extras(_measure(method, shards, executor)):

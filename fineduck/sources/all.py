@@ -7,12 +7,15 @@ from fineduck.sources import (
     benchmarks,
     blocklist,
     frozen,
+    input_columns,
     labels,
     packaged,
+    preferences,
     published,
     scores,
     settings,
     site_rules,
+    word_lists,
 )
 from fineduck.sources.source import Rows, Source
 from fineduck.workspace import database, warehouse
@@ -34,6 +37,9 @@ SOURCES: list[type[Source]] = [
     scores.Scores,
     scores.Rescuers,
     labels.Labels,
+    word_lists.WordLists,
+    input_columns.InputColumns,
+    preferences.Preferences,
 ]
 
 

@@ -21,31 +21,31 @@ _UNPACKERS: dict[bytes, Callable[[bytes], bytes]] = {
 }
 
 
-def read_text(parts: Sequence[Path]) -> str:
-    *leading, last = map(_content, parts)
+def read_text(parts: Sequence[Path], kind: str = "blocklist") -> str:
+    *leading, last = (_content(part, kind) for part in parts)
     # `split -b` cuts inside lines. Only parts that were written one by one lack their last line break.
     ends = [b"" if last.endswith(b"\n") or len(each) % 1024 == 0 else b"\n" for each in leading]
     whole = b"".join([*map(bytes.__add__, leading, ends), last])
     return normalize("NFC", html_to_unicode(None, whole)[1])
 
 
-def _content(file: Path) -> bytes:
+def _content(file: Path, kind: str) -> bytes:
     data = file.read_bytes()
     if unpack := next((each for mark, each in _UNPACKERS.items() if data.startswith(mark)), None):
         try:
             data = unpack(data)
         except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError) as error:
             raise FineduckError(
-                f"the blocklist {file} is cut short or damaged ({error}). Download it again."
+                f"the {kind} {file} is cut short or damaged ({error}). Download it again."
             ) from None
     if data.startswith(b"PK\x03\x04") or data[257:263] in {b"ustar\0", b"ustar "}:
         raise FineduckError(
-            f"the blocklist {file} is an archive or a workbook. "
+            f"the {kind} {file} is an archive or a workbook. "
             "Unpack it and give the folder, or save it as CSV."
         )
     start = data[:200].lstrip().lower()
     if start.startswith(b"version https://git-lfs"):
-        raise FineduckError(f"the blocklist {file} only points to its content. Run `git lfs pull`.")
+        raise FineduckError(f"the {kind} {file} only points to its content. Run `git lfs pull`.")
     if start.startswith((b"<!doctype html", b"<html")):
-        raise FineduckError(f"the blocklist {file} is a web page. Download the list itself.")
+        raise FineduckError(f"the {kind} {file} is a web page. Download the list itself.")
     return data

@@ -16,7 +16,7 @@ SCORE_CUT = "file:thresholds.sql int_documents_cut"
 class Choices(Source):
     def rows(self, languages: Collection[str]) -> dict[str, Rows]:
         settings = self.workspace.settings
-        known = improvements.known(self.workspace.seeds)
+        known = improvements.known(self.workspace.seeds, settings)
         treatments, crawled = self.shards.treatments(), set(self.shards.languages("crawl"))
         return {
             "languages": [
@@ -78,7 +78,8 @@ class GivenValues(Source):
     def _given(
         self, languages: Collection[str]
     ) -> Iterator[tuple[str, str, dict[str, float | None], list[str]]]:
-        settings, apart = self.workspace.settings, improvements.known(self.workspace.seeds)
+        settings = self.workspace.settings
+        apart = improvements.known(self.workspace.seeds, settings)
         for label in languages:
             own = settings.of(label)
             given = (settings.thresholds | own.thresholds).items()

@@ -41,6 +41,12 @@ class Entry:
     is_optional: bool = False
     # A local input's path from the workspace, by which it is found when both have moved.
     relative: str | None = None
+    column_types: dict[str, Any] = field(default_factory=dict)
+    # Format 1 stored neither other columns nor what pages say of their rights.
+    has_rights: bool = False
+
+    def is_below(self, location: str) -> bool:
+        return f"{self.location}/".startswith(f"{location.rstrip('/')}/")
 
     @property
     def key(self) -> str:
@@ -136,12 +142,19 @@ def drop(workspace: Workspace, entry: Entry, finished: bool) -> None:
 
 def live_shards(workspace: Workspace, corpus: Corpus | None = None) -> list[Shard]:
     """Return the shards of all finished inputs; content that came twice counts once."""
-    by_content = {
-        (entry.corpus, name.partition("-")[0]): Shard(entry.corpus, name)
-        for entry in entries(workspace).values()
+    return shards_of(entries(workspace).values(), corpus)
+
+
+def shards_of(inputs: Iterable[Entry], corpus: Corpus | None = None) -> list[Shard]:
+    shards = {
+        Shard(entry.corpus, name)
+        for entry in inputs
         for name in entry.shards
         if corpus in {None, entry.corpus}
     }
+    # The longer name is that of the copy with other columns.
+    in_order = sorted(shards, key=lambda shard: (len(shard.name), shard))
+    by_content = {(shard.corpus, shard.name.partition("-")[0]): shard for shard in in_order}
     return sorted(by_content.values())
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import tomlkit
 from filelock import FileLock, Timeout
@@ -20,6 +20,9 @@ from fineduck.config.checks import checked
 from fineduck.config.seeds import Seeds
 from fineduck.config.settings import Settings
 from fineduck.workspace.ledger import Ledger
+
+if TYPE_CHECKING:
+    from fineduck.workspace.catalog import Entry
 
 VARIABLE = "FINEDUCK_WORKSPACE"
 _SIZE = re.compile(r"\d+(\.\d+)? ?[KMGT]i?B?", re.IGNORECASE)
@@ -62,6 +65,8 @@ class Workspace:
         # The folders that this command has found sound, and the files that it must make again.
         self.verified: set[str] = set()
         self.lost: dict[Path, str] = {}
+        # While an ingest is planned, the inputs that it will read.
+        self.awaited: list[Entry] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """Another process gets the settings as they were read, and reads the seeds itself."""

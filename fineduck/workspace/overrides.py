@@ -6,7 +6,7 @@ from typing import Any
 
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config import checks, improvements
-from fineduck.workspace import own_models
+from fineduck.workspace import own_models, rule_columns
 from fineduck.workspace.folder import Workspace
 
 # A number, or "off", "on" (for the user's own rules and the improvements) or "default" (no override).
@@ -31,7 +31,12 @@ def settings_for(
         # sqlglot is slow to load, and a threshold does not need it.
         from fineduck.config.conditions import normalized
 
-        normalized(condition, checks.signal_columns(), f"the rule {name}", models)
+        normalized(
+            condition,
+            checks.signal_columns() | rule_columns.of_user(workspace),
+            f"the rule {name}",
+            models,
+        )
         if labels and name in existing:
             raise FineduckError(
                 f"the condition of {name} holds for every language. Leave out --language, "

@@ -62,6 +62,7 @@ def _folders_of(workspace: Workspace, names: set[str]) -> list[str]:
     sources = {
         "documents": "documents",
         "skipped_records": "documents",
+        "input_columns": "documents",
         "ablation_scores": "ablations",
     }
     own = [f"tables/{name}" for name in names & {*project.models(), *workspace.own_models()}]

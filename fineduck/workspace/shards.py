@@ -9,7 +9,7 @@ from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.config import project
 from fineduck.config.languages import choose
-from fineduck.workspace import catalog, database
+from fineduck.workspace import catalog, database, input_columns, list_hits
 from fineduck.workspace.catalog import Corpus, Shard
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
@@ -29,7 +29,9 @@ class Shards:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        found = {shard: shard.measurement(workspace) for shard in catalog.live_shards(workspace)}
+        entries = catalog.entries(workspace).values()
+        found = {shard: shard.measurement(workspace) for shard in catalog.shards_of(entries)}
+        self.input_columns = input_columns.of(entries)
         self.measured = {shard: measurement for shard, measurement in found.items() if measurement}
         self.is_complete = len(self.measured) == len(found)
 
@@ -90,7 +92,12 @@ class Shards:
             files = [shard.file(self.workspace, part) for shard in self.holding(only, corpus)]
             narrowed = only if "language" in types else None
             found[f"workspace.{name}"] = database.files_query(files, types, narrowed, are_alike)
-        return found
+        return found | {
+            "workspace.input_columns": input_columns.query(
+                self.input_columns, found["workspace.documents"]
+            ),
+            "workspace.word_list_hits": list_hits.query(self.workspace, self.holding(languages)),
+        }
 
     def fingerprints(self) -> Iterator[tuple[str, str, str]]:
         """Yield (language, source, fingerprint of the part of it that the language reads)."""

@@ -13,7 +13,9 @@
     {% if model.config.meta.get('registered') %}
         {% do model.update(columns=fromjson(call_session('columns', model.name))) %}
     {% endif %}
-    {% do get_assert_columns_equivalent(sql) %}
+    {% if not model.config.meta.get('has_more_columns') %}
+        {% do get_assert_columns_equivalent(sql) %}
+    {% endif %}
 {% endmacro %}
 
 {% macro select_languages() %}

@@ -3,7 +3,13 @@ with
 -- The first step, so that none hides a model of the same name from a user's condition.
 failures as (
     select doc_key, language, {{ failed_rule_bits('rule_limits') }} as bits
-    from ({{ text_signals(source('workspace', 'signals'), ref('int_word_hits')) }}) as signals
+    from (
+        {{ with_user_columns(
+            text_signals(source('workspace', 'signals'), ref('int_word_hits')),
+            source('workspace', 'input_columns'),
+            source('workspace', 'word_list_hits')
+        ) }}
+    ) as signals
     inner join (
         select language, limits as rule_limits from ({{ rule_limits(ref('thresholds')) }}) as limits
     ) using (language)

@@ -33,6 +33,10 @@ stages as (
     from recipes
 ),
 
+survivors as (
+    select if(count(*) > 0, 'A preferred or earlier', 'An earlier') as who from {{ source('workspace', 'preferences') }}
+),
+
 -- Seeds and settings are loaded in the order in which they are written.
 steps as (
     select rule as step, rule_group, row_number() over () as place, metric, direction, english_threshold, description
@@ -49,9 +53,11 @@ steps as (
     select *, true as is_built_in from (
         values
         ('blocked_url', 'url', -1, 'The URL is on a blocklist or holds a banned word.'),
+        ('opted_out', 'rights', -2, 'The page''s owner has opted out of its use for AI.'),
+        ('no_open_licence', 'rights', -1, 'The document declares no open licence.'),
         ('no_language', 'language', -1, 'The text is in no known language; --learn-language adds one.'),
         ('tokenizer_error', 'language', 1000000, 'The tokenizer failed on the text.'),
-        ('duplicate', 'dedup', -1, 'An earlier document has nearly the same text.'),
+        ('duplicate', 'dedup', -1, (select who from survivors) || ' document has nearly the same text.'),
         ('dropped_by_reviewer', 'review', -2, 'A reviewer read the text, and dropped it.'),
         ('wrong_language_by_reviewer', 'review', -1, 'A reviewer read the text, and found it in another language.')
     ) as built_in (step, rule_group, place, description)
@@ -94,3 +100,6 @@ from stages
 inner join steps on stages.stage = steps.rule_group
 left join {{ ref('recipe_rules') }} as exceptions
     on stages.recipe = exceptions.recipe and steps.step = exceptions.rule
+left join {{ source('workspace', 'improvement_settings') }} as switches
+    on stages.language = switches.language and steps.step = switches.improvement
+where stages.stage <> 'rights' or switches.improvement is not null

@@ -41,7 +41,7 @@ models:
       - {name: sample_size, data_type: bigint, description: Documents that it rests on; 0 if none.}
 
   - name: int_documents_screened
-    description: "One row per document, with what the URL and language stages make of it."
+    description: "One row per document, with what the URL, rights and language stages make of it."
     columns:
       - name: doc_key
         data_type: uuid
@@ -50,6 +50,7 @@ models:
       - {name: date, data_type: timestamp, description: "When the page was fetched, in UTC."}
       - {name: dump, data_type: varchar, description: The crawl that it came from.}
       - {name: reason, data_type: varchar, description: "The step that removes it, if any."}
+      - {name: priority, data_type: bigint, description: "The place of its input or dump in `prefer`, if it has one."}
 
   - name: int_language_warnings
     description: One row per language that fits the identifier badly, and per script in which much is unknown.
@@ -73,6 +74,12 @@ unit_tests:
         rows: [{doc_key: *one, label: keep}, {doc_key: *five, label: keep}]
       - input: ref('blocked_documents')
         rows: [{doc_key: *one}]
+      - {input: ref('opt_outs'), rows: []}
+      - {input: ref('open_licences'), rows: []}
+      - {input: "source('workspace', 'signals')", rows: []}
+      - {input: "source('workspace', 'improvement_settings')", rows: []}
+      - {input: "source('workspace', 'preferences')", rows: []}
+      - {input: "source('workspace', 'preferred_documents')", rows: []}
       - input: ref('int_score_thresholds')
         rows: [{language: swh_Latn, threshold: 0.5}]
     expect:

@@ -4,7 +4,8 @@ improvements as (
     select
         language,
         any_value(threshold) filter (where improvement = 'duplicate_check') as least_similarity,
-        bool_or(improvement in (select editor from {{ source('workspace', 'editors') }})) as has_repairs
+        bool_or(improvement in (select editor from {{ source('workspace', 'editors') }})) as has_repairs,
+        bool_or(improvement in ('opted_out', 'no_open_licence')) as heeds_rights
     from {{ source('workspace', 'improvement_settings') }}
     group by language
 ),
@@ -28,7 +29,10 @@ staged as (
 )
 
 select
-    staged.* replace (if(has_repairs, stages[:2] || repairs.names || stages[3:], stages) as stages),
+    staged.* replace (
+        stages[:1] || if(heeds_rights, ['rights'], []) || stages[2:2] || if(has_repairs, repairs.names, []) || stages[3:]
+            as stages
+    ),
     case
         when staged.stages[3] = 'dedup' then 'early'
         when list_contains(staged.stages, 'dedup') then 'late'

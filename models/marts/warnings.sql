@@ -83,6 +83,20 @@ benchmark_gaps as (
         and language not in (select unnest(reached) from benchmarks)
 ),
 
+kept_opt_outs as (
+    select
+        opt_outs.language,
+        'opted_out_kept' as kind,
+        printf(
+            'The owners of %s have opted out of their use for AI. --opt-outs removes them. See the opt_outs table.',
+            if(count(distinct doc_key) = 1, '1 kept page', format('{:,} kept pages', count(distinct doc_key)))
+        ) as message
+    from {{ ref('opt_outs') }} as opt_outs
+    inner join {{ ref('verdicts') }} as verdicts using (doc_key)
+    where verdicts.kept
+    group by opt_outs.language
+),
+
 narrow_sources as (
     select
         language,
@@ -117,5 +131,7 @@ select * from {{ ref('int_language_warnings') }}
 union all
 select * from benchmark_gaps
 where message is not null
+union all
+select * from kept_opt_outs
 union all
 select * from narrow_sources

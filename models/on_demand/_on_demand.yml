@@ -17,3 +17,17 @@ models:
       - {name: deviation, data_type: double, description: The population standard deviation.}
       - {name: median, data_type: double, description: The median.}
       - {name: removed_share, data_type: double, description: Share that the English threshold removes.}
+
+  - name: input_columns
+    description: "One row per document, with a further column for each of the inputs' other columns."
+    config: &open {contract: {enforced: false}, meta: {has_more_columns: true}}
+    columns:
+      - &doc_key
+        name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+
+  - name: word_list_hits
+    description: "One row per document, with a further column for each word list: how often the text has its entries."
+    config: *open
+    columns: [*doc_key]

@@ -8,6 +8,7 @@ models:
         description: "The document's key, from its input's content and its position there."
       - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
       - {name: date, data_type: timestamp, description: "When the page was fetched, in UTC."}
+      - {name: priority, data_type: bigint, description: "The place of its input or dump in `prefer`, if it has one."}
       - {name: site, data_type: varchar, description: "The URL's host, without www, m or amp."}
       - {name: page, data_type: ubigint, description: "A hash of its address, which its revisions share."}
       - {name: page_title, data_type: varchar, description: "Its title, if the extractor gives one."}

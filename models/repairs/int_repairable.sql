@@ -9,7 +9,7 @@ limits as (
 ),
 
 screened as (
-    select doc_key from {{ ref('int_documents_screened') }}
+    select doc_key, priority from {{ ref('int_documents_screened') }}
     where reason is null
 )
 
@@ -17,6 +17,7 @@ select
     signals.doc_key,
     signals.language,
     signals.date,
+    screened.priority,
     regexp_replace({{ url_host('signals.url') }}, '^(www\d+|m|amp)\.', '') as site,
     hash(site, coalesce({{ page_address('signals.url') }}, [signals.doc_key::varchar])) as page,
     signals.page_title,
@@ -27,5 +28,5 @@ select
     signals.sentence_marks
 from {{ source('workspace', 'signals') }} as signals
 inner join limits on signals.language = limits.language
-semi join screened on signals.doc_key = screened.doc_key
+inner join screened on signals.doc_key = screened.doc_key
 where signals.line_marks is not null

@@ -2,7 +2,7 @@
 
 with
 
--- The earliest keeps a passage, but a page of prose comes before a listing, which the rules would remove.
+-- The preferred or earliest keeps a passage, but a page of prose comes before a listing, which the rules would remove.
 documents as materialized (
     select
         doc_key,
@@ -10,7 +10,8 @@ documents as materialized (
         page,
         least_passage,
         row_number() over (
-            order by list_sum([if(each.is_prose, 1, -2) * each.size for each in sentence_marks]) < 0, date, doc_key
+            order by
+                priority, list_sum([if(each.is_prose, 1, -2) * each.size for each in sentence_marks]) < 0, date, doc_key
         ) as turn
     from {{ ref('int_repairable') }}
     where least_passage is not null

@@ -347,3 +347,31 @@ sources:
           - {name: list, data_type: varchar, description: The file or UT1 category that lists it.}
           - {name: word, data_type: varchar, description: "Lower-case letters and digits, in place of a host."}
           - {name: word_kind, data_type: varchar, description: "How the word matches: `word`, `subword` or `soft`."}
+
+      - name: input_columns
+        description: "One row per document, with the inputs' other columns and their types."
+        columns:
+          - name: doc_key
+            data_type: uuid
+            description: "The document's key, from its input's content and its position there."
+
+      - name: word_list_hits
+        description: "Parquet under signals/word_lists/, one row per document, with a count for each word list."
+        columns:
+          - name: doc_key
+            data_type: uuid
+            description: "The document's key, from its input's content and its position there."
+
+      - name: preferences
+        description: "One row per input or dump in the setting `prefer`."
+        columns:
+          - &priority {name: priority, data_type: bigint, description: "Its place in `prefer`, from 1."}
+          - {name: name, data_type: varchar, description: The input or dump.}
+
+      - name: preferred_documents
+        description: One row per document of a preferred input.
+        columns:
+          - name: doc_key
+            data_type: uuid
+            description: "The document's key, from its input's content and its position there."
+          - *priority

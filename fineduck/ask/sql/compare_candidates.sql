@@ -1,3 +1,5 @@
-select signals.*, verdicts.* exclude (doc_key, id, language)
+select *
 from signals
-inner join verdicts on signals.doc_key = verdicts.doc_key
+inner join (select * exclude (id, language) from verdicts) as verdicts using (doc_key)
+left join input_columns using (doc_key)
+left join word_list_hits using (doc_key)

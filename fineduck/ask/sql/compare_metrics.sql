@@ -11,8 +11,8 @@ sampled as (
 
 wide as (
     select sampled.is_good, columns(lambda name: list_contains(getvariable('metrics'), name))::double
-    from signals
-    inner join sampled on signals.doc_key = sampled.doc_key
+    from candidates
+    inner join sampled on candidates.doc_key = sampled.doc_key
 ),
 
 measured as materialized (

@@ -2,6 +2,7 @@
 const STAGES = new Map(Object.entries({
   extracted: "Every text that was read from the inputs.",
   url: "Removes pages on a blocklist, or with a banned word in the URL.",
+  rights: "Removes pages whose owners have opted out, or that lack an open licence, as the settings ask.",
   language: "Removes text that is not surely in the language.",
   dedup: "Keeps one of each group of near-duplicates.",
   repetition: "Removes text that repeats its own lines or words.",
@@ -21,6 +22,7 @@ const STAGES = new Map(Object.entries({
 const SKIPS = [
   [/^http_/, "The server answered with an error, not a page."],
   [/^redirect_/, "The server pointed to another address."],
+  [/^(robots_txt|tdmrep_json)$/, "It is no page, but a site's word on what may be used."],
   [/^not_html$/, "The response is no web page."],
   [/^(no_main_text|no_text)$/, "No text was found in it."],
   [/^(not_text|garbled_text|invalid_utf8)$/, "Its bytes could not be decoded as text."],

@@ -23,7 +23,9 @@ texts as (
     from verdicts
     inner join stg_documents as documents on verdicts.doc_key = documents.doc_key
     left join int_documents_labelled as labelled on verdicts.doc_key = labelled.doc_key
-    where verdicts.filter_reason is distinct from 'blocked_url' and (not is_duplicate or labelled.label is not null)
+    where
+        coalesce(verdicts.filter_reason, '') not in ('blocked_url', 'opted_out', 'no_open_licence')
+        and (not is_duplicate or labelled.label is not null)
     qualify row_number() over (partition by documents.text_hash order by is_duplicate, verdicts.doc_key) = 1
 ),
 

@@ -164,6 +164,7 @@ def widen_tables(workspace: Workspace) -> None:
     """Views and `explain` read these tables' new columns, and must answer before the next build."""
     added = {
         "int_word_hits": ["word_commonness"],
+        "int_documents_screened": ["priority"],
         "int_early_clusters": ["similarity"],
         "int_late_clusters": ["similarity"],
         "int_documents_decided": ["similarity"],

@@ -26,7 +26,7 @@ scales as (
     select language, samples.documents, samples.kept, sum(outcomes.documents) / samples.documents as scale
     from samples
     inner join outcomes using (language)
-    where outcomes.filter_reason is distinct from 'blocked_url'
+    where coalesce(outcomes.filter_reason, '') not in ('blocked_url', 'opted_out', 'no_open_licence')
     group by language, samples.documents, samples.kept
 ),
 

@@ -1,0 +1,84 @@
+"""The inputs and dumps whose documents survive their duplicates."""
+
+from collections.abc import Collection, Iterator
+
+from extract import files
+from fineduck.base.errors import FineduckError, suggestion
+from fineduck.config import project
+from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, by_language, selector
+from fineduck.workspace import catalog, database
+from fineduck.workspace.catalog import Shard
+from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
+
+
+def _digest(shard: str) -> str:
+    return shard.partition("-")[0]
+
+
+def _inputs(workspace: Workspace, name: str) -> list[catalog.Entry]:
+    places = [name] if files.is_remote(name) else [name, str(workspace.folder / name)]
+    return [
+        entry
+        for entry in catalog.entries(workspace).values()
+        if entry.corpus == "crawl"
+        and (name == entry.name or any(map(entry.is_below, map(files.canonical, places))))
+    ]
+
+
+def _dumps(workspace: Workspace) -> list[str]:
+    paths = [each.file(workspace, "documents") for each in catalog.live_shards(workspace, "crawl")]
+    rows = database.files_query(paths, project.source_types("documents"))
+    with database.connect(workspace) as connection:
+        found = connection.execute(f"select distinct dump from ({rows}) where dump is not null")
+        return sorted(dump for (dump,) in found.fetchall())
+
+
+class Preferences(Source):
+    @staticmethod
+    def check(workspace: Workspace) -> None:
+        """An ingest may yet bring what is named, and a lost shard may hold it."""
+        unknown = [name for name in workspace.settings.prefer if not _inputs(workspace, name)]
+        if not unknown or workspace.awaited is not None or workspace.lost:
+            return
+        dumps = _dumps(workspace)
+        for name in unknown:
+            if name.lower() not in map(str.lower, dumps):
+                known = [*dumps, *(entry.name for entry in catalog.entries(workspace).values())]
+                raise FineduckError(
+                    f"{name} is to be preferred, but is no input or dump of this workspace. "
+                    f"{suggestion(name, known)} Give --prefer again, or --prefer none."
+                )
+
+    def rows(self, languages: Collection[str]) -> dict[str, Rows]:
+        return {"preferences": list(enumerate(self.workspace.settings.prefer, 1))}
+
+    def _places(self) -> dict[Shard, int]:
+        """Content that came twice is stored once, and has the better of its inputs' places."""
+        found: dict[str, int] = {}
+        for place, name in enumerate(self.workspace.settings.prefer, 1):
+            for entry in _inputs(self.workspace, name):
+                found = dict.fromkeys(map(_digest, entry.shards), place) | found
+        shards = self.shards.holding(None) if found else []
+        return {each: found[_digest(each.name)] for each in shards if _digest(each.name) in found}
+
+    def attach(self, connection: Connection, languages: Collection[str]) -> None:
+        super().attach(connection, languages)
+        places, parts = self._places(), []
+        for place in sorted(set(places.values())):
+            paths = [
+                each.file(self.workspace, "signals") for each in places if places[each] == place
+            ]
+            keys = database.files_query(paths, {}, are_alike=False)
+            parts.append(f"select doc_key, {place}::bigint as priority from ({keys})")
+        nothing = database.empty_query(project.source_types("preferred_documents"))
+        attach_view(connection, "preferred_documents", " union all ".join(parts) or nothing)
+
+    def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
+        yield from super().fingerprints(languages)
+        rows: Rows = [
+            (language, shard.name, place)
+            for shard, place in self._places().items()
+            for language in self.shards.measured[shard]["languages"]
+        ]
+        yield from by_language(selector("preferred_documents"), rows, languages)

@@ -1,0 +1,21 @@
+"""The columns that the user's conditions may read besides `signals`: the inputs' and the word lists'."""
+
+from fineduck.config import checks
+from fineduck.workspace import input_columns, list_hits
+from fineduck.workspace.folder import Workspace
+
+
+def of_user(workspace: Workspace) -> dict[str, str]:
+    return input_columns.types(workspace) | list_hits.types(workspace)
+
+
+def require_sound(workspace: Workspace) -> None:
+    """The settings are read without the inputs, so only now can a condition be checked in full."""
+    if not workspace.settings.remove_where:
+        return
+    from fineduck.config.conditions import normalized
+
+    columns = checks.rule_columns() | of_user(workspace)
+    known = dict.fromkeys(workspace.own_models())
+    for name, condition in workspace.settings.remove_where.items():
+        normalized(condition, columns, f"{workspace.settings_file}: remove_where.{name}", known)
