@@ -112,7 +112,9 @@ class Pipeline:
             if (new.export, new.card) != (old.export, old.card):
                 export.prove_settings(workspace, take_over)
             workspace.save_settings()
-            ingest.ingest(planned, executor)
+            ingest.extract(planned, executor)
+            _scan(workspace, workspace.workers)
+            ingest.measure(planned, executor)
 
     def build(self, languages: Sequence[str], changes: Changes) -> list[str]:
         with self.writing(changes) as (workspace, executor):
@@ -259,6 +261,7 @@ class Pipeline:
         workspace = self.open()
         audit.require_sound(workspace)
         with workspace.lock():
+            _scan(workspace, workers=1)
             ingest.require_current(workspace)
             if own_models.read_by_rules(workspace) and not os.environ.get(dbt.OWN_VARIABLE):
                 raise FineduckError(
@@ -276,6 +279,15 @@ def _crawled(workspace: Workspace) -> list[str]:
     return Shards(workspace).languages("crawl")
 
 
+def _scan(workspace: Workspace, workers: int | None) -> None:
+    """Before measuring, since no repair may count on a page that has opted out."""
+    from fineduck.ingest import listed_words
+    from fineduck.rights import scanning
+
+    scanning.scan(workspace, workers)
+    listed_words.count(workspace, workers)
+
+
 def _measure(workspace: Workspace, executor: "Executor") -> "Method":
     from fineduck.ingest import run as ingest
     from fineduck.sources import all as sources
@@ -284,6 +296,7 @@ def _measure(workspace: Workspace, executor: "Executor") -> "Method":
     sources.check(workspace)
     workspace.save_settings()
     ingest.restore(workspace, executor)
+    _scan(workspace, workspace.workers)
     ingest.measure_outdated(method, executor)
     return method
 

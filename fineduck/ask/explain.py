@@ -72,6 +72,14 @@ class Opinion:
 
 
 @dataclass(frozen=True)
+class OptOut:
+    """`cause` quotes what the site or the page says."""
+
+    signal: str
+    cause: str
+
+
+@dataclass(frozen=True)
 class Member:
     doc_key: str
     id: str
@@ -115,6 +123,9 @@ class Document:
     cuts: list[Cut]
     rescued_by: str | None
     labels: list[Opinion]
+    opt_outs: list[OptOut]
+    licence_name: str | None
+    licence_place: str | None
 
     def __repr__(self) -> str:
         return "\n".join(explanation_lines([self]))
@@ -155,9 +166,10 @@ def explain(workspace: Workspace, wanted: str, limit: int) -> list[Document | Sk
         if languages:
             warehouse.attach(connection, shards, languages)
             query.require_tables(connection, "verdicts", "benchmark_overlaps")
-            # An earlier version's tables lack it, and no label bears on those.
-            nothing = database.empty_query(project.models()["int_documents_labelled"].types)
-            connection.execute(f"create view if not exists int_documents_labelled as {nothing}")
+            # An earlier version's tables lack these, and nothing in them bears on those.
+            for name in ("int_documents_labelled", "opt_outs"):
+                nothing = database.empty_query(project.models()[name].types)
+                connection.execute(f"create view if not exists {name} as {nothing}")
         found = [
             _document(connection, match["doc_key"], match["language"])
             if match["doc_key"]
@@ -176,7 +188,7 @@ def _document(connection: Connection, key: str, language: str) -> Document:
     if not rows:
         raise FineduckError(stamps.stale_message([language]))
     (row,) = rows
-    edits, cuts = row.pop("edits"), row.pop("cuts")
+    edits, cuts, opt_outs = row.pop("edits"), row.pop("cuts"), row.pop("opt_outs")
     scores = json.loads(row.pop("top_langs") or "{}")
     database.set_variables(connection, survivor=row.pop("survivor_key"))
     is_clustered = (row["minhash_cluster_size"] or 1) > 1
@@ -188,5 +200,6 @@ def _document(connection: Connection, key: str, language: str) -> Document:
         cluster=[Member(**member) for member in members],
         edits=[Edit(**edit) for edit in edits],
         cuts=[Cut(**cut) for cut in cuts],
+        opt_outs=[OptOut(**each) for each in opt_outs],
         labels=[Opinion(**each) for each in database.records(connection, SQL["explain_labels"])],
     )

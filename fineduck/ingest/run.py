@@ -12,7 +12,6 @@ from fineduck.config import improvements, languages
 from fineduck.ingest import (
     chosen_lines,
     learning,
-    listed_words,
     measuring,
     planning,
     repairing,
@@ -23,7 +22,15 @@ from fineduck.ingest.extract_batch import Plan
 from fineduck.ingest.extraction import Extraction
 from fineduck.ingest.inputs import Request
 from fineduck.sources import stamps
-from fineduck.workspace import audit, catalog, identification, input_columns, unclaimed, warehouse
+from fineduck.workspace import (
+    audit,
+    catalog,
+    identification,
+    input_columns,
+    rule_columns,
+    unclaimed,
+    warehouse,
+)
 from fineduck.workspace.catalog import Entry, Shard
 from fineduck.workspace.executor import Executor
 from fineduck.workspace.folder import Workspace
@@ -59,7 +66,7 @@ def plan(workspace: Workspace, request: Request, sought: Sequence[str] = ()) -> 
     return Planned(_proven_method(workspace, bool(to_extract)), to_extract, to_reuse)
 
 
-def ingest(planned: Planned, executor: Executor) -> None:
+def extract(planned: Planned, executor: Executor) -> None:
     workspace = planned.method.workspace
     workspace.awaited = None
     for entry in planned.to_reuse:
@@ -69,12 +76,15 @@ def ingest(planned: Planned, executor: Executor) -> None:
             note(
                 f"Reading {counted(len(entries), 'input' if corpus == 'crawl' else 'reference input')}."
             )
-            extract = partial(_extract, workspace, planning.extraction_plan(workspace, corpus))
-            executor.spread(extract, entries, _most_at_once)
+            read = partial(_extract, workspace, planning.extraction_plan(workspace, corpus))
+            executor.spread(read, entries, _most_at_once)
     _note_columns(workspace, planned.to_extract)
     restore(workspace, executor)
+
+
+def measure(planned: Planned, executor: Executor) -> None:
     measure_outdated(planned.method, executor)
-    _tidy(workspace)
+    _tidy(planned.method.workspace)
 
 
 def _note_columns(workspace: Workspace, read: Sequence[Entry]) -> None:
@@ -162,6 +172,7 @@ def require_current(workspace: Workspace) -> None:
             "the signals were measured under other settings or by another version. "
             "Run `fineduck ingest` to measure them again."
         )
+    rule_columns.require_sound(workspace)
     if found := stamps.cuts_outdated(Shards(workspace)):
         raise FineduckError(
             f"the repairs of {some(found)} are older than the inputs and settings. "
@@ -220,7 +231,6 @@ def _proven_method(workspace: Workspace, will_measure: bool) -> Method:
 
 
 def measure_outdated(method: Method, executor: Executor) -> None:
-    listed_words.count(method.workspace, method.workspace.workers)
     if shards := method.outdated():
         _note_identifier(method.workspace)
         if hint := method.tokenizer_of.missing_extras(_measure(method, shards, executor)):

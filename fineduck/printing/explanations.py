@@ -78,6 +78,8 @@ def _document(document: "Document", place: str) -> Lines:
         extracted=None if confidence is None else f"by builtin, with confidence {confidence:g}",
         fetched=document.date,
         dump=document.dump,
+        licence=document.licence_name and f"{document.licence_name} ({document.licence_place})",
+        **{"opted out": "; ".join(each.cause for each in document.opt_outs) or None},
         language=f"{document.language} {document.language_score:g}"
         + (f" (also {some(others)})" if others else ""),
         text=f"{counted(document.words, 'word')}: {one_line(document.excerpt, WIDTH - 25)}",
@@ -110,7 +112,11 @@ def _document(document: "Document", place: str) -> Lines:
     yield ""
     yield from table(
         ["step", "result", "value", "fails if", "threshold from"],
-        [_step_row(step) for step in document.steps if step.source or step.result == "removed"],
+        [
+            _step_row(step)
+            for step in document.steps
+            if step.source or step.result == "removed" or step.stage == "rights"
+        ],
     )
 
 

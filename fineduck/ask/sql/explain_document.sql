@@ -11,7 +11,7 @@ measured as (
 ),
 
 page as (
-    select page_title, extractor_confidence from workspace.signals
+    select page_title, extractor_confidence, licence_name, licence_place from workspace.signals
     where doc_key = getvariable('key')::uuid
 ),
 
@@ -54,6 +54,16 @@ cuts as (
     where repairs.doc_key = getvariable('key')::uuid
 ),
 
+opted as (
+    select list(struct_pack(signal, cause) order by signal desc, cause asc) as made from opt_outs
+    where doc_key = getvariable('key')::uuid
+),
+
+priorities as (
+    select count(distinct coalesce(priority, 0)) > 1 as differ from int_documents_screened
+    where doc_key in (select unnest([doc_key, duplicate_of_key]) from verdict)
+),
+
 items as (
     select list(benchmark || ', ' || item order by shared_ngrams desc, benchmark asc, item asc) as names
     from benchmark_overlaps
@@ -78,6 +88,9 @@ select
     verdict.filter_reason,
     case verdict.filter_reason
         when 'blocked_url' then blocked.list || ' lists ' || blocked.entry
+        when 'opted_out' then opted.made[1].cause
+        when 'no_open_licence' then 'it declares ' || page.licence_name
+        when 'duplicate' then if(priorities.differ, 'the survivor is of a preferred input or dump', null)
         when 'tokenizer_error' then measured.tokenizer_error
     end as detail,
     coalesce(items.names, []) as benchmark_items,
@@ -91,7 +104,10 @@ select
     page.extractor_confidence,
     verdict.similarity,
     verdict.rescued_by,
-    coalesce(cuts.made, []) as cuts
+    coalesce(cuts.made, []) as cuts,
+    coalesce(opted.made, []) as opt_outs,
+    page.licence_name,
+    page.licence_place
 from verdict
 cross join document
 cross join measured
@@ -99,4 +115,6 @@ cross join page
 cross join edits
 cross join cuts
 cross join items
+cross join opted
+cross join priorities
 left join blocked_documents as blocked on verdict.doc_key = blocked.doc_key
