@@ -62,6 +62,12 @@ def archive_addresses(dump: str) -> list[str]:
     return _listing(dump, "warc")
 
 
+def robots_addresses(dump: str) -> list[str]:
+    if dump.startswith(_NEWS):
+        raise InputError(f"{dump} has no robots.txt archives. Name a CC-MAIN dump in its place.")
+    return _listing(dump, "robotstxt")
+
+
 def index_addresses(dump: str) -> list[str]:
     """The index also has parts for robots.txt files and failed fetches."""
     if dump.startswith(_NEWS):

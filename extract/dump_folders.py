@@ -36,3 +36,11 @@ def derived_files(names: Collection[str]) -> set[str]:
     passed.update(name for name, origin in extracts.items() if origin in originals)
     # Beside the listings lies the dump's own description.
     return passed | {posixpath.join(folder, "index.html") for folder in listed}.intersection(names)
+
+
+def robots_archives(names: Collection[str]) -> list[str]:
+    """Return the archives of robots.txt files, if the folder is a copy of a dump and nothing else."""
+    others = (name for name in names if not _ARCHIVE.fullmatch(name))
+    if not derived_files(names).issuperset(others):
+        return []
+    return [name for name in names if "robotstxt" in name.split("/")[:-1]]

@@ -114,3 +114,9 @@ seeds:
       - {name: script, data_type: varchar, description: The script.}
       - {name: tokenizer, data_type: varchar, description: The best tokenizer.}
       - {name: base_tokenizer, data_type: varchar, description: The best one without extras.}
+
+  - name: ai_crawlers
+    description: One row per crawler. A page that robots.txt closes to any of them is opted out.
+    columns:
+      - {name: crawler, data_type: varchar, description: "Its name in robots.txt, in any letter case, or `*`."}
+      - {name: operator, data_type: varchar, description: Who runs it.}

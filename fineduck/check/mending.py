@@ -121,6 +121,8 @@ def _clear(workspace: Workspace, found: list[Fault]) -> None:
             ledger.remove_folder(path.parent)
         elif fault.kind == "overlaps":
             ledger.remove_folder(path.parent) if path.stem[32:33] != "-" else ledger.remove([path])
+        elif fault.kind == "sites":
+            ledger.remove([path])
         elif fault.kind != "cache":
             workspace.lost.setdefault(path, fault.problem)
         # Documents may be all that is left of an input, so they stay until they are replaced.

@@ -1,14 +1,114 @@
-"""What sites' own files say of the documents."""
+"""What sites' own files say of the documents: `signals/sites/`, with a file per shard.
 
-from collections.abc import Collection
+`files/` has the robots.txt and tdmrep.json files, and `scan.json` what the verdicts were made from.
+"""
 
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from extract import commoncrawl, files
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
 from fineduck.config import project
-from fineduck.sources.source import Source, attach_view
+from fineduck.sources.source import Fingerprint, Source, attach_view, selector
 from fineduck.workspace import database
 from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
+
+if TYPE_CHECKING:
+    from extract.site_sources import Part
+
+# Raise it when a change to the parsers changes what a file says of a page.
+RULES_VERSION = 1
+SEED, TABLE = "ai_crawlers", "site_verdicts"
+_CRAWLER = re.compile(r"\*|[\w-][\w. -]*(?:/[\w.]+)?", re.ASCII)
+
+
+def folder(workspace: Workspace) -> Path:
+    return workspace.signals / "sites"
+
+
+def scan_file(workspace: Workspace) -> Path:
+    return folder(workspace) / "scan.json"
+
+
+def given_file(workspace: Workspace) -> Path:
+    """It names the stored files of each path in the settings that has been read."""
+    return folder(workspace) / "files" / "given.json"
+
+
+def shard_file(workspace: Workspace, shard: str) -> Path:
+    return folder(workspace) / f"{shard}.parquet"
+
+
+def crawlers(workspace: Workspace) -> list[str]:
+    names = [row["crawler"] for row in workspace.seeds.rows(SEED) if any(row.values())]
+    path = workspace.seeds.path(SEED)
+    for name in (name for name in names if not _CRAWLER.fullmatch(name or "")):
+        raise FineduckError(
+            f"{path}: '{name or ''}' is no crawler's name. Give one in each row, as robots.txt "
+            "spells it, such as GPTBot."
+        )
+    return names
+
+
+def settings_version(workspace: Workspace) -> str:
+    listed = storage.checksum(workspace.seeds.path(SEED))
+    return storage.fingerprint(RULES_VERSION, listed, workspace.settings.robots)
+
+
+def parts_of(workspace: Workspace, name: str) -> list["Part"]:
+    from extract import site_sources
+
+    if commoncrawl.is_dump(name) or files.is_remote(name):
+        return site_sources.parts(name)
+    return site_sources.parts(str(workspace.folder / Path(name).expanduser()))
+
+
+def _require_site_file(workspace: Workspace, name: str) -> None:
+    from extract.site_sources import LAYOUTS
+
+    passed: list[str] = []
+
+    def pass_over(reason: str, place: str) -> None:
+        passed[:] = passed or [f" ({place}: {reason})"]
+
+    if not any(next(part.read(pass_over), None) for part in parts_of(workspace, name)):
+        raise FineduckError(
+            f"{files.printable(name)} holds no robots.txt or tdmrep.json{''.join(passed)}. {LAYOUTS}"
+        )
 
 
 class SiteRules(Source):
+    @staticmethod
+    def check(workspace: Workspace) -> None:
+        crawlers(workspace)
+        known = storage.read_json(given_file(workspace))
+        for name in (name for name in workspace.settings.robots if name not in known):
+            _require_site_file(workspace, name)
+
     def attach(self, connection: Connection, languages: Collection[str]) -> None:
-        query = database.files_query([], project.source_types("site_verdicts"))
-        attach_view(connection, "site_verdicts", query)
+        hashes = storage.read_json(scan_file(self.workspace)).get("shards", {})
+        names = (shard.name for shard in self.shards.holding(languages))
+        paths = [shard_file(self.workspace, name) for name in names if hashes.get(name)]
+        types = project.source_types(TABLE)
+        stored = database.files_query(paths, types)
+        query = f"select {', '.join(types)} from ({stored}) where cause is not null"
+        attach_view(connection, TABLE, query)
+
+    def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
+        """The given files are not looked at here, but by the next scan."""
+        scan = storage.read_json(scan_file(self.workspace))
+        hashes, shards = scan.get("shards", {}), self.shards.holding(None)
+        is_due = bool(scan or self.workspace.settings.robots) and (
+            scan.get("settings") != settings_version(self.workspace)
+            or any(shard.name not in hashes for shard in shards)
+        )
+        of: dict[str, list[str]] = {}
+        for shard in (shard for shard in shards if hashes.get(shard.name)):
+            for language in self.shards.measured[shard]["languages"]:
+                of.setdefault(language, []).append(hashes[shard.name])
+        for language in languages:
+            yield language, selector(TABLE), storage.fingerprint(is_due, of.get(language))

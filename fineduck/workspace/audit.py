@@ -30,6 +30,7 @@ KINDS = {
     "scores": r"signals/scores/\w+/\w+/\w+/[\w-]+\.parquet",
     "overlaps": rf"signals/benchmarks/\w+/({_SHARD}|index\.npz|items\.parquet|summary\.json)"
     rf"|signals/word_lists/\w+/{_SHARD}",
+    "sites": rf"signals/sites/({_SHARD}|scan\.json|files/([0-9a-f]{{16}}\.parquet|given\.json))",
     "table": rf"tables/[^/]+/({tables.PARTITION.pattern}|_model\.json)",
     "cache": r"tables/(built|own|cuts)\.json|\.state/blocklist-\w+\.parquet",
     "warehouse": r"warehouse\.duckdb",

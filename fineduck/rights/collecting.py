@@ -1,0 +1,189 @@
+"""Reads site files into `signals/sites/files/`, each archive, table or shard once."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import xxhash
+
+from extract import InputError, commoncrawl, files, site_files
+from extract.site_files import SiteFile
+from extract.site_sources import Found, Part
+from fineduck.base import storage
+from fineduck.base.messages import counted, note, progress
+from fineduck.base.workers import Workers
+from fineduck.sources import site_rules as store
+from fineduck.workspace.catalog import Shard
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.ledger import Ledger
+from udfs.robots import site_of
+
+# Raise it when a change to the readers changes what is stored.
+FILES_VERSION = 1
+GROUP_ROWS, GROUP_CHARACTERS, REMEMBERED_BODIES = 65_536, 16 << 20, 1_000_000
+NAMED_PLACES, PARTS_WORTH_WORKERS = 6, 4
+# A body that an earlier row of the same file has is null.
+SCHEMA = pa.schema(
+    {
+        "site": pa.string(),
+        "kind": pa.string(),
+        "url": pa.string(),
+        "date": pa.timestamp("us"),
+        "is_given": pa.bool_(),
+        "body_hash": pa.uint64(),
+        "body": pa.large_string(),
+    }
+)
+
+
+@dataclass
+class _Tally:
+    stored: int = 0
+    example: str = ""
+    passed: Counter[str] = field(default_factory=Counter)
+    places: dict[str, list[str]] = field(default_factory=dict)
+
+    def pass_over(self, reason: str, place: str) -> None:
+        self.passed[reason] += 1
+        if len(self.places.setdefault(reason, [])) < NAMED_PLACES:
+            self.places[reason].append(place)
+
+    def add(self, other: "_Tally") -> None:
+        self.stored, self.example = self.stored + other.stored, self.example or other.example
+        self.passed += other.passed
+        for reason, places in other.places.items():
+            self.places[reason] = [*self.places.get(reason, []), *places][:NAMED_PLACES]
+
+
+def _path(workspace: Workspace, stamp: str) -> Path:
+    name = storage.fingerprint(FILES_VERSION, stamp)
+    return store.given_file(workspace).with_name(f"{name}.parquet")
+
+
+def has_site_files(workspace: Workspace, shard: Shard) -> bool:
+    skipped = pq.ParquetFile(shard.file(workspace, "skipped"))
+    if not skipped.metadata.num_rows or "site_file" not in skipped.schema_arrow.names:
+        return False
+    texts = skipped.read(["site_file"], use_threads=False)["site_file"]
+    return bool(texts.null_count < len(texts))
+
+
+def ingested(workspace: Workspace, shard: Shard) -> Path:
+    """Return the stored site files of a shard."""
+    path = _path(workspace, shard.name)
+    if not path.exists():
+        skipped = pq.ParquetFile(shard.file(workspace, "skipped"))
+        batches = skipped.iter_batches(256, columns=["url", "date", "reason", "site_file"])
+        found = (
+            Found(row["url"], row["date"], SiteFile(row["reason"], row["site_file"]))
+            for batch in batches
+            for row in batch.to_pylist()
+            if row["site_file"] is not None
+        )
+        genuine = (each for each in found if site_files.is_genuine(each.file))
+        _write(workspace.ledger, path, genuine, _Tally(), is_given=False)
+    return path
+
+
+def given(workspace: Workspace, workers: int | None) -> list[Path]:
+    """Return the stored site files of the paths in the settings, reading what is new or changed."""
+    record = store.given_file(workspace)
+    before = storage.read_json(record)
+    now = {
+        name: _read(workspace, name, before.get(name), workers)
+        for name in workspace.settings.robots
+    }
+    if now != before:
+        workspace.ledger.write_json(record, now, keep_copy=False)
+    return [record.with_name(file) for names in now.values() for file in names]
+
+
+def _read(
+    workspace: Workspace, name: str, known: list[str] | None, workers: int | None
+) -> list[str]:
+    folder = store.given_file(workspace).parent
+    kept = known if known and all((folder / file).exists() for file in known) else None
+    if kept and commoncrawl.is_dump(name):
+        return kept
+    try:
+        parts = {_path(workspace, part.stamp): part for part in store.parts_of(workspace, name)}
+    except InputError as error:
+        if not kept:
+            raise InputError(f"{error} `--robots none` drops all such paths.") from None
+        note(f"Warning: {error} The site files that were read from it still apply.")
+        return kept
+    if unread := [(path, part) for path, part in parts.items() if not path.exists()]:
+        _read_parts(workspace.ledger, files.printable(name), unread, workers)
+    elif not parts:
+        note(f"Warning: {files.printable(name)} no longer holds any file.")
+    return [path.name for path in parts]
+
+
+def _read_parts(
+    ledger: Ledger, name: str, parts: Sequence[tuple[Path, Part]], workers: int | None
+) -> None:
+    count = Workers(workers).count
+    if commoncrawl.is_on_public_server(parts[0][1].paths[0]):
+        count = min(count, commoncrawl.CONNECTIONS)
+    work, total = partial(_store_parts, ledger), _Tally()
+    with Workers(count) as pool, progress(f"Reading {name}", len(parts)) as report:
+        if count == 1 or len(parts) < PARTS_WORTH_WORKERS:
+            tallies: Iterator[_Tally] = (work([part]) for part in parts)
+        else:
+            results = pool.map(work, work, ((None, [part]) for part in parts))
+            tallies = (tally for _, own in results for tally in own)
+        for done, tally in enumerate(tallies, 1):
+            total.add(tally)
+            report(done)
+    example = f", such as {total.example}" if total.example else ""
+    note(f"Read {counted(total.stored, 'site file')} from {name}{example}.")
+    for reason, places in total.places.items():
+        rest = total.passed[reason] - len(places)
+        listed = "; ".join(places)
+        note(f"Warning: passing over {listed}{f' and {rest:,} more' * bool(rest)}: {reason}.")
+
+
+def _store_parts(ledger: Ledger, parts: Sequence[tuple[Path, Part]]) -> _Tally:
+    tally = _Tally()
+    for path, part in parts:
+        _write(ledger, path, part.read(tally.pass_over), tally, is_given=True)
+    return tally
+
+
+def _write(
+    ledger: Ledger, path: Path, found: Iterable[Found], tally: _Tally, is_given: bool
+) -> None:
+    with (
+        ledger.replacing(path) as temporary,
+        pq.ParquetWriter(
+            temporary, SCHEMA, compression="zstd", use_dictionary=["kind"], write_statistics=False
+        ) as writer,
+    ):
+        for rows in _row_groups(found, is_given):
+            tally.stored, tally.example = tally.stored + len(rows), tally.example or str(rows[0][2])
+            writer.write_table(pa.table(list(zip(*rows, strict=True)), schema=SCHEMA))
+
+
+def _row_groups(found: Iterable[Found], is_given: bool) -> Iterator[list[tuple[object, ...]]]:
+    rows: list[tuple[object, ...]] = []
+    seen: set[int] = set()
+    size = 0
+    for address, date, (kind, text) in found:
+        if not (site := site_of(address)):
+            continue
+        scheme = "http" if address[:5].lower() == "http:" else "https"
+        body_hash = xxhash.xxh3_64_intdigest(f"{kind}{text}".encode())
+        body = None if body_hash in seen else text
+        url = f"{scheme}://{site}{site_files.PATHS[kind]}"
+        rows.append((site, kind, url, date, is_given, body_hash, body))
+        seen.add(body_hash)
+        size += len(body or "")
+        if len(rows) == GROUP_ROWS or size > GROUP_CHARACTERS:
+            yield rows
+            rows, size, seen = [], 0, seen if len(seen) < REMEMBERED_BODIES else set()
+    if rows:
+        yield rows
