@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fineduck import teaching
-from fineduck.arguments import Names, PathLike, name_of, names_of, request_of
+from fineduck.arguments import Inputs, Names, PathLike, name_of, names_of, request_of
 from fineduck.asking import Asking
 from fineduck.printing import lists
 
@@ -25,8 +25,8 @@ class Corpus(Asking):
 
     def ingest(
         self,
-        *inputs: Names,
-        references: Sequence[PathLike] = (),
+        *inputs: Inputs,
+        references: Inputs = (),
         settings: Mapping[str, Any] = {},
         dump: str | None = None,
         max_files: int | None = None,
@@ -34,11 +34,18 @@ class Corpus(Asking):
         encoding: str | None = None,
         split_text: str | None = None,
         quotes: str | None = None,
+        name: str | None = None,
     ) -> None:
-        """Read and measure whatever of these inputs is new or changed."""
+        """Read and measure whatever of these inputs is new or changed.
+
+        An input is a path, or a table of Polars, pandas, Arrow or `datasets`. With a `name`, the
+        tables take the place of those that had it before.
+        """
+        from fineduck.frames import steps
+
         how = (dump, max_files, use_index, encoding, split_text, quotes)
-        request = request_of(inputs, references, settings, *how)
-        self._pipeline.ingest(request, settings)
+        with steps.as_paths(self._pipeline, inputs, references, name) as paths:
+            self._pipeline.ingest(request_of(*paths, settings, *how), settings)
 
     def build(
         self, languages: Sequence[str] = (), *, settings: Mapping[str, Any] = {}
@@ -70,8 +77,8 @@ class Corpus(Asking):
 
     def run(
         self,
-        *inputs: Names,
-        references: Sequence[PathLike] = (),
+        *inputs: Inputs,
+        references: Inputs = (),
         languages: Sequence[str] = (),
         settings: Mapping[str, Any] = {},
         dump: str | None = None,
@@ -81,11 +88,22 @@ class Corpus(Asking):
         split_text: str | None = None,
         quotes: str | None = None,
         take_over: bool = False,
+        name: str | None = None,
     ) -> str:
         """Ingest, build, export and report, and return where the corpus is."""
-        how = (dump, max_files, use_index, encoding, split_text, quotes)
-        request = request_of(inputs, references, settings, *how)
-        return self._pipeline.run(request, names_of(languages), settings, take_over)
+        from fineduck.frames import steps
+
+        how, chosen = (
+            (dump, max_files, use_index, encoding, split_text, quotes),
+            names_of(languages),
+        )
+        with steps.as_paths(self._pipeline, inputs, references, name) as paths:
+            request = request_of(*paths, settings, *how)
+            if name is None:
+                return self._pipeline.run(request, chosen, settings, take_over)
+            self._pipeline.ingest(request, settings, take_over, chosen)
+        # Only now have the earlier tables of that name gone.
+        return self._pipeline.run(request_of((), (), {}), chosen, {}, take_over)
 
     def check(self, *, repair: bool = False) -> list["Fault"]:
         """Verify every file of the workspace and its export, and return the faults found.
@@ -96,12 +114,11 @@ class Corpus(Asking):
             return lists.RepairedFaults(self._pipeline.repair())
         return lists.Faults(self._pipeline.check())
 
-    def forget(self, *inputs: Names) -> int:
-        """Drop these inputs' documents, and return how many inputs that was."""
-        from fineduck.ingest.run import forget
+    def forget(self, *inputs: Inputs) -> int:
+        """Drop these inputs' documents, and a table's copy. Return how many inputs that was."""
+        from fineduck.frames import steps
 
-        with self._pipeline.writing({}) as (workspace, _):
-            return forget(workspace, names_of(inputs))
+        return steps.forget(self._pipeline, inputs)
 
     def review_page(
         self,

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from fineduck.base.errors import FineduckError
 
@@ -12,6 +12,14 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 # One name or path, or several.
 Names = PathLike | Iterable[PathLike]
+
+
+class _LazyFrame(Protocol):
+    def collect_schema(self) -> Any: ...
+
+
+# Also tables, which this names by shape so as to import none of their libraries.
+Inputs = PathLike | Iterable[Any] | _LazyFrame
 
 
 def request_of(

@@ -28,6 +28,10 @@ def test_the_documented_program_runs(tmp_path, monkeypatch, capsys):
     assert (tmp_path / "workspace/report.html").exists()
     assert len(pl.read_parquet(tmp_path / "workspace/corpus/data/fra_Latn/train")) == 4
 
+    exec(blocks(API_PAGE, "python")[1], {"Corpus": Corpus})
+    assert capsys.readouterr().out.startswith("Kept, in the train split, with weight 1.")
+    assert len(pl.read_parquet(tmp_path / "notebook/corpus/data/fra_Latn/train")) == 2
+
 
 def test_paths_come_in_any_collection_and_none_takes_any_setting_out(tmp_path):
     paths = [
