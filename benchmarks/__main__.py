@@ -7,7 +7,18 @@ from pathlib import Path
 
 # Kernels are timed in this process, which like a worker gets one thread.
 os.environ["POLARS_MAX_THREADS"] = "1"
-from benchmarks import commands, data, identifiers, parts, recipe, scale, signals, timing, tuning
+from benchmarks import (
+    commands,
+    data,
+    identifiers,
+    masking,
+    parts,
+    recipe,
+    scale,
+    signals,
+    timing,
+    tuning,
+)
 
 del os.environ["POLARS_MAX_THREADS"]
 # Or the commands would compile their imports at every start, as no install does.
@@ -21,6 +32,7 @@ BENCHMARKS = [
     "tuning",
     "extractors",
     "identifiers",
+    "masking",
     "scale",
     "parts",
 ]
@@ -52,6 +64,8 @@ def main(chosen: list[str]) -> None:
             extractors.main(scratch)
         if "identifiers" in chosen:
             identifiers.main()
+        if "masking" in chosen:
+            masking.main()
         if "scale" in chosen:
             scale.main(scratch, measured["filter_seconds"])
         if "parts" in chosen:

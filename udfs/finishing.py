@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 
 import ftfy
+import numpy as np
 import polars as pl
 import pyarrow as pa
 
@@ -22,6 +23,9 @@ _ENCODING_REPAIRS = ftfy.TextFixerConfig(
 _CONTROLS = r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u206a-\u206f\ufeff\ufff9-\ufffc]"
 _MAY_NEED_REPAIR = f"{_CONTROLS}|{SUSPECT}"
 _TABLE_RULES = r"(?m)^[ \t]*\|[ \t|]*(?:\n[ \t]*\|[ \t|]*)*$"
+MOST_PASSES = 8
+
+Counts = defaultdict[int, Counter[str]]
 
 
 def finish(texts: pa.Array) -> pa.Array:
@@ -35,22 +39,63 @@ def finish_documents(
     texts: pa.Array, urls: pa.Array, languages: pa.Array, wider: pa.Array
 ) -> pa.Array:
     """Return each document's finished text and URL, and how much of each kind was masked."""
-    counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    counts: Counts = defaultdict(Counter)
     series = _apply(pl.Series(texts), _MAY_NEED_REPAIR, _repair_encoding)
-    places = series.str.contains(MAY_HOLD_ADDRESS).arg_true()
-    masked = [mask_addresses(series[row], counts[row]) for row in places]
-    series = series.scatter(places, pl.Series(masked, dtype=pl.String))
-    tallies = [
-        pa.array([counts[row][kind] for row in range(len(texts))], pa.int64()) for kind in KINDS
-    ]
-    return pa.StructArray.from_arrays(
-        [
-            series.str.replace_all(_TABLE_RULES, "").to_arrow(),
-            urls,
-            pa.StructArray.from_arrays(tallies, KINDS),
-        ],
-        ["text", "url", "masked"],
+    series = _mask_addresses(
+        series, pl.int_range(len(series), eager=True), MAY_HOLD_ADDRESS, counts
     )
+    series = series.str.replace_all(_TABLE_RULES, "")
+    links = pl.Series(urls)
+    rows = pl.Series(wider).arg_true()
+    if len(rows):
+        series, links = _mask_widely(series, links, pl.Series(languages), rows, counts)
+    tallies = np.zeros((len(KINDS), len(series)), np.int64)
+    for row, found in counts.items():
+        tallies[:, row] = [found[kind] for kind in KINDS]
+    masked = pa.StructArray.from_arrays(list(tallies), KINDS)
+    return pa.StructArray.from_arrays(
+        [series.to_arrow(), links.to_arrow(), masked], ["text", "url", "masked"]
+    )
+
+
+def _mask_addresses(texts: pl.Series, rows: pl.Series, suspect: str, counts: Counts) -> pl.Series:
+    rows = rows.filter(texts.gather(rows).str.contains(suspect))
+    return _put(texts, {row: mask_addresses(texts[row], counts[row]) for row in rows})
+
+
+def _mask_widely(
+    texts: pl.Series, urls: pl.Series, languages: pl.Series, rows: pl.Series, counts: Counts
+) -> tuple[pl.Series, pl.Series]:
+    from udfs.masking.digits import RUN
+    from udfs.masking.numbers import MAY_MAKE_ADDRESS, mask_numbers
+    from udfs.masking.regions import regions_of
+    from udfs.masking.urls import MAY_HOLD_DATA, mask_url
+
+    # The library leans on Python's cache of patterns, which holds a few countries' plans.
+    rows = rows.gather(languages.gather(rows).arg_sort())
+    links = {
+        row: mask_url(urls[row], regions_of(languages[row], urls[row]), counts[row])
+        for row in rows.filter(urls.gather(rows).str.contains(MAY_HOLD_DATA))
+    }
+    # A replacement changes what stands next to its neighbours, so a changed text is read again.
+    for passes in range(MOST_PASSES):
+        runs = texts.gather(rows).str.extract_all(RUN)
+        has_runs = runs.list.len() > 0
+        changed = {}
+        for row, own in zip(rows.filter(has_runs), runs.filter(has_runs).to_list(), strict=True):
+            text, regions = texts[row], regions_of(languages[row], urls[row])
+            masked = mask_numbers(text, own, regions, counts[row], again=passes > 0)
+            if masked != text:
+                changed[row] = masked
+        if not changed:
+            break
+        rows = pl.Series(list(changed))
+        texts = _mask_addresses(_put(texts, changed), rows, MAY_MAKE_ADDRESS, counts)
+    return texts, _put(urls, links)
+
+
+def _put(texts: pl.Series, changed: dict[int, str]) -> pl.Series:
+    return texts.scatter(list(changed), list(changed.values())) if changed else texts
 
 
 def _repair_encoding(text: str) -> str:

@@ -71,7 +71,7 @@ def _masked_email(match: re.Match[str]) -> str:
 
 
 def _masked_ipv4(match: re.Match[str]) -> str:
-    if not _is_public(match[0]):
+    if not is_public(match[0]):
         return match[0]
     before = match.string[max(0, match.start() - 32) : match.start()]
     parts = match[0].split(".")
@@ -83,10 +83,10 @@ def _masked_ipv4(match: re.Match[str]) -> str:
 
 
 def _masked_ipv6(match: re.Match[str]) -> str:
-    return IPV6 if _is_public(match[0]) else match[0]
+    return IPV6 if is_public(match[0]) else match[0]
 
 
-def _is_public(address: str) -> bool:
+def is_public(address: str) -> bool:
     try:
         return ipaddress.ip_address(address).is_global
     except ValueError:

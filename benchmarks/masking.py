@@ -1,0 +1,151 @@
+"""The wider masking on real documents: planted numbers found, its time, and maskings to read."""
+
+import hashlib
+import random
+import re
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+
+import polars as pl
+
+from benchmarks import data, planted, timing
+from udfs.finishing import finish, finish_documents
+from udfs.masking import EMAIL, IPV4, IPV6, KINDS, digits, mask_addresses, numbers
+from udfs.masking.regions import regions_of
+
+
+def finished(documents: pl.DataFrame, wider: bool = True) -> pl.DataFrame:
+    columns = documents.select("text", pl.col("url").cast(pl.String), "language", wider=wider)
+    result = finish_documents(*(column.to_arrow() for column in columns))
+    return pl.Series(result).struct.unnest().unnest("masked")
+
+
+def documents() -> pl.DataFrame:
+    """Each distinct text. The rules were written on those that are not `held_out`."""
+    files = sorted(data.SHARED.glob("web/*.parquet"))
+    frame = pl.concat(pl.read_parquet(f, columns=["id", "text", "url", "language"]) for f in files)
+    frame = frame.unique("text", keep="first", maintain_order=True)
+    halves = [hashlib.sha256(each.encode()).digest()[0] % 2 == 1 for each in frame["id"]]
+    return frame.with_columns(
+        pl.col("language").replace(data._FINEWEB2_LABELS), held_out=pl.Series(halves)
+    )
+
+
+def _gap(neighbour: str, country: planted.Country) -> str:
+    """Unspaced scripts, too, keep a number apart from another, and from Latin text."""
+    return " " if neighbour.isascii() or neighbour.isdigit() else country.space
+
+
+def plant(hosts: pl.DataFrame, each: int, seed: int = 0) -> pl.DataFrame:
+    """Put one number at a random space of each of so many documents a country."""
+    chance, rows = random.Random(seed), []
+    for name, country in planted.COUNTRIES.items():
+        texts = hosts.filter(language=country.language)["text"].str.head(1000)
+        texts = texts.filter(texts.str.contains(" "))
+        for _ in range(each):
+            kind = chance.choice(["phones"] * 4 + ["cards", "ibans" if country.iban else "cards"])
+            if kind == "cards":
+                number = planted.card(chance)
+            else:
+                number = (planted.phone if kind == "phones" else planted.iban)(country, chance)
+            if chance.random() < 0.4:
+                number = planted.in_own_digits(number, country)
+            cue = chance.choice(country.cues) if kind == "phones" and chance.random() < 0.5 else ""
+            url = chance.choice([None, f"https://www.example.{country.domain}/page"])
+            text = texts[chance.randrange(len(texts))]
+            place = chance.choice([found.start() for found in re.finditer(" ", text)])
+            before, after = text[:place], text[place + 1 :]
+            before += _gap(before[-1:], country) + cue
+            after = _gap(after[:1], country) + after
+            rows.append((name, kind, bool(cue), url, country.language, before, number, after))
+    names = ["country", "kind", "cued", "url", "language", "before", "number", "after"]
+    return pl.DataFrame(rows, names, orient="row", infer_schema_length=None)
+
+
+def found(plants: pl.DataFrame) -> pl.DataFrame:
+    """A number is found if the text is the one that its replacement would have given."""
+    replacement = pl.col("kind").replace_strict(numbers.REPLACEMENTS)
+    got, wanted = (
+        finished(plants.with_columns(text=pl.concat_str("before", middle, "after")))["text"]
+        for middle in ("number", replacement)
+    )
+    return plants.with_columns(found=got == wanted)
+
+
+def seconds(frame: pl.DataFrame, wider: bool) -> float:
+    start = time.process_time()
+    finished(frame, wider)
+    return time.process_time() - start
+
+
+def maskings(frame: pl.DataFrame) -> Iterator[tuple[str, str, str]]:
+    """Yield the kind, language and context of every number that a first pass replaces."""
+    texts = pl.Series(finish(frame["text"].to_arrow()))
+    runs = texts.str.extract_all(digits.RUN).to_list()
+    for text, own, language, url in zip(texts, runs, frame["language"], frame["url"], strict=True):
+        for start, end, kind in numbers.spans(text, own, regions_of(language, url)):
+            shown = f"{text[max(0, start - 40) : start]}«{text[start:end]}»{text[end : end + 20]}"
+            yield kind, language, shown.replace("\n", "¶")
+
+
+def address_maskings(frame: pl.DataFrame) -> Iterator[tuple[str, str, str]]:
+    """Yield the same for addresses, by matching a masked line to the line it was."""
+    replaced = re.compile("|".join(map(re.escape, [EMAIL, IPV4, IPV6])))
+    masked = frame.filter(finished(frame, wider=False).select(pl.sum_horizontal(KINDS) > 0)[:, 0])
+    for text, language in masked.select("text", "language").rows():
+        for line in text.split("\n"):
+            kept = replaced.split(mask_addresses(line))
+            whole = re.fullmatch("(.+?)".join(map(re.escape, kept)), line)
+            for start, end in whole.regs[1:] if whole else []:
+                shown = (
+                    f"{line[max(0, start - 40) : start]}«{line[start:end]}»{line[end : end + 20]}"
+                )
+                yield "emails" if "@" in line[start:end] else "ip_addresses", language, shown
+
+
+def read() -> None:
+    """Print 100 maskings of the held-out half, and then 100 of the wider kinds alone."""
+    frame = documents().filter("held_out")
+    wider = list(maskings(frame))
+    for seed, pool in enumerate([wider + list(address_maskings(frame)), wider]):
+        drawn = random.Random(seed).sample(pool, 100)
+        print(f"\nOf {len(pool):,}: {dict(Counter(kind for kind, _, _ in drawn))}")
+        print(*("\t".join(row) for row in drawn), sep="\n")
+
+
+def main() -> None:
+    frame = documents()
+    # The first run with the wider masking also loads the libraries.
+    times = [(seconds(frame, False), seconds(frame, True)) for _ in range(3)]
+    timing.print_table(
+        f"Finishing {len(frame):,} documents, CPU seconds",
+        ["addresses only", "wider", "ratio"],
+        [(f"{plain:.2f}", f"{wider:.2f}", f"{wider / plain:.2f}") for plain, wider in times],
+    )
+    timing.print_table("Masked", KINDS, finished(frame).select(KINDS).sum().rows())
+    plants = found(plant(frame.filter("held_out"), 600, seed=1))
+    phones = pl.col("kind") == "phones"
+    columns = {
+        "phones, with a cue": phones & pl.col("cued"),
+        "without": phones & ~pl.col("cued"),
+        "without a cue or URL": phones & ~pl.col("cued") & pl.col("url").is_null(),
+        "IBANs": pl.col("kind") == "ibans",
+        "cards": pl.col("kind") == "cards",
+        "all": pl.col("kind").is_not_null(),
+    }
+    shares = (
+        pl.concat([plants, plants.with_columns(country=pl.lit("all"))])
+        .group_by("country", maintain_order=True)
+        .agg(**{name: pl.col("found").filter(rows).mean() for name, rows in columns.items()})
+    )
+    timing.print_table(
+        "Planted numbers found",
+        shares.columns,
+        [(name, *("" if s is None else f"{s:.1%}" for s in rest)) for name, *rest in shares.rows()],
+    )
+
+
+if __name__ == "__main__":
+    read() if sys.argv[1:] == ["read"] else main()

@@ -1,0 +1,207 @@
+"""Finds the phone numbers, IBANs and cards in a text's runs of digits, and replaces them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from udfs.masking import accounts, cues, digits, phones
+from udfs.masking.addresses import EMAIL, IPV4, IPV6
+from udfs.masking.cues import Cue
+from udfs.masking.digits import Group
+from udfs.masking.regions import Regions
+
+REPLACEMENTS = {"phones": phones.PHONE, "ibans": accounts.IBAN, "cards": accounts.CARD}
+
+_REPLACED = re.compile("|".join(map(re.escape, [*REPLACEMENTS.values(), IPV4, IPV6, EMAIL])))
+NEIGHBOURHOOD = cues.REACH + len(accounts.IBAN)
+# A replacement's ASCII digits may complete an address, or bring a word nearer to one.
+MAY_MAKE_ADDRESS = r"-(?:0100|0000|1111)(?:[^\s@]{0,64}@|[^\n]{0,32}[0-9]\.[0-9]+\.[0-9]+\.[0-9])"
+
+_DAY, _YEAR = "(?:[0-2]?[0-9]|3[01])", "(?:1[3-9]|2[05])[0-9]{2}"
+_HOUR = r"[0-2]?[0-9]\.[0-5][05]"
+_STAYS = re.compile(
+    "|".join(map(re.escape, [*REPLACEMENTS.values(), accounts.IBAN[2:], IPV4]))
+    + rf"|(?<![0-9+])(?<![0-9][./])(?:{_DAY} ?([./-]) ?{_DAY} ?\1 ?{_YEAR}"
+    rf"|{_YEAR} ?([./-]) ?{_DAY} ?\2 ?{_DAY}|{_HOUR} ?- ?{_HOUR})(?!\.?[0-9])"
+    rf"|^\(?(?:{_DAY}([./-]){_DAY}\3[0-9]{{2}}(?![./-]?[0-9])"
+    rf"|(?:{_DAY} {_DAY} {_YEAR}|{_YEAR} {_DAY} {_DAY})$"
+    r"|(?:1[0-9]|20)[0-9]{2} ?[/-] ?(?:1[0-9]|20)[0-9]{2}(?![.-]?[0-9]))"
+)
+# Only a country's or an area's code stands in brackets.
+_BRACKETS = re.compile(r"(?:[^()]{0,8}\([^()]{1,9}\)){0,2}[^()]{4,}")
+_AMOUNT = re.compile(r"\+? ?[1-9][0-9]*(?:[ .][0-9]{3})*(?:\.[0-9]+)?(?: ?[-/] ?[1-9][0-9 .]*)?")
+_BREAK = re.compile(r"/|\(|[-.)] | -")
+_LONG_ENOUGH = re.compile(digits.RUN)
+# "0123 456789, 456790 or 456791"
+_LIST_GAP = re.compile(r"[\W_]{0,4}(?:[^\W\d]{1,4}[\W_]{1,3}|[或和])?")
+
+Span = tuple[int, int, str]
+
+
+def mask_numbers(
+    text: str, runs: Iterable[str], regions: Regions, counts: Counter[str], again: bool
+) -> str:
+    """`runs` are the text's matches of `digits.RUN`, which Polars finds faster than Python.
+
+    `again` reads only those beside a replacement, as nothing has changed for the others.
+    """
+    pieces, done = [], 0
+    for start, end, kind in spans(text, runs, regions, again):
+        pieces += [text[done:start], REPLACEMENTS[kind]]
+        counts[kind] += 1
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def spans(text: str, runs: Iterable[str], regions: Regions, again: bool = False) -> Iterator[Span]:
+    place, done, listed = 0, 0, Cue.NONE
+    for whole in runs:
+        offset = text.index(whole, place)
+        place = offset + len(whole)
+        if again and not _REPLACED.search(
+            text, max(0, offset - NEIGHBOURHOOD), place + NEIGHBOURHOOD
+        ):
+            continue
+        rest = _STAYS.sub(lambda found: "x" * len(found[0]), digits.plain(whole))
+        for found in _LONG_ENOUGH.finditer(rest):
+            start, end = offset + found.start(), offset + found.end()
+            account = accounts.iban_around(text, start) if end - start > 9 else None
+            if account and account[0] >= done:
+                yield *account, "ibans"
+                done, listed = account[1], Cue.NONE
+            groups = [each for each in digits.groups(found[0], start) if each.start >= done]
+            if not groups:
+                continue
+            cue = cues.cue(text, max(start, done), end)
+            if listed and cue != Cue.OTHER and _LIST_GAP.fullmatch(text, done, max(start, done)):
+                cue = max(cue, listed)
+            if cue <= Cue.NONE and not _may_need_no_cue(found[0], cue):
+                continue
+            for span in _Run(text, groups, regions).spans(cue):
+                yield span
+                done, listed = span[1], max(cue, Cue.NEAR) if span[2] == "phones" else Cue.NONE
+
+
+def _may_need_no_cue(run: str, cue: Cue) -> bool:
+    """Spares most ids and amounts a closer look."""
+    return "+" in run or len(run) > (8 if cue == Cue.NONE else 14)
+
+
+@dataclass(frozen=True)
+class _Run:
+    """A run may hold several numbers, or a number between a postcode and an hour."""
+
+    text: str
+    groups: list[Group]
+    regions: Regions
+
+    def spans(self, cue: Cue) -> Iterator[Span]:
+        first, skipped = 0, 0
+        # A table of figures is left after its first few, so that it costs little.
+        while first < len(self.groups) and skipped < 3:
+            if last := self._card(first, cue):
+                yield self.groups[first].start, self.groups[last - 1].end, "cards"
+                first, skipped = last, 0
+            elif last := self._phone(first, min(cue, Cue.NONE) if skipped else cue):
+                yield self._start(first, last), self.groups[last - 1].end, "phones"
+                first, skipped, cue = last, 0, max(cue, Cue.NEAR)
+            else:
+                first, skipped = first + 1, skipped + 1
+                while not self._may_cut(first):
+                    first += 1
+
+    def _card(self, first: int, cue: Cue) -> int | None:
+        if len(self.groups[first].digits) not in (4, 6, 15, 16, 19):
+            return None
+        for last in (first + 5, first + 4, first + 3, first + 2, first + 1):
+            own = self.groups[first:last]
+            if last > len(self.groups) or not self._may_cut(last):
+                continue
+            if not accounts.is_card([group.digits for group in own]):
+                continue
+            beside = self.groups[max(0, first - 2) : first] + self.groups[last : last + 2]
+            is_table = len(own) > 1 and sum(len(group.digits) == 4 for group in beside) > 1
+            # Unless it is a row of cards.
+            is_table = is_table and len(self.groups) % 4 > 0
+            is_id = len(own) == 1 and cue < Cue.NONE
+            if not (is_table or is_id or self._is_quantity(first, last)):
+                return last
+        return None
+
+    def _phone(self, first: int, cue: Cue) -> int | None:
+        spellings = [
+            (last, written)
+            for last in self._ends(first)
+            if _BRACKETS.fullmatch(written := self._written(first, last))
+            and not (_AMOUNT.fullmatch(written) and self._is_quantity(first, last))
+        ]
+        if len(spellings) == 1 and phones.may_be_phone(spellings[0][1], cue):
+            return spellings[0][0]
+        for last, written in spellings:
+            is_sure = cue > Cue.NONE or "+" in written
+            if (is_sure or self._stands_apart(first, last)) and phones.is_phone(
+                written, cue, self.regions
+            ):
+                return last
+        return next((last for last, each in spellings if phones.may_be_phone(each, cue)), None)
+
+    def _is_quantity(self, first: int, last: int) -> bool:
+        return cues.is_quantity(self.text, self._start(first, last), self.groups[last - 1].end)
+
+    def _ends(self, first: int) -> list[int]:
+        """Return where a number that starts at `first` may end, the likeliest first."""
+        ends, count = [], 0
+        for last, group in enumerate(self.groups[first : first + 9], first + 1):
+            count += len(group.digits)
+            if phones.FEWEST_DIGITS <= count <= phones.MOST_DIGITS and self._may_cut(last):
+                ends.append(last)
+        return sorted(
+            ends, key=lambda last: (self._is_stray(last), not self._is_break(last), -last)
+        )
+
+    def _is_stray(self, last: int) -> bool:
+        """Whether the last group starts what follows, as in "0171 9915031 7 days" or "... 20:00"."""
+        before, group = self.groups[last - 2], self.groups[last - 1]
+        if last < 2 or group.gap != " ":
+            return False
+        goes_on = re.match("[,:][0-9]", self.text[group.end : group.end + 2])
+        return len(group.digits) < 3 and (len(before.digits) > 5 or bool(goes_on))
+
+    def _stands_apart(self, first: int, last: int) -> bool:
+        if self._is_break(first) and self._is_break(last):
+            return True
+        written = self._written(first, last)
+        if " " not in written:
+            return written[0] == "0" or last - first > 1 or len(written) > 10
+        is_nearly_all = len(self.groups) - (last - first) <= 2
+        is_twice = len(self.groups) == 2 * (last - first)
+        return (
+            (is_nearly_all or is_twice)
+            and written[0] in "0("
+            and phones.is_grouped_by_plan(written, self.regions)
+        )
+
+    def _may_cut(self, place: int) -> bool:
+        if place >= len(self.groups):
+            return True
+        before, group = self.groups[place - 1], self.groups[place]
+        return group.gap not in ("-", ".") or len(before.digits) > 8
+
+    def _is_break(self, place: int) -> bool:
+        if place in (0, len(self.groups)):
+            return True
+        before, group = self.groups[place - 1], self.groups[place]
+        return bool(_BREAK.search(group.gap)) or (group.gap == " " and len(before.digits) > 5)
+
+    def _start(self, first: int, last: int) -> int:
+        """Take in a plus sign, and a bracket that closes inside the number."""
+        group = self.groups[first]
+        if not group.gap:
+            return group.start
+        closes = any(")" in each.gap for each in self.groups[first + 1 : min(last, first + 3)])
+        lead = re.search(r"(\(?\+.*|\( ?)$" if closes else r"\+.*$", group.gap)
+        return group.start - (len(lead[0]) if lead else 0)
+
+    def _written(self, first: int, last: int) -> str:
+        return digits.plain(self.text[self._start(first, last) : self.groups[last - 1].end])

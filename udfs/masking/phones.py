@@ -1,0 +1,183 @@
+"""Whether some digits are a phone number. The less their context says, the more their spelling must."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+import phonenumbers
+from phonenumbers import PhoneMetadata, PhoneNumber, PhoneNumberFormat, PhoneNumberType
+from stdnum import isbn
+
+from udfs.masking.cues import Cue
+from udfs.masking.regions import Regions
+
+# North America keeps 555-0100 to 555-0199 for fiction. Without spaces, it breaks no link.
+PHONE = "+1-202-555-0100"
+FEWEST_DIGITS, MOST_DIGITS = 7, 17
+
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([ .])[0-9]{3}(?:\1[0-9]{3})*")
+_DECIMAL = re.compile(r"\+?(?:0|[1-9][0-9]*)\.[0-9]+")
+_VERSION = re.compile(r"[1-9][0-9]?\.[0-9]+\.[0-9]+\.[0-9]+(?!\.|[0-9])|[0-9]+\.[0-9]\.")
+_MILLIONS = re.compile(r"[1-9][0-9]{0,2}(?:[ .]?000){2,}")
+_AMOUNTS = re.compile(r"[1-9]\d{0,2}(?: \d{3})* ?- ?[1-9]\d{0,2}(?: \d{3})* \d00")
+# Unix time, and Brazil's tax number.
+_IDS = re.compile(r"1[0-9]{9}(?:[0-9]{3})?|\d{3}\.\d{3}\.\d{3}-\d\d")
+_PAIR = re.compile(r"\(?([1-9][0-9.]*)(?: ?[-/] ?| )([1-9][0-9.]*)")
+_NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}([.-])\d{3}\1)\d{4}")
+_WITH_AREA = re.compile(r"(?:\d{1,3}[ -]?)?\(\d{2,5}\)[ -]?\d+(?:[ .-]\d{2,}){0,3}")
+_MOBILE = (PhoneNumberType.MOBILE, PhoneNumberType.FIXED_LINE_OR_MOBILE)
+
+
+def is_phone(written: str, cue: Cue, regions: Regions) -> bool:
+    """By the numbering plans. `written` has ASCII digits and separators."""
+    parts = re.findall("[0-9]+", written)
+    digits = "".join(parts)
+    if (_DECIMAL.fullmatch(written) and cue < Cue.NAMED) or _MILLIONS.fullmatch(written):
+        return False
+    if "+" in written:
+        return _is_international(digits) and (cue > Cue.NONE or not _is_round(written))
+    if cue < Cue.NONE or _is_isbn(parts) or (cue < Cue.NAMED and _is_figures(written, parts)):
+        return False
+    if digits.startswith("00") and _is_international(digits[2:]):
+        return True
+    if _NORTH_AMERICAN.fullmatch(written) and any(_readings(digits, ("US",))):
+        return True
+    if cue == Cue.NONE:
+        return _is_spelt_as_phone(written, parts, regions)
+    if cue == Cue.NEAR and (len(digits) < 8 or _VERSION.match(written)):
+        return False
+    return any(_readings(digits, regions.all)) or (len(digits) > 10 and _is_international(digits))
+
+
+def may_be_phone(written: str, cue: Cue) -> bool:
+    """For numbers that no plan of the document's regions has: foreign, local or outdated ones."""
+    parts = re.findall("[0-9]+", written)
+    digits = "".join(parts)
+    if len(digits) > 14 or _DECIMAL.fullmatch(written) or _is_isbn(parts) or _is_round(written):
+        return False
+    if "+" in written:
+        if cue > Cue.NONE:
+            return True
+        is_set_off = len(parts) > 1 and int(parts[0]) in phonenumbers.COUNTRY_CODE_TO_REGION_CODE
+        is_long = len(digits) > 9 or (len(digits) == 9 and len(parts) > 2)
+        return is_set_off and is_long and not _THOUSANDS.fullmatch(written[1:])
+    if cue == Cue.NAMED:
+        return not _is_figures(written, parts) and (digits[0] != "9" or len(digits) < 13)
+    is_trunk_call = digits[0] == "0" and 9 <= len(digits) <= 12
+    is_local = bool(re.fullmatch(r"\d{3}-\d\d-\d\d", written))
+    return cue == Cue.NEAR and (is_trunk_call or is_local) and not _is_figures(written, parts)
+
+
+def is_grouped_by_plan(written: str, regions: Regions) -> bool:
+    parts = re.findall("[0-9]+", written)
+    return any(parts == _national(number) for number in _readings("".join(parts), regions.all))
+
+
+def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool:
+    digits = "".join(parts)
+    if len(digits) < 8 or _IDS.fullmatch(written):
+        return False
+    if len(digits) == 8:
+        # So short a number is nearly always valid.
+        is_plain = len(parts) > 1 and re.fullmatch("[0-9 ]+", written)
+        return bool(is_plain) and is_grouped_by_plan(written, Regions((), regions.home))
+    if re.fullmatch(r"\d\d( \d\d)+", written) and parts == sorted(parts):
+        # It may be a lottery's draw.
+        return is_grouped_by_plan(written, regions)
+    if regions.home == ("US",) and re.fullmatch(r"\d{5}-\d{4}", written):
+        # A ZIP code.
+        return False
+    # No amount starts with a zero or an area's code in brackets, and most ids have no groups.
+    has_area = bool(_WITH_AREA.fullmatch(written))
+    is_marked = digits[0] == "0" or has_area
+    is_grouped = len(parts) > 1 and not _THOUSANDS.fullmatch(written)
+    if not is_marked and ("(" in written or " - " in written):
+        return False
+    for number in _readings(
+        digits, regions.all if is_marked or len(digits) > 10 or len(parts) > 1 else regions.home
+    ):
+        if has_area or (digits[0] == "0" and len(digits) > len(str(number.national_number))):
+            return True
+        usual = _national(number)
+        is_home = phonenumbers.region_code_for_country_code(number.country_code) in regions.home
+        is_whole = len(digits) >= len("".join(usual))
+        if parts == usual or (is_grouped and is_whole and is_home and _has_even_groups(parts)):
+            return True
+        is_long = len(digits) > 9 and (is_grouped or len(parts) == 1)
+        has_code = (
+            len(regions.all) <= 6 and digits == f"{number.country_code}{number.national_number}"
+        )
+        if (is_home or has_code) and is_long and phonenumbers.number_type(number) in _MOBILE:
+            # North America's plan does not tell mobiles apart, and fits most ids of ten digits.
+            return number.country_code != 1 and _has_even_groups(parts)
+        if is_grouped and parts[0] == str(number.country_code) and len(digits) > 10:
+            return True
+    return False
+
+
+def _has_even_groups(parts: list[str]) -> bool:
+    """Versions, tax numbers and check digits have groups of one digit."""
+    return all(len(part) > 1 for part in parts[1:])
+
+
+def _is_round(written: str) -> bool:
+    return written.endswith("000") and bool(_THOUSANDS.fullmatch(written.lstrip("+ ")))
+
+
+def _is_figures(written: str, parts: list[str]) -> bool:
+    """An amount, a range, a list that counts up, or a time stamp."""
+    if (
+        _is_round(written)
+        or " 000 000" in written
+        or ("." in written and _THOUSANDS.fullmatch(written))
+    ):
+        return True
+    if _AMOUNTS.fullmatch(written):
+        return True
+    if pair := _PAIR.fullmatch(written):
+        low, high = (int(each.replace(".", "")) for each in pair.groups())
+        are_close = 1000 <= low <= 9999 and abs(high - low) <= (150 if low < 2600 else 10)
+        return are_close or "." in written or (low < high and low % 10 == high % 10 == 0)
+    if len(parts) == 1:
+        return bool(re.fullmatch(r"(19|20)\d\d(0\d|1[0-2])[0-3]\d(\d{4}|\d{6})?", written))
+    steps = {int(second) - int(first) for first, second in pairwise(parts)}
+    return len(parts) > 3 and all(0 <= step <= 10 for step in steps)
+
+
+def _is_isbn(parts: list[str]) -> bool:
+    digits = "".join(parts)
+    return (len(digits) == 13 or len(parts[-1]) == 1) and bool(isbn.is_valid(digits))
+
+
+def _is_international(digits: str) -> bool:
+    return len(digits) > 7 and _valid(f"+{digits}", None) is not None
+
+
+def _readings(digits: str, regions: tuple[str, ...]) -> Iterator[PhoneNumber]:
+    for region in regions:
+        if _fits(region).fullmatch(digits) and (number := _valid(digits, region)):
+            yield number
+
+
+@lru_cache(maxsize=512)
+def _fits(region: str) -> re.Pattern[str]:
+    """A plan's outline, which is a hundred times quicker to try than the plan."""
+    plan = PhoneMetadata.metadata_for_region(region)
+    assert plan and plan.general_desc
+    trunk = plan.national_prefix_for_parsing or ""
+    number = plan.general_desc.national_number_pattern
+    return re.compile(f"(?:{plan.country_code})?(?:{trunk})?(?:{number})")
+
+
+@lru_cache(maxsize=4096)
+def _valid(digits: str, region: str | None) -> PhoneNumber | None:
+    try:
+        number = phonenumbers.parse(digits, region)
+    except phonenumbers.NumberParseException:
+        return None
+    return number if phonenumbers.is_valid_number(number) else None
+
+
+def _national(number: PhoneNumber) -> list[str]:
+    return re.findall("[0-9]+", phonenumbers.format_number(number, PhoneNumberFormat.NATIONAL))
