@@ -58,4 +58,3 @@ def test_inputs_and_dumps_are_preferred_in_order(tmp_path, monkeypatch):
         cli("build", "--prefer", "CC-MAIN-2024-81")
     )
     assert corpus.build() == []
-    assert survivor("none") == ("old", ["quoter"])

@@ -10,7 +10,7 @@ from fineduck.base.errors import FineduckError, suggestion
 from fineduck.base.messages import note
 from fineduck.config import project
 from fineduck.sources import all as sources
-from fineduck.workspace import database, own_models
+from fineduck.workspace import database, own_models, rule_columns
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
@@ -37,6 +37,9 @@ class Tracer:
             },
             "workspace": {name: each.types for name, each in project.nodes("source").items()},
         }
+        for name, more in rule_columns.by_table(workspace).items():
+            for tables in self._schema.values():
+                tables[name] = tables[name] | more
         # sqlglot lowers every name.
         for name, types in self._schema["main"].items():
             self._schema["main"][name] = {column.lower(): kind for column, kind in types.items()}

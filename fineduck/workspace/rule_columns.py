@@ -5,8 +5,15 @@ from fineduck.workspace import input_columns, list_hits
 from fineduck.workspace.folder import Workspace
 
 
+def by_table(workspace: Workspace) -> dict[str, dict[str, str]]:
+    return {
+        "input_columns": input_columns.types(workspace),
+        "word_list_hits": list_hits.types(workspace),
+    }
+
+
 def of_user(workspace: Workspace) -> dict[str, str]:
-    return input_columns.types(workspace) | list_hits.types(workspace)
+    return {name: kind for types in by_table(workspace).values() for name, kind in types.items()}
 
 
 def require_sound(workspace: Workspace) -> None:

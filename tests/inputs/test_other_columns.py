@@ -138,7 +138,7 @@ def test_rules_and_compare_read_columns_whose_edit_changes_no_key(tmp_path):
 
     ingested(tmp_path, write_jsonl(path, hplt(doc_scores=[5]))).build()
     assert rows(corpus, failed) == [(["d11", "d5"],)] and rows(corpus, keys) == before
-    with pytest.raises(FineduckError, match="unknown column doc_score. Did you mean 'doc_scores'"):
+    with pytest.raises(FineduckError, match="Did you mean 'doc_scores'"):
         corpus.build(settings={"remove_where": {"typo": "doc_score[1] < 2"}})
 
     for lost in (corpus.folder / "documents").glob("*.parquet"):
