@@ -2,51 +2,80 @@ with
 
 documents as not materialized (
     select
-        doc_key, language, page_robots, header_robots, page_tdm_reservation, header_tdm_reservation, input_robots
+        doc_key,
+        language,
+        url,
+        date,
+        page_robots,
+        header_robots,
+        input_robots,
+        page_tdm_reservation,
+        -- In TDMRep a meta tag overrules the header, and the header the site's file.
+        coalesce(page_tdm_reservation, header_tdm_reservation) as tdm_reservation
     from {{ source('workspace', 'signals') }}
 ),
 
-by_sites as (
-    select doc_key, verdicts.kind, verdicts.cause from {{ source('workspace', 'site_verdicts') }} as verdicts
-),
-
-found as (
-    select doc_key, documents.language, 'robots_txt' as signal, by_sites.cause
-    from by_sites
-    inner join documents using (doc_key)
-    where by_sites.kind = 'robots_txt'
-    union all
+by_pages as materialized (
     select
         doc_key,
         language,
-        'noai',
+        url,
+        date,
+        'noai' as signal,
         if(
             {{ says_noai('page_robots') }},
             'its robots meta tag says "' || page_robots || '"',
             'its X-Robots-Tag header says "' || replace(header_robots, chr(10), ', ') || '"'
-        )
+        ) as cause
     from documents
     where {{ says_noai('page_robots') }} or {{ says_noai('header_robots') }}
     union all
-    -- In TDMRep a meta tag overrules the header, and the header the site's file.
     select
         doc_key,
         language,
+        url,
+        date,
         'tdm_reservation',
         'its tdm-reservation ' || if(page_tdm_reservation = '1', 'meta tag', 'header') || ' says "1"'
     from documents
-    where coalesce(page_tdm_reservation, header_tdm_reservation) = '1'
+    where tdm_reservation = '1'
     union all
-    select doc_key, documents.language, 'tdm_reservation', by_sites.cause
-    from by_sites
-    inner join documents using (doc_key)
-    where
-        by_sites.kind = 'tdmrep_json'
-        and coalesce(documents.page_tdm_reservation, documents.header_tdm_reservation) is null
-    union all
-    select doc_key, language, 'input_column', 'its input''s robotstxt column says "' || input_robots || '"'
+    select doc_key, language, url, date, 'input_column', 'its input''s robotstxt column says "' || input_robots || '"'
     from documents
     where starts_with(input_robots, 'disallow')
+),
+
+latest as (
+    select language, url, signal, max(coalesce(date, 'infinity')) as date, min(cause) as cause from by_pages
+    group by language, url, signal
+),
+
+-- Or the older capture would survive in the place of the one that opted out.
+by_later_captures as (
+    select documents.doc_key, language, latest.signal, 'in another capture of the page, ' || latest.cause as cause
+    from documents
+    inner join latest using (language, url)
+    where documents.date is null or documents.date <= latest.date
+),
+
+by_sites as (
+    select
+        doc_key,
+        documents.language,
+        if(verdicts.kind = 'robots_txt', 'robots_txt', 'tdm_reservation') as signal,
+        verdicts.cause
+    from {{ source('workspace', 'site_verdicts') }} as verdicts
+    inner join documents using (doc_key)
+    where verdicts.kind = 'robots_txt' or documents.tdm_reservation is null
+),
+
+found as (
+    select doc_key, language, signal, cause, 1 as place from by_pages
+    union all
+    select *, 2 from by_sites
+    union all
+    select *, 3 from by_later_captures
 )
 
-select * from found
+select doc_key, language, signal, arg_min(cause, (place, cause)) as cause from found
+group by doc_key, language, signal

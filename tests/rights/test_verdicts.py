@@ -7,7 +7,7 @@ import pytest
 from fineduck import Corpus, FineduckError
 from tests.inputs.support import exported
 from tests.recipe.support import paragraphs, record
-from tests.support import cli, page, rows, warc_record, write_jsonl
+from tests.support import cli, page, rows, run_models, warc_record, write_jsonl
 from tests.teaching.support import label_file
 
 HTML = {"Content-Type": "text/html"}
@@ -138,6 +138,20 @@ def test_our_recipe_removes_opted_out_pages_unless_told_not_to(corpus):
     assert {name for name, fate in fates(corpus).items() if fate == "opted_out"} == set(OPTED_OUT)
     assert cli("build", "-w", corpus.folder, "--no-opt-outs").exit_code == 0
     assert "opted_out" not in fates(corpus).values()
+
+
+def test_what_a_page_says_holds_for_its_earlier_captures_and_no_later_one():
+    captures = """select *, 'swh_Latn' as language, null::varchar as header_robots, null::varchar as input_robots,
+        null::varchar as page_tdm_reservation, null::varchar as header_tdm_reservation
+        from (values (1, 'a', timestamp '2020-01-01', null), (2, 'a', '2022-01-01', 'noai'),
+        (3, 'a', '2024-01-01', null), (4, 'b', '2020-01-01', null), (5, null, null, 'noai'),
+        (6, null, null, null)) as rows(doc_key, url, date, page_robots)"""
+    sites = "select 1 as doc_key, '' as kind, '' as cause where false"
+    given = {"workspace.signals": captures, "workspace.site_verdicts": sites}
+    found = run_models(["opt_outs"], given).sql(
+        "select doc_key, cause[:10] from opt_outs order by 1"
+    )
+    assert found.fetchall() == [(1, "in another"), (2, "its robots"), (5, "its robots")]
 
 
 def test_a_rule_of_the_users_keeps_the_name_opted_out(corpus):
