@@ -16,7 +16,7 @@ logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 
 
 class Facts(NamedTuple):
-    """What an extractor tells of a page besides its text. These are columns of `signals`."""
+    """What is known of a page besides its text. These are columns of `signals`."""
 
     page_title: str | None = None
     page_language: str | None = None
@@ -94,7 +94,7 @@ def _builtin() -> Extractor:
         def extracted(self) -> Extracted:
             (text, confidence), marks = self.main_text(), self.marks
             return Extracted(
-                text, Facts(marks.title, marks.language, marks.robots, marks.licence, confidence)
+                text, Facts(marks.title, marks.language, extractor_confidence=confidence)
             )
 
     # The first page compiles the kernels, which no page's time limit allows for.

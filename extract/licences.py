@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
-from extract.licence_words import CREATIVE_COMMONS, PORTS, RESERVED, TERMS
+from extract.rights.words import CREATIVE_COMMONS, PORTS, RESERVED, TERMS
 
 OTHER = "other"
 LONGEST = 1000

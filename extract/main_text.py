@@ -28,16 +28,24 @@ def content_of(record: Record) -> Response:
 
 
 def html_of(content: Response) -> str:
-    """Return a page's HTML, or raise SkippedError. A cut page ends with its last whole line."""
+    return decoded(content)[0]
+
+
+def decoded(content: Response) -> tuple[str, bytes]:
+    """Return a page's HTML, and bytes of it for quick searches; or raise SkippedError.
+
+    A cut page ends with its last whole line.
+    """
     if (kind := media_type(content.body, content.content_type)) != "text/html":
         raise SkippedError(f"not_html: {kind}")
-    html = html_to_unicode(content.content_type, content.body)[1]
+    encoding, html = html_to_unicode(content.content_type, content.body)
     if html.count("<") > limits.PAGE_ELEMENTS < len(_OPENING_TAG.findall(html)):
         raise SkippedError("too_many_elements")
     if content.is_cut:
         boundary = _LINE_BOUNDARY.search(html)
-        return html[: boundary.end() if boundary else 0]
-    return html
+        html = html[: boundary.end() if boundary else 0]
+    is_searchable = encoding in {"utf-8", "utf8", "cp1252"}
+    return html, content.body if is_searchable else html.encode(errors="replace")
 
 
 def page_of(record: Record) -> str:

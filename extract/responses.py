@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Sequence
 from io import BytesIO
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class Response(NamedTuple):
     body: bytes
     content_type: str | None
     is_cut: bool = False
+    headers: Sequence[tuple[str, str]] = ()
 
 
 def open_response(block: bytes) -> Response:
@@ -53,7 +55,7 @@ def open_response(block: bytes) -> Response:
     # Lengths are often wrong, so they count only where the page does not end as pages do.
     is_closed = re.search(rb"(?i)</html\s*>|%%EOF", body[-2048:])
     is_cut = ((seems_cut and is_cut is not False) or bool(is_cut)) and not is_closed
-    return Response(body, headers.get_header("Content-Type"), is_cut)
+    return Response(body, headers.get_header("Content-Type"), is_cut, headers.headers)
 
 
 def _decoded(body: bytes, encodings: list[str]) -> tuple[bytes, bool | None]:

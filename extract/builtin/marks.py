@@ -8,13 +8,7 @@ LONGEST = 1000
 _TITLES = ("og:title", "twitter:title")
 _SUMMARIES = ("description", "og:description")
 _LANGUAGES = ("content-language", "dc.language", "og:locale")
-_LICENCES = ("license", "dc.license", "dcterms.license")
-_READ = {*_TITLES, *_SUMMARIES, *_LANGUAGES, *_LICENCES, "robots"}
-_LICENCE_LINKS = "link[rel~=license i], a[rel~=license i], a[href*='creativecommons.org/']"
-_DEED = "[href*='/licenses/'], [href*='/publicdomain/']"
-_MOST_LICENCE_LINKS = 100
-_FOOTER = "footer, [id*=footer i], [class*=footer i]:not(body, html)"
-_PICTURE = "figure, [class*=caption i], [class*=credit i]:not(footer *)"
+_READ = {*_TITLES, *_SUMMARIES, *_LANGUAGES}
 
 
 class Marks(NamedTuple):
@@ -22,8 +16,6 @@ class Marks(NamedTuple):
 
     title: str | None
     language: str | None
-    robots: str | None
-    licence: str | None
     headline: str | None
     summary: str | None
 
@@ -43,8 +35,6 @@ def read(document: Document) -> Marks:
     return Marks(
         title=_tidy(title.text if title else None) or first(_TITLES),
         language=_tidy(declared) or first(_LANGUAGES),
-        robots=_tidy(", ".join(metas.get("robots", ())).lower()),
-        licence=first(_LICENCES) or _linked_licence(document),
         headline=first(_TITLES),
         summary=first(_SUMMARIES),
     )
@@ -52,18 +42,6 @@ def read(document: Document) -> Marks:
 
 def _is_html(element: Element) -> bool:
     return element.namespace is Namespace.HTML
-
-
-def _linked_licence(document: Document) -> str | None:
-    """A link that is marked as the licence, or one to Creative Commons in the footer. A photo's is not."""
-    links = document.select(_LICENCE_LINKS)
-    for link in reversed(links[-_MOST_LICENCE_LINKS:]):
-        is_declared = link.matches("[rel~=license i]") or (
-            link.matches(_DEED) and link.closest(_FOOTER)
-        )
-        if is_declared and not link.closest(_PICTURE):
-            return _tidy(link.attr("href"))
-    return None
 
 
 def _tidy(text: str | None) -> str | None:

@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -76,16 +76,21 @@ def _outcome_of(plan: Plan, record: Record) -> Outcome:
 
 
 def _parsed(plan: Plan, record: Record) -> Outcome:
+    from extract.rights import marks
+
     extractor = extractors.load(plan.extractor) if is_page(record) else None
     try:
         content = main_text.content_of(record)
         is_pdf = plan.archived_pdfs and binary.signed_type(content.body) == "application/pdf"
         if is_pdf or not extractor:
             with _time_limit(limits.BOOK_CPU_SECONDS):
-                return Outcome(main_text.book_text(record, content))
+                text = main_text.book_text(record, content)
+                return Outcome(text, facts=marks.of_headers(Facts(), content.headers))
         with _time_limit(limits.PAGE_CPU_SECONDS):
-            text, facts = _page_text(plan, content, extractor)
-            return Outcome(text, truncated=content.is_cut, facts=facts)
+            html, encoded = main_text.decoded(content)
+            (text, facts), html = _page_text(plan, content, html, extractor)
+            facts = marks.of_headers(facts, content.headers)
+        return Outcome(text, truncated=content.is_cut, facts=_with_marks(facts, html, encoded))
     except _OutOfTime:
         raise SkippedError("extractor_timeout") from None
     except SkippedError:
@@ -94,10 +99,23 @@ def _parsed(plan: Plan, record: Record) -> Outcome:
         raise SkippedError(f"extractor_error: {type(error).__name__}") from None
 
 
-def _page_text(plan: Plan, content: Response, extractor: Extractor) -> Extracted:
+def _with_marks(facts: Facts, html: str, encoded: bytes) -> Facts:
+    """A failure here keeps the page, with the marks that were read before it."""
+    from extract.rights import marks
+
+    marks.prepare()
+    with suppress(Exception, _OutOfTime), _time_limit(limits.PAGE_CPU_SECONDS):
+        for more in marks.of_page(facts, html, encoded):
+            facts = more
+    return facts
+
+
+def _page_text(
+    plan: Plan, content: Response, html: str, extractor: Extractor
+) -> tuple[Extracted, str]:
+    """Also return the HTML that the text is from."""
     from udfs import mojibake
 
-    html = main_text.html_of(content)
     page = extractor(html)
     if plan.first_look and is_clearly_other(first_look.pieces(page.visible_text()), plan):
         raise SkippedError("other_language_at_first_look")
@@ -108,8 +126,8 @@ def _page_text(plan: Plan, content: Response, extractor: Extractor) -> Extracted
         raise SkippedError("truncated") if is_lost else reason from None
     # The extractor drops characters that the repair needs, so the page itself is repaired.
     if mojibake.is_suspect(found.text) and (repaired := mojibake.repair(html)) != html:
-        return main_text.main_text(extractor(repaired))
-    return found
+        return main_text.main_text(extractor(repaired)), repaired
+    return found, html
 
 
 def is_clearly_other(pieces: list[str], plan: Plan) -> bool:

@@ -10,8 +10,6 @@ from fineduck.ingest.extract_batch import Plan, extract_batch
 from tests.inputs.support import records, saved
 from tests.support import SHARED, articles, cli, page, rows, warc_record
 
-DEED = "https://creativecommons.org/licenses/by/4.0/"
-
 
 @pytest.mark.parametrize(
     ("html", "mark", "value"),
@@ -21,25 +19,6 @@ DEED = "https://creativecommons.org/licenses/by/4.0/"
         (f"<title>{'a' * 10**6}</title>", "title", "a" * 1000),
         ("<html lang=pt-BR><meta property=og:locale content=en_US>", "language", "pt-BR"),
         ("<meta http-equiv=Content-Language content=sw>", "language", "sw"),
-        (
-            "<meta name=ROBOTS content=NoIndex><meta name=robots content=noai>",
-            "robots",
-            "noindex, noai",
-        ),
-        (f"<link rel=license href={DEED}>", "licence", DEED),
-        (f"<p><a rel='noopener License' href={DEED}>CC</a>", "licence", DEED),
-        (f"<div id=site-footer><a href={DEED}>CC</a></div>", "licence", DEED),
-        ("<meta name=DCTERMS.license content='CC BY'>", "licence", "CC BY"),
-        (
-            f"<figure><figcaption><a rel=license href={DEED}>CC</a></figcaption></figure>",
-            "licence",
-            None,
-        ),
-        (
-            f"<p>Photo: <a href={DEED}>CC BY</a></p><footer><a href=//creativecommons.org/>CC</a>",
-            "licence",
-            None,
-        ),
     ],
     ids=lambda value: str(value)[:30],
 )

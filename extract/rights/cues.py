@@ -1,0 +1,119 @@
+"""One quick pass over a page's bytes, which says how much of it must be parsed."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from extract.builtin.compiled import Array, inlined, kernel, widened
+from extract.rights.words import NATIVE_NAMES
+
+# Each cue has five bytes or more, so that four of its first five start at an even place.
+_ENDS = "\"' ,;>/<).-\n\r\t"
+_SPACES = (" ", "-", "_", "\n", "\r", "\xa0", "&nbsp;")
+_OF_METAS = ["obots", "tdm-reservation", *(f"noai{end}" for end in _ENDS)]
+_OF_LICENCES = [
+    *("eativecommons", "icense", "icence", "gnu.org/", "izenz für freie", *NATIVE_NAMES),
+    *(f"eative{space}common" for space in _SPACES),
+    *(f"cc{space}by" for space in _SPACES),
+    *(f"gfdl{end}" for end in _ENDS),
+    *(f"{start}cc0{end}" for start in " >" for end in " )<.,"),
+]
+_LICENCE = re.compile(
+    rb"(?<!fa-)creative.{0,6}common|licensebuttons|gfdl\b|r freie dok|gnu\.org/(?:lic|copyl)"
+    rb"|(?:rel|name|property|itemprop) ?= ?[\"']?[\w .:]{0,30}licen[sc]e|\"license\" ?:"
+    rb"|(?:documentation|government|mit|apache)[ -]licen|licence ouverte"
+    rb"|[\s(\[>\"'\x80-\xff]cc(?:.{1,6}by|0)|" + "|".join(NATIVE_NAMES).encode(),
+    re.DOTALL,
+)
+_CODE_ENDS = {
+    b"<script": re.compile(rb"(?i)</script|ld\+json"),
+    b"<style": re.compile(rb"(?i)</style"),
+}
+_MOST_HINTS, _MOST_IN_CODE = 12, 20
+
+_WORDS = _OF_METAS + _OF_LICENCES
+_CUES = np.array(
+    [[byte | 32 for byte in word.encode()] + [0] * (32 - len(word.encode())) for word in _WORDS],
+    np.uint8,
+)
+
+
+def _pair_table() -> Array:
+    """For two bytes, the low bits say which cues they may open, and the high ones go on with."""
+    table = np.zeros(1 << 16, np.uint16)
+    for cue in _CUES.tolist():
+        for at in (0, 1):
+            bit = (cue[0] + cue[1] + 3 * at) % 8
+            table[cue[at] | cue[at + 1] << 8] |= 1 << bit
+            table[cue[at + 2] | cue[at + 3] << 8] |= 256 << bit
+    return table.take(np.arange(1 << 16) | 0x2020)
+
+
+_PAIRS = _pair_table()
+
+
+class Cues(NamedTuple):
+    """No meta tag for robots lies beyond `metas_end`, which is 0 if there is none.
+
+    Each mention of a licence holds one of the `hints`, letter for letter.
+    """
+
+    metas_end: int
+    hints: set[str]
+
+
+@inlined
+def _stands_at(page: Array, at: int, cues: Array, cue: int) -> bool:
+    size = 0
+    while cues[cue, size] and 0 <= at + size < len(page):
+        if page[at + size] | 32 != cues[cue, size]:
+            break
+        size += 1
+    return bool(cues[cue, size] == 0)
+
+
+@kernel
+def _next_cue(page: Array, pairs: Array, table: Array, cues: Array, start: int) -> tuple[int, int]:
+    """Return the next cue's place and number, or -1."""
+    opened = 0
+    for pair in range(np.uint64((start + 1) // 2), np.uint64(len(pairs))):
+        bits = widened(table[pairs[pair]])
+        if opened & bits >> 8:
+            for at in range(max(2 * widened(pair) - 3, start), 2 * widened(pair) - 1):
+                for cue in range(len(cues)):
+                    if page[at] | 32 == cues[cue, 0] and _stands_at(page, at, cues, cue):
+                        return at, cue
+        opened = bits
+    return -1, -1
+
+
+def find(page: bytes) -> Cues:
+    """`page` is in UTF-8 or Windows-1252."""
+    views = np.frombuffer(page, np.uint8), np.frombuffer(page, np.uint16, len(page) // 2)
+    metas_end, in_code, hints = 0, 0, set[str]()
+    at, cue = _next_cue(*views, _PAIRS, _CUES, 0)
+    while at >= 0:
+        if cue < len(_OF_METAS):
+            tag = page.rfind(b"<", max(at - 10_000, 0), at)
+            if at >= metas_end and page[tag : tag + 5].lower() == b"<meta":
+                metas_end = page.find(b"<", at) + 1 or len(page)
+        elif len(hints) < _MOST_HINTS:
+            word = _WORDS[cue]
+            hint = word if word in NATIVE_NAMES else page[at : at + 5].decode(errors="ignore")
+            hint = re.split("[&<]|[^ -\uffff]", hint.lstrip(" >"))[0]
+            if hint not in hints and _LICENCE.search(page[max(at - 48, 0) : at + 32].lower()):
+                if in_code < _MOST_IN_CODE and _is_in_code(page, at):
+                    in_code += 1
+                else:
+                    hints.add(hint)
+        at, cue = _next_cue(*views, _PAIRS, _CUES, at + 1)
+    return Cues(metas_end, hints)
+
+
+def _is_in_code(page: bytes, at: int) -> bool:
+    """Scripts and styles often carry their own licences."""
+    return any(
+        (start := page.rfind(opening, 0, at)) >= 0 and not end.search(page, start, at)
+        for opening, end in _CODE_ENDS.items()
+    )
