@@ -10,6 +10,7 @@ from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, train
 END_TOKENS = ("<|endoftext|>", "<|end_of_text|>", "<eos>", "</s>", "[SEP]")
 # Marks stay with their letters, which GPT-2's pattern denies Hindi and Thai. Unspaced runs are bounded.
 _PIECES = r" ?[\p{L}\p{M}]{1,24}| ?\p{N}{1,3}| ?[^\s\p{L}\p{M}\p{N}]{1,8}|\s{1,8}"
+_CUT_CHARACTERS = 6
 
 
 def trained(texts: Sequence[str], size: int) -> Tokenizer:
@@ -32,9 +33,11 @@ def trained(texts: Sequence[str], size: int) -> Tokenizer:
 class Subwords:
     """A tokenizer with a token that ends a document, which no text can spell."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer, end_token: str | None = None) -> None:
         added = {token.content for token in tokenizer.get_added_tokens_decoder().values()}
-        self.end_token = next((token for token in END_TOKENS if token in added), END_TOKENS[0])
+        usual = next((token for token in END_TOKENS if token in added), END_TOKENS[0])
+        self.end_token = end_token or usual
+        self.is_end_new = tokenizer.token_to_id(self.end_token) is None
         tokenizer.add_special_tokens([self.end_token])
         tokenizer.encode_special_tokens = True
         self.tokenizer = tokenizer
@@ -49,6 +52,17 @@ class Subwords:
 
     def documents(self, texts: pa.Array) -> list[list[int]]:
         return [[*ids, self.end] for ids in self.encode(texts.to_pylist())]
+
+    def shortened(self, text: str, tokens: int) -> str:
+        """Return an opening that has so many tokens, or the nearest that whole characters allow."""
+        offsets = self.tokenizer.encode(text, add_special_tokens=False).offsets
+        near = offsets[min(tokens, len(offsets) - 1)][0] if offsets else 0
+        # A word that is cut may fall into other tokens than it did whole.
+        for distance in range(_CUT_CHARACTERS):
+            for end in sorted({near - distance, near + distance}):
+                if end > 0 and len(self.encode([text[:end]])[0]) == tokens:
+                    return text[:end]
+        return text[: max(near, 1)]
 
 
 @dataclass(frozen=True)

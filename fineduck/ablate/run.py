@@ -63,6 +63,8 @@ def prepare(workspace: Workspace, design: Design) -> Prepared:
     with database.connect(workspace) as connection:
         functions.register(connection, workspace)
         warehouse.attach(connection, shards, [language])
+        is_wider = workspace.settings.masks_widely(language)
+        database.set_variables(connection, wider=is_wider)
         characters = _HELD_OUT_CHARACTERS * preset.sequence_length
         held_out = reference_texts(connection, shards, language, preset.held_out_bytes, characters)
         if not held_out:
@@ -78,7 +80,10 @@ def prepare(workspace: Workspace, design: Design) -> Prepared:
         }
         subwords = _subwords(connection, workspace, design, index)
         stamp = storage.fingerprint(
-            subwords.tokenizer.to_str(), _checksum(index), shards.treatments("crawl")[language]
+            subwords.tokenizer.to_str(),
+            _checksum(index),
+            shards.treatments("crawl")[language],
+            *["wider masking"] * is_wider,
         )
         sampler = Sampler(connection, folder, subwords, index, stamp)
         budget = _budget(design, sampler, members)

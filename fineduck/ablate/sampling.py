@@ -1,7 +1,5 @@
 """Draws each variant's documents to one token budget, and writes them for a trainer."""
 
-import shutil
-import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,25 +7,22 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fineduck.ablate import token_files
 from fineduck.ablate.queries import SQL
-from fineduck.base import storage
+from fineduck.base import storage, token_files
 from fineduck.workspace import ablations as store
-from fineduck.workspace import database
+from fineduck.workspace import database, drawing
 from fineduck.workspace.database import Connection, set_variables
 from udfs.overlap import Index
 from udfs.subwords import Subwords
 
 BATCH_ROWS = 256
-DOCUMENTS, STAMP = "documents.parquet", "sample.json"
+DOCUMENTS, TOKENS, STAMP = "documents.parquet", "tokens", "sample.json"
 _MEASURED = {
     "doc_key": "uuid",
     "is_edited": "boolean",
     "tokens": "bigint",
     "is_overlapping": "boolean",
 }
-# A first guess, which grows until the budget is met.
-_BYTES_PER_TOKEN = 4
 
 
 @dataclass(frozen=True)
@@ -44,8 +39,10 @@ class Sample:
 
 def _draw(connection: Connection, members: Path, seed: int, reach: int) -> None:
     connection.execute(f"create or replace view members as {database.files_query([members], {})}")
-    set_variables(connection, seed=seed, reach=reach)
-    connection.execute(f"create or replace table draws as {SQL['draws']}")
+    connection.execute(
+        "create or replace table draws as select doc_key, is_edited, place "
+        f"from ({drawing.draws(connection, seed)}) where bytes_before < {reach:d}"
+    )
 
 
 def _texts(connection: Connection, wanted: str) -> pa.RecordBatchReader:
@@ -76,32 +73,19 @@ class Sampler:
         """`stamp` changes with the tokenizer, the evaluation text or the way that text is edited."""
         self._connection, self._folder, self._stamp = connection, folder, stamp
         self._subwords, self._index = subwords, index
-        self._counts = folder / ".counts" / stamp
-        for outdated in set(self._counts.parent.glob("*")) - {self._counts}:
-            shutil.rmtree(outdated)
-        self._attach_counts()
-
-    def _attach_counts(self) -> None:
-        stored = database.files_query(sorted(self._counts.glob("*.parquet")), _MEASURED)
-        self._connection.execute(
-            f"create or replace view measured as select * replace (doc_key::uuid as doc_key) from ({stored})"
-        )
+        self._counts = drawing.Counts(connection, folder / ".counts", stamp, _MEASURED)
 
     def _measure(self) -> None:
-        parts = [
+        self._counts.add(
             batch.select(["doc_key", "is_edited"])
             .append_column("tokens", pa.array(map(len, self._subwords.documents(batch["text"]))))
             .append_column("is_overlapping", pa.array(_overlapping(self._index, batch)))
             for batch in _texts(self._connection, SQL["unmeasured"])
-        ]
-        if parts:
-            with storage.replacing(self._counts / f"{uuid.uuid4().hex}.parquet") as temporary:
-                pq.write_table(pa.Table.from_batches(parts), temporary)
-            self._attach_counts()
+        )
 
     def _select(self, members: Path, seed: int, budget: int) -> tuple[int, int, int, int]:
         """Fill the table `sample`, and return its size."""
-        connection, reach = self._connection, _BYTES_PER_TOKEN * budget
+        connection, reach = self._connection, drawing.BYTES_PER_TOKEN * budget
         while True:
             _draw(connection, members, seed, reach)
             self._measure()
@@ -113,7 +97,7 @@ class Sampler:
             ((total,),) = connection.execute("select sum(bytes * weight) from members").fetchall()
             if tokens == budget or reach >= (total or 0):
                 return documents, overlapping, tokens, checksum
-            reach = int(1.1 * reach * min(4, budget / max(tokens, 1))) + 1
+            reach = drawing.further(reach, tokens, budget)
 
     def available(self, members: Path, budget: int) -> int:
         """Return how many of these tokens the variant has."""
@@ -124,7 +108,7 @@ class Sampler:
         folder = self._folder / variant / f"seed-{seed}"
         stamp = {"stamp": storage.fingerprint(self._stamp, checksum)}
         is_whole = all(
-            (folder / name).exists() for name in (DOCUMENTS, token_files.TOKENS, token_files.INDEX)
+            path.exists() for path in (folder / DOCUMENTS, *token_files.paths(folder / TOKENS))
         )
         is_same = storage.read_json(folder / STAMP) == stamp
         if not is_same:
@@ -142,7 +126,9 @@ class Sampler:
         with (
             storage.replacing(folder / DOCUMENTS) as temporary,
             pq.ParquetWriter(temporary, schema, compression="zstd") as documents,
-            token_files.writing(folder, token_files.type_for(self._subwords.size)) as append,
+            token_files.writing(
+                folder / TOKENS, token_files.type_for(self._subwords.size)
+            ) as append,
         ):
             for batch in batches:
                 documents.write_batch(batch.select(columns))

@@ -9,11 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from fineduck.ablate import token_files
 from fineduck.ablate.models import Exam, Schedule
 from fineduck.ablate.presets import Preset
-from fineduck.ablate.sampling import STAMP, Sample
-from fineduck.base import storage
+from fineduck.ablate.sampling import STAMP, TOKENS, Sample
+from fineduck.base import storage, token_files
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, progress
 from fineduck.workspace import ablations as store
@@ -97,7 +96,8 @@ def _train(
         state["scores"][str(step)] = {task: round(value, 6) for task, value in found.items()}
         storage.write_json(folder / PROGRESS, state)
 
-    tokens = np.memmap(folder / token_files.TOKENS, token_files.type_for(subwords.size), "r")
+    data, _ = token_files.paths(folder / TOKENS)
+    tokens = np.memmap(data, token_files.type_for(subwords.size), "r")
     with progress("Training", schedule.scored_steps[-1]) as report:
         hooks = llama.Hooks(report, score)
         llama.train(

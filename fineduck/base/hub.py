@@ -52,4 +52,7 @@ def subword_tokenizer(name: str) -> "Tokenizer":
         ) from error
     tokenizer.no_truncation()
     tokenizer.no_padding()
+    # With dropout, a BPE cuts the same text differently each time.
+    if getattr(tokenizer.model, "dropout", None):
+        tokenizer.model.dropout = None
     return tokenizer

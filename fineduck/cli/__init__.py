@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from fineduck.base.errors import FineduckError, user_errors
-from fineduck.cli import ablate, adapt, ask, edu, pipeline, show, teach
+from fineduck.cli import ablate, adapt, ask, edu, mix, pipeline, show, teach
 
 
 class _Commands(click.Group):
@@ -37,6 +37,6 @@ def main() -> None:
     """Turn web crawls into pre-training corpora for any language."""
 
 
-for group in (pipeline, ask, show, teach, adapt, edu, ablate):
+for group in (pipeline, mix, ask, show, teach, adapt, edu, ablate):
     for command in group.COMMANDS:
         main.add_command(command)

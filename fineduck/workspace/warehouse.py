@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 from fineduck.config import project, registered
-from fineduck.workspace import ablations, database, labels, own_models, tables
+from fineduck.workspace import ablations, database, labels, mixes, own_models, tables
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -55,6 +55,7 @@ def table_views(
     found = registered_views() | {
         "workspace.ablation_scores": scores or nothing,
         "workspace.labels": labels.query(workspace),
+        "workspace.mix_languages": mixes.query(workspace),
     }
     models = project.models() | own_models.built(workspace, staged)
     for name, model in models.items():

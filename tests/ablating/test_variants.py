@@ -1,8 +1,6 @@
 """Which documents a variant holds, and the files that a trainer gets."""
 
-import struct
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -10,25 +8,12 @@ import pytest
 from tokenizers import Tokenizer
 
 from fineduck import FineduckError
-from fineduck.ablate import token_files, training, variants
+from fineduck.ablate import training, variants
+from fineduck.base import token_files
 from fineduck.workspace.folder import Workspace
 from tests.ablating.support import HELD_OUT
+from tests.mixing.support import read_indexed
 from tests.support import articles, cli, error_of, rows, write_jsonl
-
-
-def read_indexed(prefix):
-    """Read documents as Megatron's `megatron/core/datasets/readme.md` describes the two files."""
-    index, data = (Path(f"{prefix}.{suffix}").read_bytes() for suffix in ("idx", "bin"))
-    magic, version, code, count, bounds = struct.unpack_from("<9sQBQQ", index)
-    assert (magic, version) == (b"MMIDIDX\x00\x00", 1)
-    numbers = struct.unpack(f"<{count}i{count}q{bounds}q", index[34:])
-    kind = {4: "i", 8: "H"}[code]
-    sequences = [
-        struct.unpack_from(f"<{length}{kind}", data, offset)
-        for length, offset in zip(numbers[:count], numbers[count : 2 * count], strict=True)
-    ]
-    ranges = zip(numbers[2 * count : -1], numbers[2 * count + 1 :], strict=True)
-    return [[token for each in sequences[start:end] for token in each] for start, end in ranges]
 
 
 def members(corpus, language, variant, tmp_path):
@@ -103,7 +88,7 @@ def test_samples_have_equal_tokens_no_evaluation_text_and_megatrons_format(corpu
 
 def test_a_large_vocabulary_gets_wider_ids(tmp_path):
     documents = [[256_007, 0], [70_000]]
-    with token_files.writing(tmp_path, token_files.type_for(256_008)) as append:
+    with token_files.writing(tmp_path / "tokens", token_files.type_for(256_008)) as append:
         for document in documents:
             append(document)
     assert read_indexed(tmp_path / "tokens") == documents

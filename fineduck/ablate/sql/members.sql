@@ -30,6 +30,7 @@ variant as (
 
 select
     verdicts.doc_key,
+    verdicts.language,
     coalesce(variant.edited <= variant.last_step or (getvariable('has_condition') and verdicts.kept), false)
     and variant.edited is not null as is_edited,
     if(getvariable('stage') = 'rehydration', verdicts.weight, 1) as weight,

@@ -1,9 +1,20 @@
 -- The text of each of the `wanted` documents as the export would write it.
-select
-    wanted.*,
-    documents.id,
-    documents.url,
-    finish(if(wanted.is_edited, coalesce(documents.edited_text, documents.text), documents.text)) as text
-from documents
-inner join wanted on documents.doc_key = wanted.doc_key
-order by wanted.place
+with
+
+finished as materialized (
+    select
+        wanted.*,
+        documents.id,
+        finish_document(
+            if(wanted.is_edited, coalesce(documents.edited_text, documents.text), documents.text),
+            documents.url,
+            documents.language,
+            getvariable('wider')::boolean
+        ) as document
+    from documents
+    inner join wanted on documents.doc_key = wanted.doc_key
+)
+
+select * exclude (document), document['url'] as url, document['text'] as text
+from finished
+order by place

@@ -1,0 +1,1 @@
+"""Mixes: a token budget across languages, shuffled and written for a trainer."""

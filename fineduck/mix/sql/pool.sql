@@ -1,0 +1,25 @@
+-- The documents that a mix may hold: those kept, but for the test split and any copy of its texts.
+with
+
+kept as (
+    select
+        verdicts.doc_key,
+        verdicts.language,
+        verdicts.split,
+        documents.final_hash,
+        list_contains(getvariable('widely_masked'), verdicts.language) as is_wider,
+        if(getvariable('rehydrate')::boolean, coalesce(verdicts.weight, 1), 1) as weight,
+        documents.exported_bytes + 1 as bytes
+    from verdicts
+    inner join stg_documents as documents on verdicts.doc_key = documents.doc_key
+    where verdicts.kept
+),
+
+tested as (
+    select final_hash from kept
+    where split = 'test'
+)
+
+select kept.* exclude (split)
+from kept
+anti join tested on kept.final_hash = tested.final_hash

@@ -1,0 +1,63 @@
+-- The rows of the mix, each with its place, shard and batch.
+with
+
+running as (
+    select
+        *,
+        sum(tokens) over (partition by language order by place) - tokens as tokens_before,
+        sum(tokens) over (partition by language) as epoch_tokens
+    from counted
+    where tokens > 0
+),
+
+-- A language is read whole before any of it comes again.
+repeated as (
+    select
+        running.*,
+        planned.tokens - running.tokens_before as tokens_left,
+        unnest(range(((tokens_left - 1) // running.epoch_tokens + 1)::bigint)) as epoch
+    from running
+    inner join planned on running.language = planned.language
+    where running.tokens_before < planned.tokens
+),
+
+-- Its last document is cut to fit, unless that would leave only the end token.
+training as (
+    select
+        *,
+        least(tokens, tokens_left - epoch * epoch_tokens)::bigint as token_count,
+        md5_number_lower(concat_ws(' ', getvariable('seed'), 'shuffle', doc_key, place, epoch)) as lot
+    from repeated
+    where token_count > 1
+),
+
+both_splits as (
+    select
+        'train' as split,
+        doc_key,
+        language,
+        final_hash,
+        is_wider,
+        tokens,
+        token_count,
+        (
+            sum(token_count) over (order by lot, doc_key, place, epoch rows unbounded preceding) - token_count
+        )::bigint as tokens_before
+    from training
+    union all by name
+    select * exclude (finished_hash), 'validation' as split, tokens as token_count from validation
+),
+
+totals as (
+    select split, sum(token_count) as total, (total - 1) // getvariable('shard_tokens') + 1 as shards
+    from both_splits
+    group by split
+)
+
+-- Shards are of like size, since Megatron can take no sequence from a tiny last one.
+select
+    both_splits.*,
+    printf('%s/%05d', both_splits.split, (both_splits.tokens_before * totals.shards // totals.total)::bigint) as shard,
+    both_splits.tokens_before // getvariable('batch_tokens') as batch
+from both_splits
+inner join totals on both_splits.split = totals.split

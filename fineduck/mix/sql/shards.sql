@@ -1,0 +1,9 @@
+-- The checksum changes with anything that changes a shard's rows.
+select
+    shard,
+    sum(token_count)::bigint as tokens,
+    bit_xor(md5_number_lower(concat_ws(' ', doc_key, language, final_hash, is_wider, token_count, tokens_before)))
+        as checksum
+from mix_rows
+group by shard
+order by shard
