@@ -106,6 +106,15 @@ def test_a_name_makes_an_edited_table_replace_the_old_one(corpus, capsys):
     assert not (corpus.folder / "frames").exists()
 
 
+def test_an_edit_of_another_column_alone_arrives_with_its_type(corpus):
+    # Either of two such tables may be the one that is measured first.
+    for grade in (1, 2, 1):
+        corpus.ingest(pd.DataFrame(ROWS[:1]).assign(grade=grade, tags=[["a"]]), name="mine")
+        assert rows(
+            corpus, "select id, grade, tags from documents join input_columns using (doc_key)"
+        ) == [("d0", grade, ["a"])]
+
+
 def test_a_moved_workspace_reads_its_table_again(corpus, tmp_path):
     corpus.ingest(TABLE, name="mine")
     before = rows(corpus, DOCUMENTS)
@@ -174,6 +183,7 @@ def test_pandas_columns_keep_their_values(saved, capsys):
             "letters": [["x"], "yz"],
             "when": pd.Series([day, 5], dtype=object),
             "empty": [{}, {}],
+            "bin": pd.cut([1, 5], [0, 2, 9]),
             7: [True, False],
         }
     ).rename_axis("id")
@@ -190,6 +200,7 @@ def test_pandas_columns_keep_their_values(saved, capsys):
         "letters": ['["x"]', "yz"],
         "when": [str(day), "5"],
         "empty": ["{}", "{}"],
+        "bin": ["(0, 2]", "(2, 9]"],
         "7": [True, False],
     }
     assert capsys.readouterr().err.count("are read as text") == 4

@@ -43,6 +43,9 @@ def _family(kind: type) -> object:
 
 
 def _array(name: str, column: Any) -> pa.Array:
+    if column.dtype == "category" and column.cat.categories.inferred_type in {"interval", "period"}:
+        # Such as `pd.cut` gives, and Arrow cannot take.
+        column = column.cat.rename_categories(str)
     kinds = set(map(type, column.dropna())) if column.dtype == object else set()
     # Arrow would read a number among dates as a date, and a string among lists as its letters.
     if len({_family(kind) for kind in kinds}) <= 1:

@@ -11,6 +11,7 @@ from fineduck.frames import files
 from fineduck.frames.files import Saved
 from fineduck.frames.reading import Frame, inputs_in
 from fineduck.ingest import run as ingest
+from fineduck.ingest.inputs import Request
 from fineduck.pipeline import Pipeline
 from fineduck.workspace.catalog import Corpus
 from fineduck.workspace.folder import Workspace
@@ -99,6 +100,8 @@ def _replace(pipeline: Pipeline, new: Sequence[Saved]) -> None:
     if old:
         with pipeline.writing({}) as (workspace, _):
             _forget(workspace, [], old)
+        # Of two tables that differ only in their other columns, one alone has been measured.
+        pipeline.ingest(Request(), {})
         if any(each.name for each in old):
             note(f"This takes the place of what was ingested as '{new[0].name}' before.")
 
