@@ -29,7 +29,8 @@ PUBLIC = [
 SETTINGS_INTRO = """\
 `fineduck.toml` in the workspace holds every option that changes results. Commands write the
 options you give them there; you can also edit it. The next command redoes what a change outdates.
-A relative path in `blocklist`, `decontaminate`, `learn_language`, `robots`, `word_lists`, `output` or the card's `text` starts at the workspace.
+A relative path in `blocklist`, `decontaminate`, `learn_language`, `robots`, `word_lists`, `output` or the
+card's `text` starts at the workspace.
 
 ```toml
 lid = "glotlid"

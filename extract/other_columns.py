@@ -47,7 +47,7 @@ class OtherColumns:
         cells = {}
         for name, stored in self._names(row).items():
             value = row[name] if row[name] == row[name] else None
-            kind = column_types.of_cell(value) if are_cells else column_types.of_value(value)
+            kind = column_types.of_cell(row[name]) if are_cells else column_types.of_value(value)
             if kind != self.types.get(stored):
                 self.types[stored] = column_types.joined(self.types.get(stored, UNKNOWN), kind)
             if not (are_cells and not value):

@@ -5,15 +5,15 @@ Each step imports its stage when it runs, so that a question does not wait for t
 
 import os
 import tempfile
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fineduck import scorers
 from fineduck.base.errors import FineduckError, user_errors
+from fineduck.building import build, look_ahead, measure, score_and_build
 from fineduck.workspace.folder import Workspace
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from fineduck.ingest.inputs import Request
     from fineduck.workspace.audit import Fault
     from fineduck.workspace.executor import Executor
-    from fineduck.workspace.method import Method
 
 Changes = Mapping[str, Any]
 
@@ -113,7 +112,7 @@ class Pipeline:
                 export.prove_settings(workspace, take_over)
             workspace.save_settings()
             ingest.extract(planned, executor)
-            _scan(workspace, workspace.workers)
+            look_ahead(workspace, workspace.workers)
             ingest.measure(planned, executor)
 
     def build(self, languages: Sequence[str], changes: Changes) -> list[str]:
@@ -126,7 +125,7 @@ class Pipeline:
         with self.writing(changes) as (workspace, executor):
             scoring.prove_settings(workspace, scorers.registered()[scorer])
             build(workspace, executor, languages)
-            return _score(workspace, executor, languages, [scorer], only_cut=False)
+            return score_and_build(workspace, executor, languages, [scorer], only_cut=False)
 
     def export(
         self,
@@ -148,7 +147,9 @@ class Pipeline:
             )
             build(workspace, executor, languages, also=damaged)
             if score_missing:
-                _score(workspace, executor, languages, list(scorers.registered()), only_cut=True)
+                score_and_build(
+                    workspace, executor, languages, list(scorers.registered()), only_cut=True
+                )
             present = _crawled(workspace)
             chosen = sorted({*choose(languages, present), *damaged.intersection(present)})
             export.export(workspace, chosen, executor.jobs, damaged, take_over)
@@ -202,7 +203,7 @@ class Pipeline:
             if damaged or (was_built and kinds - {"export", "report", "warehouse", "ablation"}):
                 build(workspace, executor, [])
             elif workspace.lost:
-                _measure(workspace, executor)
+                measure(workspace, executor)
             warehouse.refresh(workspace)
             if exported:
                 export.export(
@@ -261,7 +262,7 @@ class Pipeline:
         workspace = self.open()
         audit.require_sound(workspace)
         with workspace.lock():
-            _scan(workspace, workers=1)
+            look_ahead(workspace, workers=1)
             ingest.require_current(workspace)
             if own_models.read_by_rules(workspace) and not os.environ.get(dbt.OWN_VARIABLE):
                 raise FineduckError(
@@ -277,79 +278,3 @@ def _crawled(workspace: Workspace) -> list[str]:
     from fineduck.workspace.shards import Shards
 
     return Shards(workspace).languages("crawl")
-
-
-def _scan(workspace: Workspace, workers: int | None) -> None:
-    """Before measuring, since no repair may count on a page that has opted out."""
-    from fineduck.ingest import listed_words
-    from fineduck.rights import scanning
-
-    scanning.scan(workspace, workers)
-    listed_words.count(workspace, workers)
-
-
-def _measure(workspace: Workspace, executor: "Executor") -> "Method":
-    from fineduck.ingest import run as ingest
-    from fineduck.sources import all as sources
-
-    method = ingest.plan_measuring(workspace)
-    sources.check(workspace)
-    workspace.save_settings()
-    ingest.restore(workspace, executor)
-    _scan(workspace, workspace.workers)
-    ingest.measure_outdated(method, executor)
-    return method
-
-
-def build(
-    workspace: Workspace, executor: "Executor", languages: Sequence[str], also: Collection[str] = ()
-) -> list[str]:
-    """Build these languages, or all, and any that has lost a file. The caller holds the lock."""
-    from fineduck.build import run as models
-    from fineduck.check import mending
-    from fineduck.decontaminate.scanning import scan
-    from fineduck.ingest import run as ingest
-    from fineduck.score.run import score_rescuing
-    from fineduck.workspace.shards import Shards
-
-    method = _measure(workspace, executor)
-    scan(workspace, workspace.workers)
-    lost_scores = mending.take_lost_scores(workspace)
-    if languages and (also or workspace.lost or lost_scores):
-        present = Shards(workspace).languages()
-        more = {*also, *(language for _, language, _ in lost_scores)}.intersection(present)
-        languages = [*languages, *more, *mending.lost_languages(workspace, present)]
-    built: set[str] = set()
-    for _ in chain([None], ingest.second_passes(method, executor)):
-        score_rescuing(workspace, languages, executor.jobs)
-        built |= set(models.build(workspace, languages, executor.jobs))
-    for scorer, language, paths in lost_scores:
-        if mending.are_in_use(workspace, scorer, language, paths):
-            try:
-                with user_errors():
-                    _score(workspace, executor, [language], [scorer], only_cut=False)
-            except FineduckError as error:
-                raise FineduckError(
-                    f"{paths[0]} is lost, and scoring its documents again failed: {error} To do "
-                    "without these scores, take their model out of the settings."
-                ) from None
-        workspace.ledger.remove(path for path in paths if not path.exists())
-    return sorted(built)
-
-
-def _score(
-    workspace: Workspace,
-    executor: "Executor",
-    languages: Sequence[str],
-    names: Sequence[str],
-    only_cut: bool,
-) -> int:
-    from fineduck.score.run import score
-
-    total = 0
-    for name in names:
-        scorer = scorers.registered()[name]
-        if count := score(workspace, scorer, languages, executor.jobs, only_cut):
-            build(workspace, executor, languages)
-        total += count
-    return total

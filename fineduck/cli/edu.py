@@ -68,9 +68,10 @@ def annotate(**given: Any) -> None:
 
     The sample is of the documents that pass all else. A judge is never asked about a page twice.
     """
-    from fineduck.cli.printing import one_line, print_rows
+    from fineduck.cli.printing import print_rows
     from fineduck.edu import annotation
     from fineduck.edu.judge import Judge
+    from fineduck.printing.layout import one_line
 
     judge = Judge(given["endpoint"], given["judge"], given["key_variable"], given["timeout"])
     rubric = annotation.read_rubric(given["rubric"])

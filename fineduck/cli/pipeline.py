@@ -122,15 +122,15 @@ def forget(**given: Any) -> None:
 @options.machine
 def check(repair: bool, **given: Any) -> None:
     """Verify every file of the workspace and its export, by size and checksum."""
+    from fineduck.printing.lists import fault_lines, remedies
+
     faults = options.corpus(given).check(repair=repair)
-    for fault in faults:
-        click.echo(shown(f"{fault.path} {fault.problem}."))
     if faults and not repair:
-        remedies = " ".join(dict.fromkeys(fault.remedy for fault in faults))
+        click.echo("\n".join(fault_lines(faults)))
         raise FineduckError(
-            f"found {counted(len(faults), 'fault')}, first in {faults[0].path}. {remedies}"
+            f"found {counted(len(faults), 'fault')}, first in {faults[0].path}. {remedies(faults)}"
         )
-    click.echo(f"Repaired {counted(len(faults), 'fault')}." if faults else "All files are sound.")
+    click.echo(str(faults))
 
 
 @click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)

@@ -9,8 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from fineduck.base.messages import shown
-from fineduck.printing.layout import MEASURED_ROWS, Row, as_text, plain, table
-from fineduck.printing.layout import one_line as one_line
+from fineduck.printing.layout import MEASURED_ROWS, Row, as_text, one_line, plain, table
 
 if TYPE_CHECKING:
     import pyarrow as pa

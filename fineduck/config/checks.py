@@ -216,7 +216,8 @@ def _conditions(
             ]
             raise FineduckError(
                 f"remove_where cannot read {scorer.title} scores, which come after it. Set "
-                f"{' or '.join(cuts)} under [thresholds]."
+                f"{' or '.join(cuts)} under [thresholds]. An input's own column of that name is "
+                f"input_{found[1]}."
             ) from None
         raise
 

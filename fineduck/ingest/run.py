@@ -92,6 +92,13 @@ def _note_columns(workspace: Workspace, read: Sequence[Entry]) -> None:
     if found := input_columns.of(stored[each.key] for each in read if each.key in stored):
         shown = (name if name == own else f"{own} (as {name})" for name, (own, _) in found.items())
         note(f"Other columns, in the table input_columns: {some(shown, 12)}.")
+    live = {shard.name for shard in catalog.shards_of(stored.values())}
+    for entry in stored.values() if found else ():
+        if entry.corpus == "crawl" and entry.column_types and not live >= set(entry.shards):
+            note(
+                f"Warning: {files.printable(entry.name)} has the documents of another input, with "
+                "different columns, and only that one's are used. Forget one of the two."
+            )
 
 
 def restore(workspace: Workspace, executor: Executor) -> None:

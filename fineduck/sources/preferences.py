@@ -1,5 +1,6 @@
 """The inputs and dumps whose documents survive their duplicates."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from extract import files
@@ -18,11 +19,17 @@ def _digest(shard: str) -> str:
 
 def _inputs(workspace: Workspace, name: str) -> list[catalog.Entry]:
     places = [name] if files.is_remote(name) else [name, str(workspace.folder / name)]
+    # A table from Python, by the `name` that it was given.
+    table = re.compile(rf"frames/{re.escape(name.lower())}-[0-9a-f]{{16}}\.parquet")
     return [
         entry
         for entry in catalog.entries(workspace).values()
         if entry.corpus == "crawl"
-        and (name == entry.name or any(map(entry.is_below, map(files.canonical, places))))
+        and (
+            name == entry.name
+            or table.fullmatch(entry.relative or "")
+            or any(map(entry.is_below, map(files.canonical, places)))
+        )
     ]
 
 

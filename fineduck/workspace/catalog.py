@@ -146,15 +146,14 @@ def live_shards(workspace: Workspace, corpus: Corpus | None = None) -> list[Shar
 
 
 def shards_of(inputs: Iterable[Entry], corpus: Corpus | None = None) -> list[Shard]:
-    shards = {
-        Shard(entry.corpus, name)
+    ranked = sorted(
+        (len(entry.column_types), Shard(entry.corpus, name))
         for entry in inputs
         for name in entry.shards
         if corpus in {None, entry.corpus}
-    }
-    # The longer name is that of the copy with other columns.
-    in_order = sorted(shards, key=lambda shard: (len(shard.name), shard))
-    by_content = {(shard.corpus, shard.name.partition("-")[0]): shard for shard in in_order}
+    )
+    # Of copies that differ in their other columns alone, the one with the most counts.
+    by_content = {(shard.corpus, shard.name.partition("-")[0]): shard for _, shard in ranked}
     return sorted(by_content.values())
 
 

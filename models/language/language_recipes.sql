@@ -30,8 +30,8 @@ staged as (
 
 select
     staged.* replace (
-        stages[:1] || if(heeds_rights, ['rights'], []) || stages[2:2] || if(has_repairs, repairs.names, []) || stages[3:]
-            as stages
+        stages[:1] || if(heeds_rights, ['rights'], []) || stages[2:2]
+        || if(has_repairs, repairs.names, []) || stages[3:] as stages
     ),
     case
         when staged.stages[3] = 'dedup' then 'early'

@@ -153,3 +153,10 @@ def test_a_rule_on_a_column_that_no_input_has_is_refused_before_any_work(tmp_pat
     result = cli("ingest", "-w", tmp_path / "workspace", path)
     assert "remove_where.a: unknown column scores" in error_of(result)
     assert "Reading" not in result.stderr
+
+
+def test_of_two_copies_of_a_table_the_one_with_more_columns_counts(tmp_path, capsys):
+    scored = write_jsonl(tmp_path / "scored.jsonl", hplt(2, score=1))
+    corpus = ingested(tmp_path, scored, write_jsonl(tmp_path / "plain.jsonl", hplt(2)))
+    assert "plain.jsonl has the documents of another input" in capsys.readouterr().err
+    assert rows(corpus, "select input_score from input_columns") == [(1,), (1,)]

@@ -1,0 +1,89 @@
+"""The steps from stored documents to built tables, which many commands start with. Each needs the lock."""
+
+from collections.abc import Collection, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from fineduck import scorers
+from fineduck.base.errors import FineduckError, user_errors
+from fineduck.workspace.folder import Workspace
+
+if TYPE_CHECKING:
+    from fineduck.workspace.executor import Executor
+    from fineduck.workspace.method import Method
+
+
+def look_ahead(workspace: Workspace, workers: int | None) -> None:
+    """Find opt-outs and listed words. This precedes the repairs, which leave opted-out pages out."""
+    from fineduck.ingest import listed_words
+    from fineduck.rights import scanning
+
+    scanning.scan(workspace, workers)
+    listed_words.count(workspace, workers)
+
+
+def measure(workspace: Workspace, executor: "Executor") -> "Method":
+    from fineduck.ingest import run as ingest
+    from fineduck.sources import all as sources
+
+    method = ingest.plan_measuring(workspace)
+    sources.check(workspace)
+    workspace.save_settings()
+    ingest.restore(workspace, executor)
+    look_ahead(workspace, workspace.workers)
+    ingest.measure_outdated(method, executor)
+    return method
+
+
+def build(
+    workspace: Workspace, executor: "Executor", languages: Sequence[str], also: Collection[str] = ()
+) -> list[str]:
+    """Build these languages, or all, and any that has lost a file."""
+    from fineduck.build import run as models
+    from fineduck.check import mending
+    from fineduck.decontaminate.scanning import scan
+    from fineduck.ingest import run as ingest
+    from fineduck.score.run import score_rescuing
+    from fineduck.workspace.shards import Shards
+
+    method = measure(workspace, executor)
+    scan(workspace, workspace.workers)
+    lost_scores = mending.take_lost_scores(workspace)
+    if languages and (also or workspace.lost or lost_scores):
+        present = Shards(workspace).languages()
+        more = {*also, *(language for _, language, _ in lost_scores)}.intersection(present)
+        languages = [*languages, *more, *mending.lost_languages(workspace, present)]
+    built: set[str] = set()
+    for _ in chain([None], ingest.second_passes(method, executor)):
+        score_rescuing(workspace, languages, executor.jobs)
+        built |= set(models.build(workspace, languages, executor.jobs))
+    for scorer, language, paths in lost_scores:
+        if mending.are_in_use(workspace, scorer, language, paths):
+            try:
+                with user_errors():
+                    score_and_build(workspace, executor, [language], [scorer], only_cut=False)
+            except FineduckError as error:
+                raise FineduckError(
+                    f"{paths[0]} is lost, and scoring its documents again failed: {error} To do "
+                    "without these scores, take their model out of the settings."
+                ) from None
+        workspace.ledger.remove(path for path in paths if not path.exists())
+    return sorted(built)
+
+
+def score_and_build(
+    workspace: Workspace,
+    executor: "Executor",
+    languages: Sequence[str],
+    names: Sequence[str],
+    only_cut: bool,
+) -> int:
+    from fineduck.score.run import score
+
+    total = 0
+    for name in names:
+        scorer = scorers.registered()[name]
+        if count := score(workspace, scorer, languages, executor.jobs, only_cut):
+            build(workspace, executor, languages)
+        total += count
+    return total
