@@ -26,10 +26,7 @@ _LICENCE = re.compile(
     rb"|[\s(\[>\"'\x80-\xff]cc(?:.{1,6}by|0)|" + "|".join(NATIVE_NAMES).encode(),
     re.DOTALL,
 )
-_CODE_ENDS = {
-    b"<script": re.compile(rb"(?i)</script|ld\+json"),
-    b"<style": re.compile(rb"(?i)</style"),
-}
+_NO_CODE = re.compile(rb"(?i)</script|</style|ld\+json")
 _MOST_HINTS, _MOST_IN_CODE = 12, 20
 
 _WORDS = _OF_METAS + _OF_LICENCES
@@ -113,7 +110,5 @@ def find(page: bytes) -> Cues:
 
 def _is_in_code(page: bytes, at: int) -> bool:
     """Scripts and styles often carry their own licences."""
-    return any(
-        (start := page.rfind(opening, 0, at)) >= 0 and not end.search(page, start, at)
-        for opening, end in _CODE_ENDS.items()
-    )
+    start = max(page.rfind(b"<script", 0, at), page.rfind(b"<style", 0, at))
+    return start >= 0 and not _NO_CODE.search(page, start, at)

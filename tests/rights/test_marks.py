@@ -80,6 +80,7 @@ def test_noai_survives_the_cut_of_a_long_value():
         (f"<footer>Texts and photos: {LINK}</footer>", "CC-BY-4.0", "footer"),
         (f"<footer>Content under {LINK}, icons under <a href={NC}>this</a>", "CC-BY-4.0", "footer"),
         (f"<footer>Except for photos, this site is under {LINK}", "CC-BY-4.0", "footer"),
+        ("<script>'<style'</script><footer>cc by-sa", "CC-BY-SA", "footer"),
         (f"<aside>{BADGE}</aside>", "CC-BY-4.0", "sidebar"),
         (f"<p>{MARKED}</p>", "CC-BY-4.0", "body"),
         (f"<p>This article is distributed under the terms of {LINK}.</p>", "CC-BY-4.0", "body"),
