@@ -15,7 +15,7 @@ from extract.listing import is_hidden
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
-from fineduck.export import manifest
+from fineduck.export import manifest, owners
 from fineduck.export.manifest import MANIFEST, Manifest, Memory
 from fineduck.workspace import catalog, ledger
 from fineduck.workspace.folder import Workspace
@@ -83,12 +83,13 @@ class Destination:
         is_same = bool(theirs) and theirs["id"] == ours["id"]
         if is_same and any(theirs[key] == ours[key] is not None for key in ("folder", "relative")):
             return
+        folder = owners.folder_of(theirs.get("folder"), self.memory.place)
         if is_same:
-            whose = f"{theirs['folder']}, and one of the two workspaces was moved or copied"
+            whose = f"{folder or 'a workspace elsewhere'}, and one of the two workspaces was moved or copied"
         elif theirs and theirs["folder"] == ours["folder"]:
-            whose = f"another workspace, which was also at {theirs['folder']}"
+            whose = f"another workspace, which was also at {self.memory.folder}"
         else:
-            whose = f"another workspace, {theirs['folder']}" if theirs else "another workspace"
+            whose = f"another workspace, {folder}" if folder else "another workspace"
         raise FineduckError(
             f"{self.name} holds the export of {whose}. Export elsewhere with --output, or add "
             "--take-over to replace that export with this workspace's."

@@ -1,22 +1,21 @@
 """Compares an export with its manifest, and tells damage from the user's own changes."""
 
 import gzip
-import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
-from fineduck.export import edits
+from fineduck.export import edits, header
 from fineduck.export.destination import CARD, INCOMPLETE, Destination
 from fineduck.export.manifest import MANIFEST, Manifest
+from fineduck.export.publisher import NO_TEXT
 from fineduck.workspace import ledger
 from fineduck.workspace.audit import Fault
 
 EDITED = "is not the file that fineduck wrote, and may be your own work"
 _MOVE = "Move it elsewhere or delete it, and run `fineduck export`."
-_NO_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")
 
 
 def faults(
@@ -68,7 +67,7 @@ def _is_whole(destination: Destination, name: str) -> bool:
         if name.endswith(".gz"):
             return gzip.GzipFile(fileobj=file).seek(0, 2) > 0
         text = file.read().decode(errors="replace")
-        return text.endswith("\n") and not _NO_TEXT.search(text)
+        return text.endswith("\n") and not NO_TEXT.search(text)
     return False
 
 
@@ -107,7 +106,7 @@ def edited_card(destination: Destination, generated: str, parts: Manifest) -> st
     if text == generated or storage.fingerprint(text) == destination.manifest.parts[CARD]["stamp"]:
         return generated
     try:
-        if _NO_TEXT.search(text.replace("\ufffd", "", known.get("written", "").count("\ufffd"))):
+        if NO_TEXT.search(text.replace("\ufffd", "", known.get("written", "").count("\ufffd"))):
             obstacle = "is no longer UTF-8 text"
         elif not known:
             obstacle = "has been edited, and this workspace does not know what it said before"
@@ -116,6 +115,11 @@ def edited_card(destination: Destination, generated: str, parts: Manifest) -> st
             unlisted = sorted(
                 name for name in parts.names() if name.startswith("data/") and name not in card
             )
+            if repeated := header.repeated_key(card):
+                raise FineduckError(
+                    f"{destination.name}/{CARD} has been edited to give `{repeated}`, which the "
+                    "export now gives too. Take that out of its header, and export again."
+                )
             if not unlisted:
                 return card
             obstacle = f"has been edited so that it does not list {unlisted[0]}"

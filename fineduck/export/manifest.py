@@ -12,20 +12,22 @@ from typing import Any
 
 from extract import files
 from fineduck.base import storage
+from fineduck.export import owners
 from fineduck.workspace import ledger
 from fineduck.workspace.folder import Workspace
 
 MANIFEST = ".fineduck-export.json"
+Parts = dict[str, dict[str, Any]]
 
 
 @dataclass
 class Manifest:
-    """`parts` maps each language, and the card, to its stamp and files.
+    """`parts` maps each language, and the card, to its stamp and files, and a language to its figures.
 
     An interrupted export leaves parts without a stamp, and `pending` files that it may have written.
     """
 
-    parts: dict[str, dict[str, Any]] = field(default_factory=dict)
+    parts: Parts = field(default_factory=dict)
     pending: list[str] = field(default_factory=list)
     files: dict[str, dict[str, Any]] = field(default_factory=dict)
     workspace: dict[str, str | None] = field(default_factory=dict)
@@ -47,6 +49,9 @@ def parsed(content: bytes) -> Manifest | None:
             return None
         if stored.keys() != {"parts", "pending"}:
             return None
+    # An earlier one spells out where its workspace is.
+    if str((owner := stored.get("workspace", {})).get("folder")).startswith("/"):
+        owner |= {key: owner[key] and owners.digest(owner[key]) for key in ("folder", "relative")}
     return Manifest(**stored)
 
 
@@ -63,9 +68,10 @@ class Memory:
         relative = None if files.is_remote(location) else os.path.relpath(folder, place)
         self.identity = {
             "id": self._stored.get("id"),
-            "folder": files.printable(folder),
-            "relative": relative,
+            "folder": owners.digest(folder),
+            "relative": relative and owners.digest(relative),
         }
+        self.folder, self.place = folder, place
         self.is_inside = Path(place).is_relative_to(folder)
         self._key = os.path.relpath(place, folder) if self.is_inside else place
 
@@ -86,6 +92,8 @@ class Memory:
         )
 
     def owner(self) -> dict[str, str | None]:
+        if not self.is_inside:
+            owners.remember(self.folder)
         self.identity["id"] = self.identity["id"] or uuid.uuid4().hex
         return self.identity
 

@@ -4,19 +4,18 @@ import uuid
 from collections.abc import Callable, Collection, Iterator
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 from extract import files
 from fineduck.base import hub, storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
 from fineduck.config import languages
-from fineduck.export import inspection
+from fineduck.export import counts, header, inspection, kept_columns, paths, publisher, rights
 from fineduck.export.card import card
 from fineduck.export.configs import write_configs
 from fineduck.export.destination import CARD, Destination
 from fineduck.export.files import Part, write_part
-from fineduck.export.manifest import Manifest
+from fineduck.export.manifest import Manifest, Parts
 from fineduck.sources import stamps
 from fineduck.workspace import audit, query
 from fineduck.workspace.audit import Fault
@@ -26,6 +25,8 @@ from fineduck.workspace.shards import Shards
 
 # A part is sorted and written by one job.
 PART_DOCUMENTS = 5_000_000
+# Raise it when the same tables and settings give other rows, or other figures in the manifest.
+LAYOUT = 2
 
 
 def location(workspace: Workspace) -> str:
@@ -36,12 +37,14 @@ def location(workspace: Workspace) -> str:
 
 
 def prove_settings(workspace: Workspace, take_over: bool = False) -> Destination:
-    """Fail on an unusable destination or tokenizer before it is remembered."""
+    """Fail on an unusable destination, card, tokenizer or column before it is remembered."""
     destination = Destination(workspace, location(workspace))
     if not take_over:
         destination.require_ours()
+    publisher.read(workspace)
     if name := workspace.settings.export.subword_tokenizer:
         hub.subword_tokenizer(name)
+    kept_columns.chosen(workspace)
     return destination
 
 
@@ -82,9 +85,13 @@ def export(
     """Return the languages written. The caller holds the lock, and has built and tested them."""
     shards, built = Shards(workspace), stamps.read(workspace)
     present = shards.languages("crawl")
-    settings = workspace.settings.export
-    shape = (settings.model_dump(exclude={"output"}), metadata.version("fineduck"))
-    wanted = {language: storage.fingerprint(built.get(language), shape) for language in chosen}
+    settings, columns = workspace.settings.export, kept_columns.chosen(workspace)
+    stamped = settings.model_dump(exclude={"output", "wider_masking", "keep_columns"})
+    shape = (stamped, columns, LAYOUT, metadata.version("fineduck"))
+    wanted = {
+        each: storage.fingerprint(built.get(each), shape, workspace.settings.masks_widely(each))
+        for each in chosen
+    }
     # Looked at again, since the build may have taken hours.
     destination = prove_settings(workspace, take_over)
     damaged = {*damaged, *damaged_languages(destination, lambda _: False)}
@@ -98,17 +105,11 @@ def export(
 
     staged = workspace.scratch / uuid.uuid4().hex
     staged.mkdir()
-    new: dict[str, dict[str, Any]] = {
-        language: {"stamp": wanted[language], "files": [], "columns": {}} for language in changed
-    }
+    new: Parts = {}
     if changed:
         note(f"Exporting {counted(len(changed), 'language')}.")
-        for name, columns in _write(shards, changed, staged, jobs):
-            subset = name.split("/")[1]
-            new[subset[:8]]["files"].append(name)
-            new[subset[:8]]["columns"][subset] = columns
-        for name in write_configs(shards, changed, staged) if settings.configs else []:
-            new[Path(name).stem]["files"].append(name)
+        kept_columns.note_renamed(workspace, columns)
+        new = _write(shards, {language: wanted[language] for language in changed}, staged, jobs)
 
     # Of an export that is taken over, no language stays that was the other workspace's.
     is_theirs = destination.manifest.workspace.get("id") not in {
@@ -117,7 +118,8 @@ def export(
     }
     staying = wanted.keys() if is_theirs else present
     parts = {part: value for part, value in (old | new).items() if part in staying}
-    generated = card(shards, parts)
+    stated = publisher.read(workspace)
+    generated = card(shards, parts, stated)
     written = inspection.edited_card(destination, generated, Manifest(parts))
     own = {"stamp": storage.fingerprint(generated), "files": [CARD]}
     (staged / CARD).write_text(written, encoding="utf-8", newline="")
@@ -127,9 +129,29 @@ def export(
         new[CARD] = own
     texts = {"generated": generated, "written": written}
     destination.replace(staged, new, old.keys() - {CARD, *staying}, texts)
+    if changed:
+        note(counts.masking_note(parts))
+    if CARD in new:
+        _note_gaps(parts, stated, written)
     if settings.rehydrate:
         _note_flat_weights(workspace, changed)
     return changed
+
+
+def _note_gaps(parts: Parts, stated: publisher.Publisher, written: str) -> None:
+    lacks = {
+        ("licence", "--licence NAME"): "license" not in header.keys(written),
+        ("takedown contact", "--contact ADDRESS"): not stated.contact,
+    }
+    if missing := [gap for gap, is_lacking in lacks.items() if is_lacking]:
+        what, options = zip(*missing, strict=True)
+        note(f"The card has no {' or '.join(what)}. To publish, export with {' '.join(options)}.")
+    filled = [part for language, part in parts.items() if language in part["columns"]]
+    if filled and not (header.has_all(parts) and all("counts" in part for part in filled)):
+        note(
+            "Warning: some languages are from an export with other settings, so the card cannot "
+            "cover all of them. Run `fineduck export` without --language."
+        )
 
 
 def _note_flat_weights(workspace: Workspace, chosen: list[str]) -> None:
@@ -150,15 +172,33 @@ def _parts(shards: Shards, chosen: Collection[str], slots: int) -> Iterator[Part
     yield from (Part(group, shards.holding(group)) for group in balanced(small, slots))
 
 
-def _write(
-    shards: Shards, chosen: Collection[str], staged: Path, jobs: Jobs
-) -> list[tuple[str, list[str]]]:
-    """Write the data files below `staged`, and return the path and columns of each."""
+def _write(shards: Shards, stamps_of: dict[str, str], staged: Path, jobs: Jobs) -> Parts:
+    """Write these languages' files below `staged`, and return what the manifest holds of each."""
+    settings, chosen = shards.workspace.settings, list(stamps_of)
+    tokenizer = settings.export.subword_tokenizer
+    new: Parts = {
+        language: {
+            **{"stamp": stamps_of[language], "files": [], "columns": {}, "types": {}, **figures},
+            "tokenizer": tokenizer and paths.published(tokenizer),
+            "is_masked_widely": settings.masks_widely(language),
+        }
+        for language, figures in rights.figures(shards, chosen).items()
+    }
     parts = _parts(shards, chosen, jobs.slots("core"))
-    found: dict[str, list[str]] = {}
-    for folder, written in jobs.map(write_part, shards, [("core", part) for part in parts]):
-        for name in written:
+    for written in jobs.map(write_part, shards, [("core", part) for part in parts]):
+        for name, columns in written.columns.items():
             (staged / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).rename(staged / name)
-        found |= written
-    return sorted(found.items())
+            (written.folder / name).rename(staged / name)
+            subset = name.split("/")[1]
+            own = new[subset[:8]]
+            own["files"].append(name)
+            own["columns"][subset] = columns
+            own["types"] = {key: kind for key, kind in written.types.items() if key in columns}
+        for subset, found in written.counts.items():
+            groups, group = new[subset[:8]]["counts"], subset[9:] or "kept"
+            groups[group] = dict(counts.total([groups.get(group, {}), found]))
+    for name in write_configs(shards, chosen, staged) if settings.export.configs else []:
+        new[Path(name).stem]["files"].append(name)
+    for own in new.values():
+        own["files"].sort()
+    return new

@@ -1,29 +1,19 @@
 import gzip
 import json
-import os
-import subprocess
-import sys
 
 import pytest
 import yaml
 
 from fineduck import FineduckError
 from fineduck.export.destination import MANIFEST
+from tests.exporting.support import loaded
 from tests.inputs.support import exported, saved
 from tests.support import cli, error_of, rows
 
-LOAD = """
-import json, sys, datasets
-folder, *subsets = sys.argv[1:]
-print(json.dumps({name: datasets.load_dataset(folder, name)["train"].to_list() for name in subsets}))
-"""
 
-
-def loaded(folder, cache, *subsets):
-    """`datasets` reads its offline switch on import, so it gets a process of its own."""
-    offline = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "HF_HOME": str(cache)}
-    command = [sys.executable, "-c", LOAD, folder, *subsets]
-    return json.loads(subprocess.check_output(command, env=os.environ | offline))
+def as_loaded(folder, cache, subsets):
+    tables = loaded(cache, *((folder, name) for name in subsets))
+    return {name: table.to_pylist() for name, table in zip(subsets, tables, strict=True)}
 
 
 def rows_of(files, subset):
@@ -35,7 +25,10 @@ def test_datasets_loads_both_formats_and_the_removed_subsets(built_copy, tmp_pat
     built_copy.export(settings={"export": {"removed": True, "file_megabytes": 0.002}})
     files = exported(folder)
     expected = {subset: rows_of(files, subset) for subset in subsets}
-    assert loaded(folder, tmp_path / "cache", *subsets) == expected
+    everything = [row for name, part in files.items() if "_removed" not in name for row in part]
+    assert as_loaded(folder, tmp_path / "cache", [*subsets, "all"]) == expected | {
+        "all": everything
+    }
 
     found = [(row["id"], row.get("filter_reason")) for part in expected.values() for row in part]
     query = "select id, filter_reason from verdicts where language = 'fra_Latn'"
@@ -48,7 +41,7 @@ def test_datasets_loads_both_formats_and_the_removed_subsets(built_copy, tmp_pat
     assert exported(folder) == {}
     for row in (row for part in expected.values() for row in part):
         row["date"] = row["date"].replace("T", " ").rstrip("Z")  # Arrow's JSON reader does this
-    assert loaded(folder, tmp_path / "cache", *subsets) == expected
+    assert as_loaded(folder, tmp_path / "cache", subsets) == expected
     with gzip.open(next(folder.glob("data/tha_Thai/train/*.jsonl.gz")), "rt") as file:
         assert json.loads(file.readline())["language_script"] == "Thai"
 
@@ -56,7 +49,10 @@ def test_datasets_loads_both_formats_and_the_removed_subsets(built_copy, tmp_pat
 def test_the_card_tells_how_the_corpus_was_made(built):
     _, header, body = (built.folder / "corpus" / "README.md").read_text().split("---\n", 2)
     kept = rows(built, "select distinct language from verdicts where kept order by 1")
-    assert [(config["config_name"],) for config in yaml.safe_load(header)["configs"]] == kept
+    assert [(config["config_name"],) for config in yaml.safe_load(header)["configs"]] == [
+        ("all",),
+        *kept,
+    ]
     for language, stage, documents in rows(built, "select language, stage, documents from funnel"):
         assert f"| {language} | {stage} | {documents:,} |" in body
     inputs = [json.loads(path.read_text()) for path in built.folder.glob("documents/inputs/*.json")]

@@ -1,0 +1,119 @@
+"""The card's YAML, which lets `datasets.load_dataset(folder, "fra_Latn")` find the files."""
+
+import sys
+from collections import Counter
+from typing import Any
+
+import yaml
+
+from fineduck.config import registered
+from fineduck.export.manifest import Parts
+from fineduck.export.publisher import Publisher
+
+ALL = "all"
+_TYPES = {
+    "language_score": "float64",
+    **dict.fromkeys(["minhash_cluster_size", "weight", "token_count"], "int64"),
+    **{
+        name: "float64" if kind == "double" else "int64"
+        for name, kind, _ in registered.columns("scores")
+    },
+}
+_SIZES = ("1K", "10K", "100K", "1M", "10M", "100M", "1B", "10B", "100B", "1T")
+
+
+class _Text(str):
+    """Always quoted, since YAML's versions differ on what `1e3` is."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+_Dumper.add_representer(
+    _Text, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, '"')
+)
+
+
+def header(parts: Parts, publisher: Publisher) -> str:
+    subsets = _subsets(parts)
+    values: dict[str, Any] = {"pretty_name": _Text(publisher.title)} if publisher.title else {}
+    values |= publisher.licence.header() if publisher.licence else {}
+    rows = sum(part.get("counts", {}).get("kept", {}).get("rows", 0) for part in parts.values())
+    values |= {
+        "language": sorted({subset[:3] for subset in subsets}),
+        "task_categories": ["text-generation"],
+        "size_categories": [size_category(rows)],
+        "configs": [_config(name, [each]) for name, each in subsets.items()],
+    }
+    if has_all(parts):
+        kept = [subsets[language] for language in sorted(parts) if language in subsets]
+        values["configs"].insert(0, {"config_name": ALL, "default": True} | _config(ALL, kept))
+    return yaml.dump(values, None, _Dumper, sort_keys=False, allow_unicode=True, width=sys.maxsize)
+
+
+def size_category(rows: int) -> str:
+    step = len(str(rows)) - 3
+    if step >= len(_SIZES):
+        return f"n>{_SIZES[-1]}"
+    return f"{_SIZES[step - 1]}<n<{_SIZES[step]}" if step > 0 else f"n<{_SIZES[0]}"
+
+
+def has_all(parts: Parts) -> bool:
+    """Languages that were exported at different times may not fit into one table."""
+    kept = [each for name, each in _subsets(parts).items() if name in parts]
+    formats = {name.partition(".")[2] for names, _ in kept for name in names}
+    typed = {(name, str(kind)) for _, types in kept for name, kind in types.items()}
+    return len(formats) == 1 and len(typed) == len(dict(typed))
+
+
+def repeated_key(card: str) -> str | None:
+    """Return a key that a card's header has twice, which `datasets` would refuse."""
+    return next((key for key, count in Counter(keys(card)).items() if count > 1), None)
+
+
+def keys(card: str) -> list[str]:
+    lines = card.partition("\n---\n")[0].splitlines()
+    return [line.partition(":")[0] for line in lines if line[:1].isalpha() and ":" in line]
+
+
+_Subset = tuple[list[str], dict[str, Any]]
+
+
+def _subsets(parts: Parts) -> dict[str, _Subset]:
+    """Return each subset's files, and the type of each of its columns."""
+    found = {}
+    for part in parts.values():
+        types = _TYPES | part.get("types", {})
+        for subset, columns in part["columns"].items():
+            names = [name for name in part["files"] if name.startswith(f"data/{subset}/")]
+            found[subset] = names, {name: types.get(name, "string") for name in columns}
+    return dict(sorted(found.items()))
+
+
+def _config(name: str, subsets: list[_Subset]) -> dict[str, Any]:
+    splits: dict[str, list[str]] = {"train": [], "test": []}
+    types: dict[str, Any] = {}
+    for names, own in subsets:
+        types |= own
+        for file in names:
+            splits[file.split("/")[2]].append(file)
+    return {
+        "config_name": name,
+        "data_files": [{"split": split, "path": names} for split, names in splits.items() if names],
+        # JSONL has no types of its own, a column may start out null, and a language may lack one.
+        "features": _features(list(types.items())),
+    }
+
+
+def _features(fields: list[Any]) -> list[dict[str, Any]]:
+    return [{"name": name, **_feature(kind)} for name, kind in fields]
+
+
+def _feature(kind: Any) -> dict[str, Any]:
+    if isinstance(kind, str):
+        return {"dtype": kind}
+    if "struct" in kind:
+        return {"struct": _features(kind["struct"])}
+    return {"list": _feature(kind["list"])}

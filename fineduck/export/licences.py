@@ -1,0 +1,71 @@
+"""The corpus's licence, as the Hugging Face hub names it."""
+
+import re
+from typing import NamedTuple
+
+from fineduck.base.errors import FineduckError, suggestion
+
+# From huggingface.co/docs/hub/repositories-licenses, without those that cover one family of models.
+HUB_NAMES = """
+afl-3.0 agpl-3.0 apache-2.0 artistic-2.0 bsd bsd-2-clause bsd-3-clause bsd-3-clause-clear bsl-1.0
+c-uda cc cc0-1.0 cc-by-2.0 cc-by-2.5 cc-by-3.0 cc-by-4.0 cc-by-nc-2.0 cc-by-nc-3.0 cc-by-nc-4.0
+cc-by-nc-nd-3.0 cc-by-nc-nd-4.0 cc-by-nc-sa-2.0 cc-by-nc-sa-3.0 cc-by-nc-sa-4.0 cc-by-nd-4.0
+cc-by-sa-3.0 cc-by-sa-4.0 cdla-permissive-1.0 cdla-permissive-2.0 cdla-sharing-1.0 ecl-2.0 epl-1.0
+epl-2.0 etalab-2.0 eupl-1.1 gfdl gpl gpl-2.0 gpl-3.0 isc lgpl lgpl-2.1 lgpl-3.0 lgpl-lr lppl-1.3c
+mit mpl-2.0 ms-pl ncsa odbl odc-by ofl-1.1 openrail osl-3.0 pddl postgresql unknown unlicense wtfpl
+zlib
+""".split()  # noqa: SIM905
+_ALSO = {"cc0": "cc0-1.0", "odc-by-1.0": "odc-by", "odbl-1.0": "odbl", "pddl-1.0": "pddl"}
+_SPELLINGS = {
+    r"^(?:https?://)?(?:www\.)?creativecommons\.org/(?:licenses|publicdomain)/": "cc ",
+    r"/(?:deed|legalcode)[\w.-]*$": "",
+    r"creative commons": "cc",
+    r"(?:open data commons )?open database|odc.odbl": "odbl",
+    r"open data commons": "odc",
+    r"attribution": "by",
+    r"share.?alike": "sa",
+    r"non.?commercial": "nc",
+    r"no.?deriv\w*": "nd",
+    r"zero": "0",
+    r"\b(?:the|gnu|licen[sc]e|version|international|universal|unported|generic|only)\b": "",
+    r"v(?=\.?\d)": "",
+    r"\.0\b": "",
+    r"[\W_]": "",
+}
+_OWN = re.compile(r"([^=/]+)=\s*(https://[^\s<>\\@]+|LICENSE(?:\.md)?)")
+
+
+class Licence(NamedTuple):
+    """One that the hub does not list has a `link`."""
+
+    name: str
+    link: str | None = None
+
+    def header(self) -> dict[str, str]:
+        if not self.link:
+            return {"license": self.name}
+        return {"license": "other", "license_name": self.name, "license_link": self.link}
+
+
+def _key(name: str) -> str:
+    name = " ".join(name.lower().split())
+    for pattern, replacement in _SPELLINGS.items():
+        name = re.sub(pattern, replacement, name)
+    return name
+
+
+def licence_of(given: str) -> Licence:
+    names = {name: name for name in HUB_NAMES} | _ALSO
+    if found := {_key(spelled): name for spelled, name in names.items()}.get(_key(given)):
+        return Licence(found)
+    own = _OWN.fullmatch(given.strip())
+    if own and (name := re.sub(r"[^a-z0-9.]+", "-", own[1].lower()).strip("-")):
+        return Licence(name, own[2])
+    # Of a family's versions, the newest is the likeliest.
+    versions = [name for name in HUB_NAMES if _key(name).rstrip("0123456789") == _key(given)]
+    guess = suggestion(max(versions, default="-".join(given.split())), HUB_NAMES)
+    raise FineduckError(
+        f"the Hugging Face hub knows no licence '{given}'. "
+        f"{guess if guess.endswith('?') else 'Give one such as odc-by, cc-by-4.0 or cc0-1.0.'} "
+        "For any other, give its name and address: --licence our-terms=https://example.org/terms."
+    )

@@ -1,0 +1,97 @@
+"""Masking, opt-outs and licences, as the export applies them and the card tells them."""
+
+from fineduck import Corpus
+from tests.exporting.support import data_files, section, table
+from tests.inputs.support import FRENCH, SWAHILI, exported, saved
+from tests.support import cli, page, warc_record, write_jsonl
+
+PERSONAL = (
+    "\nÉcrivez à anne@courriel.fr ou à luc@courriel.fr, ou téléphonez au +33 6 39 98 12 34."
+    "\nLes dons vont sur le compte FR14 2004 1010 0505 0001 3M02 606 de notre association."
+)
+URL = "https://journal.example/lettre?de=anne@courriel.fr"
+BY_SA = '<head><link rel="license" href="https://creativecommons.org/licenses/by-sa/4.0/"></head>'
+
+
+def run(corpus, command, *options):
+    result = cli(command, *options, "-w", corpus.folder, "--workers", 1)
+    assert result.exit_code == 0, result.stderr
+    return result.stderr
+
+
+def subsets(corpus):
+    return {name.split("/")[1]: rows for name, rows in exported(corpus.folder / "corpus").items()}
+
+
+def test_what_is_masked_is_counted_once_and_follows_each_languages_setting(tmp_path):
+    text = FRENCH[0] + PERSONAL
+    records = [
+        {"text": text, "id": URL, "url": URL, "date": "2020-01-01"},
+        {"text": text, "id": "copy", "date": "2021-01-01"},
+        {"text": SWAHILI[0]},
+    ]
+    corpus = Corpus(tmp_path / "workspace", workers=1)
+    said = run(corpus, "run", write_jsonl(tmp_path / "a.jsonl", records), "--removed")
+    assert "Masked 2 e-mail addresses in the kept documents, and 2 in the removed ones." in said
+    assert table(corpus, "Personal data")["fra_Latn"] == [2, 0, *["not masked"] * 3]
+    assert subsets(corpus)["fra_Latn"][0]["url"] == URL
+
+    said = run(corpus, "export", "--wider-masking")
+    assert "Masked 3 e-mail addresses, 1 phone number and 1 IBAN in the kept documents" in said
+    found = table(corpus, "Personal data")
+    assert (found["all"], found["fra_Latn_removed"]) == ([3, 0, 1, 1, 0], [2, 0, 1, 1, 0])
+    (row,) = subsets(corpus)["fra_Latn"]
+    assert row["id"] == row["url"] and row["url"].startswith("https://journal.example/lettre?de=")
+    assert not any(each in str(row) for each in ("courriel.fr", "39 98 12", "3M02"))
+
+    # The recipe masks widely too, so only the language that stops doing so is written again.
+    corpus.export(settings={"languages": {"fra_Latn": {"recipe": "fineduck"}}})
+    before = data_files(corpus)
+    corpus.export(settings={"export": {"wider_masking": None}})
+    rewritten = {path.parts[-3] for path, _ in data_files(corpus).items() - before.items()}
+    assert rewritten == {"swh_Latn"} and "not masked in swh_Latn." in section(
+        corpus, "Known limits"
+    )
+
+
+def test_opt_outs_and_licences_are_told_and_stay_out_of_the_removed_subsets(tmp_path):
+    html = {"Content-Type": "text/html; charset=utf-8"}
+    noai = html | {"X-Robots-Tag": "noai"}
+    pages = {
+        "open": (page(FRENCH[0]).replace("<body>", f"{BY_SA}<body>"), html),
+        "plain": (page(FRENCH[1]), html),
+        "noai": (page(FRENCH[2]), noai),
+        "both": (page(FRENCH[3]), noai | {"TDM-Reservation": "1"}),
+        "short": (page(FRENCH[0][:150]), noai),
+    }
+    records = (
+        warc_record(f"https://{name}.example/", body, headers=headers)
+        for name, (body, headers) in pages.items()
+    )
+    corpus = Corpus(tmp_path / "workspace", workers=1)
+
+    def hosts():
+        return {
+            subset: {row["url"][8:].partition(".")[0] for row in rows}
+            for subset, rows in subsets(corpus).items()
+        }
+
+    run(corpus, "run", saved(tmp_path / "a.warc.gz", b"".join(records)), "--removed")
+    assert hosts() == {"fra_Latn": pages.keys() - {"short"}, "fra_Latn_removed": {"short"}}
+    assert "not applied. **2 opted-out pages were kept.** The `_removed` subsets may hold" in (
+        section(corpus, "Opt-outs")
+    )
+    assert table(corpus, "Licences of the documents") == {"CC-BY-SA-4.0": [1], "none declared": [3]}
+    assert "licence_name" not in subsets(corpus)["fra_Latn"][0]
+
+    run(corpus, "export", "--opt-outs")
+    assert hosts() == {"fra_Latn": {"open", "plain"}}
+    assert "3 documents were removed as opted out." in section(corpus, "Opt-outs")
+    assert table(corpus, "Opt-outs") == {
+        "a noai tag or header": [3, 0, 0],
+        "a reservation of text and data mining": [1, 0, 0],
+    }
+
+    run(corpus, "export", "--only-open-licences")
+    assert hosts() == {"fra_Latn": {"open"}}
+    assert subsets(corpus)["fra_Latn"][0]["licence_name"] == "CC-BY-SA-4.0"
