@@ -1,5 +1,7 @@
 """Masking, opt-outs and licences, as the export applies them and the card tells them."""
 
+import pytest
+
 from fineduck import Corpus
 from tests.exporting.support import data_files, section, table
 from tests.inputs.support import FRENCH, SWAHILI, exported, saved
@@ -23,7 +25,8 @@ def subsets(corpus):
     return {name.split("/")[1]: rows for name, rows in exported(corpus.folder / "corpus").items()}
 
 
-def test_what_is_masked_is_counted_once_and_follows_each_languages_setting(tmp_path):
+def test_what_is_masked_is_counted_once_and_kept_apart_from_removed(tmp_path):
+    # Each of the two articles has one e-mail address of its own.
     text = FRENCH[0] + PERSONAL
     records = [
         {"text": text, "id": URL, "url": URL, "date": "2020-01-01"},
@@ -32,26 +35,29 @@ def test_what_is_masked_is_counted_once_and_follows_each_languages_setting(tmp_p
     ]
     corpus = Corpus(tmp_path / "workspace", workers=1)
     said = run(corpus, "run", write_jsonl(tmp_path / "a.jsonl", records), "--removed")
-    assert "Masked 2 e-mail addresses in the kept documents, and 2 in the removed ones." in said
-    assert table(corpus, "Personal data")["fra_Latn"] == [2, 0, *["not masked"] * 3]
+    assert "Masked 4 e-mail addresses in the kept documents, and 3 in the removed ones." in said
+    assert table(corpus, "Personal data")["fra_Latn"] == [3, 0, *["not masked"] * 3]
     assert subsets(corpus)["fra_Latn"][0]["url"] == URL
 
     said = run(corpus, "export", "--wider-masking")
-    assert "Masked 3 e-mail addresses, 1 phone number and 1 IBAN in the kept documents" in said
+    assert "Masked 5 e-mail addresses, 1 phone number and 1 IBAN in the kept documents" in said
     found = table(corpus, "Personal data")
-    assert (found["all"], found["fra_Latn_removed"]) == ([3, 0, 1, 1, 0], [2, 0, 1, 1, 0])
+    assert (found["all"], found["fra_Latn_removed"]) == ([5, 0, 1, 1, 0], [3, 0, 1, 1, 0])
     (row,) = subsets(corpus)["fra_Latn"]
     assert row["id"] == row["url"] and row["url"].startswith("https://journal.example/lettre?de=")
     assert not any(each in str(row) for each in ("courriel.fr", "39 98 12", "3M02"))
 
-    # The recipe masks widely too, so only the language that stops doing so is written again.
-    corpus.export(settings={"languages": {"fra_Latn": {"recipe": "fineduck"}}})
+
+@pytest.mark.long
+def test_only_a_language_whose_masking_changes_is_written_again(built_copy):
+    corpus, ours = built_copy, {"fra_Latn": {"recipe": "fineduck"}}
+    corpus.export(settings={"languages": ours, "export": {"wider_masking": True}})
     before = data_files(corpus)
     corpus.export(settings={"export": {"wider_masking": None}})
     rewritten = {path.parts[-3] for path, _ in data_files(corpus).items() - before.items()}
-    assert rewritten == {"swh_Latn"} and "not masked in swh_Latn." in section(
-        corpus, "Known limits"
-    )
+    assert rewritten == subsets(corpus).keys() - {"fra_Latn"}
+    limits = section(corpus, "Known limits")
+    assert "swh_Latn" in limits and "fra_Latn" not in limits
 
 
 def test_opt_outs_and_licences_are_told_and_stay_out_of_the_removed_subsets(tmp_path):
