@@ -12,7 +12,7 @@ import polars as pl
 
 from benchmarks import data, planted, timing
 from udfs.finishing import finish, finish_documents
-from udfs.masking import EMAIL, IPV4, IPV6, KINDS, digits, mask_addresses, numbers
+from udfs.masking import EMAIL, IPV4, IPV6, KINDS, digits, mask_addresses, numbers, phones
 from udfs.masking.regions import regions_of
 
 
@@ -75,6 +75,8 @@ def found(plants: pl.DataFrame) -> pl.DataFrame:
 
 
 def seconds(frame: pl.DataFrame, wider: bool) -> float:
+    # Or a second run would remember every number.
+    phones._valid.cache_clear()
     start = time.process_time()
     finished(frame, wider)
     return time.process_time() - start
@@ -126,11 +128,11 @@ def main() -> None:
     )
     timing.print_table("Masked", KINDS, finished(frame).select(KINDS).sum().rows())
     plants = found(plant(frame.filter("held_out"), 600, seed=1))
-    phones = pl.col("kind") == "phones"
+    is_phone = pl.col("kind") == "phones"
     columns = {
-        "phones, with a cue": phones & pl.col("cued"),
-        "without": phones & ~pl.col("cued"),
-        "without a cue or URL": phones & ~pl.col("cued") & pl.col("url").is_null(),
+        "phones, with a cue": is_phone & pl.col("cued"),
+        "without": is_phone & ~pl.col("cued"),
+        "without a cue or URL": is_phone & ~pl.col("cued") & pl.col("url").is_null(),
         "IBANs": pl.col("kind") == "ibans",
         "cards": pl.col("kind") == "cards",
         "all": pl.col("kind").is_not_null(),

@@ -106,6 +106,11 @@ def test_other_figures_stay(language):
     assert bench.finished(documents)["text"].to_list() == texts
 
 
+def test_a_long_column_of_phone_numbers_is_read_to_its_end():
+    column = "\n".join(f"06123456{row:02}" for row in range(60))
+    assert masked(column, "fra_Latn")[2] == {"phones": 60}
+
+
 def test_the_site_s_country_reads_a_national_number():
     text = "Juan, 612 34 56 78"
     assert masked(text, "tha_Thai")[0] == text

@@ -82,8 +82,12 @@ def _mask_widely(
         runs = texts.gather(rows).str.extract_all(RUN)
         has_runs = runs.list.len() > 0
         changed = {}
-        for row, own in zip(rows.filter(has_runs), runs.filter(has_runs).to_list(), strict=True):
-            text, regions = texts[row], regions_of(languages[row], urls[row])
+        rows = rows.filter(has_runs)
+        columns = (column.gather(rows) for column in (texts, languages, urls))
+        for row, own, text, language, url in zip(
+            rows, runs.filter(has_runs).to_list(), *columns, strict=True
+        ):
+            regions = regions_of(language, url)
             masked = mask_numbers(text, own, regions, counts[row], again=passes > 0)
             if masked != text:
                 changed[row] = masked

@@ -68,10 +68,13 @@ _SIGNS = "[$€£¥₹₽₺₫₩฿]"
 def _either(words: str, anywhere: str = "") -> str:
     def choice(names: str) -> str:
         longest_first = sorted(names.split(), key=len, reverse=True)
-        return "|".join(map(re.escape, longest_first)).replace("_", " ").replace(r"\*", r"\w*")
+        each = "|".join(map(re.escape, longest_first)).replace("_", " ").replace(r"\*", r"\w*")
+        # One look at the first letter spares trying every word.
+        initials = re.escape("".join(sorted({name[0] for name in longest_first})))
+        return f"(?=[{initials}])(?:{each})"
 
     letter = "[a-zà-ɏά-ֆḁ-ỹ]"
-    whole = f"(?<!{letter})(?:{choice(words)})(?!{letter})"
+    whole = f"(?<!{letter}){choice(words)}(?!{letter})"
     return f"(?:{whole}|{choice(anywhere)})" if anywhere else whole
 
 

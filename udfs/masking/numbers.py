@@ -18,6 +18,9 @@ NEIGHBOURHOOD = cues.REACH + len(accounts.IBAN)
 # A replacement's ASCII digits may complete an address, or bring a word nearer to one.
 MAY_MAKE_ADDRESS = r"-(?:0100|0000|1111)(?:[^\s@]{0,64}@|[^\n]{0,32}[0-9]\.[0-9]+\.[0-9]+\.[0-9])"
 
+# A column of bare numbers that starts with this many that are no phone's is not read on.
+MOST_IDS = 20
+
 _DAY, _YEAR = "(?:[0-2]?[0-9]|3[01])", "(?:1[3-9]|2[05])[0-9]{2}"
 _HOUR = r"[0-2]?[0-9]\.[0-5][05]"
 _STAYS = re.compile(
@@ -55,29 +58,35 @@ def mask_numbers(
 
 
 def spans(text: str, runs: Iterable[str], regions: Regions, again: bool = False) -> Iterator[Span]:
-    place, done, listed = 0, 0, Cue.NONE
+    place, done, listed, ids = 0, 0, Cue.NONE, 0
     for whole in runs:
         offset = text.index(whole, place)
+        is_next_id = whole.isdigit() and len(whole) < 15 and text[place:offset].isspace()
+        ids = ids + 1 if is_next_id and done < place else 0
         place = offset + len(whole)
+        if ids > MOST_IDS:
+            continue
         if again and not _REPLACED.search(
             text, max(0, offset - NEIGHBOURHOOD), place + NEIGHBOURHOOD
         ):
             continue
-        rest = _STAYS.sub(lambda found: "x" * len(found[0]), digits.plain(whole))
+        rest = digits.plain(whole)
+        if not rest.isdigit():
+            rest = _STAYS.sub(lambda found: "x" * len(found[0]), rest)
         for found in _LONG_ENOUGH.finditer(rest):
             start, end = offset + found.start(), offset + found.end()
             account = accounts.iban_around(text, start) if end - start > 9 else None
             if account and account[0] >= done:
                 yield *account, "ibans"
                 done, listed = account[1], Cue.NONE
-            groups = [each for each in digits.groups(found[0], start) if each.start >= done]
-            if not groups:
+            if done >= end:
                 continue
             cue = cues.cue(text, max(start, done), end)
             if listed and cue != Cue.OTHER and _LIST_GAP.fullmatch(text, done, max(start, done)):
                 cue = max(cue, listed)
             if cue <= Cue.NONE and not _may_need_no_cue(found[0], cue):
                 continue
+            groups = [each for each in digits.groups(found[0], start) if each.start >= done]
             for span in _Run(text, groups, regions).spans(cue):
                 yield span
                 done, listed = span[1], max(cue, Cue.NEAR) if span[2] == "phones" else Cue.NONE
@@ -130,6 +139,8 @@ class _Run:
         return None
 
     def _phone(self, first: int, cue: Cue) -> int | None:
+        if cue < Cue.NONE and "+" not in self.groups[first].gap:
+            return None
         spellings = [
             (last, written)
             for last in self._ends(first)
@@ -156,6 +167,8 @@ class _Run:
             count += len(group.digits)
             if phones.FEWEST_DIGITS <= count <= phones.MOST_DIGITS and self._may_cut(last):
                 ends.append(last)
+        if len(ends) < 2:
+            return ends
         return sorted(
             ends, key=lambda last: (self._is_stray(last), not self._is_break(last), -last)
         )

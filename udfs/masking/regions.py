@@ -32,14 +32,19 @@ def _regions(code: str, country: str) -> Regions:
     likely = [
         get_global("likely_subtags").get(each, "").rpartition("_")[2] for each in sorted(codes)
     ]
-    spoken = [
-        territory
-        for territory, languages in sorted(get_global("territory_languages").items())
-        for name, use in languages.items()
-        if name.partition("_")[0] in codes
-        and (use["official_status"] or use["population_percent"] >= LEAST_PERCENT)
-    ]
+    spoken = sorted(territory for each in codes for territory in _territories().get(each, []))
     return Regions(_one_per_plan([country, *likely]), _one_per_plan([country, *likely, *spoken]))
+
+
+@cache
+def _territories() -> dict[str, list[str]]:
+    """Where each language is official or widely spoken."""
+    found: dict[str, list[str]] = {}
+    for territory, languages in get_global("territory_languages").items():
+        for name, use in languages.items():
+            if use["official_status"] or use["population_percent"] >= LEAST_PERCENT:
+                found.setdefault(name.partition("_")[0], []).append(territory)
+    return found
 
 
 def _one_per_plan(territories: list[str]) -> tuple[str, ...]:
