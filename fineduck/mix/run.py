@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass, replace
 from importlib import metadata
+from pathlib import Path
 
 import numpy as np
 
@@ -36,6 +37,7 @@ class _Job:
     words: Subwords
     encoder: Encoder
     stamp: str
+    scratch: Path
 
 
 def mix(
@@ -99,7 +101,9 @@ def _job(connection: Connection, workers: Workers, workspace: Workspace, words: 
     text = words.tokenizer.to_str()
     stamp = storage.fingerprint(text, words.end_token, *map(metadata.version, _PACKAGES))
     storage.write_text(path := workspace.scratch / f"{stamp}.json", text)
-    return _Job(connection, workers, words, Encoder(str(path), words.end_token), stamp)
+    return _Job(
+        connection, workers, words, Encoder(str(path), words.end_token), stamp, workspace.scratch
+    )
 
 
 def _described(request: Request, name: str, words: Subwords, plan: list[Planned]) -> Mix:
@@ -145,5 +149,5 @@ def _write(job: _Job, request: Request, planned: Mix, folder: Folder) -> None:
         )
         note(f"Writing {counted(len(pending), 'shard')}{others}.")
         wanted = {shard: shards[shard] for shard in pending}
-        writing.write(connection, job.workers, job.encoder, kind, folder, wanted)
+        writing.write(connection, job.workers, job.encoder, kind, folder, wanted, job.scratch)
     folder.end(card.small_files(planned, job.words, kind, shards))

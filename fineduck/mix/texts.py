@@ -13,11 +13,13 @@ BATCH_ROWS = 256
 BATCH_BYTES = 500_000
 
 
-def stored(connection: Connection, wanted: str, order: str = "") -> pa.RecordBatchReader:
-    """Return the rows of the query `wanted` with their texts. The connection is busy meanwhile."""
+def stored(connection: Connection, wanted: str) -> Iterator[pa.RecordBatch]:
+    """Yield the rows of the query `wanted` with their texts. The connection is busy meanwhile."""
     connection.execute(f"create or replace table wanted as {wanted}")
-    query = SQL["texts"] + (f"order by {order}" if order else "")
-    return connection.sql(query).to_arrow_reader(BATCH_ROWS)
+    # Left to choose by the number of rows, DuckDB may put all the texts in its hash table.
+    connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
+    yield from connection.sql(SQL["texts"]).to_arrow_reader(BATCH_ROWS)
+    connection.execute("reset disabled_optimizers")
 
 
 def finished(cursor: Connection, rows: pa.Table) -> pa.Table:

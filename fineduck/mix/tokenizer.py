@@ -52,7 +52,7 @@ def trained(connection: Connection, workers: Workers, folder: Path) -> Subwords:
             return Subwords(hub.subword_tokenizer(str(path)))
     note("No --subword-tokenizer is given, so one is trained on the corpus.")
     with connection.cursor() as cursor:
-        batches = texts.bounded(texts.stored(connection, wanted, "bytes_before"))
+        batches = texts.bounded(texts.stored(connection, wanted))
         sample = [
             text for rows in batches for text in texts.finished(cursor, rows)["text"].to_pylist()
         ]

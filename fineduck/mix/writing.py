@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import groupby
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,7 +12,7 @@ from fineduck.base import storage, token_files
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import progress
 from fineduck.base.workers import Workers
-from fineduck.mix import encoding, texts
+from fineduck.mix import encoding, sorting, texts
 from fineduck.mix.encoding import Encoder
 from fineduck.mix.folder import Folder
 from fineduck.workspace import database
@@ -36,12 +37,15 @@ def write(
     kind: str,
     folder: Folder,
     shards: Mapping[str, int],
+    scratch: Path,
 ) -> None:
     """Write these shards of `mix_rows`, which are given with their tokens."""
     database.set_variables(connection, shards=shards)
     wanted = "from mix_rows where shard in (select unnest(getvariable('shards')))"
+    ((first, last),) = connection.execute(f"select min(place), max(place) {wanted}").fetchall()
     with connection.cursor() as cursor, progress("Writing the mix", sum(shards.values())) as report:
-        batches = texts.stored(connection, wanted, "split, tokens_before")
+        unordered = texts.stored(connection, wanted)
+        batches = sorting.ordered(unordered, "place", range(first, last + 1), scratch)
         jobs = (
             (str(shard), texts.finished(cursor, rows))
             for (shard, _), rows in texts.runs(batches, "shard", "batch")

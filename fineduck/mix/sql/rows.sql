@@ -49,7 +49,11 @@ both_splits as (
 ),
 
 totals as (
-    select split, sum(token_count) as total, (total - 1) // getvariable('shard_tokens') + 1 as shards
+    select
+        split,
+        sum(token_count) as total,
+        sum(total) over (order by split) - total as total_before,
+        (total - 1) // getvariable('shard_tokens') + 1 as shards
     from both_splits
     group by split
 )
@@ -57,6 +61,7 @@ totals as (
 -- Shards are of like size, since Megatron can take no sequence from a tiny last one.
 select
     both_splits.*,
+    (totals.total_before + both_splits.tokens_before)::bigint as place,
     printf('%s/%05d', both_splits.split, (both_splits.tokens_before * totals.shards // totals.total)::bigint) as shard,
     both_splits.tokens_before // getvariable('batch_tokens') as batch
 from both_splits
