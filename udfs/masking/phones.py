@@ -100,7 +100,9 @@ def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool
         if has_area or (digits[0] == "0" and len(digits) > len(str(number.national_number))):
             return True
         usual = _national(number)
-        is_home = phonenumbers.region_code_for_country_code(number.country_code) in regions.home
+        is_home = (
+            phonenumbers.region_code_for_country_code(number.country_code or 0) in regions.home
+        )
         is_whole = len(digits) >= len("".join(usual))
         if parts == usual or (is_grouped and is_whole and is_home and _has_even_groups(parts)):
             return True
