@@ -20,10 +20,10 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _DIRECTIVE = re.compile(
-    r"(?:^|[\r\n])[ \t\ufeff]*(?:user[- ]?agent[ \t:]|(?:sitemap|(?:dis)?allow)[ \t]*:)",
+    r"[\r\n][ \t\ufeff]*(?:user[- ]?agent[ \t:]|(?:sitemap|(?:dis)?allow)[ \t]*:)",
     re.IGNORECASE,
 )
-_NO_COMMENT = re.compile(r"(?:^|[\r\n])[ \t]*[^#\s]")
+_NO_COMMENT = re.compile(r"[\r\n][ \t]*[^#\s]")
 
 _SAVED_HOST = re.compile(
     r"(?:https?[:_-]+)?(?P<host>(?:[a-z0-9\x80-\uffff-]+\.)+"
@@ -74,7 +74,8 @@ def text_of(body: bytes, is_cut: bool = False) -> str:
 def is_genuine(file: SiteFile) -> bool:
     """Many servers answer any address with a page and status 200."""
     if file.kind == ROBOTS_TXT:
-        return bool(_DIRECTIVE.search(file.text)) or not _NO_COMMENT.search(file.text)
+        lines = f"\n{file.text}"
+        return bool(_DIRECTIVE.search(lines)) or not _NO_COMMENT.search(lines)
     try:
         content = json.loads(file.text)
     except (ValueError, RecursionError):

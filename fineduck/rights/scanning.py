@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from duckdb.func import PythonUDFType
 
 from fineduck.base import storage
 from fineduck.base.messages import counted, note, progress
@@ -99,7 +100,7 @@ def _pair(
         database.glob_literal(shard.file(workspace, "documents")) for shard in shards
     )
     earlier = (store.shard_file(workspace, shard.name) for shard in shards)
-    connection.create_function("site_of", _sites, ["varchar"], "varchar", type="arrow")
+    connection.create_function("site_of", _sites, ["varchar"], "varchar", type=PythonUDFType.ARROW)
     connection.from_arrow(collecting.SCHEMA.empty_table()).create("no_files")
     views = {
         "documents": "select doc_key, url, parse_filename(filename, true) as shard "

@@ -104,7 +104,7 @@ class SiteRules(Source):
         hashes, shards = scan.get("shards", {}), self.shards.holding(None)
         is_due = bool(scan or self.workspace.settings.robots) and (
             scan.get("settings") != settings_version(self.workspace)
-            or any(shard.name not in hashes for shard in shards)
+            or not set(scan["holders"]) <= {shard.name for shard in shards} <= hashes.keys()
         )
         of: dict[str, list[str]] = {}
         for shard in (shard for shard in shards if hashes.get(shard.name)):

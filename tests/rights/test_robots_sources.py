@@ -142,7 +142,9 @@ def test_an_ingested_archive_speaks_for_earlier_pages_until_it_is_forgotten(fold
     corpus = Corpus(folder, workers=1)
     corpus.ingest(archive, settings={"lid": "builtin"})
     assert scanned(folder) == {B: f"https://b.org/robots.txt of 2024-05-01 {SAYS}"}
+    before = fingerprints(folder)
     corpus.forget(archive)
+    assert fingerprints(folder)["fra_Latn"] != before["fra_Latn"]
     assert scanned(folder) == {}
 
 
