@@ -53,7 +53,7 @@ def generate(
             "languages": {LANGUAGE: method.treatment(LANGUAGE)},
             "chosen": {},
         }
-        entry = Entry("generated", "generated", "crawl", has_labels=True)
+        entry = Entry("generated", "generated", "crawl", has_labels=True, has_rights=True)
         entry.extraction = planning.extraction_settings(workspace, "crawl")
         word_lists = _word_lists(random, hashes_of(vocabulary))
         for start in range(0, documents, shard_documents):

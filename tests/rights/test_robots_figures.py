@@ -1,13 +1,14 @@
 """robots.txt on the real files: beside Google's parser, at scale, and from end to end."""
 
+from importlib.util import find_spec
+
 import pyarrow.parquet as pq
 import pytest
 
-from benchmarks import robots_agreement, robots_cost
-from benchmarks.robots_agreement import SAME, UNEXPLAINED
+from benchmarks import robots_cost
 from fineduck import Corpus
 from tests.inputs.support import FRENCH, exported
-from tests.support import cli, rows, write_jsonl
+from tests.support import cli, need, rows, write_jsonl
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +22,10 @@ def bodies(table):
 
 
 def test_decisions_agree_with_googles_parser(bodies, full_size):
-    found = robots_agreement.compare(bodies if full_size else bodies[::64])
+    need(find_spec("jwm"), "Google's parser has no wheel for this machine")
+    from benchmarks.robots_agreement import SAME, UNEXPLAINED, compare
+
+    found = compare(bodies if full_size else bodies[::64])
     assert min(found["verdicts"]["open"], found["verdicts"]["closed"]) > 100
     assert not found["paths"][UNEXPLAINED] + found["decisions"][UNEXPLAINED]
     assert found["paths"][SAME] >= 0.99 * found["paths"].total()
