@@ -34,6 +34,7 @@ def refuse(constant):
     raise ValueError(f"{constant} is not JSON")
 
 
+@pytest.mark.long
 def test_kept_columns_load_with_their_types_in_both_formats(tmp_path):
     texts = {"id": ["kept", "removed"], "text": [FRENCH[0], FRENCH[1][:150]]}
     twice = {name: pa.concat_arrays([each, each]) for name, each in VALUES.items()}
@@ -87,6 +88,11 @@ def test_an_unknown_column_is_refused_before_an_ingest_and_not_remembered(tmp_pa
     with pytest.raises(FineduckError, match="would both be exported as a_b"):
         corpus.export(settings={"export": {"keep_columns": ["a_b", "a.b"]}})
 
+
+@pytest.mark.long
+def test_a_new_input_may_bring_the_column(tmp_path):
+    corpus = Corpus(tmp_path / "w", workers=1)
+    corpus.ingest(write_jsonl(tmp_path / "a.jsonl", [{"text": FRENCH[0]}]))
     later = write_jsonl(tmp_path / "b.jsonl", [{"text": FRENCH[1], "genre": "news"}])
     corpus.run(later, settings={"export": {"keep_columns": ["genre"]}})
     (written,) = exported(corpus.folder / "corpus").values()

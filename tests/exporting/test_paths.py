@@ -22,7 +22,7 @@ def every_byte(folder):
         yield path.name, gzip.decompress(content) if path.suffix == ".gz" else content
 
 
-def test_no_byte_of_an_export_tells_where_it_was_made(tmp_path, monkeypatch):
+def test_no_byte_of_an_export_tells_where_it_was_made(tmp_path, monkeypatch, full_size):
     home, thai = tmp_path / MARK, articles("tha_Thai")
     saved(home / "texts/deep/a.txt", FRENCH[0])
     saved(home / "loose.txt", FRENCH[1])
@@ -56,11 +56,13 @@ def test_no_byte_of_an_export_tells_where_it_was_made(tmp_path, monkeypatch):
         server.shutdown()
     assert result.exit_code == 0, result.stderr
     corpus = Corpus(home / "workspace", workers=1)
-    corpus.export(settings={"export": {"file_format": "jsonl", "output": str(tmp_path / "out")}})
+    folders = [corpus.folder / "corpus"]
+    if full_size:
+        folders.append(home / "out")
+        corpus.export(settings={"export": {"file_format": "jsonl", "output": str(folders[1])}})
 
-    for folder in (corpus.folder / "corpus", tmp_path / "out"):
-        found = dict(every_byte(folder))
-        assert len(found) > 5
+    for folder in folders:
+        assert len(list(every_byte(folder))) > 5
         for name, content in every_byte(folder):
             assert MARK.encode() not in content and tmp_path.name.encode() not in content, name
     written = [row for part in exported(corpus.folder / "corpus").values() for row in part]

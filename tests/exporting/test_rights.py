@@ -25,6 +25,28 @@ def subsets(corpus):
     return {name.split("/")[1]: rows for name, rows in exported(corpus.folder / "corpus").items()}
 
 
+def test_one_export_masks_keeps_a_column_and_leaves_out_what_opted_out(tmp_path):
+    records = [
+        {
+            "text": FRENCH[0] + PERSONAL,
+            "id": URL,
+            "url": URL,
+            "scores": [1.5],
+            "robotstxt": "allowed",
+        },
+        {"text": FRENCH[1], "robotstxt": "disallowed"},
+    ]
+    corpus, path = Corpus(tmp_path / "w", workers=1), write_jsonl(tmp_path / "a.jsonl", records)
+    run(
+        corpus, "run", path, "--removed", "--opt-outs", "--wider-masking", "--keep-column", "Scores"
+    )
+    ((row,),) = subsets(corpus).values()
+    assert row["scores"] == [1.5] and "courriel.fr" not in str(row)
+    assert table(corpus, "Personal data")["all"] == [4, 0, 1, 1, 0]
+    assert table(corpus, "Opt-outs") == {"robots.txt, as the input reports it": [1, 0, 0]}
+
+
+@pytest.mark.long
 def test_what_is_masked_is_counted_once_and_kept_apart_from_removed(tmp_path):
     # Each of the two articles has one e-mail address of its own.
     text = FRENCH[0] + PERSONAL
@@ -60,6 +82,7 @@ def test_only_a_language_whose_masking_changes_is_written_again(built_copy):
     assert "swh_Latn" in limits and "fra_Latn" not in limits
 
 
+@pytest.mark.long
 def test_opt_outs_and_licences_are_told_and_stay_out_of_the_removed_subsets(tmp_path):
     html = {"Content-Type": "text/html; charset=utf-8"}
     noai = html | {"X-Robots-Tag": "noai"}
