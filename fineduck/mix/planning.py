@@ -9,7 +9,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, some
 from fineduck.config import project
 from fineduck.mix.counting import ALL_BYTES, Counter, Sizes
-from fineduck.mix.request import Request
+from fineduck.mix.request import MOST_EPOCHS, Request
 from fineduck.mix.results import Planned
 from fineduck.workspace import database, mixes
 from fineduck.workspace.database import Connection
@@ -100,7 +100,8 @@ class Planner:
             epochs, other = budget / available, ""
         else:
             return
+        more = f"raise --max-epochs to {math.floor(10 * epochs + 1) / 10:g}"
         raise FineduckError(
             f"{problem}, which is more than --max-epochs {cap:g} allows. Lower --tokens to "
-            f"{about}{most:,}, {other}or raise --max-epochs to {math.floor(10 * epochs + 1) / 10:,.1f}."
+            f"{about}{most:,}, {other}or {more if epochs < MOST_EPOCHS else 'add text'}."
         )

@@ -13,7 +13,7 @@ from fineduck.config import languages as language_names
 Amount = int | float | str
 Shares = Mapping[str, Amount] | Iterable[str]
 
-MOST_VALIDATION_TOKENS = 10_000_000
+MOST_VALIDATION_TOKENS, MOST_EPOCHS = 10_000_000, 10_000
 _UNITS = {
     name: 1000**power
     for power, names in enumerate(
@@ -125,7 +125,7 @@ def read(
     method = "shares" if fractions else "unimax" if unimax else "temperature"
     if method == "temperature":
         temperature = _temperature(1 if temperature is None else temperature)
-    if not 0 < max_epochs <= 10_000:
+    if not 0 < max_epochs <= MOST_EPOCHS:
         raise FineduckError(f"--max-epochs {max_epochs:g} is no cap. Give a number such as 1 or 4.")
     if not isinstance(seed, int):
         raise FineduckError(f"the seed {seed!r} is no whole number.")

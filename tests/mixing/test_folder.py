@@ -57,7 +57,7 @@ def test_the_plan_is_printed_stored_and_queryable(mixed, corpus):
 def test_an_epoch_has_each_document_as_often_as_its_weight(corpus):
     weights = dict(rows(corpus, "select doc_key::varchar, weight from verdicts where kept"))
     whole = {"languages": ["swh"], "validation_tokens": 0, "max_epochs": 2}
-    with pytest.raises(FineduckError, match=r"Lower --tokens to [\d,]+, or raise") as refusal:
+    with pytest.raises(FineduckError, match=r"Lower --tokens to [\d,]+, or add text") as refusal:
         mix(corpus, "1B", **whole)
     most = str(refusal.value).split("Lower --tokens to ")[1].split(", ")[0]
     counts = Counter(row["doc_key"] for row in documents(mix(corpus, most, **whole).location))
@@ -182,6 +182,7 @@ def test_texts_that_masking_makes_equal_are_not_on_both_sides(tmp_path):
     assert sum(len(row["ids"]) for row in train) == pytest.approx(8000, abs=2)
 
 
+@pytest.mark.long
 def test_a_small_budget_counts_only_what_it_needs(corpus, monkeypatch):
     monkeypatch.setattr(counting, "SAMPLE_BYTES", 1)
     found = mix(corpus, 1000, validation_tokens=0)
