@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from fineduck.pipeline import Pipeline, build
+from fineduck.building import build
+from fineduck.pipeline import Pipeline
 
 if TYPE_CHECKING:
     from fineduck.mix.results import Mix

@@ -201,3 +201,17 @@ def test_datasets_reads_the_folder(mixed, tmp_path):
     loaded = datasets.load_dataset(folder, cache_dir=str(tmp_path))
     for split in ("train", "validation"):
         assert list(loaded[split]["text"]) == [row["text"] for row in documents(folder, split)]
+
+
+@pytest.mark.long
+def test_wider_masking_reaches_texts_urls_and_ids(tmp_path):
+    urls = [f"https://site.org/{at}?to=anna@mail.org" for at in range(4)]
+    texts = [
+        {"text": f"{text} Call +44 20 7123 4567.", "language": "eng", "url": url, "id": url}
+        for text, url in zip(articles("eng_Latn"), urls, strict=True)
+    ]
+    corpus = Corpus(tmp_path / "workspace", workers=1)
+    settings = {"lid": "input", "export": {"wider_masking": True}}
+    corpus.ingest(write_jsonl(tmp_path / "texts.jsonl", texts), settings=settings)
+    written = json.dumps(documents(mix(corpus, "3k").location))
+    assert "Call " in written and "7123 4567" not in written and "anna@" not in written

@@ -2,9 +2,14 @@
 with
 
 finished as materialized (
-    select * exclude (text, url), finish_document(text, url, language, is_wider) as document from batch
+    select * exclude (text), finish_document(text, url, language, is_wider) as document from batch
 )
 
-select * exclude (document), document['text'] as text, document['url'] as url
+select
+    * exclude (document, id, url),
+    document['text'] as text,
+    document['url'] as url,
+    -- An id may be the URL, or be made of it.
+    coalesce(replace(finished.id, finished.url, document['url']), finished.id) as id
 from finished
 order by row_in_batch
