@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fineduck import teaching
+from fineduck import mixing, teaching
 from fineduck.arguments import Inputs, Names, PathLike, name_of, names_of, request_of
 from fineduck.asking import Asking
 from fineduck.printing import lists
 
 if TYPE_CHECKING:
     from fineduck.ablate.ranking import Ablation
+    from fineduck.mix.results import Mix
     from fineduck.teach.results import Tuning
     from fineduck.workspace.audit import Fault
 
@@ -151,6 +152,46 @@ class Corpus(Asking):
         """
         files = names_of(labels or ())
         return teaching.tune(self._pipeline, names_of(languages), files, reviewer, examples, save)
+
+    def mix(
+        self,
+        tokens: int | float | str,
+        *,
+        shares: Mapping[str, float | str] = {},
+        temperature: float | None = None,
+        unimax: bool = False,
+        max_epochs: float = 4,
+        languages: Sequence[str] = (),
+        rehydrate: bool = True,
+        validation_tokens: int | float | str | None = None,
+        seed: int = 1,
+        subword_tokenizer: PathLike | None = None,
+        end_token: str | None = None,
+        shard_tokens: int | float | str = "100M",
+        output: PathLike | None = None,
+        plan_only: bool = False,
+    ) -> "Mix":
+        """Write a token budget across languages for a trainer, as Parquet and as Megatron shards.
+
+        Give at most one of `shares`, `temperature` and `unimax`. `plan_only` writes nothing.
+        """
+        return mixing.mix(
+            self._pipeline,
+            tokens,
+            shares=shares,
+            temperature=temperature,
+            unimax=unimax,
+            max_epochs=max_epochs,
+            languages=names_of(languages),
+            rehydrate=rehydrate,
+            validation_tokens=validation_tokens,
+            seed=seed,
+            subword_tokenizer=subword_tokenizer,
+            end_token=end_token,
+            shard_tokens=shard_tokens,
+            output=output,
+            plan_only=plan_only,
+        )
 
     def ablate(
         self,

@@ -16,8 +16,6 @@ import pyarrow.parquet as pq
 
 from fineduck import scorers
 from fineduck.base import hub
-from fineduck.base.errors import FineduckError
-from fineduck.base.messages import counted, some
 from fineduck.base.sql_files import SqlFiles
 from fineduck.config.settings import Export
 from fineduck.export import counts, kept_columns, paths, rights
@@ -26,6 +24,7 @@ from fineduck.workspace import database, functions, warehouse
 from fineduck.workspace.catalog import Shard
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
+from fineduck.workspace.unscored import require_scores
 
 BATCH_ROWS = 1024
 SUFFIXES = {"parquet": ".parquet", "jsonl": ".jsonl.gz"}
@@ -57,7 +56,7 @@ def write_part(shards: Shards, part: Part) -> Written:
     with database.connect(workspace) as connection:
         functions.register(connection, workspace)
         warehouse.attach(connection, shards.only(part.shards), part.languages)
-        _require_scores(connection)
+        require_scores(connection)
         database.set_variables(
             connection,
             removed=settings.removed,
@@ -100,16 +99,6 @@ def _attach_columns(
             lacking[language].append(kept_columns.LICENCE.name)
     is_json = workspace.settings.export.file_format == "jsonl"
     return kept_columns.attach(connection, columns, is_json), lacking
-
-
-def _require_scores(connection: database.Connection) -> None:
-    for scorer in scorers.registered().values():
-        waiting = f"from outcomes where filter_reason = '{scorer.unscored_reason}' order by 1"
-        if unscored := connection.execute(f"select language, documents {waiting}").fetchall():
-            raise FineduckError(
-                f"{scorer.cut} is set, but the score of {counted(sum(row[1] for row in unscored), 'document')} "
-                f"in {some(row[0] for row in unscored)} is missing. Run `{scorer.command}`, or turn the cut off."
-            )
 
 
 def _pieces(

@@ -17,7 +17,7 @@ from fineduck.export.destination import CARD, Destination
 from fineduck.export.files import Part, write_part
 from fineduck.export.manifest import Manifest, Parts
 from fineduck.sources import stamps
-from fineduck.workspace import audit, query
+from fineduck.workspace import audit, mixes, query
 from fineduck.workspace.audit import Fault
 from fineduck.workspace.executor import Jobs, balanced
 from fineduck.workspace.folder import Workspace
@@ -131,6 +131,8 @@ def export(
     destination.replace(staged, new, old.keys() - {CARD, *staying}, texts)
     if changed:
         note(counts.masking_note(parts))
+    if old.keys() & changed and mixes.were_written(workspace):
+        note("A mix that was written before this change stays as it is. Run its command again.")
     if CARD in new:
         _note_gaps(parts, stated, written)
     if settings.rehydrate:

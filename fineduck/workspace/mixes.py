@@ -45,3 +45,7 @@ def claim(workspace: Workspace, stamp: str) -> None:
 
 def has_claimed(workspace: Workspace, stamp: str) -> bool:
     return stamp in _read(workspace, "written")
+
+
+def were_written(workspace: Workspace) -> bool:
+    return bool(_read(workspace, "written"))

@@ -1,4 +1,4 @@
-"""Nothing is written for a trainer while a cut still waits for scores."""
+"""Nothing is exported or mixed while a cut still waits for scores."""
 
 from fineduck import scorers
 from fineduck.base.errors import FineduckError

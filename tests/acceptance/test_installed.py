@@ -6,8 +6,10 @@ import subprocess
 import sys
 
 import pytest
+from huggingface_hub import DatasetCard
 
 from tests import kernels
+from tests.mixing.support import read_indexed
 from tests.support import ROOT, need_extra
 
 
@@ -62,3 +64,7 @@ def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(
     loaded = run([sys.executable, "-c", *tutorial("python")], offline)
     # The four articles, and the notice that the tutorial's thresholds let in.
     assert loaded.startswith("5 ")
+    card = DatasetCard.load(home / "workspace/corpus/README.md")
+    assert (card.data.license, card.data.pretty_name) == ("odc-by", "Swahili web text")
+    assert "takedown@example.org" in card.text and str(tmp_path) not in str(card)
+    assert sum(map(len, read_indexed(home / "workspace/mix/megatron/train/00000"))) == 2000

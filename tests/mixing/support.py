@@ -8,12 +8,11 @@ from pathlib import Path
 import duckdb
 from tokenizers import Tokenizer
 
-from fineduck import mixing
-from fineduck.pipeline import Pipeline
+from fineduck import Corpus
 
 
 def mix(corpus, tokens, workers=1, **choices):
-    return mixing.mix(Pipeline(corpus.folder, workers=workers), tokens, **choices)
+    return Corpus(corpus.folder, workers=workers).mix(tokens, **choices)
 
 
 def read_indexed(prefix):
