@@ -4,14 +4,17 @@ exposures:
     type: ml
     description: >
       The kept documents in FineWeb2's layout, under `corpus/`, with their dataset card.
-      `fineduck export` joins the text back to the verdicts, repairs it and masks addresses.
+      `fineduck export` joins the text back to the verdicts, repairs it and masks personal data.
     owner: {name: fineduck export}
     depends_on:
       - ref('documents')
       - ref('funnel')
+      - ref('input_columns')
       - ref('int_exported_scores')
       - ref('languages')
+      - ref('opt_outs')
       - ref('scores')
+      - ref('signals')
       - ref('stopwords')
       - ref('thresholds')
       - ref('verdicts')
