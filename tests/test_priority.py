@@ -45,7 +45,7 @@ def test_inputs_and_dumps_are_preferred_in_order(tmp_path, monkeypatch):
 
     def survivor(*names):
         result = cli("build", *(part for name in names for part in ("--prefer", name)))
-        assert result.exit_code == 0, result.stderr
+        assert result.exit_code == 0 and "No robots.txt file has been read" in result.stderr
         ((name,),) = rows(
             corpus, "select distinct duplicate_of from verdicts where duplicate_of > ''"
         )

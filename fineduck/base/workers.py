@@ -5,13 +5,15 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import loky
 
 from fineduck.base.errors import FineduckError
+from fineduck.base.messages import progress
 
 Tag = TypeVar("Tag")
 Result = TypeVar("Result")
@@ -133,3 +135,16 @@ class Workers:
         except BrokenExecutor:
             self._stop()
             return []
+
+
+def for_each_file(
+    title: str, work: Callable[[list[Path]], None], paths: Sequence[Path], workers: int | None
+) -> None:
+    """One file, or one core, is not worth starting a process for."""
+    with Workers(workers) as pool, progress(title, len(paths)) as report:
+        if min(pool.count, len(paths)) == 1:
+            finished: Iterator[object] = (work([path]) for path in paths)
+        else:
+            finished = pool.map(work, work, ((path, [path]) for path in paths))
+        for done, _ in enumerate(finished, 1):
+            report(done)

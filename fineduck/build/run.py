@@ -12,8 +12,8 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note
 from fineduck.build import band_parts, dbt, own_project
 from fineduck.build.session import Session
-from fineduck.config import languages, project
-from fineduck.sources import blocklist, frozen, packaged, stamps
+from fineduck.config import improvements, languages, project
+from fineduck.sources import blocklist, frozen, packaged, site_rules, stamps
 from fineduck.workspace import own_models, tables, warehouse
 from fineduck.workspace.executor import Jobs, Share, balanced
 from fineduck.workspace.folder import Workspace
@@ -28,6 +28,9 @@ def build(workspace: Workspace, names: Collection[str], jobs: Jobs) -> list[str]
         note(blocklist.NO_LIST_NOTE)
     _remove_deleted_models(workspace)
     built = _build_ours(shards, chosen, jobs)
+    is_heeded = improvements.is_any_on(workspace.settings, workspace.seeds, improvements.OPTED_OUT)
+    if built and is_heeded and not site_rules.are_known(workspace):
+        note("No robots.txt file has been read, so none opts a page out. Add some with --robots.")
     if built and own_models.read_by_rules(workspace):
         # What a new model reads, and whether it spans languages, is known only once it is built.
         built += _build_ours(shards, chosen, jobs)

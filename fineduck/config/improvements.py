@@ -7,7 +7,7 @@ from fineduck.config.seeds import Row, Seeds
 from fineduck.config.settings import OUR_RECIPE, Settings
 
 DUPLICATE_CHECK = "duplicate_check"
-RIGHTS = ("opted_out", "no_open_licence")
+OPTED_OUT, NO_OPEN_LICENCE = "opted_out", "no_open_licence"
 
 
 def known(seeds: Seeds, settings: Settings | None = None) -> dict[str, Row]:
@@ -28,11 +28,11 @@ def require_unshadowed(settings: Settings, seeds: Seeds) -> None:
             raise FineduckError(f"the recipe has its own step {name}. Give your rule another name.")
 
 
-def heed_rights(settings: Settings, seeds: Seeds) -> bool:
-    """Whether opt-outs or licences decide in some language."""
+def is_any_on(settings: Settings, seeds: Seeds, *names: str) -> bool:
+    """Whether one of these is on in some language."""
     rows = known(seeds, settings)
     labels = ["und_Zyyy", *settings.languages]
-    return any(name in of(settings, rows, label) for label in labels for name in RIGHTS)
+    return any(name in of(settings, rows, label) for label in labels for name in names)
 
 
 def of(settings: Settings, rows: dict[str, Row], language: str) -> dict[str, tuple[float, str]]:

@@ -1,6 +1,6 @@
 """Reads each shard's texts against the benchmarks, once for each version of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fineduck.base.messages import counted, note, progress
-from fineduck.base.workers import Workers
+from fineduck.base.messages import counted, note
+from fineduck.base.workers import for_each_file
 from fineduck.sources import benchmarks as store
 from fineduck.workspace import catalog
 from fineduck.workspace.folder import Workspace
@@ -33,13 +33,7 @@ def scan(workspace: Workspace, workers: int | None) -> None:
         return
     note(f"Looking for benchmark items in {counted(len(paths), 'shard')}.")
     work = partial(_scan_shards, workspace.ledger, folder)
-    with Workers(workers) as pool, progress("Looking for benchmark items", len(paths)) as report:
-        if min(pool.count, len(paths)) == 1:
-            finished: Iterator[object] = (work([path]) for path in paths)
-        else:
-            finished = pool.map(work, work, ((path, [path]) for path in paths))
-        for done, _ in enumerate(finished, 1):
-            report(done)
+    for_each_file("Looking for benchmark items", work, paths, workers)
 
 
 @lru_cache(1)

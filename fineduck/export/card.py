@@ -62,7 +62,7 @@ def card(shards: Shards, parts: Parts, publisher: Publisher) -> str:
         "About": method,
         "Size": counts.tokens_section(parts),
         "Languages": sizes,
-        "Opt-outs": rights.opt_outs_section(parts),
+        "Opt-outs": rights.opt_outs_section(shards.workspace, parts),
         "Licences of the documents": rights.licences_section(parts),
         "Personal data": counts.masking_section(parts),
         "Known limits": "\n".join(f"- {line}" for line in _limits(parts, languages_of)),

@@ -6,8 +6,10 @@ from fineduck.base.messages import counted, some
 from fineduck.base.sql_files import SqlFiles
 from fineduck.export import counts, markdown
 from fineduck.export.manifest import Parts
+from fineduck.sources import site_rules
 from fineduck.workspace import database, warehouse
 from fineduck.workspace.database import Connection
+from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
 LISTED_LICENCES = 50
@@ -57,7 +59,7 @@ def figures(shards: Shards, languages: Collection[str]) -> Parts:
     return found
 
 
-def opt_outs_section(parts: Parts) -> str:
+def opt_outs_section(workspace: Workspace, parts: Parts) -> str:
     signals = {name for part in parts.values() for name in part.get("opt_outs", {})}
     fates = {
         name: counts.total(part.get("opt_outs", {}).get(name, {}) for part in parts.values())
@@ -71,6 +73,8 @@ def opt_outs_section(parts: Parts) -> str:
     if ignoring:
         where = f" in {some(ignoring, 20)}" * (len(ignoring) < len(parts))
         said.append(f"Opt-outs were not applied{where}.")
+    if not site_rules.are_known(workspace):
+        said.append("No robots.txt file was read.")
     if whole["kept"]:
         said.append(f"**{_were(whole['kept'], 'opted-out page')} kept.**")
     if any(

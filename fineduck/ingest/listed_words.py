@@ -1,14 +1,14 @@
 """Counts the word lists' entries in each shard's texts, once for each version of the lists."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fineduck.base.messages import counted, note, progress
-from fineduck.base.workers import Workers
+from fineduck.base.messages import counted, note
+from fineduck.base.workers import for_each_file
 from fineduck.sources import word_lists as lists
 from fineduck.workspace import catalog, list_hits
 from fineduck.workspace.folder import Workspace
@@ -31,13 +31,7 @@ def count(workspace: Workspace, workers: int | None) -> None:
         return
     note(f"Looking for listed words in {counted(len(paths), 'shard')}.")
     work = partial(_count, workspace.ledger, folder, lists.patterns(workspace))
-    with Workers(workers) as pool, progress("Looking for listed words", len(paths)) as report:
-        if min(pool.count, len(paths)) == 1:
-            finished: Iterator[object] = (work([path]) for path in paths)
-        else:
-            finished = pool.map(work, work, ((path, [path]) for path in paths))
-        for done, _ in enumerate(finished, 1):
-            report(done)
+    for_each_file("Looking for listed words", work, paths, workers)
 
 
 def _count(

@@ -162,7 +162,8 @@ def plan_measuring(workspace: Workspace) -> Method:
 def _warn_of_unread_rights(workspace: Workspace) -> None:
     entries = catalog.entries(workspace).values()
     old = [each.location for each in entries if each.corpus == "crawl" and not each.has_rights]
-    if old and improvements.heed_rights(workspace.settings, workspace.seeds):
+    rights = (improvements.OPTED_OUT, improvements.NO_OPEN_LICENCE)
+    if old and improvements.is_any_on(workspace.settings, workspace.seeds, *rights):
         note(
             f"Warning: an earlier release read {some(map(files.printable, old))}, and stored no "
             "opt-outs, licences or other columns. Run `fineduck forget` on it, and ingest it again."

@@ -34,6 +34,11 @@ def scan_file(workspace: Workspace) -> Path:
     return folder(workspace) / "scan.json"
 
 
+def are_known(workspace: Workspace) -> bool:
+    """Whether any site file has been read."""
+    return scan_file(workspace).exists()
+
+
 def given_file(workspace: Workspace) -> Path:
     """It names the stored files of each path in the settings that has been read."""
     return folder(workspace) / "files" / "given.json"
