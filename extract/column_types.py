@@ -19,9 +19,9 @@ _SIMPLE = {type(None): UNKNOWN, bool: "BOOLEAN", float: "DOUBLE", str: TEXT}
 _WIDE = "DECIMAL(38,0)"
 _WHOLE = re.compile(r"U?(TINYINT|SMALLINT|INTEGER|BIGINT)|DECIMAL\(38,0\)")
 _NUMBER = re.compile(rf"{_WHOLE.pattern}|FLOAT|DOUBLE|DECIMAL\([\d,]+\)")
-# A code such as 007 is no number.
+# A code such as 007 is no number, and a spreadsheet's #N/A or #DIV/0! is no value.
 _CELL = re.compile(
-    r"(?P<BIGINT>-?(?:0|[1-9]\d{0,17}))|(?P<BOOLEAN>true|false)|(?P<NULL>|na|n/a|nan|null|none)"
+    r"(?P<BIGINT>-?(?:0|[1-9]\d{0,17}))|(?P<BOOLEAN>true|false)|(?P<NULL>|na|n/a|nan|null|none|#n/a|#nv|#[a-z/0]+[!?])"
     r"|(?P<DOUBLE>-?(?:(?:0|[1-9]\d*)?\.\d+(?:e[+-]?\d+)?|\de[+-]\d+))",
     re.IGNORECASE | re.ASCII,
 )

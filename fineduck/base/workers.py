@@ -138,7 +138,7 @@ class Workers:
 
 
 def for_each_file(
-    title: str, work: Callable[[list[Path]], None], paths: Sequence[Path], workers: int | None
+    title: str, work: Callable[[list[Path]], object], paths: Sequence[Path], workers: int | None
 ) -> None:
     """One file, or one core, is not worth starting a process for."""
     with Workers(workers) as pool, progress(title, len(paths)) as report:

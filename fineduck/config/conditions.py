@@ -133,8 +133,24 @@ def normalized(
     known = {name: types for name, types in read.items() if types}
     if len(known) == len(read):
         _require_own_columns(tree, known, place)
-        _require_sound(sql, {**known, "signals": columns}, place)
+        try:
+            _require_sound(sql, {**known, "signals": columns}, place)
+        except FineduckError as error:
+            raise FineduckError(f"{error}{_text_hint(str(error), outer, columns)}") from None
     return sql
+
+
+def _text_hint(problem: str, nodes: list[exp.Expr], columns: Mapping[str, str]) -> str:
+    """One cell such as 0,5 makes a whole column of an input text."""
+    names = [node.name.lower() for node in nodes if isinstance(node, exp.Column)]
+    # Our own columns' types are in lower case.
+    texts = [name for name in names if columns.get(name) == "VARCHAR"]
+    if not (texts and "VARCHAR" in problem):
+        return ""
+    return (
+        f". The column {texts[0]} is text, as not all its values are spelled like 12 or 0.5. "
+        f"To read it as a number, write try_cast(replace({texts[0]}, ',', '.') as double)."
+    )
 
 
 def _require_own_columns(

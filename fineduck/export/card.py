@@ -94,9 +94,9 @@ def _limits(parts: Parts, languages_of: dict[str, list[str]]) -> Iterator[str]:
     if narrow := [name for name, part in written.items() if not part.get("is_masked_widely")]:
         yield f"Phone, IBAN and card numbers, and addresses within `url`, are not masked in {some(narrow, 20)}."
     if kept := sorted({name for part in written.values() for name in part.get("types", {})}):
-        yield f"These columns are copied as they are, and not masked: {', '.join(map(markdown.text, kept))}."
+        yield f"These further columns are not masked: {', '.join(map(markdown.text, kept))}."
     yield "An opt-out is known only from the pages and the robots.txt files that were read, and as of their date."
-    yield "A document's licence is what its page declares. No one has checked that the page may grant it."
+    yield "A document's licence is what its page or its input declares. No one has checked that claim."
     if "decontamination" not in languages_of:
         yield "No benchmark was kept out, so the texts may hold test items."
     if older := [name for name, part in written.items() if "counts" not in part]:

@@ -19,8 +19,7 @@ MASKED = {
 }
 _ALWAYS_MASKED = ("emails", "ip_addresses")
 _NO_TOKENS = (
-    "These are words, as each language's tokenizer splits them. "
-    "`fineduck export --subword-tokenizer NAME` counts a model's tokens."
+    "These are words, as each language's tokenizer splits them. No subword tokenizer was named."
 )
 
 

@@ -23,8 +23,8 @@ from fineduck.export.column_types import Type
 from fineduck.workspace import database, functions, warehouse
 from fineduck.workspace.catalog import Shard
 from fineduck.workspace.folder import Workspace
+from fineduck.workspace.releasing import require_scores
 from fineduck.workspace.shards import Shards
-from fineduck.workspace.unscored import require_scores
 
 BATCH_ROWS = 1024
 SUFFIXES = {"parquet": ".parquet", "jsonl": ".jsonl.gz"}

@@ -17,7 +17,7 @@ from fineduck.export.destination import CARD, Destination
 from fineduck.export.files import Part, write_part
 from fineduck.export.manifest import Manifest, Parts
 from fineduck.sources import stamps
-from fineduck.workspace import audit, mixes, query
+from fineduck.workspace import audit, database, mixes, query, releasing, warehouse
 from fineduck.workspace.audit import Fault
 from fineduck.workspace.executor import Jobs, balanced
 from fineduck.workspace.folder import Workspace
@@ -88,10 +88,11 @@ def export(
     settings, columns = workspace.settings.export, kept_columns.chosen(workspace)
     stamped = settings.model_dump(exclude={"output", "wider_masking", "keep_columns"})
     shape = (stamped, columns, LAYOUT, metadata.version("fineduck"))
-    wanted = {
+    current = {
         each: storage.fingerprint(built.get(each), shape, workspace.settings.masks_widely(each))
-        for each in chosen
+        for each in present
     }
+    wanted = {each: current[each] for each in chosen}
     # Looked at again, since the build may have taken hours.
     destination = prove_settings(workspace, take_over)
     damaged = {*damaged, *damaged_languages(destination, lambda _: False)}
@@ -131,6 +132,7 @@ def export(
     destination.replace(staged, new, old.keys() - {CARD, *staying}, texts)
     if changed:
         note(counts.masking_note(parts))
+    _warn_of_rights(shards, parts, current, chosen)
     if old.keys() & changed and mixes.were_written(workspace):
         note("A mix that was written before this change stays as it is. Run its command again.")
     if CARD in new:
@@ -138,6 +140,22 @@ def export(
     if settings.rehydrate:
         _note_flat_weights(workspace, changed)
     return changed
+
+
+def _warn_of_rights(
+    shards: Shards, parts: Parts, current: dict[str, str], chosen: Collection[str]
+) -> None:
+    with database.connect(shards.workspace) as connection:
+        warehouse.attach(connection, shards, chosen)
+        if chosen:
+            releasing.warn_of_opt_outs(connection)
+    others = sorted(parts.keys() - set(chosen))
+    old = {each for each in others if parts[each].get("stamp") != current[each]}
+    if old := old.union(stamps.outdated(shards, others).wanted if others else ()):
+        note(
+            f"Warning: the files of {some(sorted(old))} are older than the inputs and settings, and may "
+            "hold pages that are now blocked or opted out. Run `fineduck export` without --language."
+        )
 
 
 def _note_gaps(parts: Parts, stated: publisher.Publisher, written: str) -> None:

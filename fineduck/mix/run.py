@@ -19,7 +19,7 @@ from fineduck.mix.planning import Planner
 from fineduck.mix.request import Request
 from fineduck.mix.results import Mix, Planned
 from fineduck.mix.texts import SQL
-from fineduck.workspace import database, drawing, functions, mixes, unscored, warehouse
+from fineduck.workspace import database, drawing, functions, mixes, releasing, warehouse
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -52,6 +52,7 @@ def mix(
     shares = request.chosen(shards.crawled([]))
     with database.connect(workspace) as connection, Workers(workspace.workers) as workers:
         _open(connection, shards, request, shares)
+        releasing.warn_of_opt_outs(connection)
         words = named[1] or tokenizer.trained(connection, workers, state / "tokenizer")
         job = _job(connection, workers, workspace, words)
         counts = drawing.Counts(connection, state / "counts", job.stamp, counting.MEASURED)
@@ -90,7 +91,7 @@ def _open(
     connection.execute("set preserve_insertion_order = false")
     functions.register(connection, shards.workspace)
     warehouse.attach(connection, shards, languages)
-    unscored.require_scores(connection)
+    releasing.require_scores(connection)
     widely_masked = list(filter(settings.masks_widely, languages))
     database.set_variables(connection, rehydrate=request.rehydrate, widely_masked=widely_masked)
     for name in ("pool", "turns"):

@@ -113,7 +113,9 @@ def _read(
         parts = {_path(workspace, part.stamp): part for part in store.parts_of(workspace, name)}
     except InputError as error:
         if not kept:
-            raise InputError(f"{error} `--robots none` drops all such paths.") from None
+            raise InputError(
+                f"{error} `--robots none` drops all such paths, and their opt-outs."
+            ) from None
         note(f"Warning: {error} The site files that were read from it still apply.")
         return kept
     if unread := [(path, part) for path, part in parts.items() if not path.exists()]:

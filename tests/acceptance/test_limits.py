@@ -16,7 +16,7 @@ from warcio import ArchiveIterator
 from fineduck import Corpus
 from fineduck.base.workers import Workers
 from fineduck.ingest.inputs import Request
-from fineduck.ingest.run import ingest, plan
+from fineduck.ingest.run import extract, measure, plan
 from fineduck.workspace.executor import LocalExecutor
 from fineduck.workspace.folder import Workspace
 from tests.inputs.support import FRENCH, members, results, saved, stored
@@ -105,7 +105,9 @@ def peak_of_a_worker(folder, inputs, extractor):
     workspace = Workspace(folder)
     with workspace.lock(), Workers(1) as workers:
         workspace.change({"extractor": extractor})
-        ingest(plan(workspace, Request(inputs)), LocalExecutor(workers))
+        planned = plan(workspace, Request(inputs))
+        extract(planned, LocalExecutor(workers))
+        measure(planned, LocalExecutor(workers))
         (worker,) = multiprocessing.active_children()
         status = Path(f"/proc/{worker.pid}/status").read_text()
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) // 1024

@@ -121,7 +121,7 @@ def test_tokens_are_totalled_plain_and_rehydrated_and_outlast_a_partial_export(
     assert {name: row[1] for name, row in table(built_copy, "Size").items()} == words | {
         "all": sum(words.values())
     }
-    assert "--subword-tokenizer" in section(built_copy, "Size")
+    assert "These are words" in section(built_copy, "Size")
 
     tokenizer = save_tokenizer(tmp_path / "spaces.json")
     export(built_copy, "--subword-tokenizer", tokenizer, "--rehydrate", "--removed")

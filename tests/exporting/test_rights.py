@@ -124,3 +124,11 @@ def test_opt_outs_and_licences_are_told_and_stay_out_of_the_removed_subsets(tmp_
     run(corpus, "export", "--only-open-licences")
     assert hosts() == {"fra_Latn": {"open"}}
     assert subsets(corpus)["fra_Latn"][0]["licence_name"] == "CC-BY-SA-4.0"
+
+
+def test_an_export_of_one_language_names_the_others_that_are_outdated(built_copy, tmp_path):
+    (tmp_path / "journal.example.txt").write_text("User-agent: *\nDisallow: /\n")
+    options = ("--language", "fr", "--opt-outs", "--robots", tmp_path / "journal.example.txt")
+    result = cli("export", "-w", built_copy.folder, "--workers", 1, *options)
+    (warning,) = [line for line in result.stderr.splitlines() if "now blocked or opted out" in line]
+    assert "arb_Arab" in warning and "fra_Latn" not in warning

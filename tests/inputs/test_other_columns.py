@@ -69,12 +69,18 @@ def test_typed_columns_read_as_duckdb_reads_the_table_itself(tmp_path, kind):
 
 
 def test_a_spreadsheets_cells_get_the_types_that_they_spell(tmp_path):
-    lines = [";Text;Quality Score;Code;OK;n;n", "0;moja;0.5;007;TRUE;1;a", "1;mbili;NA;12;false;;b"]
+    lines = [
+        ";Text;Quality Score;Code;OK;n;n",
+        "0;moja;0.5;007;TRUE;1;a",
+        "1;mbili;NA;12;false;#N/A;b",
+    ]
     corpus = ingested(tmp_path, saved(tmp_path / "rows.csv", "\r\n".join(lines)))
     assert corpus.arrow("select * exclude (doc_key) from input_columns order by 1").to_pylist() == [
         {"code": "007", "n": 1, "n_2": "a", "ok": True, "quality_score": 0.5},
         {"code": "12", "n": None, "n_2": "b", "ok": False, "quality_score": None},
     ]
+    with pytest.raises(FineduckError, match=r"The column code is text.*try_cast"):
+        corpus.build(settings={"remove_where": {"low": "code < 10"}})
 
 
 def test_inputs_that_disagree_on_a_type_lose_no_value(tmp_path):

@@ -124,6 +124,11 @@ def test_an_opted_out_page_is_in_nothing_that_leaves_the_workspace(corpus, tmp_p
     assert "opted_out passes" in " ".join(str(corpus.explain("allowed")).split())
 
 
+def test_export_and_mix_warn_of_the_opted_out_pages_that_they_write(corpus):
+    for command in (["export"], ["mix", "--tokens", "1k", "--plan-only"]):
+        assert "has 7 opted-out pages" in cli(*command, "-w", corpus.folder).stderr
+
+
 def test_only_open_licences_keeps_the_original_and_not_its_copy(corpus):
     assert cli("build", "-w", corpus.folder, "--only-open-licences").exit_code == 0
     found = fates(corpus)
@@ -143,7 +148,7 @@ def test_our_recipe_removes_opted_out_pages_unless_told_not_to(corpus):
 def test_what_a_page_says_holds_for_its_earlier_captures_and_no_later_one():
     captures = """select *, 'swh_Latn' as language, null::varchar as header_robots, null::varchar as input_robots,
         null::varchar as page_tdm_reservation, null::varchar as header_tdm_reservation
-        from (values (1, 'a', timestamp '2020-01-01', null), (2, 'a', '2022-01-01', 'noai'),
+        from (values (1, 'http://www.a/', timestamp '2020-01-01', null), (2, 'a', '2022-01-01', 'noai'),
         (3, 'a', '2024-01-01', null), (4, 'b', '2020-01-01', null), (5, null, null, 'noai'),
         (6, null, null, null)) as rows(doc_key, url, date, page_robots)"""
     sites = "select 1 as doc_key, '' as kind, '' as cause where false"

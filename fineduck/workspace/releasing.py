@@ -1,8 +1,8 @@
-"""Nothing is exported or mixed while a cut still waits for scores."""
+"""What is looked at before documents leave the workspace, in an export or a mix."""
 
 from fineduck import scorers
 from fineduck.base.errors import FineduckError
-from fineduck.base.messages import counted, some
+from fineduck.base.messages import counted, note, some
 from fineduck.workspace.database import Connection
 
 
@@ -14,3 +14,14 @@ def require_scores(connection: Connection) -> None:
                 f"{scorer.cut} is set, but the score of {counted(sum(row[1] for row in unscored), 'document')} "
                 f"in {some(row[0] for row in unscored)} is missing. Run `{scorer.command}`, or turn the cut off."
             )
+
+
+def warn_of_opt_outs(connection: Connection) -> None:
+    """A build warns too, but its warnings may have been printed long ago, or not at all."""
+    kept = "select count(distinct doc_key) from opt_outs join verdicts using (doc_key) where kept"
+    ((count,),) = connection.execute(kept).fetchall()
+    if count:
+        note(
+            f"Warning: the corpus has {counted(count, 'opted-out page')}. To leave such pages out, "
+            "run `fineduck build --opt-outs` and then this command again."
+        )
