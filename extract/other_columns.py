@@ -113,9 +113,13 @@ def _key(name: str) -> str:
 
 
 @cache
+def _database() -> duckdb.DuckDBPyConnection:
+    return duckdb.connect(config={"threads": 1})
+
+
 def _engine() -> duckdb.DuckDBPyConnection:
-    connection = duckdb.connect(config={"threads": 1})
-    return connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+    """A cursor each time, since threads may not share a connection."""
+    return _database().cursor().execute("set timezone = 'UTC'; set enable_progress_bar = false")
 
 
 def _type(kind: Any) -> Type:

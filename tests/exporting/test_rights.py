@@ -107,8 +107,9 @@ def test_opt_outs_and_licences_are_told_and_stay_out_of_the_removed_subsets(tmp_
 
     run(corpus, "run", saved(tmp_path / "a.warc.gz", b"".join(records)), "--removed")
     assert hosts() == {"fra_Latn": pages.keys() - {"short"}, "fra_Latn_removed": {"short"}}
-    assert "not applied. **2 opted-out pages were kept.** The `_removed` subsets may hold" in (
-        section(corpus, "Opt-outs")
+    assert (
+        "not applied. No robots.txt file was read. **2 opted-out pages were kept.** The `_removed` subsets may hold"
+        in (section(corpus, "Opt-outs"))
     )
     assert table(corpus, "Licences of the documents") == {"CC-BY-SA-4.0": [1], "none declared": [3]}
     assert "licence_name" not in subsets(corpus)["fra_Latn"][0]
