@@ -5,8 +5,6 @@ from collections.abc import Iterable
 import polars as pl
 import pyarrow as pa
 
-# Raise it when a change here changes the counts.
-VERSION = 1
 # These scripts part no words, so there an entry matches wherever its characters stand.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 

@@ -13,7 +13,6 @@ from fineduck.sources import word_lists as lists
 from fineduck.workspace import catalog, list_hits
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.ledger import Ledger
-from udfs import word_lists
 
 BATCH_ROWS = 4096
 
@@ -37,6 +36,8 @@ def count(workspace: Workspace, workers: int | None) -> None:
 def _count(
     ledger: Ledger, folder: Path, patterns: dict[str, list[str]], paths: Sequence[Path]
 ) -> None:
+    from udfs import word_lists
+
     for path in paths:
         documents = pq.ParquetFile(path)
         key = documents.schema_arrow.field("doc_key")

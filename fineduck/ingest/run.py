@@ -89,11 +89,12 @@ def measure(planned: Planned, executor: Executor) -> None:
 
 def _note_columns(workspace: Workspace, read: Sequence[Entry]) -> None:
     stored = catalog.entries(workspace)
-    if found := input_columns.of(stored[each.key] for each in read if each.key in stored):
-        shown = (name if name == own else f"{own} (as {name})" for name, (own, _) in found.items())
-        note(f"Other columns, in the table input_columns: {some(shown, 12)}.")
+    if not (found := input_columns.of(stored[each.key] for each in read if each.key in stored)):
+        return
+    shown = (name if name == own else f"{own} (as {name})" for name, (own, _) in found.items())
+    note(f"Other columns, in the table input_columns: {some(shown, 12)}.")
     live = {shard.name for shard in catalog.shards_of(stored.values())}
-    for entry in stored.values() if found else ():
+    for entry in stored.values():
         if entry.corpus == "crawl" and entry.column_types and not live >= set(entry.shards):
             note(
                 f"Warning: {files.printable(entry.name)} has the documents of another input, with "
@@ -160,10 +161,11 @@ def plan_measuring(workspace: Workspace) -> Method:
 
 
 def _warn_of_unread_rights(workspace: Workspace) -> None:
-    entries = catalog.entries(workspace).values()
-    old = [each.location for each in entries if each.corpus == "crawl" and not each.has_rights]
     rights = (improvements.OPTED_OUT, improvements.NO_OPEN_LICENCE)
-    if old and improvements.is_any_on(workspace.settings, workspace.seeds, *rights):
+    if not improvements.is_any_on(workspace.settings, workspace.seeds, *rights):
+        return
+    entries = catalog.entries(workspace).values()
+    if old := [each.location for each in entries if each.corpus == "crawl" and not each.has_rights]:
         note(
             f"Warning: an earlier release read {some(map(files.printable, old))}, and stored no "
             "opt-outs, licences or other columns. Run `fineduck forget` on it, and ingest it again."
@@ -206,12 +208,12 @@ def forget(workspace: Workspace, names: Sequence[str]) -> int:
     """Drop the inputs at or below these paths, and return how many there were."""
     found, without_record = [], unclaimed.find(workspace)
     for name in names:
+        location = files.canonical(name)
         matching = [
             (entry, finished)
             for finished in (True, False)
             for entry in catalog.entries(workspace, finished).values()
-            if entry.is_below(files.canonical(name))
-            or name in {entry.name, entry.options.get("dump")}
+            if entry.is_below(location) or name in {entry.name, entry.options.get("dump")}
         ]
         if not matching and name not in without_record.values():
             raise FineduckError(

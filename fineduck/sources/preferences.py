@@ -18,7 +18,8 @@ def _digest(shard: str) -> str:
 
 
 def _inputs(workspace: Workspace, name: str) -> list[catalog.Entry]:
-    places = [name] if files.is_remote(name) else [name, str(workspace.folder / name)]
+    spellings = [name] if files.is_remote(name) else [name, str(workspace.folder / name)]
+    places = list(map(files.canonical, spellings))
     # A table from Python, by the `name` that it was given.
     table = re.compile(rf"frames/{re.escape(name.lower())}-[0-9a-f]{{16}}\.parquet")
     return [
@@ -28,7 +29,7 @@ def _inputs(workspace: Workspace, name: str) -> list[catalog.Entry]:
         and (
             name == entry.name
             or table.fullmatch(entry.relative or "")
-            or any(map(entry.is_below, map(files.canonical, places)))
+            or any(map(entry.is_below, places))
         )
     ]
 

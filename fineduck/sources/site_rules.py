@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from extract import commoncrawl, files
+from extract import files
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.config import project
@@ -65,7 +65,7 @@ def settings_version(workspace: Workspace) -> str:
 
 
 def parts_of(workspace: Workspace, name: str) -> list["Part"]:
-    from extract import site_sources
+    from extract import commoncrawl, site_sources
 
     if commoncrawl.is_dump(name) or files.is_remote(name):
         return site_sources.parts(name)

@@ -11,8 +11,9 @@ from fineduck.sources.blocklist_text import read_text
 from fineduck.sources.source import Fingerprint, Source, selector
 from fineduck.workspace import input_columns
 from fineduck.workspace.folder import Workspace
-from udfs import word_lists
 
+# Raise it when a change to udfs/word_lists.py changes the counts.
+COUNTS_VERSION = 1
 MOST_ENTRIES = 1_000_000
 _TABLE = re.compile(r"\.(csv|tsv|jsonl?|parquet)(\.\w+)?$", re.IGNORECASE)
 
@@ -30,7 +31,7 @@ def _files(workspace: Workspace) -> dict[str, Path]:
 
 def version(workspace: Workspace) -> str | None:
     contents = {name: storage.checksum(path) for name, path in _files(workspace).items()}
-    return storage.fingerprint(word_lists.VERSION, contents) if contents else None
+    return storage.fingerprint(COUNTS_VERSION, contents) if contents else None
 
 
 def _entries(path: Path) -> list[str]:
@@ -55,6 +56,9 @@ def _entries(path: Path) -> list[str]:
 def patterns(workspace: Workspace) -> dict[str, list[str]]:
     found = {}
     for name, path in _files(workspace).items():
+        # Polars is slow to load, and most workspaces have no list.
+        from udfs import word_lists
+
         entries = _entries(path)
         if len(entries) > MOST_ENTRIES:
             raise FineduckError(f"the word list {path} has over {MOST_ENTRIES:,} entries.")
