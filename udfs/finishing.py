@@ -1,7 +1,6 @@
 """The last touches to a kept text. Most texts need none, so each repair looks before it acts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 
 import ftfy
 import numpy as np
@@ -30,9 +29,7 @@ Counts = defaultdict[int, Counter[str]]
 
 def finish(texts: pa.Array) -> pa.Array:
     """Repair encodings, mask addresses, and turn the bare bars of a table into a break."""
-    series = _apply(pl.Series(texts), _MAY_NEED_REPAIR, _repair_encoding)
-    series = _apply(series, MAY_HOLD_ADDRESS, mask_addresses)
-    return series.str.replace_all(_TABLE_RULES, "").to_arrow()
+    return _finished(texts, defaultdict(Counter)).to_arrow()
 
 
 def finish_documents(
@@ -40,11 +37,7 @@ def finish_documents(
 ) -> pa.Array:
     """Return each document's finished text and URL, and how much of each kind was masked."""
     counts: Counts = defaultdict(Counter)
-    series = _apply(pl.Series(texts), _MAY_NEED_REPAIR, _repair_encoding)
-    series = _mask_addresses(
-        series, pl.int_range(len(series), eager=True), MAY_HOLD_ADDRESS, counts
-    )
-    series = series.str.replace_all(_TABLE_RULES, "")
+    series = _finished(texts, counts)
     links = pl.Series(urls)
     rows = pl.Series(wider).arg_true()
     if len(rows):
@@ -56,6 +49,14 @@ def finish_documents(
     return pa.StructArray.from_arrays(
         [series.to_arrow(), links.to_arrow(), masked], ["text", "url", "masked"]
     )
+
+
+def _finished(texts: pa.Array, counts: Counts) -> pl.Series:
+    series = pl.Series(texts)
+    suspects = series.str.contains(_MAY_NEED_REPAIR).arg_true()
+    series = _put(series, {row: ftfy.fix_text(series[row], _ENCODING_REPAIRS) for row in suspects})
+    rows = pl.int_range(len(series), eager=True)
+    return _mask_addresses(series, rows, MAY_HOLD_ADDRESS, counts).str.replace_all(_TABLE_RULES, "")
 
 
 def _mask_addresses(texts: pl.Series, rows: pl.Series, suspect: str, counts: Counts) -> pl.Series:
@@ -100,13 +101,3 @@ def _mask_widely(
 
 def _put(texts: pl.Series, changed: dict[int, str]) -> pl.Series:
     return texts.scatter(list(changed), list(changed.values())) if changed else texts
-
-
-def _repair_encoding(text: str) -> str:
-    return ftfy.fix_text(text, _ENCODING_REPAIRS)
-
-
-def _apply(texts: pl.Series, suspect: str, repair: Callable[[str], str]) -> pl.Series:
-    places = texts.str.contains(suspect).arg_true()
-    repaired = pl.Series([repair(text) for text in texts.gather(places)], dtype=pl.String)
-    return texts.scatter(places, repaired)

@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from fineduck.base.errors import FineduckError
 from fineduck.build import band_parts, own_run
-from fineduck.config import checks, languages, project
+from fineduck.config import languages, project
 from fineduck.config.project import Node
 from fineduck.sources import all as sources
 from fineduck.sources import stamps
@@ -150,14 +150,10 @@ class Session:
 
     def _check_conditions(self) -> None:
         """A condition that queries a model can be checked in full once that is built."""
-        from fineduck.config.conditions import normalized
-
         known = own_models.columns(self.workspace, self.staged)
         for name, condition in self.workspace.settings.remove_where.items():
             if (read := own_models.read_by(condition)) and self.staged.keys() >= set(read):
-                place = f"{self.workspace.settings_file}: remove_where.{name}"
-                columns = checks.rule_columns() | rule_columns.of_user(self.workspace)
-                normalized(condition, columns, place, known)
+                rule_columns.require_condition(self.workspace, name, known)
 
     def succeeded(self) -> bool:
         """Called once every model and test has passed."""

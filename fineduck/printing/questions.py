@@ -23,11 +23,19 @@ from fineduck.printing.layout import (
 if TYPE_CHECKING:
     from fineduck.ask.compare import Comparison
     from fineduck.ask.lineage import Column
-    from fineduck.ask.what_if import Prediction, ThresholdChange
+    from fineduck.ask.what_if import Domain, Prediction, ThresholdChange, Totals
 
 
 def _count(value: int, sign: str = "") -> Figure:
     return Figure(f"{sign if value else ''}{value:,}")
+
+
+def _gains(row: "Domain | Totals") -> list[Figure]:
+    return [
+        _count(row.documents_before),
+        _count(row.documents_gained, "+"),
+        _count(row.documents_lost, "-"),
+    ]
 
 
 def _share(value: float | None) -> Figure:
@@ -92,15 +100,7 @@ def prediction_lines(prediction: "Prediction") -> Lines:
     if len(affected) > 1:
         yield from _table(
             ["language", "kept now", "gained", "lost"],
-            [
-                [
-                    row.language,
-                    _count(row.documents_before),
-                    _count(row.documents_gained, "+"),
-                    _count(row.documents_lost, "-"),
-                ]
-                for row in affected
-            ],
+            [[row.language, *_gains(row)] for row in affected],
         )
     if prediction.moves:
         yield from _table(
@@ -113,15 +113,7 @@ def prediction_lines(prediction: "Prediction") -> Lines:
     if prediction.domains:
         yield from _table(
             ["domain", "kept now", "gained", "lost"],
-            [
-                [
-                    row.host,
-                    _count(row.documents_before),
-                    _count(row.documents_gained, "+"),
-                    _count(row.documents_lost, "-"),
-                ]
-                for row in prediction.domains
-            ],
+            [[row.host, *_gains(row)] for row in prediction.domains],
         )
     for example in prediction.examples:
         value = "" if example.value is None else f" at {figure(example.value, 4)}"
