@@ -31,7 +31,7 @@ class Backend:
 
 
 BACKENDS = {
-    "spacy": Backend("rules", "spacy", takes_language=True),
+    "spacy": Backend("spacy_rules", "spacy", takes_language=True),
     "indicnlp": Backend("rules", "indic-nlp-library", takes_language=True),
     "jieba": Backend("segmenters", "rjieba"),
     "pythainlp": Backend("segmenters", "pythainlp"),

@@ -4,14 +4,11 @@ So each distinct chunk is cut once, a chunk of plain letters or digits not at al
 only in their one word, such as `(maison),` and `(mouton),`, share one cut.
 """
 
-import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any
 
 import polars as pl
 import pyarrow as pa
-import regex
 
 from udfs.words import Words
 
@@ -20,11 +17,11 @@ LONGEST_CHUNK = 400
 BLIND_CUT = 50
 CACHED_CHUNKS = 200_000
 
-_LETTER = r"[\p{Lu}\p{Ll}\p{Lo}\p{Mn}\p{Mc}]"
+LETTER = r"[\p{Lu}\p{Ll}\p{Lo}\p{Mn}\p{Mc}]"
 _EDGE = r"[\p{P}\p{S}]{0,4}"
-_LEAD = rf"^{_EDGE}(?:{_LETTER}{{1,2}}['’])?"
-_TRAIL = rf"(?:['’]{_LETTER}{{1,3}})?{_EDGE}$"
-_SHAPE = rf"(?P<lead>{_LEAD})(?P<core>{_LETTER}{{2,}})(?P<trail>{_TRAIL})"
+_LEAD = rf"^{_EDGE}(?:{LETTER}{{1,2}}['’])?"
+_TRAIL = rf"(?:['’]{LETTER}{{1,3}})?{_EDGE}$"
+_SHAPE = rf"(?P<lead>{_LEAD})(?P<core>{LETTER}{{2,}})(?P<trail>{_TRAIL})"
 
 
 class ChunkTokenizer:
@@ -39,7 +36,7 @@ class ChunkTokenizer:
 
     def _spaced(self, chunks: pl.Series) -> pa.Array:
         """Return each chunk with a space between its tokens."""
-        is_plain = chunks.str.contains(f"^(?:{_LETTER}+|[0-9]+)$") & ~chunks.is_in(self._special)
+        is_plain = chunks.str.contains(f"^(?:{LETTER}+|[0-9]+)$") & ~chunks.is_in(self._special)
         places = (~is_plain).arg_true()
         rest = chunks.gather(places)
         spaced = self._by_shape(rest)
@@ -87,40 +84,6 @@ class ChunkTokenizer:
             return self._cut(chunk)
         starts = range(0, len(chunk), BLIND_CUT)
         return " ".join(self._cut(chunk[start : start + BLIND_CUT]) for start in starts)
-
-
-class _SpacyRules:
-    """spaCy keeps every string it has seen, so its tokenizer is made anew now and then."""
-
-    def __init__(self, language: str) -> None:
-        import spacy
-        from spacy.vocab import Vocab
-
-        # Named, since some languages default to outside segmenters, which have backends here.
-        rules = spacy.util.registry.tokenizers.get("spacy.Tokenizer.v1")()
-        pipeline = spacy.util.get_lang_class(language)
-        # A bare vocabulary spares each new word its attributes, which no rule reads.
-        self._make = lambda: pipeline(Vocab(), create_tokenizer=rules).tokenizer
-        self.tokenizer: Any = self._make()
-        self._calls = 0
-
-    def __call__(self, chunk: str) -> list[str]:
-        self._calls += 1
-        if self._calls % CACHED_CHUNKS == 0:
-            self.tokenizer = self._make()
-        return [token.text for token in self.tokenizer(chunk)]
-
-
-def spacy(language: str) -> ChunkTokenizer:
-    rules = _SpacyRules(language)
-    tokenizer = rules.tokenizer
-    runs = regex.compile(f"{_LETTER}+")
-    special = {run for rule in tokenizer.rules for run in runs.findall(rule)}
-    for matcher in (tokenizer.token_match, tokenizer.prefix_search, tokenizer.suffix_search):
-        pattern = getattr(matcher, "__self__", None)
-        if isinstance(pattern, re.Pattern):
-            special.update(runs.findall(pattern.pattern))
-    return ChunkTokenizer(rules, special)
 
 
 def indicnlp(language: str) -> ChunkTokenizer:
