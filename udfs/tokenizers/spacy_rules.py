@@ -1,42 +1,85 @@
-"""spaCy's rules for a language."""
+"""spaCy's rules for a language. They are kept between runs, since importing spaCy takes seconds."""
 
+import _sre
 import re
+from array import array
 from typing import Any
 
-import regex
+from udfs import hiding
+from udfs.kept import kept
+from udfs.tokenizers import installed_version
+from udfs.tokenizers.affixes import Affixes, Cutter
+from udfs.tokenizers.rules import LETTER, ChunkTokenizer
 
-from udfs.tokenizers.rules import CACHED_CHUNKS, LETTER, ChunkTokenizer
-
-
-class _SpacyRules:
-    """spaCy keeps every string it has seen, so its tokenizer is made anew now and then."""
-
-    def __init__(self, language: str) -> None:
-        import spacy
-        from spacy.vocab import Vocab
-
-        # Named, since some languages default to outside segmenters, which have backends here.
-        rules = spacy.util.registry.tokenizers.get("spacy.Tokenizer.v1")()
-        pipeline = spacy.util.get_lang_class(language)
-        # A bare vocabulary spares each new word its attributes, which no rule reads.
-        self._make = lambda: pipeline(Vocab(), create_tokenizer=rules).tokenizer
-        self.tokenizer: Any = self._make()
-        self._calls = 0
-
-    def __call__(self, chunk: str) -> list[str]:
-        self._calls += 1
-        if self._calls % CACHED_CHUNKS == 0:
-            self.tokenizer = self._make()
-        return [token.text for token in self.tokenizer(chunk)]
+# Raise this when `_read` changes.
+_VERSION = 1
+_MATCHERS = ("prefix_search", "suffix_search", "infix_finditer", "token_match", "url_match")
+# Python's engine takes a pattern's program as a list of numbers.
+_engine: Any = _sre
 
 
 def spacy(language: str) -> ChunkTokenizer:
-    rules = _SpacyRules(language)
-    tokenizer = rules.tokenizer
-    runs = regex.compile(f"{LETTER}+")
-    special = {run for rule in tokenizer.rules for run in runs.findall(rule)}
-    for matcher in (tokenizer.token_match, tokenizer.prefix_search, tokenizer.suffix_search):
-        pattern = getattr(matcher, "__self__", None)
-        if isinstance(pattern, re.Pattern):
-            special.update(runs.findall(pattern.pattern))
-    return ChunkTokenizer(rules, special)
+    return ChunkTokenizer(*cutter_of(language))
+
+
+def cutter_of(language: str) -> tuple[Cutter, list[str]]:
+    """Also return the runs of letters that the rules single out."""
+    made_from = _VERSION, installed_version(f"spacy:{language}"), LETTER
+    programs, special, phrases, runs = kept(f"spacy/{language}", made_from, lambda: _read(language))
+    return Cutter(Affixes(*map(_matcher, programs)), special, phrases), runs
+
+
+def _matcher(program: tuple[Any, ...] | None) -> Any:
+    if program is None:
+        return None
+    method, flags, code, *groups = program
+    return getattr(_engine.compile(None, flags, array("I", code).tolist(), *groups), method)
+
+
+def _read(language: str) -> tuple[Any, ...]:
+    from unittest import mock
+
+    import regex
+
+    # French has a pattern that takes seconds to compile, so spaCy's own compilation is recorded.
+    with mock.patch("_sre.compile", wraps=_engine.compile) as compiled:
+        tokenizer = _tokenizer(language)
+        matchers = [getattr(tokenizer, name) for name in _MATCHERS]
+        programs = [matcher and _program(matcher, compiled) for matcher in matchers]
+    compiled.reset_mock()
+
+    # A token's attributes are keyed by name or number, and 65 is its text.
+    special = {
+        chunk: tuple(token.get(65) or token["ORTH"] for token in tokens)
+        for chunk, tokens in tokenizer.rules.items()
+    }
+    affixes = Affixes(*matchers)
+    patterns = (affixes.whole, affixes.prefix, affixes.suffix)
+    texts = [*special, *(each.__self__.pattern for each in patterns if each)]  # type: ignore[attr-defined]
+    runs = sorted({run for text in texts for run in regex.findall(f"{LETTER}+", text)})
+    return programs, special, affixes.phrases(special), runs
+
+
+def _tokenizer(language: str) -> Any:
+    # spaCy would import PyTorch, which no worker needs for it.
+    with hiding.hidden_in_workers("torch"):
+        import spacy
+        from spacy.vocab import Vocab
+
+    # Named, since some languages default to outside segmenters, which have backends here.
+    rules = spacy.util.registry.tokenizers.get("spacy.Tokenizer.v1")()
+    return spacy.util.get_lang_class(language)(Vocab(), create_tokenizer=rules).tokenizer
+
+
+def _program(matcher: Any, compiled: Any) -> tuple[Any, ...]:
+    pattern = matcher.__self__
+
+    def recorded() -> list[Any]:
+        calls = (call.args for call in compiled.call_args_list)
+        return [args for args in calls if args[:2] == (pattern.pattern, pattern.flags)]
+
+    if not recorded():
+        re.purge()
+        re.compile(pattern.pattern, pattern.flags)
+    _, flags, code, *groups = recorded()[0]
+    return matcher.__name__, int(flags), array("I", code).tobytes(), *groups

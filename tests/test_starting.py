@@ -1,0 +1,38 @@
+"""What is kept or left out so that a worker starts quickly, against what it stands for."""
+
+import random
+
+import pytest
+
+from tests.test_words import original
+from udfs.kept import kept
+from udfs.tokenizers import spacy_rules
+
+
+@pytest.mark.parametrize("language", ["en", "ru", "tr"])
+def test_special_cases_among_affixes_are_cut_as_by_spacy(language):
+    cut, _ = spacy_rules.cutter_of(language)
+    cases = sorted("".join(case.split()) for case in cut.special)
+    affixes = [*"().,-\"'/:…", "", "a-", "1", "km", "...", "http://a.org/"]
+    draw = random.Random(0).choice
+    chunks = [
+        "".join(draw(each) for each in (affixes, cases, affixes, draw([cases, affixes]), affixes))
+        for _ in range(1000)
+    ]
+    assert list(map(cut, chunks)) == list(map(original(f"spacy:{language}"), chunks))
+
+
+def test_a_kept_value_is_made_again_only_if_outdated_or_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / name)
+    assert kept("value", 1, lambda: "first") == "first"
+    assert kept("value", 1, lambda: "second") == "first"
+    (path,) = [path for path in tmp_path.glob("*/value-*") if not path.suffix]
+    path.write_bytes(path.read_bytes().replace(b"first", b"frost"))
+    assert kept("value", 1, lambda: "third") == "third"
+    assert kept("value", 2, lambda: "fourth") == "fourth"
+
+
+def test_a_value_is_made_where_it_cannot_be_kept(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "file" / name)
+    assert kept("value", 1, lambda: "made") == "made"
