@@ -2,17 +2,45 @@
 
 import json
 import os
+import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import xxhash
 
 from fineduck.base.errors import REPAIR, FineduckError
 
+Content = TypeVar("Content")
+
 TEMPORARY = ".unfinished"
+# A file's times move in ticks, so two versions of it that are closer than this may look alike.
+_TICK_NS = 20_000_000
+
+
+class Parsed:
+    """What has been read from files, kept until they change. Callers must not change it."""
+
+    def __init__(self) -> None:
+        self._known: dict[Path, tuple[object, Any]] = {}
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        """Another process reads for itself."""
+        return Parsed, ()
+
+    def of(self, path: Path, read: Callable[[Path], Content]) -> Content:
+        now, status = time.time_ns(), os.stat(path)
+        version = (status.st_ino, status.st_size, status.st_ctime_ns)
+        known = self._known.get(path)
+        if not known or known[0] != version:
+            known = self._known[path] = (
+                now - status.st_ctime_ns > _TICK_NS and version,
+                read(path),
+            )
+        content: Content = known[1]
+        return content
 
 
 @contextmanager

@@ -90,8 +90,8 @@ def _drop_finished_readings(workspace: Workspace) -> None:
     """A kill may come between recording an input as read and dropping the record of its progress."""
     if begun := catalog.entries(workspace, finished=False):
         finished = catalog.entries(workspace)
-        for key in (key for key, entry in begun.items() if entry == finished.get(key)):
-            catalog.drop(workspace, begun[key], finished=False)
+        done = (key for key, entry in begun.items() if entry == finished.get(key))
+        catalog.drop_unfinished(workspace, done)
 
 
 def _restore(workspace: Workspace, fault: Fault) -> None:
@@ -101,7 +101,7 @@ def _restore(workspace: Workspace, fault: Fault) -> None:
         workspace.ledger.write_text(path, copy)
     elif path.is_relative_to(workspace.documents):
         raise FineduckError(
-            f"{path} {fault.problem}, and the ledger has no copy. It is the record of one input: "
+            f"{path} {fault.problem}, and the ledger has no copy. It is a record of inputs: "
             "delete it, and ingest all inputs again. Those that are known are not read twice."
         )
     else:

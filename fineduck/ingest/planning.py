@@ -109,17 +109,17 @@ def _candidates(workspace: Workspace, request: Request, known: dict[str, Entry])
     wanted = {corpus: extraction_settings(workspace, corpus) for corpus in ("crawl", "reference")}
     named = {entry.key: entry for entry in named_entries(request, workspace.settings.only_language)}
     local = [each for key, each in known.items() if each.relative and key not in named]
-    moved = {
-        (place, each.corpus): each for each in local if (place := moving.beside(workspace, each))
-    }
+    moved = {(place, each.corpus): each for each, place in moving.beside(workspace, local)}
     gone = {
         os.path.basename(each.location): each for each in local if not os.path.exists(each.location)
     }
+    moves = {}
     for key, entry in named.items():
         if key not in known and (earlier := _under_another_name(entry, moved, gone)):
             del known[earlier.key]
-            known[key] = moving.relocate(workspace, earlier, entry.location)
+            known[key] = moves[earlier.key] = replace(earlier, location=entry.location)
         _inherit(workspace, entry, known.get(key))
+    moving.relocate(workspace, moves)
     for key, entry in known.items():
         if key not in named and not was_extracted_as(entry, wanted[entry.corpus]):
             _require_present(entry)

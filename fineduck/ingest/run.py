@@ -93,7 +93,7 @@ def _note_columns(workspace: Workspace, read: Sequence[Entry]) -> None:
         return
     shown = (name if name == own else f"{own} (as {name})" for name, (own, _) in found.items())
     note(f"Other columns, in the table input_columns: {some(shown, 12)}.")
-    live = {shard.name for shard in catalog.shards_of(stored.values())}
+    live = {shard.name for shard in catalog.counted(stored.values())}
     for entry in stored.values():
         if entry.corpus == "crawl" and entry.column_types and not live >= set(entry.shards):
             note(
@@ -220,8 +220,8 @@ def forget(workspace: Workspace, names: Sequence[str]) -> int:
                 f"{name} is no input of this workspace. `fineduck inputs` lists them."
             )
         found += matching
-    for entry, finished in found:
-        catalog.drop(workspace, entry, finished)
+    catalog.change(workspace, {entry.key: None for entry, finished in found if finished})
+    catalog.drop_unfinished(workspace, {entry.key for entry, finished in found if not finished})
     # Once they are in the ledger, they go as any unused shard does.
     named = {path: source for path, source in without_record.items() if source in names}
     workspace.ledger.adopt(named)

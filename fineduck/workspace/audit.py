@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from fineduck.base.errors import REPAIR, FineduckError
 from fineduck.workspace import catalog, tables, unclaimed
-from fineduck.workspace.catalog import Entry, Shard
+from fineduck.workspace.catalog import Entry
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.ledger import MISSING
 
@@ -83,7 +83,7 @@ def _faults(
         most = math.inf if workspace.is_locked else READERS_BYTES
         problems |= workspace.ledger.problems(prefix, most, is_doubted, workspace.is_locked)
     entries = list(catalog.readable(workspace))
-    used = {Shard(entry.corpus, name) for entry in entries for name in entry.shards}
+    used = {shard for entry in entries for shard in entry.stored}
     if any("documents".startswith(prefix) for prefix in prefixes):
         for path in (
             shard.file(workspace, part) for shard in used for part in ("documents", "skipped")

@@ -22,7 +22,7 @@ from fineduck.config.settings import Settings
 from fineduck.workspace.ledger import Ledger
 
 if TYPE_CHECKING:
-    from fineduck.workspace.catalog import Entry
+    from fineduck.workspace.catalog import Entry, Listing
 
 VARIABLE = "FINEDUCK_WORKSPACE"
 _SIZE = re.compile(r"\d+(\.\d+)? ?[KMGT]i?B?", re.IGNORECASE)
@@ -61,6 +61,9 @@ class Workspace:
         self.state = self.folder / ".state"
         self.scratch = self.state / "scratch"
         self.ledger = Ledger(self.folder)
+        # What this command has read of the catalog and the shards.
+        self.parsed = storage.Parsed()
+        self.listing: Listing | None = None
         self.is_locked = False
         # The folders that this command has found sound, and the files that it must make again.
         self.verified: set[str] = set()
@@ -70,7 +73,8 @@ class Workspace:
 
     def __getstate__(self) -> dict[str, Any]:
         """Another process gets the settings as they were read, and reads the seeds itself."""
-        return {name: value for name, value in vars(self).items() if name != "seeds"}
+        state = {name: value for name, value in vars(self).items() if name != "seeds"}
+        return state | {"listing": None}
 
     def settings_problem(self) -> str | None:
         """The user may edit the settings, so only their loss, or a cut inside a line, is a fault."""

@@ -28,7 +28,7 @@ def taken_names() -> set[str]:
 def of(entries: Iterable[catalog.Entry]) -> Columns:
     stored: Types = {}
     for entry in entries:
-        if entry.corpus == "crawl":
+        if entry.corpus == "crawl" and not entry.column_types.items() <= stored.items():
             stored = column_types.merged(stored, entry.column_types)
     found = {}
     for name in sorted(stored):

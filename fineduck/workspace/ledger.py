@@ -8,6 +8,7 @@ one, so neither a crash nor a reader at that moment sees a fault.
 import json
 import math
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -18,9 +19,13 @@ from pathlib import Path
 from typing import Any
 
 from fineduck.base import storage
+from fineduck.base.errors import REPAIR, FineduckError
 from fineduck.base.messages import note
 
 MISSING, ALTERED = "is missing", "has been altered"
+# A shard's signals say in their footer how they were measured. Their page repeats it.
+METADATA_KEY = b"fineduck"
+_SIGNALS = re.compile(r"signals/(reference/)?[^/]+\.parquet")
 
 # What a file may be: its record, or None for no file.
 State = dict[str, Any] | None
@@ -52,8 +57,11 @@ def size_problem(size: int, recorded: int) -> str:
 class Ledger:
     def __init__(self, root: Path) -> None:
         self.root, self.folder = root, root / "ledger"
+        self._parsed, self._top = storage.Parsed(), os.path.join(root, "")
 
     def name_of(self, path: Path) -> str:
+        if (whole := str(path)).startswith(self._top):
+            return whole.removeprefix(self._top)
         return path.relative_to(self.root).as_posix()
 
     def _page_of(self, name: str) -> Path:
@@ -62,7 +70,7 @@ class Ledger:
 
     def _read(self, page: Path) -> Page:
         try:
-            return dict((unsealed(page.read_bytes()) or {}).get("files", {}))
+            return self._parsed.of(page, _parsed_page)
         except FileNotFoundError:
             return {}
 
@@ -84,7 +92,15 @@ class Ledger:
 
     def _pages(self, prefix: str) -> list[Path]:
         own = self.folder / f"{prefix}.json"
-        return [own] if own.is_file() else sorted((self.folder / prefix).rglob("*.json"))
+        if own.is_file():
+            return [own]
+        walked = sorted((folder, names) for folder, _, names in os.walk(self.folder / prefix))
+        return [
+            Path(folder, name)
+            for folder, names in walked
+            for name in sorted(names)
+            if name.endswith(".json")
+        ]
 
     def records(self, prefix: str = "") -> Page:
         """Return the records of a file, or of those below a folder."""
@@ -99,11 +115,23 @@ class Ledger:
         name = self.name_of(path)
         return next(filter(None, self._read(self._page_of(name)).get(name, [])[::-1]), {})
 
+    def measurement_of(self, path: Path) -> dict[str, Any]:
+        """The footer is read only if the page may be about another version of the file."""
+        record, status = self.record_of(path), path.stat()
+        is_same = (record.get("size"), record.get("touched")) == (
+            status.st_size,
+            status.st_ctime_ns,
+        )
+        if is_same and "measurement" in record:
+            return dict(json.loads(record["measurement"]))
+        return footer_measurement(path)
+
     def damaged_pages(self) -> list[Path]:
         return [page for page in self._pages("") if not self._read(page) and page.exists()]
 
     def move_all(self, targets: Mapping[Path, Path], keep_copy: bool = False) -> None:
-        new = {self.name_of(to): _described(source, keep_copy) for source, to in targets.items()}
+        sources = {self.name_of(to): source for source, to in targets.items()}
+        new = {name: _described(source, name, keep_copy) for name, source in sources.items()}
         # A file that was there without a record cannot be vouched for, so its page stays silent.
         unknown = {name for name in new if (self.root / name).exists()}
         self._change(
@@ -143,7 +171,9 @@ class Ledger:
         """Record files as they are."""
         self._change(
             map(self.name_of, paths),
-            lambda name, _: [_described(self.root / name, keep_copy) | _touched(self.root / name)],
+            lambda name, _: [
+                _described(self.root / name, name, keep_copy) | _touched(self.root / name)
+            ],
         )
 
     def mark_lost(self, path: Path) -> None:
@@ -184,18 +214,37 @@ class Ledger:
             files, settled = self._read(page), {}
             for name, states in files.items():
                 found[name], settled[name] = reader.verdict(self.root / name, states)
-            # Reports and ablations are written without the lock.
-            is_ours = (
-                not page.is_relative_to(self.folder / "ablations") and page.stem != "report.html"
-            )
-            if settle and is_ours and (settled != files or not files):
+            if settle and (settled != files or not files) and self._needs_lock(page):
                 self._write(page, settled)
         return found
 
+    def _needs_lock(self, page: Path) -> bool:
+        """Reports and ablations are written without it."""
+        return not page.is_relative_to(self.folder / "ablations") and page.stem != "report.html"
 
-def _described(path: Path, keep_copy: bool) -> dict[str, Any]:
+
+def _parsed_page(page: Path) -> Page:
+    return dict((unsealed(page.read_bytes()) or {}).get("files", {}))
+
+
+def _described(path: Path, name: str, keep_copy: bool) -> dict[str, Any]:
     record = {"size": path.stat().st_size, "checksum": storage.checksum(path), "writer": writer()}
+    if _SIGNALS.fullmatch(name):
+        with suppress(FineduckError):
+            record["measurement"] = json.dumps(footer_measurement(path))
     return record | ({"copy": path.read_bytes().decode()} if keep_copy else {})
+
+
+def footer_measurement(path: Path) -> dict[str, Any]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        return dict(json.loads(pq.read_metadata(path).metadata[METADATA_KEY]))
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
+        if getattr(error, "errno", None):
+            raise
+        raise FineduckError(f"{path} is damaged. {REPAIR}") from None
 
 
 def _is_cut(path: Path, record: Mapping[str, Any]) -> bool:

@@ -29,9 +29,9 @@ class Shards:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        entries = catalog.entries(workspace).values()
-        found = {shard: shard.measurement(workspace) for shard in catalog.shards_of(entries)}
-        self.input_columns = input_columns.of(entries)
+        listing = catalog.listing(workspace)
+        found = {shard: shard.measurement(workspace) for shard in listing.shards}
+        self.input_columns = input_columns.of(listing.entries.values())
         self.measured = {shard: measurement for shard, measurement in found.items() if measurement}
         self.is_complete = len(self.measured) == len(found)
 

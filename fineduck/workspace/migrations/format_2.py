@@ -215,7 +215,7 @@ def place_inputs(workspace: Workspace) -> None:
     for entry in list(catalog.readable(workspace)):
         if (
             entry.relative is None
-            and catalog.is_known(workspace, entry.key)
+            and catalog.has_own_record(workspace, entry.key)
             and not catalog.unfinished(workspace, entry.key)
         ):
             catalog.save(workspace, entry, finished=True, home=home)
