@@ -1,6 +1,7 @@
 """The whole job on the demo."""
 
 import random
+import shlex
 
 import pyarrow.parquet as pq
 import pytest
@@ -8,7 +9,7 @@ import xxhash
 
 from fineduck import Corpus, FineduckError, demo
 from fineduck.build import dbt
-from fineduck.config import project
+from fineduck.config import improvements, project
 from fineduck.pipeline import Pipeline
 from fineduck.workspace import query
 from fineduck.workspace.folder import Workspace
@@ -135,14 +136,42 @@ def test_rehydration_writes_each_document_weight_times_shuffled(built_copy):
     assert neighbours < 25
 
 
-def test_the_demo_command_ends_with_the_funnel_and_the_output(built_copy, monkeypatch):
+@pytest.mark.parametrize("has_parser", [True, pytest.param(False, marks=pytest.mark.long)])
+def test_the_demo_command_shows_our_recipe_and_what_to_look_at(
+    has_parser, tmp_path, monkeypatch, full_size
+):
+    if not full_size:
+        french = {"fra_Latn": demo.texts()["fra_Latn"]}
+        monkeypatch.setattr(demo, "texts", lambda: french)
+    if not has_parser:
+        monkeypatch.setattr(improvements, "find_spec", lambda _: None)
+    folder = tmp_path / "the demo"
+    result = cli("demo", "-w", folder, "--workers", 1)
+    assert "synthetic" in result.stderr and "1 phone number" in result.stderr
+    lines = result.stdout.splitlines()
+    funnel = {line[:8]: line.split()[1:7] for line in lines}
+    assert funnel["fra_Latn"] == ["11", "10", "10", "10", "7", "4"]
+    assert funnel["tpi_Latn"] == ["3"] * 6
+    assert f"Corpus: {folder / 'corpus'}" in lines
+    assert rows(Corpus(folder), "select distinct repair from repairs order by all") == [
+        ("repeated_passages",),
+        ("site_lines",),
+    ]
+
+    commands = [shlex.split(line)[1:] for line in lines if line.startswith("  fineduck ")]
+    expected = [
+        "Removed by opted_out",
+        "- The Valley Gazette depends",
+        "% like the survivor",
+        "CC-BY-4.0",
+        "+1-202-555-0100, or write to email@example.com",
+        "blocked_url",
+    ]
+    for command, sight in list(zip(commands, expected, strict=True))[: None if full_size else 1]:
+        assert sight in cli(*command).stdout
+
     monkeypatch.setattr(dbt, "invoke", None)
-    result = cli("demo", "-w", built_copy.folder, "--workers", 1)
-    assert "synthetic" in result.stderr
-    assert next(line for line in result.stdout.splitlines() if line.startswith("fra_Latn")).split()[
-        1:5
-    ] == ["11", "10", "10", "7"]
-    assert f"Corpus: {built_copy.folder / 'corpus'}" in result.stdout
+    assert cli("demo", "-w", folder, "--workers", 1).stdout == result.stdout
 
 
 @pytest.mark.unabridged

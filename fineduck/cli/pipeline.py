@@ -35,12 +35,14 @@ def _print_outcome(given: Options, location: str) -> None:
 )
 @options.workers
 def demo(**given: Any) -> None:
-    """Run the whole job on a small synthetic crawl in ten languages."""
+    """Run our recipe on a small synthetic crawl in eleven languages."""
     from fineduck import demo
+    from fineduck.cli import summary
 
     corpus = options.corpus(given)
-    _print_outcome(given, corpus.run(demo.crawl(corpus.folder), settings=demo.SETTINGS))
-    click.echo(f'Next: fineduck sql -w {given["workspace"]} "from outcomes"')
+    crawls = demo.crawl(corpus.folder), demo.sites.crawl(corpus.folder)
+    _print_outcome(given, corpus.run(*crawls, settings=demo.SETTINGS | demo.sites.SETTINGS))
+    summary.print_sights(demo.sites.SIGHTS, given["workspace"])
 
 
 @click.command()

@@ -1,11 +1,14 @@
 """What commands print when they are done."""
 
+import shlex
+import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from shutil import which
 
 from fineduck.ask import known_languages
-from fineduck.base.messages import counted, note, some
+from fineduck.base.messages import counted, note, shown, some
 from fineduck.cli.printing import print_rows
 from fineduck.config import languages, project
 from fineduck.printing.layout import one_line
@@ -100,6 +103,15 @@ def print_funnel(folder: Path, names: Sequence[str]) -> None:
 
 def _heading(stage: str) -> str:
     return "score" if stage == "language" else stage
+
+
+def print_sights(sights: Mapping[str, str], folder: str) -> None:
+    """Print commands that can be pasted, with this program as the shell will find it."""
+    started = sys.argv[0]
+    program = started if Path(started).name == "fineduck" and not which("fineduck") else "fineduck"
+    print("\nWhat to look at:")
+    for sight, command in sights.items():
+        print(shown(f"  # {sight}\n  {shlex.quote(program)} {command} -w {shlex.quote(folder)}"))
 
 
 def print_tables(workspace: Workspace) -> None:

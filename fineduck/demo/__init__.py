@@ -1,20 +1,19 @@
-"""A synthetic crawl in ten languages, with something for every stage to act on."""
+"""A synthetic crawl in ten languages, with something for every stage to act on.
 
-import html
+The command also runs the second crawl of `sites`. Tests count on the exact rows of this one.
+"""
+
 import tomllib
 import uuid
 from collections.abc import Iterator
 from functools import cache
-from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import WARCWriter
-
-from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
+from fineduck.demo import sites
+from fineduck.demo.archive import markup, writing
 from fineduck.workspace import catalog
 from fineduck.workspace.folder import Workspace
 
@@ -34,9 +33,8 @@ class Page(NamedTuple):
 def crawl(folder: Path) -> Path:
     """Write the crawl into the demo's workspace, and return its path."""
     archive = folder / ARCHIVE
-    if any(
-        not entry.name.endswith(ARCHIVE) for entry in catalog.entries(Workspace(folder)).values()
-    ):
+    entries = catalog.entries(Workspace(folder)).values()
+    if any(not entry.name.endswith((ARCHIVE, sites.ARCHIVE)) for entry in entries):
         raise FineduckError(
             f"{folder} holds a real crawl. Give the demo a folder of its own with -w."
         )
@@ -53,23 +51,10 @@ def texts() -> dict[str, dict[str, Any]]:
 
 
 def write_archive(path: Path) -> None:
-    with storage.replacing(path) as temporary, temporary.open("wb") as file:
-        writer = WARCWriter(file)
+    with writing(path) as write:
         for language, own in texts().items():
             for page in _pages(language[:3], own):
-                headers = StatusAndHeaders(
-                    page.status, [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1"
-                )
-                fields = {
-                    "WARC-Date": f"2024-05-{page.day:02}T12:00:00Z",
-                    "WARC-Record-ID": f"<urn:uuid:{uuid.uuid5(uuid.NAMESPACE_URL, page.url)}>",
-                }
-                body = BytesIO(_html(page.lines, own["menu"]).encode())
-                writer.write_record(
-                    writer.create_warc_record(
-                        page.url, "response", body, warc_headers_dict=fields, http_headers=headers
-                    )
-                )
+                write(page.url, markup(page.lines, own["menu"]), day=page.day, status=page.status)
 
 
 def _pages(code: str, own: dict[str, Any]) -> Iterator[Page]:
@@ -97,11 +82,3 @@ def _pages(code: str, own: dict[str, Any]) -> Iterator[Page]:
             "https://logs.example/ids",
             [uuid.uuid5(uuid.NAMESPACE_URL, str(at)).hex for at in range(20)],
         )
-
-
-def _html(lines: list[str], menu: list[str]) -> str:
-    links = "".join(
-        f'<li><a href="/{at}">{html.escape(name)}</a></li>' for at, name in enumerate(menu)
-    )
-    body = "".join(f"<p>{html.escape(line)}</p>" for line in lines)
-    return f"<!doctype html><html><body><nav><ul>{links}</ul></nav><article>{body}</article></body></html>"
