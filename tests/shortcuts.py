@@ -81,6 +81,7 @@ def run_node(connection, session, node):
 def taken(with_warehouse):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Workers, "map", map_here)
+        patch.setattr(Workers, "start", lambda *_: None)
         patch.setattr(dbt, "invoke", build_here)
         patch.setattr(os, "fsync", lambda _: None)
         if not with_warehouse:

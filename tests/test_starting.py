@@ -1,9 +1,18 @@
 """What is kept or left out so that a worker starts quickly, against what it stands for."""
 
+import multiprocessing
 import random
+from functools import partial
 
+import pyarrow as pa
 import pytest
 
+from fineduck.base.workers import Workers
+from fineduck.ingest.measure_plan import Plan, warm_up
+from fineduck.workspace.folder import Workspace
+from fineduck.workspace.identification import Model
+from fineduck.workspace.method import Method
+from tests.support import articles
 from tests.test_words import original
 from udfs.kept import kept
 from udfs.tokenizers import spacy_rules
@@ -36,3 +45,28 @@ def test_a_value_is_made_where_it_cannot_be_kept(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "file" / name)
     assert kept("value", 1, lambda: "made") == "made"
+
+
+@pytest.mark.unabridged
+def test_one_batch_starts_one_worker_which_loads_only_what_it_uses(tmp_path):
+    plan = Plan.of(Method.of(Workspace(tmp_path)), Model(), is_reference=False)
+    batch = pa.table({"row": [0], "text": articles("swh_Latn")[:1], "declared_language": [None]})
+    # This also fills the caches.
+    expected = plan.measure(batch)
+    before = len(multiprocessing.active_children())
+    with Workers(4) as workers:
+        workers.start(partial(warm_up, plan.model))
+        ((_, (found,)),) = workers.map(plan.measure, plan.measure, [(None, batch)])
+        ((_, (loaded,)),) = workers.map(eval, eval, [(None, "set(__import__('sys').modules)")])
+        assert len(multiprocessing.active_children()) == before + 1
+    assert found[0].equals(expected[0])
+    unused = {
+        "spacy",
+        "torch",
+        "pandas",
+        "scipy.linalg",
+        "pydantic",
+        "requests",
+        "numba.misc.cffiimpl",
+    }
+    assert loaded & unused == set()

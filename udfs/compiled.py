@@ -6,6 +6,10 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+
+from udfs.hiding import hidden_in_workers
 
 _config: Any = numba.config
 if not _config.CACHE_DIR:
@@ -16,8 +20,22 @@ Function = TypeVar("Function", bound=Callable[..., object])
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
+class _Cache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba would first import all that it can compile, which takes most of a second.
+
+        So a kernel must not hash a string: that needs a symbol from those imports.
+        """
+        rtsys.initialize(target_context)
+        # Numba's array functions look for SciPy's matrix products, which no kernel uses.
+        with hidden_in_workers("scipy.linalg"):
+            return self._load_overload(sig, target_context)
+
+
 def kernel(function: Function) -> Function:
-    return cast(Function, numba.njit(cache=True, nogil=True)(function))
+    compiled: Any = numba.njit(nogil=True)(function)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 @kernel

@@ -14,6 +14,7 @@ import loky
 
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import progress
+from udfs.hiding import hidden_in_workers
 
 Tag = TypeVar("Tag")
 Result = TypeVar("Result")
@@ -43,12 +44,18 @@ def _start_worker(parent: int) -> None:
         os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
+    # Arrow imports pandas to see whether its first list is a Series, and tries again when it must.
+    with hidden_in_workers("pandas"):
+        import pyarrow
+
+        pyarrow.array([])
 
 
 class Workers:
     def __init__(self, count: int | None = None, idle_seconds: int | None = None) -> None:
         self.count, self._idle_seconds = count or loky.cpu_count(), idle_seconds
         self._pool: loky.ProcessPoolExecutor | None = None
+        self._unfinished: list[Future[Any]] = []
 
     def __enter__(self) -> Self:
         return self
@@ -61,6 +68,11 @@ class Workers:
             self._pool.shutdown(kill_workers=True)
             self._pool = None
 
+    def start(self, warm_up: Callable[[], object]) -> None:
+        """Let a first worker load what it will need. Any failure is left for its batches to meet."""
+        self._submit(warm_up)
+        self._unfinished.pop()
+
     def _submit(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
         self._pool = self._pool or loky.ProcessPoolExecutor(
             self.count,
@@ -69,11 +81,18 @@ class Workers:
             initargs=(os.getpid(),),
             env=_ONE_THREAD,
         )
+        self._unfinished = [each for each in self._unfinished if not each.done()]
+        # loky would start all its workers for one batch.
+        self._pool._max_workers = min(self.count, len(self._unfinished) + 1)
         try:
             future: Future[Result] = self._pool.submit(function, *arguments)
+            # Its thread must see a new worker, to notice if that one dies.
+            with self._pool._shutdown_lock:
+                self._pool._executor_manager_thread_wakeup.wakeup()
         except BrokenExecutor as error:
             future = Future()
             future.set_exception(error)
+        self._unfinished.append(future)
         return future
 
     def map(

@@ -14,6 +14,9 @@ class RayExecutor:
     def __init__(self, cluster: Cluster) -> None:
         self.jobs = cluster
 
+    def start(self, warm_up: Callable[[], object]) -> None:
+        """Ray has not chosen the machines yet."""
+
     def spread(
         self,
         function: Callable[[Sequence[Job], Workers], Result],

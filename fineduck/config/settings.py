@@ -194,6 +194,10 @@ class Settings(Section):
         is_fineweb = (self.recipe, language) == ("fineweb2", "eng_Latn")
         return self.of(language).recipe or ("fineweb" if is_fineweb else self.recipe)
 
+    def set_apart(self) -> set[str]:
+        """Return the languages whose recipe or thresholds may differ from all others'."""
+        return {"eng_Latn", *self.languages}
+
     def masks_widely(self, language: str) -> bool:
         chosen = self.export.wider_masking
         return self.recipe_of(language) == OUR_RECIPE if chosen is None else chosen

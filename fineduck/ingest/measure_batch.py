@@ -2,37 +2,18 @@
 
 import json
 from collections import defaultdict
-from dataclasses import dataclass
-from typing import Self
 
 import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fineduck.ingest.measure_plan import Plan
 from fineduck.workspace import identification
 from fineduck.workspace.identification import Identity
-from fineduck.workspace.method import EditorChoice, ExtraChoice, Method
-from fineduck.workspace.tokenizer_choice import TokenizerChoice
 from udfs import tokenizers
-from udfs.banding import Banding
 
 # Of a crawl's words only the common ones are ever needed as text: the stopwords are among them.
 RAREST_STORED_SHARE = 1e-4
-
-
-@dataclass(frozen=True)
-class Plan:
-    model: identification.Model
-    banding: Banding
-    tokenizer_of: TokenizerChoice
-    editors_of: EditorChoice
-    extras_of: ExtraChoice
-    is_reference: bool
-
-    @classmethod
-    def of(cls, method: Method, model: identification.Model, is_reference: bool) -> Self:
-        choices = method.tokenizer_of, method.editors_of, method.extras_of
-        return cls(model, method.banding, *choices, is_reference)
 
 
 def measure_batch(

@@ -15,6 +15,7 @@ from fineduck.base.messages import note, progress, some
 from fineduck.base.workers import Workers
 from fineduck.config import languages
 from fineduck.ingest import chosen_lines
+from fineduck.ingest.measure_plan import Plan
 from fineduck.workspace import catalog, identification, shard_files
 from fineduck.workspace.catalog import Shard
 from fineduck.workspace.method import Method
@@ -33,9 +34,6 @@ class _Read:
 
 def measure(method: Method, shards: Sequence[Shard], workers: Workers) -> set[str]:
     """Write the shards' signals, and return the languages found in them."""
-    # Imported here, since it loads Polars, which most commands do without.
-    from fineduck.ingest.measure_batch import Plan, measure_batch
-
     found: set[str] = set()
     unknown: Counter[str] = Counter()
     model = identification.model_of(method.workspace)
@@ -48,7 +46,7 @@ def measure(method: Method, shards: Sequence[Shard], workers: Workers) -> set[st
                 job for shard in shards if shard.corpus == corpus for job in _jobs(method, shard)
             )
             results = []
-            work = partial(measure_batch, plan)
+            work = plan.measure
             for (read, share, is_last), parts in workers.map(
                 work, partial(work, is_poison=True), jobs
             ):

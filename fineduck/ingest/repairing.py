@@ -23,6 +23,7 @@ from fineduck.base.sql_files import SqlFiles
 from fineduck.base.workers import Workers
 from fineduck.config import project
 from fineduck.ingest import chosen_lines, measuring
+from fineduck.ingest.measure_plan import Plan
 from fineduck.sources import all as sources
 from fineduck.sources import stamps
 from fineduck.workspace import catalog, database, identification, lessons, shard_files
@@ -99,10 +100,8 @@ def _choose(shards: Shards, languages: list[str]) -> Path:
 
 
 def _apply(method: Method, changes: Sequence[Change], workers: Workers) -> None:
-    from fineduck.ingest.measure_batch import Plan, measure_cut
-
     model = identification.Model(lessons=lessons.of(method.workspace))
-    work = partial(measure_cut, Plan.of(method, model, is_reference=False))
+    work = Plan.of(method, model, is_reference=False).measure_cut
     jobs = (job for change in changes for job in _jobs(method, *change))
     with progress("Repairing", len(changes)) as report:
         done, results = 0.0, []

@@ -21,6 +21,7 @@ from fineduck.ingest import (
 from fineduck.ingest.extract_batch import Plan
 from fineduck.ingest.extraction import Extraction
 from fineduck.ingest.inputs import Request
+from fineduck.ingest.measure_plan import warm_up
 from fineduck.sources import stamps
 from fineduck.workspace import (
     audit,
@@ -69,6 +70,8 @@ def plan(workspace: Workspace, request: Request, sought: Sequence[str] = ()) -> 
 def extract(planned: Planned, executor: Executor) -> None:
     workspace = planned.method.workspace
     workspace.awaited = None
+    if planned.to_extract:
+        executor.start(partial(warm_up, identification.model_of(workspace)))
     for entry in planned.to_reuse:
         catalog.save(workspace, entry, finished=True)
     for corpus in ("crawl", "reference"):

@@ -33,6 +33,9 @@ class Executor(Protocol):
     @property
     def jobs(self) -> Jobs: ...
 
+    def start(self, warm_up: Callable[[], object]) -> None:
+        """Have a worker load what later work will need, if it is known where that will run."""
+
     def spread(
         self,
         function: Callable[[Sequence[Job], Workers], Result],
@@ -65,6 +68,9 @@ class LocalExecutor:
 
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
+
+    def start(self, warm_up: Callable[[], object]) -> None:
+        self._workers.start(warm_up)
 
     def spread(
         self,

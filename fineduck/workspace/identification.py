@@ -4,19 +4,20 @@ import json
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
 
-from extract import files
 from fineduck.base import hub, storage
 from fineduck.base.errors import FineduckError
 from fineduck.config import languages
 from fineduck.workspace import lessons
-from fineduck.workspace.folder import Workspace
 from udfs import identifiers
 from udfs.identifiers import BUILTIN, PY3LANGID, Lessons, builtin
 from udfs.identifiers.fasttext_header import read_header
+
+if TYPE_CHECKING:
+    from fineduck.workspace.folder import Workspace
 
 GLOTLID = ("cis-lmu/glotlid", "model_v3.bin")
 NAMED = (BUILTIN, PY3LANGID, "glotlid", "input")
@@ -38,7 +39,7 @@ class Identity(NamedTuple):
     top_langs: str
 
 
-def model_of(workspace: Workspace) -> Model:
+def model_of(workspace: "Workspace") -> Model:
     return Model(_located(workspace.settings.lid), lessons.of(workspace))
 
 
@@ -53,7 +54,7 @@ def _located(lid: str) -> str:
     return lid
 
 
-def version_of(workspace: Workspace) -> str:
+def version_of(workspace: "Workspace") -> str:
     """Return what changes when the identifier does. A file's checksum outlives the file."""
     lid = workspace.settings.lid
     if lid == BUILTIN:
@@ -66,6 +67,8 @@ def version_of(workspace: Workspace) -> str:
     path = workspace.state / "identifier.json"
     known = storage.read_json(path)
     if known.get("file") != lid or Path(lid).exists():
+        from extract import files
+
         stamp = files.describe(_located(lid))[1]
         if (known.get("file"), known.get("stamp")) != (lid, stamp):
             read_header(lid)

@@ -4,30 +4,32 @@ The workspace keeps a copy, so that it outlives the files that it was read from.
 """
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fineduck.base import storage
-from fineduck.config.settings import Settings
-from fineduck.workspace.folder import Workspace
 from udfs.identifiers import Lessons
 
+if TYPE_CHECKING:
+    from fineduck.config.settings import Settings
+    from fineduck.workspace.folder import Workspace
 
-def file_of(workspace: Workspace) -> Path:
+
+def file_of(workspace: "Workspace") -> Path:
     return workspace.state / "lessons.json"
 
 
-def wanted(settings: Settings) -> dict[str, tuple[str, str]]:
+def wanted(settings: "Settings") -> dict[str, tuple[str, str]]:
     """Return each lesson's label and path, by its key in the file."""
     named = settings.learn_language.items()
     return {f"{label}={path}": (label, path) for label, paths in named for path in paths}
 
 
-def stored(workspace: Workspace) -> dict[str, Any]:
+def stored(workspace: "Workspace") -> dict[str, Any]:
     """Each lesson has its `passages`, and the `stamp` of the files that they are from."""
     return storage.read_json(file_of(workspace))
 
 
-def of(workspace: Workspace) -> Lessons:
+def of(workspace: "Workspace") -> Lessons:
     """A lesson that has not been read yet is left out, so reading it outdates the signals."""
     keys = wanted(workspace.settings)
     found = stored(workspace) if keys else {}
@@ -37,6 +39,6 @@ def of(workspace: Workspace) -> Lessons:
     return tuple((label, "\n".join(sorted(own))) for label, own in sorted(passages.items()))
 
 
-def unread(workspace: Workspace) -> list[str]:
+def unread(workspace: "Workspace") -> list[str]:
     keys = wanted(workspace.settings).keys()
     return sorted(keys - stored(workspace).keys()) if keys else []

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import some
-from fineduck.workspace.folder import Workspace
 from udfs import tokenizers
+
+if TYPE_CHECKING:
+    from fineduck.workspace.folder import Workspace
 
 Assignment = dict[tuple[str | None, str], tuple[str, str]]
 
@@ -19,7 +21,7 @@ class TokenizerChoice:
     assignment: Assignment
 
     @classmethod
-    def of(cls, workspace: Workspace) -> Self:
+    def of(cls, workspace: "Workspace") -> Self:
         own = workspace.settings.languages.items()
         rows = workspace.seeds.rows("tokenizer_assignment")
         return cls(

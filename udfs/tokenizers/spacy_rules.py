@@ -5,7 +5,7 @@ import re
 from array import array
 from typing import Any
 
-from udfs import hiding
+from udfs.hiding import hidden_in_workers
 from udfs.kept import kept
 from udfs.tokenizers import installed_version
 from udfs.tokenizers.affixes import Affixes, Cutter
@@ -62,7 +62,7 @@ def _read(language: str) -> tuple[Any, ...]:
 
 def _tokenizer(language: str) -> Any:
     # spaCy would import PyTorch, which no worker needs for it.
-    with hiding.hidden_in_workers("torch"):
+    with hidden_in_workers("torch"):
         import spacy
         from spacy.vocab import Vocab
 
