@@ -64,17 +64,20 @@ def run_node(connection, session, node):
         if connection.execute(query).fetchall():
             raise FineduckError(f"the build failed at {node.name}")
         return
-    if not node.is_view:
+    if node.is_view:
+        database.create_views(connection, {node.name: query})
+    else:
+        is_idle = session.is_idle(node.name)
         query = ("band_join" in node.tags and session.run_in_parts(node.name)) or query
         split = ", partition_by (language), write_partition_columns true" * (
             "language" in node.types
         )
-        connection.execute(
+        (rows,) = connection.execute(
             f"copy (select {', '.join(map(database.quoted, node.types))} from ({query})) "
-            f"to {database.literal(session.begin_model(node.name))} (format parquet{split})"
-        )
-        query = session.end_model(node.name)
-    database.create_views(connection, {node.name: query})
+            f"to {database.literal(session.raw_folder(node.name))} (format parquet{split})"
+        ).fetchone()
+        assert not (is_idle and rows), f"dbt would skip {node.name}, which has rows"
+        session.end_model(node.name)
 
 
 @contextmanager

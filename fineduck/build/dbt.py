@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from fineduck.base.errors import FineduckError, is_full_disk
-from fineduck.build import own_project
+from fineduck.build import own_project, prepared
 from fineduck.build.session import Session
-from fineduck.config import dbt, manifest
+from fineduck.config import dbt, manifest, project
 from fineduck.workspace.folder import Workspace
 
 BUILD = [
@@ -19,10 +19,10 @@ BUILD = [
 OWN_VARIABLE = "FINEDUCK_WITH_OWN_MODELS"
 
 
-def environment(workspace: Workspace, project: Path, target: Path) -> dict[str, str]:
-    return dbt.environment(project, target, workspace.state / "logs") | {
+def environment(workspace: Workspace, folder: Path, target: Path) -> dict[str, str]:
+    return dbt.environment(folder, target, workspace.state / "logs") | {
         "FINEDUCK_WORKSPACE": str(workspace.folder),
-        OWN_VARIABLE: "" if project == dbt.FOLDER else "1",
+        OWN_VARIABLE: "" if folder == dbt.FOLDER else "1",
     }
 
 
@@ -32,15 +32,29 @@ def invoke(session: Session, arguments: Sequence[str], with_own: bool = False) -
     The session keeps as staged only the models that passed their tests.
     """
     workspace, target = session.workspace, session.folder / "target"
-    project = own_project.stage(workspace, session.folder) if with_own else dbt.FOLDER
+    folder = own_project.stage(workspace, session.folder) if with_own else dbt.FOLDER
+    parsed = prepared.parsed() if arguments[0] == "build" and not with_own else None
+    session.checks_contracts = not (parsed and prepared.are_contracts_proven())
+    if not session.checks_contracts:
+        arguments = [*arguments, "--exclude", *_unread_views()]
     Session.current = session
     try:
-        outcome = dbt.run(arguments, environment(workspace, project, target))
+        outcome = dbt.run(arguments, environment(workspace, folder, target), parsed)
     finally:
         Session.current = None
     if not outcome.success:
         raise _failure(session, outcome)
+    if parsed and session.checks_contracts and "--select" not in arguments:
+        prepared.note_contracts_proven()
     return target
+
+
+def _unread_views() -> list[str]:
+    """The database is thrown away, so there is nothing to do for a view that no table or test reads."""
+    nodes = project.models() | project.nodes("test")
+    graph = {name: node.parents for name, node in nodes.items()}
+    read = project.ancestors(graph, [*project.built_tables(), *project.nodes("test")])
+    return sorted(project.models().keys() - read - set(project.tagged("on_demand")))
 
 
 def _failure(session: Session, outcome: Any) -> Exception:

@@ -33,6 +33,7 @@ class Session:
         self.folder.mkdir()
         self.staged: dict[str, Path] = {}
         self.faults: list[FineduckError] = []
+        self.checks_contracts = True
         self._jobs = jobs or InTurn()
 
     def open(self, connection: Connection) -> None:
@@ -44,8 +45,6 @@ class Session:
         # The macros under `macros/build/` call these.
         steps = (
             self.select_languages,
-            self.columns,
-            self.run_in_parts,
             self.begin_model,
             self.end_model,
             self.run_own_model,
@@ -64,10 +63,22 @@ class Session:
         sources.attach(self._connection, self.shards, self.languages)
         return True
 
-    def columns(self, model: str) -> str:
-        """Return the JSON of a model's columns in dbt's shape, with those of the registries."""
-        types = project.models()[model].types
-        return json.dumps({name: {"name": name, "data_type": kind} for name, kind in types.items()})
+    def begin_model(self, model: str) -> str:
+        """Return the JSON of what a materialization needs to know."""
+        node = project.models()[model]
+        # In dbt's shape, with the columns of the registries.
+        columns = {name: {"name": name, "data_type": kind} for name, kind in node.types.items()}
+        plan: dict[str, object] = {"columns": columns, "checks_contract": self.checks_contracts}
+        if not (node.is_view or self.is_idle(model)):
+            plan["folder"] = str(self.raw_folder(model))
+            plan["in_parts"] = "band_join" in node.tags and self.run_in_parts(model)
+        return json.dumps(plan)
+
+    def is_idle(self, model: str) -> bool:
+        """Whether it is sure to have no rows, since all that could give it some is empty."""
+        needed = project.models()[model].empty_without
+        found = (self._connection.execute(f"select 1 from {each} limit 1") for each in needed)
+        return bool(needed) and not any(each.fetchall() for each in found)
 
     def run_in_parts(self, model: str) -> str:
         """Return a query for the rows of a band join that has run in parts, or '' if it has one."""
@@ -78,16 +89,18 @@ class Session:
         split = band_parts.Split(model, self.languages, dict(self.staged), parts, folder)
         return split.edges(self.shards, self._jobs)
 
-    def begin_model(self, model: str) -> str:
+    def raw_folder(self, model: str) -> Path:
         """Return the folder that DuckDB is to fill with the model's partitions."""
-        return str(self.folder / f"{model}.raw")
+        return self.folder / f"{model}.raw"
 
-    def end_model(self, model: str) -> str:
-        """Leave one file per language, and return a query for their rows."""
-        return self._gather(model, project.models()[model].types)
+    def end_model(self, model: str) -> bool:
+        """Leave one file per language, and a view of them for the models that follow."""
+        query = self._gather(model, project.models()[model].types)
+        database.create_views(self._connection, {model: query})
+        return True
 
     def _gather(self, model: str, types: Mapping[str, str]) -> str:
-        raw, folder = Path(self.begin_model(model)), self.folder / "tables" / model
+        raw, folder = self.raw_folder(model), self.folder / "tables" / model
         folder.mkdir(parents=True)
         if raw.is_file():
             raw.rename(folder / tables.WHOLE_FILE)
@@ -120,7 +133,7 @@ class Session:
     def _build_own(self, model: Node) -> None:
         if not model.is_view:
             with self._reading_all("language" not in model.types):
-                raw = Path(self.begin_model(model.name))
+                raw = self.raw_folder(model.name)
                 own_run.write(self._connection, self.workspace, model, self.languages, raw)
         self._gather(model.name, model.types)
         folder = self.staged[model.name]

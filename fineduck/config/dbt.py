@@ -2,8 +2,9 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any
 import platformdirs
 
 from fineduck.base import storage
+from fineduck.config import dbt_savings
 
 _PACKAGE = Path(__file__).parents[1]
 FOLDER = _PACKAGE / "dbt_project" if (_PACKAGE / "dbt_project").exists() else _PACKAGE.parent
@@ -38,6 +40,39 @@ def cached(name: str, *made_from: object) -> Path:
     return platformdirs.user_cache_path("fineduck") / f"dbt-{key}.{name}"
 
 
+@cache
+def libraries() -> list[str]:
+    """Return the versions that dbt's own objects and compiled code depend on."""
+    names = (
+        "dbt-core",
+        "dbt-common",
+        "dbt-adapters",
+        "dbt-duckdb",
+        "duckdb",
+        "mashumaro",
+        "jinja2",
+    )
+    return [sys.version, *map(metadata.version, names)]
+
+
+@cache
+def _remembered() -> dbt_savings.Remembered:
+    name = f"dbt-{storage.fingerprint(libraries())}.code"
+    return dbt_savings.Remembered(platformdirs.user_cache_path("fineduck") / name)
+
+
+@cache
+def load() -> None:
+    with dbt_savings.while_importing(_remembered()):
+        import dbt.adapters.duckdb
+        import dbt.cli.main
+        import dbt.task.build  # noqa: F401
+
+
+def saving() -> AbstractContextManager[None]:
+    return dbt_savings.while_running(_remembered())
+
+
 def environment(project: Path, target: Path, logs: Path) -> dict[str, str]:
     return {
         "DBT_PROJECT_DIR": str(project),
@@ -50,30 +85,33 @@ def environment(project: Path, target: Path, logs: Path) -> dict[str, str]:
     }
 
 
-def run(arguments: Sequence[str], variables: Mapping[str, str]) -> Any:
-    """Run dbt quietly in an `environment`, and return its outcome."""
+def run(arguments: Sequence[str], variables: Mapping[str, str], manifest: Any = None) -> Any:
+    """Run dbt quietly in an `environment`, and return its outcome. A `manifest` spares the parsing."""
+    load()
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 
     target, parsed = Path(variables["DBT_TARGET_PATH"]), cached("msgpack", FOLDER)
     target.mkdir(exist_ok=True)
-    with suppress(OSError):
-        shutil.copy(parsed, target / _PARSED)
+    if manifest is None:
+        with suppress(OSError):
+            shutil.copy(parsed, target / _PARSED)
     before = dict(os.environ)
     # The user's own dbt settings are meant for other projects.
     for name in [name for name in os.environ if name.startswith("DBT_")]:
         del os.environ[name]
     os.environ.update(variables)
     try:
-        outcome = dbtRunner().invoke(
-            [*arguments, "--log-level", "none", "--log-level-file", "info"]
-        )
+        with saving():
+            quiet = ["--log-level", "none", "--log-level-file", "warn"]
+            outcome = dbtRunner(manifest).invoke([*arguments, *quiet])
     finally:
         DuckDBConnectionManager.close_all_connections()
         os.environ.clear()
         os.environ.update(before)
 
-    if not parsed.exists() and variables["DBT_PROJECT_DIR"] == str(FOLDER):
+    _remembered().save()
+    if manifest is None and not parsed.exists() and variables["DBT_PROJECT_DIR"] == str(FOLDER):
         with suppress(OSError), storage.replacing(parsed) as temporary:
             shutil.copy(target / _PARSED, temporary)
     if isinstance(outcome.exception, KeyboardInterrupt):

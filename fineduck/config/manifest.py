@@ -16,7 +16,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.config import dbt
 
 # Raise it when `_node` changes.
-_SHAPE = 1
+_SHAPE = 2
 Manifest = dict[str, Any]
 
 
@@ -24,20 +24,25 @@ class ParseError(FineduckError):
     """dbt cannot read a project; the message is dbt's."""
 
 
-def parse(project: Path) -> Manifest:
+def whole(project: Path) -> Any:
+    """Return dbt's own manifest."""
     with tempfile.TemporaryDirectory(prefix="fineduck-") as scratch:
         variables = dbt.environment(project, Path(scratch), Path(scratch))
         outcome = dbt.run(["parse", "--no-write-json"], variables)
     if not outcome.success:
         raise ParseError(str(outcome.exception))
-    whole = outcome.result
-    nodes = [*whole.nodes.values(), *whole.sources.values()]
+    return outcome.result
+
+
+def parse(project: Path) -> Manifest:
+    parsed = whole(project)
+    nodes = [*parsed.nodes.values(), *parsed.sources.values()]
     return {
         "nodes": [_node(node) for node in nodes if node.resource_type != "operation"],
         # Macros under `macros/build/` drive dbt itself and are no part of any model.
         "macros": [
             macro.macro_sql
-            for macro in whole.macros.values()
+            for macro in parsed.macros.values()
             if macro.package_name == "fineduck" and "build" not in Path(macro.path).parts
         ],
     }
@@ -58,6 +63,7 @@ def _node(node: Any) -> dict[str, Any]:
             (each.name, each.data_type, each.description) for each in node.columns.values()
         ],
         "registered": node.config.meta.get("registered", {}),
+        "empty_without": node.config.meta.get("empty_without", []),
         "materialized": getattr(node.config, "materialized", None),
         "tags": sorted(node.tags),
         "parents": sorted(map(table_name, node.depends_on_nodes)),

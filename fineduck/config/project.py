@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -32,6 +32,8 @@ class Node:
     tags: list[str]
     parents: list[str]
     code: str
+    # A model has no rows, and need not run, unless one of these `from` clauses has some.
+    empty_without: list[str] = field(default_factory=list)
 
     @property
     def types(self) -> dict[str, str]:

@@ -8,14 +8,14 @@
     '{{ text | replace("'", "''") }}'
 {%- endmacro %}
 
-{# A model's YAML leaves out the columns that follow from the registries of metrics and scorers. #}
-{% macro check_contract(sql) %}
-    {% if model.config.meta.get('registered') %}
-        {% do model.update(columns=fromjson(call_session('columns', model.name))) %}
-    {% endif %}
-    {% if not model.config.meta.get('has_more_columns') %}
+{# Checks the contract. A model's YAML leaves out the columns that follow from the registries of metrics and scorers. #}
+{% macro begin_model(sql) %}
+    {% set plan = fromjson(call_session('begin_model', model.name)) %}
+    {% do model.update(columns=plan.columns) %}
+    {% if plan.checks_contract and not model.config.meta.get('has_more_columns') %}
         {% do get_assert_columns_equivalent(sql) %}
     {% endif %}
+    {{ return(plan) }}
 {% endmacro %}
 
 {% macro select_languages() %}

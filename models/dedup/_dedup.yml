@@ -12,7 +12,9 @@ models:
       - {name: band_hash, data_type: ubigint, description: The document's hash in that band.}
 
   - name: int_early_links
-    config: {tags: [band_join]}
+    config:
+      tags: [band_join]
+      meta: {empty_without: ["language_recipes where dedup_timing = 'early'"]}
     description: "One row per near-duplicate edge, in languages that deduplicate before the quality rules."
     columns:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
@@ -23,6 +25,7 @@ models:
       - {name: anchor_key, data_type: uuid, description: The lowest key in a bucket that the document shares.}
 
   - name: int_early_clusters
+    config: {meta: {empty_without: [int_early_links]}}
     description: One row per linked document and scope. No quality threshold rebuilds it.
     columns:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
@@ -48,7 +51,9 @@ models:
     columns: *bucket_columns
 
   - name: int_late_links
-    config: {tags: [band_join]}
+    config:
+      tags: [band_join]
+      meta: {empty_without: ["language_recipes where dedup_timing = 'late'"]}
     description: "One row per near-duplicate edge, in languages that deduplicate after some quality rules."
     columns:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
@@ -59,6 +64,7 @@ models:
       - {name: anchor_key, data_type: uuid, description: The lowest key in a bucket that the document shares.}
 
   - name: int_late_clusters
+    config: {meta: {empty_without: [int_late_links]}}
     description: "One row per linked document and scope, among those that passed the rules before dedup."
     columns:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
@@ -84,6 +90,7 @@ models:
       - {name: is_chosen_scope, data_type: boolean, description: Whether the verdicts use this scope.}
 
   - name: int_early_chains
+    config: {meta: {empty_without: ["int_early_clusters where cluster_size >= 4"]}}
     description: "One row per cluster found to be a chain, in languages that deduplicate before the quality rules."
     columns: &chain_columns
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
@@ -91,6 +98,7 @@ models:
       - {name: strays, data_type: bigint, description: "Members that share little with it, estimated from up to 30."}
 
   - name: int_late_chains
+    config: {meta: {empty_without: ["int_late_clusters where cluster_size >= 4"]}}
     description: "One row per cluster found to be a chain, in languages that deduplicate after some quality rules."
     columns: *chain_columns
 

@@ -43,6 +43,7 @@ models:
       - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
 
   - name: scores
+    config: {meta: {empty_without: [workspace.scores]}}
     description: One row per document and scorer whose present model has scored the document's present text.
     columns:
       - name: doc_key
@@ -54,6 +55,7 @@ models:
       - {name: model, data_type: varchar, description: "The model that gave it, with its checksum or commit."}
 
   - name: edu_scores
+    config: {meta: {empty_without: [scores]}}
     description: One row per document that its language's present Edu model has scored.
     columns:
       - name: doc_key
@@ -65,6 +67,7 @@ models:
       - {name: model, data_type: varchar, description: "The model that gave it, with its checksum or commit."}
 
   - name: benchmark_overlaps
+    config: {meta: {empty_without: [workspace.benchmark_overlaps]}}
     description: One row per document and benchmark item that share a run of words.
     columns:
       - name: doc_key

@@ -12,6 +12,7 @@ models:
       - {name: is_carried, data_type: boolean, description: Whether the identifier has changed since.}
 
   - name: int_documents_labelled
+    config: {meta: {empty_without: [workspace.labels]}}
     description: "One row per document whose text has a label, with what most of its reviewers said."
     columns:
       - &doc_key
@@ -23,6 +24,7 @@ models:
       - {name: is_drawn, data_type: boolean, description: "Whether it was drawn at random; null if a file did not say."}
 
   - name: int_rescues
+    config: {meta: {empty_without: [int_documents_labelled, workspace.rescuing_scores]}}
     description: "One row per document that fails a quality rule, and that a label or a score lets pass."
     columns:
       - *doc_key

@@ -18,6 +18,7 @@ models:
       - {name: share, data_type: double, description: "Its share of the summed count of those 10,000."}
 
   - name: reference_corpora
+    config: {meta: {empty_without: [workspace.reference_signals]}}
     description: "One row per language with a reference, and whether that can be used."
     columns:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
@@ -40,6 +41,7 @@ models:
       - {name: sample_size, data_type: bigint, description: Words counted to find it; 0 if it was given.}
 
   - name: wordlists
+    config: {meta: {empty_without: [workspace.reference_signals, workspace.published_wordlists]}}
     description: One row per word that sets a language apart from the others of its script.
     columns:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
