@@ -16,6 +16,7 @@ from benchmarks import (
     recipe,
     scale,
     signals,
+    starting,
     timing,
     tuning,
 )
@@ -28,6 +29,7 @@ BENCHMARKS = [
     "signals",
     "text",
     "pages",
+    "starting",
     "recipe",
     "tuning",
     "extractors",
@@ -49,10 +51,12 @@ def main(chosen: list[str]) -> None:
         timing.fineduck("demo", "-w", scratch / "demo")
         measured = signals.main(scratch) if {"signals", "scale"} & set(chosen) else {}
         if "text" in chosen:
-            commands.text(commands.Bench(scratch))
+            commands.text(commands.Bench(scratch, runs=3))
         if "pages" in chosen:
             # These ratios divide by a difference of two short times, which one run gives poorly.
-            commands.pages(commands.Bench(scratch, runs=3))
+            commands.pages(commands.Bench(scratch, runs=5))
+        if "starting" in chosen:
+            starting.main(scratch)
         if "recipe" in chosen:
             recipe.main(scratch)
         if "tuning" in chosen:

@@ -1,10 +1,11 @@
-"""Whole commands, input to corpus, beside datatrove on the same input, identifier and cores."""
+"""Whole commands, input to corpus, beside datatrove on the same input and cores."""
 
 import json
 import os
 import tempfile
 from collections.abc import Sequence
-from itertools import islice
+from functools import cached_property
+from itertools import islice, product
 from pathlib import Path
 
 import polars as pl
@@ -24,6 +25,10 @@ PEER_STAGES = {
     "Deduplicating": "deduplicate",
     "Filtering": "filter and finish",
 }
+PEERS_IDENTIFIER = ("--lid", "py3langid")
+OUR_RECIPE = ("--recipe", "fineduck")
+# In each turn a tool runs on the whole input, and on a document per language: its start-up.
+Turns = list[list[Run]]
 
 
 class Bench:
@@ -41,17 +46,19 @@ class Bench:
 
     def theirs(self, source: Path, *only: str) -> Run:
         rest = (self.published, self.labels, WORKERS, *only)
-        return timing.median(
-            timing.timed(
-                data.peer_command("pipeline.py", source, self.folder(), *rest), PEER_STAGES
-            )
-            for _ in range(self.runs)
-        )
+        command = data.peer_command("pipeline.py", source, self.folder(), *rest)
+        return timing.timed(command, PEER_STAGES)
 
     def ours(self, source: Path, *options: str, workspace: Path | None = None) -> Run:
-        rest = ("--lid", "py3langid", "--published", self.published, "--workers", WORKERS, *options)
-        folders = [workspace or self.folder(), *(self.folder() for _ in range(self.runs - 1))]
-        return timing.median(timing.fineduck("run", source, "-w", each, *rest) for each in folders)
+        rest = ("--published", self.published, "--workers", WORKERS, *options)
+        return timing.fineduck("run", source, "-w", workspace or self.folder(), *rest)
+
+    def their_turns(self, sources: Sequence[Path], *only: str) -> Turns:
+        """Its run takes minutes, against which a second of noise is nothing, so it runs once."""
+        return [[self.theirs(each, *only) for each in sources]]
+
+    def our_turns(self, sources: Sequence[Path], *options: str) -> Turns:
+        return [[self.ours(each, *options) for each in sources] for _ in range(self.runs)]
 
     def parquet(self, documents: pl.DataFrame) -> Path:
         """datatrove gives each task whole files, so there is one per core."""
@@ -63,10 +70,11 @@ class Bench:
         return folder
 
     def warc(self, urls: set[str] | None = None, most: int | None = None) -> Path:
+        """Deal out the pages of warc/ and of pages/, or `most` of each archive."""
         folder = self.folder()
         files = [(folder / f"{part}.warc.gz").open("wb") for part in range(WORKERS)]
         written = 0
-        for path in data.archives():
+        for path in [*data.archives(), self._more_pages]:
             with path.open("rb") as archive:
                 for record in islice(ArchiveIterator(archive), most):
                     url = record.rec_headers.get_header("WARC-Target-URI")
@@ -77,54 +85,60 @@ class Bench:
             file.close()
         return folder
 
+    @cached_property
+    def _more_pages(self) -> Path:
+        files = sorted(data.SHARED.glob("pages/*.parquet"))
+        frame = pl.read_parquet(files, columns=["url", "html"]).drop_nulls()
+        return data.as_warc(frame.unique("url", maintain_order=True), self.scratch / "more.warc.gz")
 
-def compare(title: str, theirs: Sequence[Run], ours: Sequence[Run]) -> None:
-    """Each tool has a run on the whole input, and one on a document per language: its start-up."""
+
+def compare(title: str, theirs: Turns, ours: Turns) -> None:
     rows = []
-    for tool, (whole, start_up) in {"datatrove": theirs, "fineduck": ours}.items():
+    for tool, turns in {"datatrove": theirs, "fineduck": ours}.items():
+        whole, start_up = (timing.median(runs) for runs in zip(*turns, strict=True))
         rows += [(tool, stage, *cost.cells()) for stage, cost in whole.stages.items()]
         rows += [
             (tool, "**whole command**", *whole.total.cells()),
             (tool, "of which start-up", *start_up.total.cells()),
         ]
     print_table(title, ["tool", "stage", "wall, s", "CPU, s", "peak MB"], rows)
-    apart = [whole.total.wall - start_up.total.wall for whole, start_up in (theirs, ours)]
-    print(
-        f"\nBy wall time: {theirs[0].total.wall / ours[0].total.wall:.1f}× with start-up, "
-        f"{apart[0] / apart[1]:.1f}× without."
-    )
+    pairs = [[[run.total.wall for run in turn] for turn in pair] for pair in product(theirs, ours)]
+    included = timing.spread([peer[0] / own[0] for peer, own in pairs])
+    apart = timing.spread([(peer[0] - peer[1]) / (own[0] - own[1]) for peer, own in pairs])
+    print(f"\nBy wall time: {included} with start-up, {apart} without.", flush=True)
 
 
 def text(bench: Bench, most: int | None = None) -> None:
     documents = data.web_documents(data.FIFTEEN, most)
     sources = [bench.parquet(documents), bench.parquet(data.web_documents(data.FIFTEEN, 1))]
     title = f"Text to corpus: {len(documents):,} documents in 15 languages"
-    compare(title, [bench.theirs(each) for each in sources], [bench.ours(each) for each in sources])
+    compare(title, bench.their_turns(sources), bench.our_turns(sources, *PEERS_IDENTIFIER))
 
 
 def pages(bench: Bench, most: int | None = None) -> None:
     whole, workspace = bench.warc(most=most), bench.folder()
-    first = bench.ours(whole, workspace=workspace)
+    bench.ours(whole, *OUR_RECIPE, workspace=workspace)
     found = Corpus(workspace).polars(
         "select url, language from documents order by language_score desc, url"
     )
-    start_up = bench.warc(set(found.unique("language", keep="first")["url"]))
-    theirs = [bench.theirs(whole), bench.theirs(start_up)]
-    compare("WARC to corpus with trafilatura", theirs, [first, bench.ours(start_up)])
-    timing.print_disk(workspace, len(found), "document", "documents", "signals", "corpus")
-    fast = [bench.ours(each, "--extractor", "resiliparse") for each in (whole, start_up)]
-    compare("WARC to corpus with resiliparse, against datatrove with trafilatura", theirs, fast)
-
+    sources = [whole, bench.warc(set(found.unique("language", keep="first")["url"]))]
+    theirs = bench.their_turns(sources)
+    title = f"WARC to corpus: {len(found):,} pages, with"
+    compare(f"{title} --recipe fineduck", theirs, bench.our_turns(sources, *OUR_RECIPE))
+    papers = [[bench.ours(each, *PEERS_IDENTIFIER) for each in sources]]
+    compare(f"{title} the papers' recipe and trafilatura", theirs, papers)
     rare_language(bench, whole, found)
 
 
 def rare_language(bench: Bench, whole: Path, found: pl.DataFrame) -> None:
-    wanted, only = found.filter(language=RARE_LANGUAGE)["url"], ("--only-language", RARE_LANGUAGE)
-    start_up, workspace = bench.warc(set(wanted[:WORKERS])), bench.folder()
+    wanted = found.filter(language=RARE_LANGUAGE)["url"]
+    options = (*OUR_RECIPE, "--only-language", RARE_LANGUAGE)
+    sources, workspace = [whole, bench.warc(set(wanted[:WORKERS]))], bench.folder()
+    bench.ours(whole, *options, workspace=workspace)
     compare(
         f"WARC to corpus for {RARE_LANGUAGE}, on {len(wanted) / len(found):.1%} of the pages",
-        [bench.theirs(each, RARE_LANGUAGE) for each in (whole, start_up)],
-        [bench.ours(whole, *only, workspace=workspace), bench.ours(start_up, *only)],
+        bench.their_turns(sources, RARE_LANGUAGE),
+        bench.our_turns(sources, *options),
     )
     kept = Corpus(workspace).polars("select url from documents")["url"]
-    print(f"It stored {len(set(kept) & set(wanted))} of the language's {len(wanted)} documents.")
+    print(f"It stored {len(set(kept) & set(wanted))} of the language's {len(set(wanted))} pages.")

@@ -1,5 +1,6 @@
 """Wall time, CPU time and peak memory of a command with all its processes, stage by stage."""
 
+import statistics
 import subprocess
 import sys
 import threading
@@ -43,6 +44,20 @@ def median(runs: Iterable[Run]) -> Run:
     return ordered[len(ordered) // 2]
 
 
+def spread(ratios: Sequence[float]) -> str:
+    """Return the median, and the range if there are several."""
+    extent = f" ({min(ratios):.1f} to {max(ratios):.1f})" * (len(ratios) > 1)
+    return f"{statistics.median(ratios):.1f}×{extent}"
+
+
+def _memory(process: psutil.Process) -> int:
+    """A page that processes share is split among them, where the system can tell."""
+    with suppress(psutil.Error):
+        used = process.memory_full_info()
+        return int(getattr(used, "pss", used.rss))
+    return 0
+
+
 def _clocks() -> tuple[float, float]:
     """CPU time is the whole machine's, so no child escapes it: run nothing else meanwhile."""
     times = psutil.cpu_times()
@@ -60,9 +75,7 @@ def timed(command: Sequence[object], stage_at: Mapping[str, str] | None = None) 
     def watch_memory() -> None:
         while process.returncode is None:
             with suppress(psutil.Error):
-                used = sum(
-                    each.memory_info().rss for each in [process, *process.children(recursive=True)]
-                )
+                used = sum(map(_memory, [process, *process.children(recursive=True)]))
                 current.memory = max(current.memory, used)
             time.sleep(SAMPLE_SECONDS)
 
