@@ -5,8 +5,8 @@ Each step imports its stage when it runs, so that a question does not wait for t
 
 import os
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from fineduck.workspace.executor import Executor
 
 Changes = Mapping[str, Any]
+Watch = Callable[[Workspace], AbstractContextManager[object]]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Pipeline:
     workers: int | None = None
     dedup_parts: int | None = None
     ray: str | None = None
+    # Entered on this machine while the lock is held, once the workspace is mended and its settings changed.
+    watch: Watch = nullcontext
 
     def open(self, may_create: bool = False) -> Workspace:
         from fineduck.workspace import migrations
@@ -76,7 +79,8 @@ class Pipeline:
                     with cluster.executor_at(self.ray, workspace) as executor:
                         yield workspace, executor
                 else:
-                    yield workspace, LocalExecutor(workers)
+                    with self.watch(workspace):
+                        yield workspace, LocalExecutor(workers)
 
     def run(
         self,

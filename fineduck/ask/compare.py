@@ -10,7 +10,7 @@ from fineduck.base.sql_files import SqlFiles
 from fineduck.config import checks, conditions, languages
 from fineduck.printing.questions import comparison_lines
 from fineduck.sources import stamps
-from fineduck.workspace import database, input_columns, query, warehouse
+from fineduck.workspace import database, input_columns, query, statements, warehouse
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
@@ -58,7 +58,7 @@ def compare(workspace: Workspace, good: str, bad: str | None, names: Collection[
     labels = languages.choose(names, shards.languages("crawl"))
     is_good = conditions.single(good, "the good set")
     is_bad = "is_good is not true" if bad is None else conditions.single(bad, "the bad set")
-    if query.copies_to_file(f"{is_good} {is_bad}"):
+    if statements.copies_to_file(f"{is_good} {is_bad}"):
         raise FineduckError("a condition may only read. Leave out the copy.")
     with database.connect(workspace) as connection, query.explained_errors():
         warehouse.attach(connection, shards, labels)

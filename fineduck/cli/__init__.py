@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that --help is quick."""
 
+import gc
 import os
 import sys
 from typing import Any
@@ -7,10 +8,21 @@ from typing import Any
 import click
 
 from fineduck.base.errors import FineduckError, user_errors
-from fineduck.cli import ablate, adapt, ask, edu, mix, pipeline, show, teach
+from fineduck.cli import ablate, adapt, ask, edu, mix, options, pipeline, show, teach
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if args or kwargs:
+            return super().__call__(*args, **kwargs)
+        # Libraries make a great many objects as they load, and none of those is garbage.
+        gc.set_threshold(50_000, 20, 100)
+        try:
+            return super().__call__(obj=options.OWN_PROCESS)
+        finally:
+            # Or Python would search them all for cycles, several times over, as it exits.
+            gc.freeze()
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 

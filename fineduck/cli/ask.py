@@ -12,6 +12,19 @@ from fineduck.cli import options
 @options.together(options.output_format, options.workspace, options.memory_limit)
 def sql(query: str | None, output_format: str, **given: Any) -> None:
     """Query the tables. Without a QUERY, list them and the text functions."""
+    from fineduck.ask import kept_views
+    from fineduck.cli import answering
+    from fineduck.workspace.layout import Layout
+
+    layout, is_alone = Layout(given["workspace"], given["memory_limit"]), options.is_own_process()
+    views = kept_views.kept(layout) if is_alone and query else None
+    if not (views and query and answering.answered(layout, views, query, output_format)):
+        _answer_in_full(query, output_format, given)
+        if is_alone and query and not views:
+            kept_views.renew(layout)
+
+
+def _answer_in_full(query: str | None, output_format: str, given: options.Options) -> None:
     from fineduck.cli import printing, summary
     from fineduck.sources import stamps
     from fineduck.workspace.query import results

@@ -15,6 +15,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
 
 COLUMNS = ("text", "id", "url", "date", "dump", "language")
+OWN_PROCESS = "own process"
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -271,6 +272,11 @@ exporting = together(
     click.option("--contact", metavar="ADDRESS", help="Where to ask for a takedown."),
     click.option("--card-text", metavar="FILE", help="Markdown of your own for the card."),
 )
+
+
+def is_own_process() -> bool:
+    """Only then is the code that runs known to be what its files hold, as kept outcomes assume."""
+    return click.get_current_context().obj == OWN_PROCESS
 
 
 def corpus(options: Options) -> "Corpus":

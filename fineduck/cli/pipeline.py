@@ -1,27 +1,52 @@
 """Commands that write to a workspace."""
 
-from typing import Any
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from fineduck.base.errors import FineduckError
-from fineduck.base.messages import counted, shown
+from fineduck.base.messages import counted, note, overheard, shown
 from fineduck.cli import changes, options
 from fineduck.cli.options import Options
+from fineduck.workspace.layout import Layout
+
+if TYPE_CHECKING:
+    from fineduck.cli.rerun import Outcome
+    from fineduck.pipeline import Watch
+
+_HOW = ("dump", "max_files", "use_index", "encoding", "split_text", "quotes")
 
 
 def _reading(given: Options) -> dict[str, Any]:
-    passed = ("references", "dump", "max_files", "use_index", "encoding", "split_text", "quotes")
+    passed = ("references", *_HOW)
     return {name: given[name] for name in passed} | {"settings": changes.settings(given)}
 
 
-def _print_outcome(given: Options, location: str) -> None:
+def _outcome(given: Options, location: str) -> "Outcome":
     from fineduck.cli import summary
+    from fineduck.cli.rerun import Outcome
 
-    workspace = options.opened(given)
-    summary.print_funnel(workspace.folder, given.get("languages", ()))
-    click.echo(shown(f"Corpus: {location}"))
-    click.echo(shown(f"Report: {workspace.report}"))
+    folder = Layout(given["workspace"]).folder
+    return Outcome(*summary.funnel(folder, given.get("languages", ())), location, [])
+
+
+def _print_outcome(given: Options, outcome: "Outcome") -> None:
+    from fineduck.cli.printing import print_summary
+
+    for text in outcome.notes:
+        note(text)
+    print_summary(outcome.lines, outcome.warnings)
+    click.echo(shown(f"Corpus: {outcome.location}"))
+    click.echo(shown(f"Report: {Layout(given['workspace']).report}"))
+
+
+def _keep_views(given: Options) -> None:
+    """All is loaded now, so this costs little, and the first query is as quick as later ones."""
+    from fineduck.ask import kept_views
+
+    if options.is_own_process() and not kept_views.kept(layout := Layout(given["workspace"])):
+        kept_views.renew(layout)
 
 
 @click.command()
@@ -41,8 +66,10 @@ def demo(**given: Any) -> None:
 
     corpus = options.corpus(given)
     crawls = demo.crawl(corpus.folder), demo.sites.crawl(corpus.folder)
-    _print_outcome(given, corpus.run(*crawls, settings=demo.SETTINGS | demo.sites.SETTINGS))
+    location = corpus.run(*crawls, settings=demo.SETTINGS | demo.sites.SETTINGS)
+    _print_outcome(given, _outcome(given, location))
     summary.print_sights(demo.sites.SIGHTS, given["workspace"])
+    _keep_views(given)
 
 
 @click.command()
@@ -60,14 +87,31 @@ def run(**given: Any) -> None:
     An INPUT is a file, folder, glob or URL, or a Common Crawl dump such as CC-MAIN-2024-18.
     Options that change results are remembered in the workspace.
     """
-    corpus = options.corpus(given)
-    location = corpus.run(
-        *given["inputs"],
-        languages=given["languages"],
-        take_over=given["take_over"],
-        **_reading(given),
-    )
-    _print_outcome(given, location)
+    from fineduck.cli import rerun
+
+    layout, is_alone = Layout(given["workspace"], given["memory_limit"]), options.is_own_process()
+    if outcome := is_alone and rerun.unchanged(layout, given):
+        _print_outcome(given, outcome)
+        return
+    witness = rerun.Witness(given)
+    with overheard() as heard:
+        location = _run(given, witness.watching if is_alone else nullcontext)
+    _print_outcome(given, outcome := _outcome(given, location))
+    if is_alone:
+        witness.keep(layout, outcome, heard)
+    _keep_views(given)
+
+
+def _run(given: Options, watch: "Watch") -> str:
+    from fineduck.arguments import request_of
+    from fineduck.pipeline import Pipeline
+
+    settings = changes.settings(given)
+    how = (given[name] for name in _HOW)
+    request = request_of(given["inputs"], given["references"], settings, *how)
+    machine = {name: given[name] for name in ("memory_limit", "workers", "dedup_parts", "ray")}
+    pipeline = Pipeline(given["workspace"], watch=watch, **machine)
+    return pipeline.run(request, list(given["languages"]), settings, given["take_over"])
 
 
 @click.command()
@@ -88,11 +132,12 @@ def ingest(**given: Any) -> None:
 @options.together(options.deciding, options.language, options.machine, options.dedup_parts)
 def build(**given: Any) -> None:
     """Derive thresholds, clusters, verdicts and weights with dbt."""
-    from fineduck.cli import summary
+    from fineduck.cli import printing, summary
 
     corpus = options.corpus(given)
     corpus.build(given["languages"], settings=changes.settings(given))
-    summary.print_funnel(corpus.folder, given["languages"])
+    printing.print_summary(*summary.funnel(corpus.folder, given["languages"]))
+    _keep_views(given)
 
 
 @click.command()

@@ -8,19 +8,21 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from fineduck.base.messages import shown
+from fineduck.base.messages import note, shown
 from fineduck.printing.layout import MEASURED_ROWS, Row, as_text, one_line, plain, table
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+# The columns that `explain` gives.
+PLAN = ["explain_key", "explain_value"]
 # JSON escapes the other control characters itself.
 _LEFT_BY_JSON = re.compile(r"[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA = re.compile(r"[=+\-@\t\r]")
 
 
 def print_batches(batches: "pa.RecordBatchReader", output_format: str) -> None:
-    if output_format == "table" and batches.schema.names == ["explain_key", "explain_value"]:
+    if output_format == "table" and batches.schema.names == PLAN:
         # A query plan is a drawing, which one line of a table would cut off.
         for plan in batches.read_all()["explain_value"].to_pylist():
             print("\n".join(one_line(line, 1000) for line in plan.split("\n")))
@@ -61,6 +63,12 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], output_format: str =
 def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
         print(line)
+
+
+def print_summary(lines: Iterable[str], warnings: Iterable[str]) -> None:
+    print_lines(lines)
+    for warning in warnings:
+        note(warning)
 
 
 def print_answer(answer: object, output_format: str) -> None:

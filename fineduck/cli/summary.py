@@ -8,21 +8,32 @@ from pathlib import Path
 from shutil import which
 
 from fineduck.ask import known_languages
-from fineduck.base.messages import counted, note, shown, some
-from fineduck.cli.printing import print_rows
+from fineduck.base.messages import counted, shown, some
 from fineduck.config import languages, project
-from fineduck.printing.layout import one_line
-from fineduck.workspace import own_models, query
+from fineduck.printing.layout import one_line, table
+from fineduck.workspace import database, own_models, query
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
-from udfs import registry
 from udfs.editors import REPAIRS
 
+_IS_CHOSEN = "list_contains(getvariable('chosen'), language)"
+_IS_REPAIR = "list_contains(getvariable('repairs'), stage)"
+_FUNNELS = (
+    "select list(stage order by stage_order) as stages, language, "
+    f"list(documents order by stage_order) as counts from funnel where {_IS_CHOSEN} "
+    f"and not {_IS_REPAIR} group by language order by counts[1] desc, language"
+)
 _REPAIRED_WORDS = (
     "select stage, sum(cut) from (select *, lag(words) over (partition by language order by stage_order) "
-    "- words as cut from funnel where list_contains(?, language)) where list_contains(?, stage) "
+    f"- words as cut from funnel where {_IS_CHOSEN}) where {_IS_REPAIR} "
     "group by stage order by min(stage_order)"
 )
+_WARNINGS = (
+    f"select message, list(language order by language) from warnings where {_IS_CHOSEN} "
+    "group by kind, message order by kind like 'reference%' or kind in ('unknown_language', 'poor_fit') desc, "
+    " count(*) desc, message"
+)
+_INTAKE_READS = "signals reference_signals skipped_records"
 SHOWN_WARNINGS = 8
 
 
@@ -56,49 +67,36 @@ def _learned(found: known_languages.Found) -> str:
 
 
 def print_intake(folder: Path) -> None:
-    named = "signals reference_signals skipped_records"
-    with query.connect(workspace := Workspace(folder), only_for=named) as connection:
+    with query.connect(workspace := Workspace(folder), only_for=_INTAKE_READS) as connection:
         print(_intake(connection, workspace))
 
 
-def print_funnel(folder: Path, names: Sequence[str]) -> None:
-    """Print a table for each recipe, since their stages differ, and then the warnings."""
-    with query.connect(workspace := Workspace(folder)) as connection:
+def funnel(folder: Path, names: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return the lines of a table for each recipe, since their stages differ, and the warnings."""
+    named = f"{_INTAKE_READS} language_recipes funnel warnings"
+    with query.connect(workspace := Workspace(folder), only_for=named) as connection:
         present = [
             label
             for (label,) in connection.execute("select language from language_recipes").fetchall()
         ]
-        chosen = [languages.choose(names, present)]
-        print(_intake(connection, workspace))
-        funnels = connection.execute(
-            "select list(stage order by stage_order) as stages, language, "
-            "list(documents order by stage_order) as counts from funnel where list_contains(?, language) "
-            "and not list_contains(?, stage) group by language order by counts[1] desc, language",
-            [*chosen, list(REPAIRS)],
-        ).fetchall()
-        repaired = connection.execute(_REPAIRED_WORDS, [*chosen, list(REPAIRS)]).fetchall()
-        warnings = connection.execute(
-            "select message, list(language order by language) from warnings where list_contains(?, language) "
-            "group by kind, message order by kind like 'reference%' or kind in ('unknown_language', 'poor_fit') desc, "
-            " count(*) desc, message",
-            chosen,
-        ).fetchall()
+        database.set_variables(connection, chosen=languages.choose(names, present), repairs=REPAIRS)
+        lines = [_intake(connection, workspace)]
+        funnels, repaired, warnings = (
+            connection.execute(each).fetchall() for each in (_FUNNELS, _REPAIRED_WORDS, _WARNINGS)
+        )
 
     if funnels:
-        print("Documents left after each stage:\n")
+        lines.append("Documents left after each stage:\n")
     for stages in dict.fromkeys(tuple(stages) for stages, _, _ in funnels):
-        print_rows(
-            ["language", *(_heading(stage) for stage in stages)],
-            [[label, *counts] for own, label, counts in funnels if tuple(own) == stages],
-        )
-        print()
+        rows = [[label, *counts] for own, label, counts in funnels if tuple(own) == stages]
+        lines += [*table(["language", *map(_heading, stages)], rows), ""]
     if any(words for _, words in repaired):
         cut = ", ".join(f"{repair} {words:,}" for repair, words in repaired)
-        print(f'Words cut by repairs: {cut}. See them with: fineduck sql "from repairs"\n')
-    for message, labels in warnings[:SHOWN_WARNINGS]:
-        note(f"Warning: {some(labels, 4)}: {message}")
+        lines.append(f'Words cut by repairs: {cut}. See them with: fineduck sql "from repairs"\n')
+    notes = [f"Warning: {some(labels, 4)}: {text}" for text, labels in warnings[:SHOWN_WARNINGS]]
     if len(warnings) > SHOWN_WARNINGS:
-        note(f'{len(warnings) - SHOWN_WARNINGS} more: fineduck sql "from warnings"')
+        notes.append(f'{len(warnings) - SHOWN_WARNINGS} more: fineduck sql "from warnings"')
+    return lines, notes
 
 
 def _heading(stage: str) -> str:
@@ -115,6 +113,8 @@ def print_sights(sights: Mapping[str, str], folder: str) -> None:
 
 
 def print_tables(workspace: Workspace) -> None:
+    from udfs import registry
+
     with query.connect(workspace) as connection:
         names = query.table_names(connection)
     own = own_models.built(workspace)

@@ -59,7 +59,7 @@ def _lesson(
 ) -> dict[str, Any]:
     place = path if files.is_remote(path) else str(workspace.folder / os.path.expanduser(path))
     if known and not (os.path.exists(place) or glob.glob(place)):
-        note(f"{label} is learned from the workspace's copy of {path}.")
+        note(f"{label} is learned from the workspace's copy of {path}.", stands=True)
         return known
     named = workspace.settings.columns.get("text")
     options = {"columns": {"text": named} if named else {}, "split_text": "none"}

@@ -190,12 +190,20 @@ def require_current(shards: Shards, languages: Collection[str]) -> None:
         raise FineduckError(stale_message(found))
 
 
-def warn_if_outdated(workspace: Workspace) -> None:
+def warning(shards: Shards) -> str | None:
+    """Return what to tell someone who reads outdated tables."""
+    workspace = shards.workspace
     # A moved workspace may lack its blocklist or published values, and can be queried all the same.
     with suppress(FineduckError):
-        shards = Shards(workspace)
         built = sorted(read(workspace).keys() & shards.languages())
         if built and (found := outdated(shards, built).wanted):
-            note(f"Warning: {stale_message(found)}")
-        elif own_outdated(workspace, built):
-            note(f"Warning: the models in {workspace.models} are outdated. Run `fineduck build`.")
+            return f"Warning: {stale_message(found)}"
+        if own_outdated(workspace, built):
+            return f"Warning: the models in {workspace.models} are outdated. Run `fineduck build`."
+    return None
+
+
+def warn_if_outdated(workspace: Workspace) -> None:
+    with suppress(FineduckError):
+        if message := warning(Shards(workspace)):
+            note(message)

@@ -6,23 +6,25 @@ import tempfile
 import uuid
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from fineduck.config import project
-from fineduck.workspace.folder import Workspace
+from fineduck.workspace.layout import Layout
+
+if TYPE_CHECKING:
+    from fineduck.config.project import Node
 
 Connection = duckdb.DuckDBPyConnection
 
 
-def connect(workspace: Workspace) -> Connection:
+def connect(workspace: Layout) -> Connection:
     connection = duckdb.connect()
     configure(connection, workspace)
     return connection
 
 
-def configure(connection: Connection, workspace: Workspace) -> None:
+def configure(connection: Connection, workspace: Layout) -> None:
     """Set threads, memory and the spill folder, which is the workspace's disk for writers."""
     parent = workspace.scratch if workspace.is_locked else Path(tempfile.gettempdir())
     connection.execute(f"set temp_directory = {literal(parent / f'fineduck-{uuid.uuid4().hex}')}")
@@ -123,6 +125,8 @@ def records(connection: Connection, query: str) -> list[dict[str, Any]]:
     return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
 
 
-def rendered(connection: Connection, node: project.Node) -> str:
+def rendered(connection: Connection, node: "Node") -> str:
     """Return a packaged model's SQL, with the rules and scorers that this database holds."""
+    from fineduck.config import project
+
     return project.render(node, lambda query: connection.execute(query).fetchall())

@@ -1,7 +1,6 @@
-"""Where things are in a workspace, its settings, and the lock that writers take."""
+"""A workspace, its settings, and the lock that writers take."""
 
 import os
-import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import tomlkit
-from filelock import FileLock, Timeout
 
 from fineduck.base import storage
 from fineduck.base.errors import REPAIR, FineduckError
@@ -19,20 +17,20 @@ from fineduck.config import languages, settings
 from fineduck.config.checks import checked
 from fineduck.config.seeds import Seeds
 from fineduck.config.settings import Settings
+from fineduck.workspace.layout import VARIABLE as VARIABLE
+from fineduck.workspace.layout import Layout
 from fineduck.workspace.ledger import Ledger
 
 if TYPE_CHECKING:
     from fineduck.workspace.catalog import Entry, Listing
 
-VARIABLE = "FINEDUCK_WORKSPACE"
-_SIZE = re.compile(r"\d+(\.\d+)? ?[KMGT]i?B?", re.IGNORECASE)
 _OWNED = ("documents", "signals", "tables", "ledger")
 _NEW_SETTINGS = (
     f"# The settings are described in fineduck's docs/settings.md.\nformat = {settings.FORMAT}\n"
 )
 
 
-class Workspace:
+class Workspace(Layout):
     """A view of a workspace for one command: settings, seeds and models are read once."""
 
     def __init__(
@@ -42,29 +40,12 @@ class Workspace:
         workers: int | None = None,
         dedup_parts: int | None = None,
     ) -> None:
-        self.folder = (
-            Path(folder or os.environ.get(VARIABLE) or "workspace").expanduser().absolute()
-        )
-        if memory_limit and not _SIZE.fullmatch(memory_limit):
-            raise FineduckError(
-                f"--memory-limit {memory_limit} is no size. Write it like 4GB or 800MB."
-            )
-        self.memory_limit, self.workers, self.dedup_parts = memory_limit, workers, dedup_parts
-        self.settings_file = self.folder / "fineduck.toml"
-        self.documents = self.folder / "documents"
-        self.signals = self.folder / "signals"
-        self.tables = self.folder / "tables"
-        self.models = self.folder / "models"
-        self.warehouse = self.folder / "warehouse.duckdb"
-        self.corpus = self.folder / "corpus"
-        self.report = self.folder / "report.html"
-        self.state = self.folder / ".state"
-        self.scratch = self.state / "scratch"
+        super().__init__(folder, memory_limit, workers)
+        self.dedup_parts = dedup_parts
         self.ledger = Ledger(self.folder)
         # What this command has read of the catalog and the shards.
         self.parsed = storage.Parsed()
         self.listing: Listing | None = None
-        self.is_locked = False
         # The folders that this command has found sound, and the files that it must make again.
         self.verified: set[str] = set()
         self.lost: dict[Path, str] = {}
@@ -174,9 +155,12 @@ class Workspace:
         if saved.startswith(present) and (lost := " ".join(saved[len(present) :].split())):
             note(f"Warning: {self.settings_file} has lost its last lines, which said: {lost[:500]}")
 
+    def settings_text(self) -> str:
+        return tomlkit.dumps(self._document)
+
     def save_settings(self) -> None:
         self._warn_of_lost_lines()
-        text = tomlkit.dumps(self._document)
+        text = self.settings_text()
         if not self.settings_file.exists() or self.settings_file.read_text("utf-8-sig") != text:
             storage.write_text(self.settings_file, text)
         record = self.ledger.record_of(self.settings_file)
@@ -188,10 +172,12 @@ class Workspace:
     @contextmanager
     def lock(self) -> Iterator[None]:
         """Hold the writers' lock. The system releases it if the process dies."""
+        from filelock import FileLock, Timeout
+
         if not self.state.exists():
             self._refuse_foreign_folder()
         self.state.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.state / "lock", timeout=0, thread_local=False)
+        lock = FileLock(self.lock_file, timeout=0, thread_local=False)
         try:
             lock.acquire()
         except Timeout:

@@ -13,7 +13,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
-from importlib import metadata
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -34,6 +33,8 @@ Page = dict[str, list[State]]
 
 @cache
 def writer() -> str:
+    from importlib import metadata
+
     return f"fineduck {metadata.version('fineduck')}"
 
 

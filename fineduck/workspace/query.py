@@ -2,29 +2,23 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import duckdb
 import pyarrow as pa
-import tenacity
 
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config import project
-from fineduck.workspace import audit, database, functions, own_models, warehouse
+from fineduck.workspace import audit, database, functions, own_models, statements, warehouse
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
-BATCH_ROWS = 2048
 ATTEMPTS = 5
 _REPLACED = re.compile(
     r'(No files found|Cannot open file).*/(tables|signals|documents)/[^"*]*\.parquet"'
 )
 _RUN_AGAIN = "a build or ingest replaced a file while the query ran. Run the query again."
-_LISTS_TABLES = re.compile(
-    r"(?i)\b(show|query|pragma|duckdb_|pg_|sqlite_|information_schema|json_execute)|^\W*desc\w*\W*(all\W+)?(tables\W*)?$"
-)
-_WORD = re.compile(rb"\w+|.", re.DOTALL)
 
 
 @contextmanager
@@ -39,10 +33,10 @@ def connect(workspace: Workspace, only_for: str | None = None) -> Iterator[Conne
 def _attach_for(connection: Connection, workspace: Workspace, query: str | None) -> None:
     """Make just the views that a query may name, unless it asks what tables there are."""
     needed = None
-    if query is None or _LISTS_TABLES.search(query):
+    if query is None or statements.lists_tables(query):
         audit.require_sound(workspace)
     else:
-        needed = _named_in(workspace, query)
+        needed = statements.named_in(query, parents_of_views(workspace))
         audit.require_sound(workspace, _folders_of(workspace, needed))
     views = Shards(workspace).views() | warehouse.table_views(workspace)
     database.create_views(
@@ -50,12 +44,9 @@ def _attach_for(connection: Connection, workspace: Workspace, query: str | None)
     )
 
 
-def _named_in(workspace: Workspace, query: str) -> set[str]:
-    """Return the query's words as names of tables and of sources, and all that those views read."""
+def parents_of_views(workspace: Workspace) -> dict[str, list[str]]:
     models = project.models() | own_models.built(workspace)
-    graph = {name: model.parents for name, model in models.items() if model.is_view}
-    words = set(re.findall(r"\w+", query.lower()))
-    return project.ancestors(graph, [*words, *(f"workspace.{word}" for word in words)])
+    return {name: model.parents for name, model in models.items() if model.is_view}
 
 
 def _folders_of(workspace: Workspace, names: set[str]) -> list[str]:
@@ -86,19 +77,15 @@ def results(
 ) -> Iterator[pa.RecordBatchReader]:
     """Yield the query's rows as a stream."""
     with connect(workspace, query) as connection, explained_errors(workspace.own_models()):
-        # Or a mistyped table could be taken for one of this module's variables.
-        connection.execute("set python_enable_replacements = false")
-        statements = connection.extract_statements(query)
-        if len(statements) != 1 or not _only_reads(statements[0]) or copies_to_file(query):
-            raise FineduckError(
-                "give one query that reads, such as a select. To save rows, redirect --format csv to a file."
-            )
+        statements.require_reading(connection, query)
         yield _started(connection, workspace, query, parameters)
 
 
 def _started(
     connection: Connection, workspace: Workspace, query: str, parameters: Sequence[object]
 ) -> pa.RecordBatchReader:
+    import tenacity
+
     # A build may take away a file between listing and opening it.
     retrying = tenacity.Retrying(
         retry=tenacity.retry_if_exception(lambda error: bool(_REPLACED.search(str(error)))),
@@ -107,31 +94,10 @@ def _started(
         reraise=True,
     )
     return retrying(
-        lambda: connection.sql(query, params=parameters or None).to_arrow_reader(BATCH_ROWS)
+        lambda: connection.sql(query, params=parameters or None).to_arrow_reader(
+            statements.BATCH_ROWS
+        )
     )
-
-
-def copies_to_file(query: str) -> bool:
-    """Whether it holds `name as (copy ... to FILE)`, which DuckDB still calls a select."""
-    text, words = query.encode().lower(), []
-    for start, kind in duckdb.tokenize(query):
-        if kind != duckdb.token_type.comment:
-            words.append(_WORD.findall(text[start : start + 20])[0])
-    return bool(re.search(rb"\b(as|materialized) \( copy ", b" ".join(words)))
-
-
-def _only_reads(statement: duckdb.Statement) -> bool:
-    if statement.type == duckdb.StatementType.EXPLAIN:
-        # `explain analyze` runs what it is given.
-        inner = re.sub(r"(?i)^\s*explain\s+(analy[sz]e\s+|\([\w\s,]*\))?", "", statement.query)
-        return inner != statement.query and _only_reads(duckdb.extract_statements(inner)[0])
-    if statement.type == duckdb.StatementType.MULTI:
-        # A pivot makes a temporary type first, in any statement. Only a query can be a subquery.
-        with suppress(duckdb.ParserException):
-            return bool(
-                duckdb.extract_statements(f"from ({statement.query.rstrip().rstrip(';')}\n)")
-            )
-    return statement.type == duckdb.StatementType.SELECT
 
 
 @contextmanager

@@ -1,0 +1,58 @@
+"""`fineduck sql` on the kept views, where it can do without Arrow, the settings and the UDFs."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+import duckdb
+
+from fineduck.ask.kept_views import Views
+from fineduck.base.messages import note
+from fineduck.cli import printing
+from fineduck.workspace import database, statements
+from fineduck.workspace.layout import Layout
+
+# These print the same whether DuckDB or Arrow makes Python values of them.
+_PLAIN = {"varchar", "boolean", "double", "integer", "bigint", "ubigint", "hugeint"}
+# The full path has the text functions, retries if a build replaces a file, and words the error.
+_FOR_THE_FULL_PATH = (duckdb.CatalogException, duckdb.IOException)
+
+
+def answered(layout: Layout, views: Views, query: str, output_format: str) -> bool:
+    """Return False, having printed nothing, if the query needs the full path."""
+    if statements.lists_tables(query):
+        return False
+    with database.connect(layout) as connection:
+        try:
+            try:
+                statements.require_reading(connection, query)
+                views.attach_for(connection, query)
+                relation = connection.sql(query)
+                is_plain = relation.columns != printing.PLAN and all(map(_is_plain, relation.types))
+                rows = _rows(relation) if is_plain else None
+                batches = None if is_plain else relation.to_arrow_reader(statements.BATCH_ROWS)
+            except _FOR_THE_FULL_PATH:
+                return False
+            if rows is None:
+                printing.print_batches(batches, output_format)
+            else:
+                printing.print_rows(relation.columns, rows, output_format)
+        except (duckdb.Error, OSError):
+            from fineduck.workspace.folder import Workspace
+            from fineduck.workspace.query import explained_errors
+
+            with explained_errors(Workspace(layout.folder).own_models()):
+                raise
+    if views.warning:
+        note(views.warning)
+    return True
+
+
+def _is_plain(kind: Any) -> bool:
+    return _is_plain(kind.child) if kind.id == "list" else str(kind).lower() in _PLAIN
+
+
+def _rows(relation: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
+    """The query has started when this returns."""
+    rows = relation.iter_rows(statements.BATCH_ROWS)
+    return chain(list(islice(rows, 1)), rows)
