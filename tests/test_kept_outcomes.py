@@ -23,6 +23,7 @@ QUERIES = [
     "select sum(words), 'nan'::double, -0.0::double, null, '=1', [['a', null]], true from signals",
     "select 'infinity'::date, 0.1::float, 1.50, {'a': 1}, interval 1 day",
     "explain select 1",
+    "pivot funnel on language using sum(documents) group by stage order by all",
     "select words('a b', 'fra_Latn')",
     "from funel",
     "select stag from funnel",

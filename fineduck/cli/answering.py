@@ -1,7 +1,7 @@
 """`fineduck sql` on the kept views, where it can do without Arrow, the settings and the UDFs."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import duckdb
@@ -29,7 +29,7 @@ def answered(layout: Layout, views: Views, query: str, output_format: str) -> bo
                 views.attach_for(connection, query)
                 relation = connection.sql(query)
                 is_plain = relation.columns != printing.PLAN and all(map(_is_plain, relation.types))
-                rows = _rows(relation) if is_plain else None
+                rows = _rows(connection, query) if is_plain else None
                 batches = None if is_plain else relation.to_arrow_reader(statements.BATCH_ROWS)
             except _FOR_THE_FULL_PATH:
                 return False
@@ -52,7 +52,7 @@ def _is_plain(kind: Any) -> bool:
     return _is_plain(kind.child) if kind.id == "list" else str(kind).lower() in _PLAIN
 
 
-def _rows(relation: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
-    """The query has started when this returns."""
-    rows = relation.iter_rows(statements.BATCH_ROWS)
-    return chain(list(islice(rows, 1)), rows)
+def _rows(connection: database.Connection, query: str) -> Iterator[tuple[Any, ...]]:
+    """A connection streams its result, where a relation would first hold all of it."""
+    result = connection.execute(query)
+    return chain.from_iterable(iter(lambda: result.fetchmany(statements.BATCH_ROWS), []))
