@@ -14,7 +14,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from extract import InputError, archives, files, http, streams
+from extract import InputError, archives, files, streams
 from extract.records import ReadOptions, Record
 from extract.scanner import Scanner
 from extract.sources import OnProgress, Source
@@ -117,6 +117,8 @@ def estimate(parts: Sequence[Source]) -> tuple[int, int]:
 
 def _open_for_ranges(address: str, size: int | None) -> io.BufferedReader:
     if files.is_http(address):
+        from extract import http
+
         return io.BufferedReader(http.HttpFile(address, size, streaming=False), 1)
     return files.open_file(address, size)
 

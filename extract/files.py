@@ -8,9 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import fsspec
-
-from extract import InputError, http
+from extract import InputError
 from extract.listing import is_hidden
 
 BUFFER = 1 << 18
@@ -22,6 +20,14 @@ def is_remote(location: str) -> bool:
 
 def is_http(location: str) -> bool:
     return location.startswith(("http://", "https://"))
+
+
+def _system_of(location: str) -> tuple[Any, str]:
+    # Like `http`, this is slow to load, and most files need neither.
+    import fsspec
+
+    system, path = fsspec.url_to_fs(location)
+    return system, path
 
 
 @contextmanager
@@ -48,11 +54,13 @@ def describe(location: str) -> tuple[int | None, str]:
     """Return the file's size, and a stamp that changes when the file does."""
     with explained(location):
         if is_http(location):
+            from extract import http
+
             return http.describe(location)
         if not is_remote(location):
             status = os.stat(location)
             return status.st_size, f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        system, path = fsspec.url_to_fs(location)
+        system, path = _system_of(location)
         info = system.info(path)
         marks = ("ETag", "etag", "blob_id", "md5Hash", "LastModified", "mtime", "created")
         mark = next((info[key] for key in marks if key in info), "")
@@ -62,9 +70,11 @@ def describe(location: str) -> tuple[int | None, str]:
 def open_file(location: str, size: int | None) -> io.BufferedReader:
     raw: Any
     if is_http(location):
+        from extract import http
+
         raw = http.HttpFile(location, size)
     elif is_remote(location):
-        system, path = fsspec.url_to_fs(location)
+        system, path = _system_of(location)
         raw = system.open(path)
     else:
         raw = io.FileIO(location)
@@ -77,7 +87,7 @@ def matches(pattern: str) -> list[str]:
         return [pattern]
     with explained(pattern):
         if is_remote(pattern):
-            system, path = fsspec.url_to_fs(pattern)
+            system, path = _system_of(pattern)
             # A process that lives long must see files that have come or changed since.
             system.invalidate_cache()
             found = [path] if system.exists(path) else system.glob(path)
@@ -96,7 +106,7 @@ def files_below(location: str) -> list[str] | None:
     if is_http(location):
         return None
     with explained(location):
-        system, path = fsspec.url_to_fs(location)
+        system, path = _system_of(location)
         if not system.isdir(path):
             return None
         found = system.find(path) if is_remote(location) else _local_files(path)

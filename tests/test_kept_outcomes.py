@@ -7,9 +7,10 @@ import sys
 
 import pytest
 
+from extract.rows import read_rows
 from fineduck.ask import kept_views
 from fineduck.cli import answering, options, pipeline
-from fineduck.config import settings
+from fineduck.config import project, seeds, settings
 from fineduck.workspace import states
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.layout import Layout
@@ -177,3 +178,8 @@ def test_every_setting_that_may_be_a_path_is_watched():
         languages={"fra_Latn": filled(settings.LanguageSettings)},
     )
     assert set(states.named_for_runs(every)) == expected
+
+
+def test_packaged_seeds_read_as_a_copy_of_them_would():
+    for name in project.nodes("seed"):
+        assert seeds.packaged(name) == [row for _, row in read_rows(str(seeds.Seeds().path(name)))]

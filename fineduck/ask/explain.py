@@ -17,6 +17,8 @@ from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
 SQL = SqlFiles(__file__)
+# The queries that `_document` runs.
+_PARTS = ("verdict", "document", "cluster", "steps", "labels")
 
 
 @dataclass(frozen=True)
@@ -164,7 +166,8 @@ def explain(workspace: Workspace, wanted: str, limit: int) -> list[Document | Sk
 
         languages = sorted({match["language"] for match in matches if match["doc_key"]})
         if languages:
-            warehouse.attach(connection, shards, languages)
+            read = " ".join(["benchmark_overlaps", *(SQL[f"explain_{each}"] for each in _PARTS)])
+            warehouse.attach(connection, shards, languages, only_for=read)
             query.require_tables(connection, "verdicts", "benchmark_overlaps")
             # An earlier version's tables lack these, and nothing in them bears on those.
             for name in ("int_documents_labelled", "opt_outs"):

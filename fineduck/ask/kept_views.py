@@ -37,7 +37,7 @@ def kept(layout: Layout) -> Views | None:
 def renew(layout: Layout) -> None:
     """Keep nothing of a workspace that has a fault, so that each query looks for itself."""
     from fineduck.sources import stamps
-    from fineduck.workspace import audit, query, warehouse
+    from fineduck.workspace import audit, warehouse
     from fineduck.workspace.folder import Workspace
     from fineduck.workspace.shards import Shards
 
@@ -53,6 +53,6 @@ def renew(layout: Layout) -> None:
         audit.require_sound(workspace, [*audit.DATA, "ablations"])
         shards = Shards(workspace)
         queries = shards.views() | warehouse.table_views(workspace)
-        views = Views(queries, query.parents_of_views(workspace), stamps.warning(shards))
+        views = Views(queries, warehouse.parents_of_views(workspace), stamps.warning(shards))
         state = {"stored": stored, "names": names, "given": given}
         states.keep(layout, KIND, state | {"views": asdict(views)})

@@ -122,7 +122,7 @@ class Witness:
         # The settings may have been edited meanwhile, and a moved input may yet be followed.
         is_as_set = workspace.settings_file.read_text("utf-8-sig") == workspace.settings_text()
         entries = catalog.entries(workspace).values()
-        return is_as_set and not any(moving.beside(workspace, each) for each in entries)
+        return is_as_set and not any(moving.beside(workspace, entries))
 
     def keep(self, workspace: Layout, outcome: Outcome, heard: Iterable[tuple[str, bool]]) -> None:
         """After a warning that may or may not come again, the next run is a full one."""

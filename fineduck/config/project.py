@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
-
-import jinja2
+from typing import TYPE_CHECKING, Any
 
 from fineduck.config import manifest, registered
 from fineduck.config.registered import Column
 from udfs.editors import REPAIRS
+
+if TYPE_CHECKING:
+    import jinja2
 
 # The model that applies the user's conditions, and so comes after the models that they read.
 RULES_MODEL = "int_rule_failures"
@@ -98,7 +99,11 @@ def repair_inputs() -> set[str]:
 
 
 @cache
-def _environment() -> jinja2.Environment:
+def _environment() -> "jinja2.Environment":
+    import jinja2
+
+    from fineduck.config import templates
+
     environment = jinja2.Environment(undefined=jinja2.StrictUndefined, extensions=["jinja2.ext.do"])
     environment.globals.update(
         execute=True,
@@ -109,7 +114,7 @@ def _environment() -> jinja2.Environment:
         # `fineduck build` sets no variable.
         var=lambda name, default=None: default,
     )
-    module = environment.from_string("\n".join(manifest.packaged()["macros"])).module
+    module = templates.compiled(environment, "\n".join(manifest.packaged()["macros"])).module
     environment.globals.update({key: value for key, value in vars(module).items() if key[0] != "_"})
     return environment
 
@@ -120,8 +125,10 @@ def macro(name: str, *arguments: object) -> str:
 
 
 @cache
-def _template(code: str) -> jinja2.Template:
-    return _environment().from_string(code)
+def _template(code: str) -> "jinja2.Template":
+    from fineduck.config import templates
+
+    return templates.compiled(_environment(), code)
 
 
 def render(node: Node, run_query: RunQuery = lambda _: []) -> str:

@@ -1,11 +1,11 @@
 """Seeds as rows: the workspace's own copy of a file if it has one, else the packaged one."""
 
+import csv
 import math
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from extract.rows import read_rows
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config import dbt, project
 
@@ -62,10 +62,13 @@ class Seeds:
 
 @cache
 def _packaged_rows(name: str) -> list[Row]:
-    return _typed_rows(name, _packaged_path(name))
+    types = project.nodes("seed")[name].types
+    return [_row(name, cells, types) for cells in packaged(name)]
 
 
 def _typed_rows(name: str, path: Path) -> list[Row]:
+    from extract.rows import read_rows
+
     types = project.nodes("seed")[name].types
     needed = dict.fromkeys(types, f"Start it with the line {','.join(types)}")
     rows = read_rows(str(path), needed)
@@ -92,4 +95,7 @@ def _packaged_path(name: str) -> Path:
 
 @cache
 def packaged(name: str) -> list[dict[str, str]]:
-    return [row for _, row in read_rows(str(_packaged_path(name)))]
+    """Our own files have one dialect, so they need none of the care that a user's get."""
+    with _packaged_path(name).open(encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    return [dict(zip(header, cells, strict=True)) for cells in rows]

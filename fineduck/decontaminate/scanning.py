@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +15,9 @@ from fineduck.sources import benchmarks as store
 from fineduck.workspace import catalog
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.ledger import Ledger
-from udfs.overlap import Index
+
+if TYPE_CHECKING:
+    from udfs.overlap import Index
 
 BATCH_ROWS = 256
 
@@ -37,7 +40,10 @@ def scan(workspace: Workspace, workers: int | None) -> None:
 
 
 @lru_cache(1)
-def _load(folder: Path) -> tuple[Index, pa.Table]:
+def _load(folder: Path) -> tuple["Index", pa.Table]:
+    # Numba and Polars are slow to load, and most workspaces have no benchmark.
+    from udfs.overlap import Index
+
     with np.load(folder / store.INDEX) as stored:
         index = Index.of(int(stored["words"]), stored["hashes"], stored["items"])
     return index, pq.ParquetFile(folder / store.ITEMS).read()

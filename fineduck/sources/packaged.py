@@ -1,6 +1,7 @@
 """The sources that every build has: the dbt project with its seeds, and the shards."""
 
 from collections.abc import Collection, Iterator
+from functools import cache
 
 from fineduck.base import storage
 from fineduck.config import dbt, project, registered
@@ -33,7 +34,17 @@ def attach_seed(connection: Connection, workspace: Workspace, name: str) -> None
         # Our own files have one dialect, and 25,000 rows that need not pass through Python.
         path = database.glob_literal(workspace.seeds.path(name))
         read = f"read_csv({path}, header = true, auto_detect = false, columns = {types!r})"
-        connection.execute(f"create or replace table {name} as from {read}")
+        if name in _read_by_builds():
+            connection.execute(f"create or replace table {name} as from {read}")
+        else:
+            database.create_views(connection, {name: f"from {read}"})
+
+
+@cache
+def _read_by_builds() -> set[str]:
+    """Any other seed, such as the language tree, is loaded only if a query reads it."""
+    usual = (each for each in project.models().values() if "on_demand" not in each.tags)
+    return {parent for each in usual for parent in each.parents}
 
 
 class Signals(Source):

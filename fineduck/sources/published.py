@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-import yaml
 
 from extract import files
 from fineduck.base import storage
@@ -87,6 +86,8 @@ def configs(
     root: Path, languages: Iterable[str]
 ) -> Iterator[tuple[str, dict[str, float | None], list[str]]]:
     """Yield each language's thresholds, where None is off, and its stopwords."""
+    import yaml
+
     for language in languages:
         path = root / "configs" / f"{language}.yml"
         if not path.exists():

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from extract.rows import read_rows
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.sources.blocklist_text import read_text
@@ -36,6 +35,8 @@ def version(workspace: Workspace) -> str | None:
 
 def _entries(path: Path) -> list[str]:
     if _TABLE.search(path.name):
+        from extract.rows import read_rows
+
         remedy = (
             "Name the column of words so, or save the list as a text file with one on each line."
         )

@@ -9,7 +9,6 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock
 from pydantic import BaseModel, Field, NaiveDatetime, ValidationError
 
 from fineduck.base import storage
@@ -83,6 +82,8 @@ def store(
     path.parent.mkdir(exist_ok=True)
     replaced = {*undone, *(label.text_hash for label in given)}
     # Not the writers' lock, so a review goes on during a build.
+    from filelock import FileLock
+
     with FileLock(path.parent / ".lock"):
         left = [
             each

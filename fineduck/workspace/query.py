@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config import project
-from fineduck.workspace import audit, database, functions, own_models, statements, warehouse
+from fineduck.workspace import audit, database, functions, statements, warehouse
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -36,17 +36,12 @@ def _attach_for(connection: Connection, workspace: Workspace, query: str | None)
     if query is None or statements.lists_tables(query):
         audit.require_sound(workspace)
     else:
-        needed = statements.named_in(query, parents_of_views(workspace))
+        needed = statements.named_in(query, warehouse.parents_of_views(workspace))
         audit.require_sound(workspace, _folders_of(workspace, needed))
     views = Shards(workspace).views() | warehouse.table_views(workspace)
     database.create_views(
         connection, {name: sql for name, sql in views.items() if needed is None or name in needed}
     )
-
-
-def parents_of_views(workspace: Workspace) -> dict[str, list[str]]:
-    models = project.models() | own_models.built(workspace)
-    return {name: model.parents for name, model in models.items() if model.is_view}
 
 
 def _folders_of(workspace: Workspace, names: set[str]) -> list[str]:

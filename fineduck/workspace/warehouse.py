@@ -8,18 +8,30 @@ from pathlib import Path
 
 import duckdb
 
-from fineduck.config import project, registered
-from fineduck.workspace import ablations, database, labels, mixes, own_models, tables
+from fineduck.config import manifest, project, registered
+from fineduck.workspace import ablations, database, labels, mixes, own_models, statements, tables
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
 
 def attach(
-    connection: Connection, shards: Shards, languages: Collection[str] | None = None
+    connection: Connection,
+    shards: Shards,
+    languages: Collection[str] | None = None,
+    only_for: str | None = None,
 ) -> None:
+    """Make every view, or just those that the SQL in `only_for` may read."""
     views = shards.views(languages) | table_views(shards.workspace, languages)
+    if only_for is not None:
+        needed = statements.named_in(only_for, parents_of_views(shards.workspace))
+        views = {name: sql for name, sql in views.items() if name in needed}
     database.create_views(connection, views)
+
+
+def parents_of_views(workspace: Workspace) -> dict[str, list[str]]:
+    models = project.models() | own_models.built(workspace)
+    return {name: model.parents for name, model in models.items() if model.is_view}
 
 
 def registered_views() -> dict[str, str]:
@@ -32,6 +44,10 @@ def registered_views() -> dict[str, str]:
 @cache
 def _packaged_views() -> dict[str, str]:
     """They are made from the registries alone, and so are the same for every workspace."""
+    return manifest.remembered(_rendered_views, "views", registered.rows())
+
+
+def _rendered_views() -> dict[str, str]:
     with duckdb.connect() as connection:
         connection.execute("create schema workspace")
         for name, query in registered_views().items():
