@@ -4,16 +4,22 @@ import bz2
 import codecs
 import lzma
 import re
-import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import IO, Any
 
+import numpy as np
 import zstandard
 
 from extract import limits
 from extract.scanner import CHUNK, Chunks, Damage, Scanner
+
+try:
+    # It inflates twice as fast, and gives the same bytes and errors.
+    from zlib_ng import zlib_ng as zlib
+except ImportError:
+    import zlib  # type: ignore[no-redef]
 
 SIGNATURE_BYTES = 10
 GZIP = b"\x1f\x8b\x08"
@@ -85,7 +91,7 @@ class Growth:
 
     def is_bomb_with(self, piece: bytes, compressed: int) -> bool:
         self.size += len(piece)
-        self.lines += piece.count(b"\n")
+        self.lines += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
         most_bytes = max(limits.BOMB_BYTES * self.times, limits.BOMB_RATIO * compressed)
         most_lines = max(limits.BOMB_LINES * self.times, limits.BOMB_LINES_PER_BYTE * compressed)
         return self.size > most_bytes or self.lines > most_lines
