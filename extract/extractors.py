@@ -37,28 +37,16 @@ class Extracted(NamedTuple):
 
 
 class Opened(Protocol):
-    def visible_text(self) -> str: ...
-
     def extracted(self) -> Extracted: ...
 
 
 Extractor = Callable[[str], Opened]
 
 
-def visible_text(html: str) -> str:
-    """It costs a tenth of what trafilatura does."""
-    from resiliparse.extract.html2text import extract_plain_text
-
-    return str(extract_plain_text(html, preserve_formatting=False, alt_texts=False))
-
-
 @dataclass(frozen=True)
 class _ByLibrary:
     extract: Callable[[str], str | None]
     html: str
-
-    def visible_text(self) -> str:
-        return visible_text(self.html)
 
     def extracted(self) -> Extracted:
         return Extracted(without_layout(self.extract(self.html) or ""))

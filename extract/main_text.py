@@ -27,6 +27,11 @@ def content_of(record: Record) -> Response:
     return response._replace(is_cut=response.is_cut or record.truncated)
 
 
+def require_page(content: Response) -> None:
+    if (kind := media_type(content.body, content.content_type)) != "text/html":
+        raise SkippedError(f"not_html: {kind}")
+
+
 def html_of(content: Response) -> str:
     return decoded(content)[0]
 
@@ -36,10 +41,11 @@ def decoded(content: Response) -> tuple[str, bytes]:
 
     A cut page ends with its last whole line.
     """
-    if (kind := media_type(content.body, content.content_type)) != "text/html":
-        raise SkippedError(f"not_html: {kind}")
+    require_page(content)
     encoding, html = html_to_unicode(content.content_type, content.body)
-    if html.count("<") > limits.PAGE_ELEMENTS < len(_OPENING_TAG.findall(html)):
+    # Counting costs more than decoding, and an element takes two characters or more.
+    may_be_many = len(html) > 2 * limits.PAGE_ELEMENTS < 2 * html.count("<")
+    if may_be_many and len(_OPENING_TAG.findall(html)) > limits.PAGE_ELEMENTS:
         raise SkippedError("too_many_elements")
     if content.is_cut:
         boundary = _LINE_BOUNDARY.search(html)
@@ -62,8 +68,10 @@ def book_text(record: Record, content: Response) -> str:
     return _some_text((epub if record.kind == "epub" else pdf).text_of(content.body))
 
 
-def main_text(page: Opened) -> Extracted:
+def main_text(page: Opened, is_cut: bool = False) -> Extracted:
     found = page.extracted()
+    if is_cut and not found.text.strip():
+        raise SkippedError("truncated")
     _some_text(found.text)
     return found
 

@@ -19,8 +19,11 @@ _LOST_LETTER = r"[\pL\pM]\x{fffd}+|\x{fffd}+[\pL\pM]|\x{fffd}{3,}"
 _NONSENSE = r"[\x{80}-\x{9f}¡-ÿŒœŠšŸŽžƒˆ˜‚„†‡‰‹›€™]{5,}"
 
 
-def is_suspect(text: str) -> bool:
-    return pl.Series([text]).str.contains(SUSPECT).item() is True
+def suspects(texts: Sequence[str]) -> list[int]:
+    """Return the places of the texts that may need a repair."""
+    if all(map(str.isascii, texts)):
+        return []
+    return pl.Series(texts, dtype=pl.String).str.contains(SUSPECT).arg_true().to_list()
 
 
 def repair(text: str) -> str:
@@ -29,11 +32,14 @@ def repair(text: str) -> str:
     return "\n".join(line if line.isascii() else ftfy.fix_encoding(line) for line in lines)
 
 
-def repaired(texts: Sequence[str]) -> list[str | None]:
-    """Return each text with its encoding repaired, or None for one that stays garbled."""
+def beyond_repair(texts: Sequence[str]) -> list[int]:
+    """Return the places of the texts that have lost letters, or are nonsense."""
+    if all(map(str.isascii, texts)):
+        return []
     series = pl.Series(texts, dtype=pl.String)
-    places = series.str.contains(SUSPECT).arg_true()
-    series = series.scatter(places, pl.Series(map(repair, series.gather(places)), dtype=pl.String))
+    places = series.str.contains(rf"\x{{fffd}}|{_NONSENSE}").arg_true()
+    if places.is_empty():
+        return []
     text = pl.col("text").str
     lost, length = text.count_matches(_LOST_LETTER), text.len_chars()
     is_garbled = (
@@ -42,4 +48,4 @@ def repaired(texts: Sequence[str]) -> list[str | None]:
         | ((lost > 0) & ~text.contains(r"[^\x00-\x7f\x{fffd}]"))
         | (length - text.replace_all(_NONSENSE, "").str.len_chars() > MOST_NONSENSE * length)
     )
-    return series.to_frame("text").select(pl.when(~is_garbled).then("text")).to_series().to_list()
+    return places.filter(series[places].to_frame("text").select(is_garbled).to_series()).to_list()

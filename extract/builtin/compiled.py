@@ -23,6 +23,10 @@ Function = TypeVar("Function", bound=Callable[..., object])
 SEED = 0x811C9DC5
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
+# The C library's search takes many bytes at a step. Addresses are passed as numbers.
+_types: Any = numba.types
+_memchr = _types.ExternalFunction("memchr", _types.intp(_types.intp, _types.int32, _types.intp))
+
 
 def kernel(function: Function) -> Function:
     return cast(Function, _njit(cache=True, **_OPTIONS)(function))
@@ -36,11 +40,9 @@ def inlined(function: Function) -> Function:
 @inlined
 def find(xml: Array, byte: int, start: int, end: int) -> int:
     """Return where the byte next is, or `end`."""
-    # An unsigned index spares the check for a negative one.
-    for at in range(np.uint64(start), np.uint64(end)):
-        if xml[at] == byte:
-            return int(np.int64(at))
-    return end
+    first = widened(xml.ctypes.data)
+    found = _memchr(first + start, np.int32(byte), end - start) if start < end else 0
+    return int(found - first if found else end)
 
 
 def _fold(state: int, value: int) -> int:

@@ -66,9 +66,6 @@ class Page:
     def _text(self) -> str:
         return str(self._points.data, "utf-32-le")
 
-    def visible_text(self) -> str:
-        return writing.unmarked(self._text)
-
     def visible_lines(self) -> list[str]:
         places = self._lines[["start", "end", "roles"]].tolist()
         return [writing.plain(self._text[start:end], roles) for start, end, roles in places]

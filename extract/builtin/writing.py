@@ -38,10 +38,6 @@ def written(text: str, chosen: Array, markers: Array) -> str:
     return "\n".join(filter(None, found))
 
 
-def unmarked(text: str) -> str:
-    return heights.unmarked(text).replace(_NEXT_CELL, " ")
-
-
 def plain(line: str, roles: int) -> str:
     """Return a line without its marks, and without spaces at its ends but for a code's indentation."""
     line = heights.written(line)

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from extract import SkippedError, binary, extractors, first_look, limits, main_text
-from extract.extractors import Extracted, Extractor, Facts
+from extract import SkippedError, binary, extractors, limits, main_text
+from extract.extractors import Facts
 from extract.records import Record
-from extract.responses import Response
 from fineduck.workspace import identification
 from fineduck.workspace.identification import Model
 from udfs import identifiers
@@ -41,10 +40,16 @@ class _OutOfTime(BaseException):
 
 
 def extract_batch(plan: Plan, records: list[Record]) -> list[Outcome]:
-    if plan.first_look:
-        # The first call may compile its kernels, which no page's time limit allows for.
-        is_clearly_other(["a"], plan)
-    outcomes = _ungarbled([_outcome_of(plan, record) for record in records])
+    spared = spared_at_first_look(plan, records) if plan.first_look else [False] * len(records)
+    found = iter(
+        _outcomes(
+            plan, [each for each, is_spared in zip(records, spared, strict=True) if not is_spared]
+        )
+    )
+    outcomes = [
+        Outcome(reason="other_language_at_first_look") if is_spared else next(found)
+        for is_spared in spared
+    ]
     return _without_other_languages(plan, records, outcomes) if plan.only_language else outcomes
 
 
@@ -61,22 +66,59 @@ def needs_parsing(record: Record) -> bool:
 
 
 def outcome_of(plan: Plan, record: Record) -> Outcome:
-    return _ungarbled([_outcome_of(plan, record)])[0]
+    return _outcomes(plan, [record])[0]
 
 
-def _outcome_of(plan: Plan, record: Record) -> Outcome:
+def spared_at_first_look(plan: Plan, records: list[Record]) -> list[bool]:
+    """Whether each is a page whose visible text has no trace of a wanted language."""
+    from extract import first_look
+
+    pages: list[list[str]] = [[] for _ in records]
+    for at, record in enumerate(records):
+        if is_page(record) and not record.skip_reason:
+            # What cannot be looked at gets its reason from the extractor.
+            with suppress(Exception):
+                pages[at] = first_look.pieces_of(record)
+    if not any(pages):
+        return [False] * len(records)
+    return identifiers.load_builtin(plan.model.lessons).rules_out(pages, plan.only_language)
+
+
+def _outcomes(plan: Plan, records: list[Record]) -> list[Outcome]:
+    """The searches for garbled text cost more to start than to run, so they take all texts at once."""
+    from udfs import mojibake
+
+    outcomes = [_outcome_of(plan, record) for record in records]
+    places = mojibake.suspects([outcome.text or "" for outcome in outcomes])
+    # The extractor drops characters that the repair needs, so a page itself is repaired.
+    if pages := [at for at in places if is_page(records[at])]:
+        for at in pages:
+            outcomes[at] = _outcome_of(plan, records[at], garbled=outcomes[at])
+        places = [
+            places[at] for at in mojibake.suspects([outcomes[at].text or "" for at in places])
+        ]
+    for at in places:
+        outcomes[at] = outcomes[at]._replace(text=mojibake.repair(outcomes[at].text or ""))
+    for at in mojibake.beyond_repair([outcome.text or "" for outcome in outcomes]):
+        outcomes[at] = Outcome(reason="garbled_text")
+    return outcomes
+
+
+def _outcome_of(plan: Plan, record: Record, garbled: Outcome | None = None) -> Outcome:
+    """`garbled` is a page's first outcome, which stands if its HTML cannot be repaired."""
     try:
         if record.skip_reason:
             return Outcome(reason=record.skip_reason)
         if needs_parsing(record):
-            return _parsed(plan, record)
+            return _parsed(plan, record, garbled)
         return Outcome(main_text.plain_text(record), truncated=record.truncated)
     except SkippedError as reason:
         return Outcome(reason=str(reason))
 
 
-def _parsed(plan: Plan, record: Record) -> Outcome:
+def _parsed(plan: Plan, record: Record, garbled: Outcome | None) -> Outcome:
     from extract.rights import marks
+    from udfs import mojibake
 
     extractor = extractors.load(plan.extractor) if is_page(record) else None
     try:
@@ -84,11 +126,15 @@ def _parsed(plan: Plan, record: Record) -> Outcome:
         is_pdf = plan.archived_pdfs and binary.signed_type(content.body) == "application/pdf"
         if is_pdf or not extractor:
             with _time_limit(limits.BOOK_CPU_SECONDS):
-                text = main_text.book_text(record, content)
-                return Outcome(text, facts=marks.of_headers(Facts(), content.headers))
+                return garbled or Outcome(
+                    main_text.book_text(record, content),
+                    facts=marks.of_headers(Facts(), content.headers),
+                )
         with _time_limit(limits.PAGE_CPU_SECONDS):
             html, encoded = main_text.decoded(content)
-            (text, facts), html = _page_text(plan, content, html, extractor)
+            if garbled and html == (html := mojibake.repair(html)):
+                return garbled
+            text, facts = main_text.main_text(extractor(html), content.is_cut and not garbled)
             facts = marks.of_headers(facts, content.headers)
         return Outcome(text, truncated=content.is_cut, facts=_with_marks(facts, html, encoded))
     except _OutOfTime:
@@ -108,44 +154,6 @@ def _with_marks(facts: Facts, html: str, encoded: bytes) -> Facts:
         for more in marks.of_page(facts, html, encoded):
             facts = more
     return facts
-
-
-def _page_text(
-    plan: Plan, content: Response, html: str, extractor: Extractor
-) -> tuple[Extracted, str]:
-    """Also return the HTML that the text is from."""
-    from udfs import mojibake
-
-    page = extractor(html)
-    if plan.first_look and is_clearly_other(first_look.pieces(page.visible_text()), plan):
-        raise SkippedError("other_language_at_first_look")
-    try:
-        found = main_text.main_text(page)
-    except SkippedError as reason:
-        is_lost = content.is_cut and str(reason) == "no_main_text"
-        raise SkippedError("truncated") if is_lost else reason from None
-    # The extractor drops characters that the repair needs, so the page itself is repaired.
-    if mojibake.is_suspect(found.text) and (repaired := mojibake.repair(html)) != html:
-        return main_text.main_text(extractor(repaired)), repaired
-    return found, html
-
-
-def is_clearly_other(pieces: list[str], plan: Plan) -> bool:
-    """Whether the built-in identifier finds no trace of a wanted language in a page's visible text."""
-    model = identifiers.load_builtin(plan.model.lessons)
-    return model.rules_out(pa.array(pieces, pa.large_string()), plan.only_language)
-
-
-def _ungarbled(outcomes: list[Outcome]) -> list[Outcome]:
-    from udfs import mojibake
-
-    texts = mojibake.repaired([outcome.text or "" for outcome in outcomes])
-    return [
-        Outcome(reason="garbled_text")
-        if text is None
-        else outcome._replace(text=outcome.text and text)
-        for outcome, text in zip(outcomes, texts, strict=True)
-    ]
 
 
 @contextmanager
@@ -173,6 +181,8 @@ def _without_other_languages(
     from udfs.scripts import scripts_of
 
     places = [at for at, outcome in enumerate(outcomes) if outcome.text is not None]
+    if not places:
+        return outcomes
     texts = pa.array([outcomes[at].text for at in places], pa.large_string())
     names = [records[at].language for at in places]
     for at, identity in zip(

@@ -57,7 +57,7 @@ def extraction_plan(workspace: Workspace, corpus: str) -> Plan:
     if corpus == "reference" or not settings.only_language:
         return Plan(settings.extractor, archived_pdfs=settings.archived_pdfs)
     model, wanted = identification.model_of(workspace), frozenset(settings.only_language)
-    # Resiliparse costs no more than the look itself.
+    # Resiliparse is quick enough to read every page.
     looks = settings.lid != "input" and settings.extractor != "resiliparse"
     if looks and (
         unknown := sorted(wanted - identification.labels_of(model._replace(name=BUILTIN)))

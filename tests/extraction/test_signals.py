@@ -70,7 +70,7 @@ def test_other_extractors_leave_them_null_until_one_switches(tmp_path, crawl):
     assert rows(corpus, counts) == [(3, 2, 3)]
 
 
-def test_the_first_look_shares_the_one_parse(crawl, monkeypatch):
+def test_the_first_look_parses_nothing(crawl, monkeypatch):
     plan, parse, parsed = (
         Plan("builtin", frozenset({"swh_Latn"}), first_look=True),
         turbohtml.parse,
@@ -81,7 +81,7 @@ def test_the_first_look_shares_the_one_parse(crawl, monkeypatch):
         turbohtml, "parse", lambda html, **options: parsed.append(html) or parse(html, **options)
     )
     reasons = [outcome.reason for outcome in extract_batch(plan, records(crawl))]
-    assert reasons == ["other_language_at_first_look"] * 2 + [None] and len(parsed) == 3
+    assert reasons == ["other_language_at_first_look"] * 2 + [None] and len(parsed) == 1
 
 
 def test_garbled_and_cut_pages_are_mended_as_with_any_extractor(tmp_path):

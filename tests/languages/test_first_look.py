@@ -5,16 +5,40 @@ import html
 import polars as pl
 import pytest
 
-from extract.extractors import visible_text
-from extract.first_look import pieces
+from extract.first_look import visible_text
+from extract.records import Record
 from fineduck import Corpus
-from fineduck.ingest.extract_batch import Plan, is_clearly_other
+from fineduck.ingest.extract_batch import Plan, spared_at_first_look
 from tests.languages.support import invented, labels
 from tests.support import articles, page, rows, warc_record
 
 
-def is_spared(markup, wanted="swh_Latn"):
-    return is_clearly_other(pieces(visible_text(markup)), Plan("trafilatura", frozenset({wanted})))
+def is_spared(markup, wanted="swh_Latn", encoding="utf-8"):
+    body = markup.encode(encoding, "xmlcharrefreplace")
+    record = Record(1, body, "html", f"text/html; charset={encoding}")
+    return spared_at_first_look(Plan("trafilatura", frozenset({wanted})), [record])[0]
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        ("<p>a \n b</p><p>c<b>d</b></p>", "a b cd"),
+        ("a<SCRIPT>if (b<c) '</p>'</Script >d<style>e</style>f", "a d f"),
+        ("<script src=x />a<!-- <p>b</p> -->c<!-->d", "a c d"),
+        ('<a title="b > c" href="?d=">e</a><p f"g>h', "e h"),
+        ("<select><option>a<option>b</select>c", "c"),
+        ("1 < 2 &eacute;&#x430;&amp;lt;", "1 2 éа&lt;"),
+        *((f"a{cut}", "a") for cut in ("<", "<p", '<p b="', "<!--", "<script>b<", "<script>b</")),
+    ],
+)
+def test_it_reads_what_a_browser_would_show(markup, shown):
+    assert visible_text(markup.encode()).strip() == shown
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "ascii", "koi8-r", "utf-16", "iso-2022-jp"])
+def test_it_reads_any_encoding(encoding):
+    markup = page(articles("rus_Cyrl")[0])
+    assert is_spared(markup, "swh_Latn", encoding) and not is_spared(markup, "rus_Cyrl", encoding)
 
 
 def test_only_a_page_that_is_plainly_in_other_languages_is_spared():

@@ -96,12 +96,12 @@ def _gather(
         else:
             own = grouped(reading, size)
             for at in range(count):
-                _look_up(own.features, candidates[at], known, levels[at])
+                levels_in(own.features, candidates[at], known, levels[at])
             _compare(candidates[:count], own, levels, known, found.rows[text])
 
 
 @kernel
-def _look_up(features: np.ndarray, language: int, known: Languages, levels: np.ndarray) -> None:
+def levels_in(features: np.ndarray, language: int, known: Languages, levels: np.ndarray) -> None:
     built_in, taught = known.shelves
     look_up(features, built_in, language, levels)
     if taught.bucket_starts[language] < taught.bucket_starts[language + 1]:

@@ -78,6 +78,24 @@ def read(text: np.ndarray, alphabet: Alphabet, reading: Reading) -> tuple[int, i
 
 
 @kernel
+def read_words(text: np.ndarray, alphabet: Alphabet, reading: Reading) -> tuple[int, int, float]:
+    """As `read`, but the features are only the words, each as often as it occurs."""
+    size = _read_letters(text, alphabet.roles, alphabet.letters, reading.codes, reading.roles)
+    roles, codes, words = reading.roles[:size], reading.codes, reading.features
+    script, share = _main_script(roles, alphabet.weights)
+    count, word, length = 0, GOLDEN, 0
+    for at in range(1, size):
+        if roles[at] > APOSTROPHE or (
+            roles[at] == APOSTROPHE and length and roles[at + 1] > APOSTROPHE
+        ):
+            word, length = mix(word, np.uint64(codes[at])), length + 1
+        elif length:
+            words[count] = word * GOLDEN & ~KIND_BITS
+            count, word, length = count + 1, GOLDEN, 0
+    return count, script, share
+
+
+@kernel
 def _read_letters(
     text: np.ndarray, roles: np.ndarray, letters: np.ndarray, codes: np.ndarray, found: np.ndarray
 ) -> int:

@@ -12,9 +12,10 @@ import xxhash
 
 from udfs.characters import utf8
 from udfs.identifiers import LEAST_REPORTED_SCORE, Ranking
-from udfs.identifiers.builtin import NAMES, evidence, profiles
+from udfs.identifiers.builtin import NAMES, evidence, profiles, sieve
 from udfs.identifiers.builtin.alphabet import Alphabet, written_as
 from udfs.identifiers.builtin.evidence import Languages
+from udfs.identifiers.builtin.features import Reading
 from udfs.identifiers.builtin.judge import Judge, probabilities
 from udfs.identifiers.builtin.profiles import (
     COVERAGE,
@@ -29,7 +30,7 @@ from udfs.identifiers.builtin.profiles import (
 
 # A text scores lower as its main script's share of it falls below this.
 _FULL_SHARE = 2 / 3
-_TEXTS_AT_ONCE = 256
+_TEXTS_AT_ONCE, _STRIDE = 256, 4
 MOST_LEARNED_FEATURES = 200_000
 
 
@@ -122,14 +123,31 @@ class Model:
             rankings += self._ranked(evidence.gather(*utf8(texts[part]), self.known, without[part]))
         return rankings
 
-    def rules_out(self, texts: pa.Array, labels: Collection[str]) -> bool:
-        """Whether a few texts have letters, and none has a chance of being in these languages."""
+    def rules_out(self, pages: Sequence[Sequence[str]], labels: Collection[str]) -> list[bool]:
+        """Whether each page's pieces have letters, and none a chance of being in these languages."""
         sought = np.zeros(len(self.labels), np.bool_)
         sought[[self.labels.index(label) for label in labels]] = True
+        texts = pa.array([piece for page in pages for piece in page], pa.large_string())
+        owners = np.repeat(np.arange(len(pages)), [len(page) for page in pages])
+        commonest = np.flatnonzero(self.priors == self.priors.max())
+        has_letters, is_open = sieve.sift(
+            *utf8(texts), self.known, np.flatnonzero(sought), commonest, Reading.new()
+        )
+        is_out = np.zeros(len(pages), np.bool_)
+        is_out[owners[has_letters]] = True
+        # A page in a sought language mostly shows it in any few of its pieces, which spares the rest.
+        places = np.flatnonzero(is_open)
+        for turn in (places[::_STRIDE], np.delete(places, slice(None, None, _STRIDE))):
+            for start in range(0, len(turn), _TEXTS_AT_ONCE):
+                part = turn[start : start + _TEXTS_AT_ONCE]
+                if len(part := part[is_out[owners[part]]]):
+                    is_out[owners[part[self._has_chance(texts.take(part), sought)]]] = False
+        return list(is_out.tolist())
+
+    def _has_chance(self, texts: pa.Array, sought: np.ndarray) -> np.ndarray:
         found = evidence.gather(*utf8(texts), self.known, sought=sought)
         scores = probabilities(found.candidates, found.rows, self.judge, self.priors)[:, :-1]
-        has_chance = sought[found.candidates] & (scores > LEAST_REPORTED_SCORE)
-        return bool(found.shares.any() and not has_chance.any())
+        return np.asarray((sought[found.candidates] & (scores > LEAST_REPORTED_SCORE)).any(axis=1))
 
     def scripts_of(self, texts: pa.Array) -> list[str]:
         """Return the script whose words the model reads in each text."""
