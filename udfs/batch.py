@@ -6,15 +6,25 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from udfs import characters, foreign, lines, pieces, prose, repetition
 from udfs.foreign import Language
-from udfs.metrics import METRICS
+from udfs.metrics import METRICS, Metric
+from udfs.points import CodePoints
 from udfs.tokenizers import Tokenizer
 from udfs.vocabulary import hashes_of
-from udfs.words import Words, offsets_of
+from udfs.words import Words
 
 TYPES = {"bigint": pl.Int64, "double": pl.Float64}
+
+
+def _column(metric: Metric, values: pl.Series | np.ndarray) -> pl.Series:
+    series, kind = (
+        values if isinstance(values, pl.Series) else pl.Series(values),
+        TYPES[metric.kind],
+    )
+    return (series if series.dtype == kind else series.cast(kind)).alias(metric.name)
 
 
 class Batch:
@@ -28,7 +38,10 @@ class Batch:
         language: Language | None = None,
     ) -> None:
         self.texts, self.tokenize, self._chosen, self._language = texts, tokenize, chosen, language
-        self.text = pl.Series(texts)
+
+    @cached_property
+    def text(self) -> pl.Series:
+        return pl.Series(self.texts)
 
     def alike(self, texts: pa.Array, chosen: pa.Array | None = None) -> "Batch":
         """Return a batch of other texts in this language."""
@@ -36,36 +49,53 @@ class Batch:
 
     def metrics(self, only: Collection[str] | None = None) -> pl.DataFrame:
         return pl.DataFrame(
-            pl.Series(function(self)).cast(TYPES[metric.kind]).alias(metric.name)
-            for metric, function in METRICS.items()
-            if only is None or metric.name in only
+            [
+                _column(metric, function(self))
+                for metric, function in METRICS.items()
+                if only is None or metric.name in only
+            ]
         )
 
     @staticmethod
     def ratio(part: pl.Series, whole: pl.Series) -> pl.Series:
         """Null where there is nothing to measure, since NaN would exceed every threshold."""
-        return part / whole.set(whole == 0, None)
+        # Not by Polars, which takes longer to plan a division than NumPy to do thousands.
+        wholes = whole.to_numpy()
+        shares = part.to_numpy() / np.where(wholes == 0, np.nan, wholes)
+        return pl.Series(shares, nan_to_null=True)
+
+    @cached_property
+    def points(self) -> CodePoints:
+        return characters.code_points(self.texts)
 
     @cached_property
     def characters(self) -> pl.Series:
-        return self.text.str.len_chars()
+        return pl.Series(np.diff(self.points.offsets))
+
+    @cached_property
+    def bytes(self) -> pl.Series:
+        return pl.Series(pc.binary_length(self.texts.cast(pa.large_string())))
+
+    @cached_property
+    def signs(self) -> pl.DataFrame:
+        return lines.sign_counts(self.points)
 
     @cached_property
     def newlines(self) -> pl.Series:
-        return self.text.str.count_matches("\n", literal=True)
+        return self.signs["newlines"]
 
     @cached_property
     def all_lines(self) -> pl.Series:
         """Blank ones too."""
-        return self.newlines + ((self.text != "") & ~self.text.str.ends_with("\n"))
+        return self.newlines + self.signs["unended"]
 
     @cached_property
     def lines(self) -> pl.DataFrame:
-        return lines.line_counts(self.text)
+        return lines.line_counts(self.points, self.newlines.to_numpy(writable=True))
 
     @cached_property
     def paragraphs(self) -> pl.DataFrame:
-        return lines.paragraph_counts(self.text)
+        return lines.paragraph_counts(self.points, self.newlines.to_numpy(writable=True))
 
     @cached_property
     def words(self) -> Words:
@@ -77,14 +107,12 @@ class Batch:
 
     def sum_over_words(self, values: np.ndarray) -> np.ndarray:
         """`values` has one for each word of `words.vocabulary`."""
-        return np.diff(offsets_of(values[self.words.ids])[self.words.offsets])
+        return self.words.sums(values)
 
     @cached_property
     def _spelling(self) -> tuple[np.ndarray, np.ndarray]:
         """Each distinct word's length, and the classes of its characters."""
-        points = characters.code_points(self.words.vocabulary)
-        flags = np.bitwise_or.reduceat(characters.classes[points.values], points.offsets[:-1])
-        return np.diff(points.offsets), flags
+        return np.diff(self.words.points.offsets), self.words.flags
 
     @cached_property
     def word_kinds(self) -> pl.DataFrame:

@@ -1,18 +1,26 @@
 """Unicode classes of characters, as patterns and as lookup tables for the kernels."""
 
 import unicodedata
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import regex
 
+from udfs.points import CodePoints, decoded, utf8
+
+__all__ = ["CodePoints", "code_points", "utf8"]
+
 # Bodies of character classes, in the syntax that `regex`, Polars and DuckDB share.
 PUNCTUATION = r"\p{P}\p{Cc}\^$|=+<>~`´"
 TERMINAL_PUNCTUATION = r"\p{Sentence_Terminal}៖៙៚"
+SPELLING_LETTERS = r"\p{Lu}\p{Ll}\p{Lo}\p{Mn}\p{Mc}"
 
-LETTER, DIGIT, SEPARATOR, CONTENT, IGNORED, DECIMAL_MARK = 1, 2, 4, 8, 16, 32
-_KNOWN = 128
+LETTER, DIGIT, SEPARATOR, CONTENT, IGNORED, DECIMAL_MARK, COMPOSING, COMBINING = (
+    1 << bit for bit in range(8)
+)
+SPACE, BLANK, TERMINAL, JOINT, PART_LETTER, SPELLING, SIGN, SMALL, CAPITAL, CASELESS, _KNOWN = (
+    1 << bit for bit in range(8, 19)
+)
 
 # Accents and optional pointing. The vowel and tone marks of other scripts spell the word.
 _ACCENT = (
@@ -26,41 +34,66 @@ _CLASSES = {
     CONTENT: regex.compile(f"[^{PUNCTUATION}]"),
     IGNORED: regex.compile(rf"{_ACCENT}|(?!\u200b)[\p{{Cf}}\u0640]"),
     DECIMAL_MARK: regex.compile("[.,،٫٬]"),
+    COMPOSING: regex.compile(r"[\P{NFC_QC=Y}\p{Cn}]"),
+    COMBINING: regex.compile(r"\P{ccc=0}"),
+}
+# Polars may know another Unicode than `regex`, and stored signals depend on who reads which class.
+_POLARS_CLASSES = {
+    SPACE: r"\s",
+    BLANK: r"\s\x1c-\x1f",
+    TERMINAL: TERMINAL_PUNCTUATION,
+    JOINT: PUNCTUATION,
+    PART_LETTER: r"\p{L}",
+    SPELLING: SPELLING_LETTERS,
+    SIGN: r"\p{P}\p{S}",
+    SMALL: r"\p{Ll}",
+    CAPITAL: r"\p{Lu}",
+    CASELESS: r"\p{Lo}",
 }
 
 # Filled in as characters turn up: a corpus uses few of the 1.1 million.
-classes = np.zeros(0x110000, np.uint8)
+classes = np.zeros(0x110000, np.uint32)
 folded = np.zeros(0x110000, np.uint32)
-
-
-@dataclass(frozen=True)
-class CodePoints:
-    """Strings laid end to end; string i is `values[offsets[i]:offsets[i + 1]]`."""
-
-    values: np.ndarray
-    offsets: np.ndarray
-
-
-def utf8(strings: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-    """Return the bytes of the strings, end to end, and each string's offset into them."""
-    strings = strings.cast(pa.large_string())
-    _, offset_buffer, data = strings.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int64)[strings.offset :][: len(strings) + 1]
-    values = np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]]
-    return values.copy(), offsets - offsets[0]
 
 
 def code_points(strings: pa.Array) -> CodePoints:
     """Decode the strings, and make sure that `classes` and `folded` cover their characters."""
-    data, byte_offsets = utf8(strings)
-    values = np.frombuffer(data.tobytes().decode().encode("utf-32-le"), np.uint32)
-    for point in np.unique(values[classes[values] == 0]).tolist():
-        character = chr(point)
-        folded[point] = ord(_fold(character))
-        flags = (flag for flag, pattern in _CLASSES.items() if pattern.match(character))
-        classes[point] = _KNOWN + sum(flags)
-    starts = np.flatnonzero(data & 0xC0 != 0x80)
-    return CodePoints(values, np.searchsorted(starts, byte_offsets))
+    points = decoded(strings)
+    if new := points.missing_from(classes):
+        _learn(new)
+    return points
+
+
+def composed(strings: pa.Array, points: CodePoints) -> pa.Array:
+    """Return the strings in NFC. Their `points` show which few may change."""
+    import polars as pl
+
+    anywhere, side_by_side = points.flags(classes)
+    (rows,) = np.nonzero(anywhere & COMPOSING | side_by_side & COMBINING)
+    if not len(rows):
+        return strings
+    series = pl.Series(strings)
+    before = series.gather(rows)
+    after = before.str.normalize("NFC")
+    return strings if after.equals(before) else series.scatter(rows, after).to_arrow()
+
+
+def _learn(points: list[int]) -> None:
+    import polars as pl
+
+    text = "".join(map(chr, points))
+    flags = dict.fromkeys(text, _KNOWN)
+    members = pl.DataFrame({"text": [text]}).select(
+        pl.col("text").str.extract_all(f"[{body}]+").alias(str(flag))
+        for flag, body in _POLARS_CLASSES.items()
+    )
+    found = dict(zip(_POLARS_CLASSES, members.row(0), strict=True))
+    found |= {flag: pattern.findall(text) for flag, pattern in _CLASSES.items()}
+    for flag, runs in found.items():
+        for character in "".join(runs):
+            flags[character] |= flag
+    folded[points] = [ord(_fold(character)) for character in text]
+    classes[points] = list(flags.values())
 
 
 def _fold(character: str) -> str:

@@ -6,8 +6,10 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
+from llvmlite import ir
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+from numba.extending import intrinsic, register_jitable
 
 from udfs.hiding import hidden_in_workers
 
@@ -33,9 +35,32 @@ class _Cache(FunctionCache):
 
 
 def kernel(function: Function) -> Function:
-    compiled: Any = numba.njit(nogil=True)(function)
+    compiled: Any = numba.njit(nogil=True, no_cfunc_wrapper=True)(function)
     compiled._cache = _Cache(function)
     return cast(Function, compiled)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call, and that makes no array. That spares wrappers."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(Function, register_jitable(**options)(function))
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, at: Any) -> Any:
+    """In a kernel, ask the processor to fetch an array's nth element while it does other work."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
+        number = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        # To be read, to be kept in every cache, and data rather than code.
+        builder.call(function, [address, number(0), number(3), number(1)])
+        return context.get_dummy_value()
+
+    return numba.void(array, at), generate
 
 
 @kernel

@@ -1,61 +1,41 @@
-"""Counts of lines and paragraphs, computed a column at a time."""
+"""Counts of lines and paragraphs."""
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
-from udfs.characters import TERMINAL_PUNCTUATION
+from udfs.characters import SPACE, TERMINAL, CodePoints, classes
+from udfs.compiled import helper, kernel
+from udfs.spans import first_seen, span_hash, table_size
 
 SHORT_LINE = 30
+_NEWLINE, _STOP, _HASH, _DASH, _BULLET, _ELLIPSIS = map(ord, "\n.#-•…")
 
 
-def _pieces(texts: pl.Series, separator: str) -> pl.DataFrame:
-    """Cut each text at the separator, marking the pieces that equal an earlier one."""
-    piece = pl.col("piece")
-    return (
-        texts.str.split(separator)
-        .to_frame("piece")
-        .with_row_index("row")
-        .explode("piece")
-        .with_columns(
-            length=piece.str.len_chars(),
-            is_repeat=~(piece.hash() ^ pl.col("row").hash()).is_first_distinct(),
-        )
-    )
+def sign_counts(points: CodePoints) -> pl.DataFrame:
+    """`unended` is 1 for a text whose last line has characters but no newline."""
+    names = ["newlines", "hash_signs", "ellipses", "unended"]
+    counts = np.zeros((len(names), len(points.offsets) - 1), np.int64)
+    _count_signs(points.values, points.offsets, counts)
+    return pl.DataFrame(dict(zip(names, counts, strict=True)))
 
 
-def _sums(pieces: pl.DataFrame, **columns: pl.Expr) -> pl.DataFrame:
-    return pieces.select("row", **columns).group_by("row", maintain_order=True).sum().drop("row")
+def line_counts(points: CodePoints, newlines: np.ndarray) -> pl.DataFrame:
+    names = [
+        *("runs", "repeated_runs", "repeated_run_characters", "punctuated"),
+        *("filled", "repeated_characters", "short", "bulleted", "trailing_off"),
+    ]
+    counts = np.zeros((len(names), len(newlines)), np.int64)
+    _count_lines(points.values, points.offsets, classes, newlines, *_room(newlines), counts)
+    return pl.DataFrame(dict(zip(names, counts, strict=True)))
 
 
-def line_counts(texts: pl.Series) -> pl.DataFrame:
-    line, length, row = pl.col("piece"), pl.col("length"), pl.col("row")
-    is_repeat, trimmed, is_filled = pl.col("is_repeat"), pl.col("trimmed"), pl.col("is_filled")
-    lines = _pieces(texts, "\n").with_columns(trimmed=line.str.strip_chars())
-    lines = lines.with_columns(is_filled=trimmed != "")
-    return _sums(
-        lines,
-        filled=is_filled,
-        # Cutting at runs of newlines leaves an empty line only at either end of the text.
-        runs=(length > 0) | row.is_first_distinct() | row.is_last_distinct(),
-        repeated_runs=is_repeat & (length > 0),
-        repeated_run_characters=is_repeat * length,
-        repeated_characters=(is_repeat & is_filled) * length,
-        punctuated=line.str.contains(f"[{TERMINAL_PUNCTUATION}]$"),
-        short=is_filled & (length <= SHORT_LINE),
-        bulleted=trimmed.str.starts_with("•") | trimmed.str.starts_with("-"),
-        trailing_off=trimmed.str.ends_with("...") | trimmed.str.ends_with("…"),
-    )
-
-
-def paragraph_counts(texts: pl.Series) -> pl.DataFrame:
-    texts = texts.str.strip_chars().str.replace_all("\n{3,}", "\n\n")
-    return _sums(
-        _pieces(texts, "\n\n"),
-        filled=pl.col("length") > 0,
-        repeated=pl.col("is_repeat"),
-        repeated_characters=pl.col("is_repeat") * pl.col("length"),
-    )
+def paragraph_counts(points: CodePoints, newlines: np.ndarray) -> pl.DataFrame:
+    names = ["filled", "repeated", "repeated_characters"]
+    counts = np.zeros((len(names), len(newlines)), np.int64)
+    _count_paragraphs(points.values, points.offsets, classes, newlines, *_room(newlines), counts)
+    return pl.DataFrame(dict(zip(names, counts, strict=True)))
 
 
 def without(text: str, hashes: Sequence[int], chosen: Sequence[int] | None) -> str:
@@ -63,3 +43,110 @@ def without(text: str, hashes: Sequence[int], chosen: Sequence[int] | None) -> s
     unwanted = set(chosen or ())
     lines = zip(text.split("\n"), hashes, strict=True)
     return "\n".join(line for line, key in lines if key not in unwanted)
+
+
+def _room(newlines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return room for the hashes of any one text's lines, and for a table of them."""
+    most = int(newlines.max(initial=0)) + 1
+    return np.empty(most, np.uint64), np.empty(table_size(most), np.int32)
+
+
+@kernel
+def _count_signs(values: np.ndarray, offsets: np.ndarray, counts: np.ndarray) -> None:
+    for text in range(len(offsets) - 1):
+        own = values[offsets[text] : offsets[text + 1]]
+        newlines = hash_signs = ellipses = triples = 0
+        for at in range(len(own)):
+            newlines += own[at] == _NEWLINE
+            hash_signs += own[at] == _HASH
+            ellipses += own[at] == _ELLIPSIS
+        for at in range(len(own) - 2):
+            triples += (own[at] == _STOP) & (own[at + 1] == _STOP) & (own[at + 2] == _STOP)
+        # The loops above compile to vector instructions, and few texts need this one.
+        stops = 0
+        for at in range(len(own) if triples else 0):
+            stops = stops % 3 + 1 if own[at] == _STOP else 0
+            ellipses += stops == 3
+        counts[0, text], counts[1, text], counts[2, text] = newlines, hash_signs, ellipses
+        counts[3, text] = len(own) > 0 and own[-1] != _NEWLINE
+
+
+@kernel
+def _count_lines(
+    values: np.ndarray,
+    offsets: np.ndarray,
+    classes: np.ndarray,
+    newlines: np.ndarray,
+    hashes: np.ndarray,
+    room: np.ndarray,
+    counts: np.ndarray,
+) -> None:
+    for text in range(len(newlines)):
+        table = room[: table_size(newlines[text] + 1)]
+        table[:] = -1
+        end, last = offsets[text] - 1, offsets[text + 1]
+        for line in range(newlines[text] + 1):
+            start = end = end + 1
+            while end < last and values[end] != _NEWLINE:
+                end += 1
+            length = end - start
+            if length == 0:
+                # Cutting at runs of newlines leaves an empty line only at either end of the text.
+                counts[0, text] += line == 0 or end == last
+                continue
+            hashes[line] = span_hash(values, start, end)
+            is_repeat = first_seen(hashes, line, table) != line
+            counts[0, text] += 1
+            counts[1, text] += is_repeat
+            counts[2, text] += is_repeat * length
+            counts[3, text] += classes[values[end - 1]] & TERMINAL != 0
+
+            left, right = _trimmed(values, classes, start, end)
+            if left < right:
+                stops = 0
+                while stops < min(3, right - left) and values[right - 1 - stops] == _STOP:
+                    stops += 1
+                counts[4, text] += 1
+                counts[5, text] += is_repeat * length
+                counts[6, text] += length <= SHORT_LINE
+                counts[7, text] += values[left] == _BULLET or values[left] == _DASH
+                counts[8, text] += stops == 3 or values[right - 1] == _ELLIPSIS
+
+
+@kernel
+def _count_paragraphs(
+    values: np.ndarray,
+    offsets: np.ndarray,
+    classes: np.ndarray,
+    newlines: np.ndarray,
+    hashes: np.ndarray,
+    room: np.ndarray,
+    counts: np.ndarray,
+) -> None:
+    for text in range(len(newlines)):
+        table = room[: table_size(newlines[text] + 1)]
+        table[:] = -1
+        start, last = _trimmed(values, classes, offsets[text], offsets[text + 1])
+        while start < last:
+            end = start
+            # A trimmed text does not end in a newline, so one is always followed by something.
+            while end < last and (values[end] != _NEWLINE or values[end + 1] != _NEWLINE):
+                end += 1
+            paragraph = counts[0, text]
+            hashes[paragraph] = span_hash(values, start, end)
+            is_repeat = first_seen(hashes, paragraph, table) != paragraph
+            counts[0, text] += 1
+            counts[1, text] += is_repeat
+            counts[2, text] += is_repeat * (end - start)
+            start = end
+            while start < last and values[start] == _NEWLINE:
+                start += 1
+
+
+@helper
+def _trimmed(values: np.ndarray, classes: np.ndarray, start: int, end: int) -> tuple[int, int]:
+    while start < end and classes[values[start]] & SPACE:
+        start += 1
+    while start < end and classes[values[end - 1]] & SPACE:
+        end -= 1
+    return start, end

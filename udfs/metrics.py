@@ -54,7 +54,7 @@ def characters(batch: Batch) -> Series:
 
 @metric("bigint", "UTF-8 bytes.")
 def bytes(batch: Batch) -> Series:
-    return batch.text.str.len_bytes()
+    return batch.bytes
 
 
 @metric("bigint", "Lines that are not blank.")
@@ -131,12 +131,12 @@ def mean_word_length(batch: Batch) -> Series:
 
 @metric("double", "Hash signs per word.")
 def hash_ratio(batch: Batch) -> Series:
-    return batch.ratio(batch.text.str.count_matches("#", literal=True), batch.word_count)
+    return batch.ratio(batch.signs["hash_signs"], batch.word_count)
 
 
 @metric("double", "Ellipses per word.")
 def ellipsis_ratio(batch: Batch) -> Series:
-    return batch.ratio(batch.text.str.count_matches(r"\.\.\.|…"), batch.word_count)
+    return batch.ratio(batch.signs["ellipses"], batch.word_count)
 
 
 @metric("double", "Share of lines that start with a bullet.")

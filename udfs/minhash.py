@@ -1,7 +1,6 @@
 """MinHash bands over 5-grams of normalized words."""
 
 import numpy as np
-import polars as pl
 import pyarrow as pa
 
 from udfs import characters
@@ -15,7 +14,8 @@ SKETCH_BINS = 256
 
 
 def _plain_words(words: Words) -> tuple[np.ndarray, np.ndarray]:
-    points = characters.code_points(pl.Series(words.vocabulary).str.normalize("NFC").to_arrow())
+    composed = characters.composed(words.vocabulary, words.points)
+    points = words.points if composed is words.vocabulary else characters.code_points(composed)
     parts = _normalized(points.values, points.offsets, characters.classes, characters.folded)
     return expand(words.ids, words.offsets, *parts)
 

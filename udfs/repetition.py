@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from udfs.compiled import GOLDEN, kernel, mix, run_hashes
+from udfs.compiled import GOLDEN, helper, kernel, mix, run_hashes
+from udfs.spans import first_seen, table_size
 
 TOP_SIZES = (2, 3, 4)
 DUPLICATED_SIZES = (5, 6, 7, 8, 9, 10)
@@ -22,7 +23,7 @@ def repeated_characters(ids: np.ndarray, offsets: np.ndarray, lengths: np.ndarra
         for at in range(len(words)):
             ends[at + 1] = ends[at] + lengths[words[at]]
             grams[at] = mix(GOLDEN, np.uint64(words[at]))
-        table = np.empty(_table_size(len(words)), np.int32)
+        table = np.empty(table_size(len(words)), np.int32)
 
         for n in range(2, min(10, len(words)) + 1):
             grams = grams[:-1]
@@ -48,9 +49,9 @@ def repeated_in_runs(
     for text in range(len(offsets) - 1):
         words = ids[offsets[text] : offsets[text + 1]]
         grams = run_hashes(words, n)
-        table, counted = np.full(_table_size(len(words)), -1, np.int32), 0
+        table, counted = np.full(table_size(len(words)), -1, np.int32), 0
         for at in range(len(grams)):
-            if _first_seen(grams, at, table) != at:
+            if first_seen(grams, at, table) != at:
                 for word in words[max(at, counted) : at + n]:
                     result[text] += lengths[word]
                 counted = at + n
@@ -58,40 +59,19 @@ def repeated_in_runs(
 
 
 @kernel
-def _table_size(words: int) -> int:
-    size = 16
-    while size < 3 * words:
-        size *= 2
-    return size
-
-
-@kernel
-def _first_seen(grams: np.ndarray, at: int, table: np.ndarray) -> int:
-    """Return where this n-gram was first remembered, remembering it if it is new."""
-    mask = len(table) - 1
-    slot = np.int64(grams[at] >> np.uint64(1)) & mask
-    while table[slot] >= 0:
-        if grams[table[slot]] == grams[at]:
-            return int(table[slot])
-        slot = (slot + 1) & mask
-    table[slot] = at
-    return at
-
-
-@kernel
 def _commonest(grams: np.ndarray, n: int, ends: np.ndarray, table: np.ndarray) -> int:
     counts = np.zeros(len(grams), np.int32)
     for at in range(len(grams)):
-        counts[_first_seen(grams, at, table)] += 1
+        counts[first_seen(grams, at, table)] += 1
     best = counts.argmax()
     return int(counts[best] * (ends[best + n] - ends[best] + n - 1))
 
 
-@kernel
+@helper
 def _duplicated(grams: np.ndarray, n: int, ends: np.ndarray, table: np.ndarray) -> int:
     characters = at = 0
     while at < len(grams):
-        if _first_seen(grams, at, table) == at:
+        if first_seen(grams, at, table) == at:
             at += 1
         else:
             characters += ends[at + n] - ends[at]

@@ -52,7 +52,9 @@ def measure(
     elif MARKS in extras:
         word_counts = [batch.word_count] * len(REPAIRS)
         added = prose.marks(batch.pieces, len(texts)).get_columns()
-    signals, counted = batch.metrics(wanted).with_columns(added), batch
+    signals, counted = batch.metrics(wanted), batch
+    if added:
+        signals = signals.with_columns(added)
     if any(EDITORS[name].chooser for name in editors):
         signals = signals.with_columns(line_hashes=extracted.line_hashes)
 

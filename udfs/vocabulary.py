@@ -1,26 +1,17 @@
 """Each text's distinct words as hashes, so that SQL can count stopwords without the text."""
 
-from functools import cache
-
-import duckdb
 import numpy as np
-import polars as pl
 import pyarrow as pa
 
-from udfs.characters import PUNCTUATION
+from udfs.characters import JOINT, PART_LETTER
 from udfs.compiled import kernel
+from udfs.md5 import md5_lower
 from udfs.words import Words, expand
 
 
-@cache
-def _database() -> duckdb.DuckDBPyConnection:
-    return duckdb.connect(config={"threads": 1})
-
-
 def hashes_of(strings: pa.Array) -> np.ndarray:
-    """Hash with the very function that the models apply to stopwords and wordlists."""
-    relation = _database().cursor().from_arrow(pa.table({"string": strings}))
-    return np.asarray(relation.select("md5_number_lower(string) as hash").fetchnumpy()["hash"])
+    """Hash as the models hash stopwords and wordlists."""
+    return md5_lower(strings)
 
 
 def distinct_words(words: Words) -> tuple[dict[str, pa.Array], pa.Table]:
@@ -28,21 +19,19 @@ def distinct_words(words: Words) -> tuple[dict[str, pa.Array], pa.Table]:
 
     `part_hashes` are the parts between punctuation of those words that hold any.
     """
-    word = pl.Series(words.vocabulary)
-    is_compound = word.str.contains(f"[{PUNCTUATION}]") & word.str.contains(r"\p{L}")
-    compounds = word.zip_with(is_compound, pl.Series([""]))
-    parts = Words.from_lists(compounds.str.extract_all(f"[^{PUNCTUATION}]+").to_arrow())
-    hashes = hashes_of(pa.concat_arrays([words.vocabulary, parts.vocabulary]))
-    word_hashes, part_hashes = np.split(hashes, [len(word)])
+    values, starts, ends = words.points.values, words.points.offsets[:-1], words.points.offsets[1:]
+    is_compound = (words.flags & JOINT > 0) & (words.flags & PART_LETTER > 0)
+    parts = Words.between(JOINT, values, starts, np.where(is_compound, ends, starts))
+    word_hashes, part_hashes = hashes_of(words.vocabulary), hashes_of(parts.vocabulary)
 
-    ids, counts, offsets = _count_distinct(words.ids, words.offsets, len(word))
+    ids, counts, offsets = _count_distinct(words.ids, words.offsets, len(word_hashes))
     part_ids, part_offsets = expand(ids, offsets, parts.ids, parts.offsets)
     columns = {
         "word_hashes": pa.LargeListArray.from_arrays(offsets, word_hashes[ids]),
         "word_counts": pa.LargeListArray.from_arrays(offsets, counts),
         "part_hashes": pa.LargeListArray.from_arrays(part_offsets, part_hashes[part_ids]),
     }
-    totals = np.bincount(words.ids, minlength=len(word))
+    totals = np.bincount(words.ids, minlength=len(word_hashes))
     return columns, pa.table({"word": words.vocabulary, "word_hash": word_hashes, "count": totals})
 
 

@@ -14,6 +14,9 @@ from udfs import tokenizers
 
 # Of a crawl's words only the common ones are ever needed as text: the stopwords are among them.
 RAREST_STORED_SHARE = 1e-4
+_VOCABULARY = pa.schema(
+    {"language": pa.large_string(), "word": pa.large_string(), "word_hash": pa.uint64()}
+)
 
 
 def measure_batch(
@@ -41,18 +44,16 @@ def measure_batch(
     rows_of = defaultdict(list)
     for at, identity in enumerate(identities):
         rows_of[identity.language].append(at)
-    frames, vocabularies = (
-        [],
-        [pl.DataFrame(schema={"language": pl.String, "word": pl.String, "word_hash": pl.UInt64})],
-    )
+    frames, order, vocabularies = [], [], [_VOCABULARY.empty_table()]
     for language, rows in rows_of.items():
-        for part, signals, vocabulary in _measure_apart(plan, language, documents, rows, is_poison):
-            frames.append(labelled[part].hstack(signals))
-            if vocabulary is not None:
-                vocabularies.append(
-                    vocabulary.select(pl.lit(language).alias("language"), "word", "word_hash")
-                )
-    return pl.concat(frames, how="diagonal").to_arrow(), pl.concat(vocabularies).to_arrow()
+        for part, signals, words in _measure_apart(plan, language, documents, rows, is_poison):
+            frames.append(signals)
+            order += part
+            if words is not None:
+                columns = [pa.repeat(language, len(words)), words["word"], words["word_hash"]]
+                vocabularies.append(pa.table(columns, schema=_VOCABULARY))
+    measured = labelled[order].hstack(pl.concat(frames, how="diagonal"))
+    return measured.to_arrow(), pa.concat_tables(vocabularies).combine_chunks()
 
 
 def measure_cut(plan: Plan, documents: pa.Table, is_poison: bool = False) -> pa.Table:
@@ -79,7 +80,7 @@ def _identify_reference(
 
 def _measure_apart(
     plan: Plan, language: str, documents: pa.Table, rows: list[int], is_poison: bool
-) -> list[tuple[list[int], pl.DataFrame, pl.DataFrame | None]]:
+) -> list[tuple[list[int], pl.DataFrame, pa.Table | None]]:
     """Measure these rows together, halving them to find any text on which the tokenizer raises."""
     from udfs.foreign import Language
     from udfs.signals import measure
@@ -114,12 +115,6 @@ def _measure_apart(
             for part in _measure_apart(plan, language, documents, half, False)
         ]
 
-    count = pl.col("count")
+    counts = measured.vocabulary["count"].to_numpy()
     rarest = 0 if plan.is_reference else RAREST_STORED_SHARE
-    return [
-        (
-            rows,
-            measured.signals,
-            pl.DataFrame(measured.vocabulary).filter(count >= rarest * count.sum()),
-        )
-    ]
+    return [(rows, measured.signals, measured.vocabulary.filter(counts >= rarest * counts.sum()))]

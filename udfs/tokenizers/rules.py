@@ -5,11 +5,13 @@ only in their one word, such as `(maison),` and `(mouton),`, share one cut.
 """
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 
-import polars as pl
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from udfs.characters import SPELLING_LETTERS
+from udfs.tokenizers.shapes import Shaper
 from udfs.words import Words
 
 # spaCy is quadratic in the length of a chunk of symbols, so a long one is cut blindly first.
@@ -17,73 +19,72 @@ LONGEST_CHUNK = 400
 BLIND_CUT = 50
 CACHED_CHUNKS = 200_000
 
-LETTER = r"[\p{Lu}\p{Ll}\p{Lo}\p{Mn}\p{Mc}]"
-_EDGE = r"[\p{P}\p{S}]{0,4}"
-_LEAD = rf"^{_EDGE}(?:{LETTER}{{1,2}}['’])?"
-_TRAIL = rf"(?:['’]{LETTER}{{1,3}})?{_EDGE}$"
-_SHAPE = rf"(?P<lead>{_LEAD})(?P<core>{LETTER}{{2,}})(?P<trail>{_TRAIL})"
+LETTER = f"[{SPELLING_LETTERS}]"
+
+# The tokens before a shape's core and after it, with spaces. None where the core itself is cut.
+_Around = tuple[str | None, str]
 
 
 class ChunkTokenizer:
     def __init__(self, split: Callable[[str], Iterable[str]], special: Iterable[str] = ()) -> None:
         """`special` lists the runs of letters that the rules single out, as in `cannot`."""
-        self._special = pl.Series(sorted(special), dtype=pl.String).implode()
-        self._cut = lru_cache(CACHED_CHUNKS)(lambda chunk: " ".join(split(chunk)))
+        self._shapes_of = Shaper(special)
+        self._split = split
+        self._known: dict[str, _Around] = {}
 
     def __call__(self, texts: pa.Array) -> Words:
         chunks = Words.between_blanks(texts)
-        return chunks.replaced(Words.between_blanks(self._spaced(pl.Series(chunks.vocabulary))))
+        return chunks.replaced(Words.between_blanks(self._spaced(chunks.vocabulary)))
 
-    def _spaced(self, chunks: pl.Series) -> pa.Array:
+    def _spaced(self, chunks: pa.Array) -> pa.Array:
         """Return each chunk with a space between its tokens."""
-        is_plain = chunks.str.contains(f"^(?:{LETTER}+|[0-9]+)$") & ~chunks.is_in(self._special)
-        places = (~is_plain).arg_true()
-        rest = chunks.gather(places)
-        spaced = self._by_shape(rest)
-        unshaped = spaced.is_null().arg_true()
-        cuts = pl.Series([self._cut_any(chunk) for chunk in rest.gather(unshaped)], dtype=pl.String)
-        return chunks.scatter(places, spaced.scatter(unshaped, cuts)).to_arrow()
-
-    def _by_shape(self, chunks: pl.Series) -> pl.Series:
-        """Cut a stand-in for each chunk that has one word; null for any other chunk."""
-        lead, core, trail = pl.col("lead"), pl.col("core"), pl.col("trail")
-        # Rules look at the class of a word's first letter and, unless it is small, its last two.
-        first = pl.when(lead != "").then(core.str.head(1)).otherwise(pl.lit("q"))
-        last = (
-            pl.when(core.str.contains(r"\p{Ll}$"))
-            .then(core.str.tail(1))
-            .when(core.str.contains(r"\p{Lo}{2}$"))
-            .then(core.str.tail(1) + core.str.tail(1))
-            .otherwise(core.str.tail(2))
+        places, shapes, cores = self._shapes_of(chunks)
+        distinct = shapes.dictionary_encode()
+        around = self._around(distinct.dictionary.to_pylist())
+        before, after = (
+            _strings([each[side] for each in around]).take(distinct.indices) for side in (0, 1)
         )
-        ends = (
-            each.str.replace_all("[a-z]", "q").str.replace_all("[A-Z]", "Q")
-            for each in (first, last)
-        )
-        # Turkish keeps the full stop on a Roman numeral.
-        is_special = core.is_in(self._special) | core.str.contains("^[IVXLCDM]+$")
-        stand_in = pl.when(~is_special).then(pl.concat_str(*ends, separator="qxq"))
-        parts = chunks.str.extract_groups(_SHAPE).struct.unnest().with_columns(stand_in=stand_in)
-        parts = parts.with_columns(shape=lead + pl.col("stand_in") + trail)
+        spaced = pc.binary_join_element_wise(before, cores, after, pa.scalar("", cores.type))
 
-        shapes = parts.drop_nulls().unique("shape")
-        around = pl.DataFrame(
-            [self._around(*row) for row in shapes.select("shape", "stand_in").iter_rows()],
-            schema=dict.fromkeys(["shape", "before", "after"], pl.String),
-            orient="row",
-        )
-        joined = parts.join(around, on="shape", how="left", maintain_order="left")
-        return joined.select(pl.concat_str("before", "core", "after")).to_series()
+        # Where the rules cut into a stand-in, the chunk itself is cut.
+        failed = places[spaced.is_null().to_numpy(zero_copy_only=False)]
+        again = _strings([cut for cut, _ in self._around(chunks.take(failed).to_pylist())])
+        sources = np.arange(len(chunks))
+        sources[places] = len(chunks) + np.arange(len(places))
+        sources[failed] = len(chunks) + len(places) + np.arange(len(failed))
+        return pa.concat_arrays([chunks, spaced, again]).take(sources)
 
-    def _around(self, shape: str, stand_in: str) -> tuple[str, str | None, str]:
-        before, is_whole, after = self._cut(shape).partition(stand_in)
-        return shape, before if is_whole else None, after
+    def _around(self, shapes: list[str]) -> list[_Around]:
+        if len(self._known) > CACHED_CHUNKS:
+            self._known = {}
+        known = self._known
+        new = list({own for own in shapes if own not in known and len(own) <= LONGEST_CHUNK})
+        cuts = self._cut_all([shape.replace(" ", "") for shape in new])
+        for shape, cut in zip(new, cuts, strict=True):
+            if " " in shape:
+                before, is_whole, after = cut.partition(shape.split(" ")[1])
+                known[shape] = (before if is_whole else None, after)
+            else:
+                known[shape] = (cut, "")
+        return [known.get(shape) or (self._cut_blindly(shape), "") for shape in shapes]
 
-    def _cut_any(self, chunk: str) -> str:
-        if len(chunk) <= LONGEST_CHUNK:
-            return self._cut(chunk)
-        starts = range(0, len(chunk), BLIND_CUT)
-        return " ".join(self._cut(chunk[start : start + BLIND_CUT]) for start in starts)
+    def _cut_all(self, chunks: list[str]) -> list[str]:
+        return [" ".join(self._split(chunk)) for chunk in chunks]
+
+    def _cut_blindly(self, chunk: str) -> str:
+        pieces = [chunk[start : start + BLIND_CUT] for start in range(0, len(chunk), BLIND_CUT)]
+        return " ".join(cut or "" for cut, _ in self._around(pieces))
+
+
+class _JointTokenizer(ChunkTokenizer):
+    """For rules that take a lone newline for a word, and so can cut many chunks in one call."""
+
+    def _cut_all(self, chunks: list[str]) -> list[str]:
+        return " ".join(self._split(" \n ".join(chunks))).split(" \n ") if chunks else []
+
+
+def _strings(values: Iterable[str | None]) -> pa.Array:
+    return pa.array(values, pa.large_string())
 
 
 def indicnlp(language: str) -> ChunkTokenizer:
@@ -93,4 +94,4 @@ def indicnlp(language: str) -> ChunkTokenizer:
         # IndicNLP keeps 1,200 whole except at the very start of its input.
         return list(trivial_tokenize(f"a {chunk}", language)[1:])
 
-    return ChunkTokenizer(split)
+    return _JointTokenizer(split)

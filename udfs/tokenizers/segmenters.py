@@ -26,7 +26,7 @@ _PASSAGE = re.compile(r".{1,2000}$|.{1,2000}\s|.{1,2000}", re.DOTALL)
 class Segmenter:
     split: Callable[[str], Iterable[str]]
     # Cuts the distinct words further, where a fast segmenter is coarser than the paper's.
-    refine: Callable[[pl.Expr], pl.Expr] = pl.concat_list
+    refine: Callable[[pl.Expr], pl.Expr] | None = None
 
     def __call__(self, texts: pa.Array) -> Words:
         lists = []
@@ -36,9 +36,13 @@ class Segmenter:
                 tokens.extend(self.split(passage))
             lists.append(tokens)
         words = Words.from_lists(pa.array(lists, pa.large_list(pa.large_string())))
-        trimmed = pl.DataFrame({"word": pc.utf8_trim_whitespace(words.vocabulary)})
-        parts = trimmed.select(self.refine(pl.col("word"))).to_series()
-        return words.replaced(Words.from_lists(parts.to_arrow()))
+        trimmed = pc.utf8_trim_whitespace(words.vocabulary)
+        if self.refine:
+            frame = pl.DataFrame({"word": trimmed})
+            parts = frame.select(self.refine(pl.col("word"))).to_series().to_arrow()
+        else:
+            parts = pa.LargeListArray.from_arrays(pa.arange(0, len(trimmed) + 1), trimmed)
+        return words.replaced(Words.from_lists(parts))
 
 
 def jieba() -> Segmenter:

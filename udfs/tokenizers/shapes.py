@@ -1,0 +1,158 @@
+"""What a rule-based tokenizer needs to see of a chunk, which is mostly less than all of it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from udfs.characters import CASELESS, SIGN, SMALL, SPELLING, classes, code_points
+from udfs.compiled import helper, kernel
+from udfs.points import decoded, encoded
+from udfs.spans import span_hash
+
+MOST_SIGNS = 4
+_APOSTROPHE, _CURLY_APOSTROPHE, _BLANK, _Q, _CAPITAL_Q, _X = map(ord, "'’ qQx")
+_IS_ROMAN = np.array([chr(point) in "IVXLCDM" for point in range(128)])
+
+
+class Shapes(NamedTuple):
+    """`places` are those of the chunks that are neither plain letters nor plain digits.
+
+    The shape of `(l'eau),` is `(l' qqxqq ),`: a stand-in, between blanks, for the core `eau`.
+    A chunk without exactly one such word is its own shape, and has an empty core.
+    """
+
+    places: np.ndarray
+    shapes: pa.Array
+    cores: pa.Array
+
+
+class Shaper:
+    def __init__(self, special: Iterable[str]) -> None:
+        """`special` lists the runs of letters that are neither plain nor have a stand-in."""
+        points = decoded(pa.array(list(special), pa.large_string()))
+        self._special = np.zeros(1 << (3 * len(points.offsets)).bit_length(), np.uint64)
+        _enter(points.values, points.offsets, self._special)
+
+    def __call__(self, chunks: pa.Array) -> Shapes:
+        points = code_points(chunks)
+        # A core of two letters grows by six.
+        shapes = np.empty(len(points.values) + 6 * len(chunks), np.uint32)
+        found = np.zeros((4, len(chunks) + 1), np.int64)
+        count = _shapes(points.values, points.offsets, classes, self._special, shapes, found)
+        places, starts, ends, offsets = found
+        return Shapes(
+            places[:count],
+            encoded(shapes, offsets[:count], offsets[1 : count + 1]),
+            encoded(points.values, starts[:count], ends[:count]),
+        )
+
+
+@helper
+def _slot(table: np.ndarray, key: np.uint64) -> int:
+    """Return where the table has this hash, or else the free slot for it."""
+    slot = np.int64(key >> np.uint64(1)) & len(table) - 1
+    while table[slot] != 0 and table[slot] != key:
+        slot = (slot + 1) & len(table) - 1
+    return int(slot)
+
+
+@kernel
+def _enter(values: np.ndarray, offsets: np.ndarray, table: np.ndarray) -> None:
+    for word in range(len(offsets) - 1):
+        key = span_hash(values, offsets[word], offsets[word + 1])
+        table[_slot(table, key)] = key
+
+
+@helper
+def _past(values: np.ndarray, classes: np.ndarray, at: int, end: int, flag: int) -> int:
+    while at < end and classes[values[at]] & flag:
+        at += 1
+    return at
+
+
+@helper
+def _core(values: np.ndarray, classes: np.ndarray, start: int, end: int) -> tuple[int, int]:
+    """Find the word in: signs, perhaps `l'` or `qu'`, two letters or more, perhaps `'s`, signs."""
+    first = _past(values, classes, start, end, np.int64(SIGN))
+    after = _past(values, classes, first, end, np.int64(SPELLING))
+    if first - start > MOST_SIGNS or after == first:
+        return start, start
+    is_elided = after - first <= 2 and _is_apostrophe(values, after, end)
+    for attempt in range(0 if is_elided else 1, 2):
+        left = first if attempt else after + 1
+        right = signs = _past(values, classes, left, end, np.int64(SPELLING))
+        if _is_apostrophe(values, right, end):
+            ending = _past(values, classes, right + 1, end, np.int64(SPELLING))
+            if 1 < ending - right <= 4:
+                signs = ending
+        is_ended = _past(values, classes, signs, end, np.int64(SIGN)) == end
+        if right - left >= 2 and is_ended and end - signs <= MOST_SIGNS:
+            return left, right
+    return start, start
+
+
+@helper
+def _is_apostrophe(values: np.ndarray, at: int, end: int) -> bool:
+    return at < end and (values[at] == _APOSTROPHE or values[at] == _CURLY_APOSTROPHE)
+
+
+@helper
+def _masked(point: int) -> int:
+    """No rule tells one unaccented Latin letter from another of its case."""
+    return _Q if 97 <= point <= 122 else _CAPITAL_Q if 65 <= point <= 90 else point
+
+
+@kernel
+def _shapes(
+    values: np.ndarray,
+    offsets: np.ndarray,
+    classes: np.ndarray,
+    special: np.ndarray,
+    shapes: np.ndarray,
+    found: np.ndarray,
+) -> int:
+    """The rows of `found` are the chunk, its core's start and end, and its offset into `shapes`."""
+    count = size = 0
+    for chunk in range(len(offsets) - 1):
+        start, end = offsets[chunk], offsets[chunk + 1]
+        digits = start
+        while digits < end and 48 <= values[digits] <= 57:
+            digits += 1
+        is_plain = digits == end or _past(values, classes, start, end, np.int64(SPELLING)) == end
+        left, right = (start, end) if is_plain else _core(values, classes, start, end)
+        is_special = special[_slot(special, span_hash(values, left, right))] != 0
+        if is_plain and not is_special:
+            continue
+        # Turkish keeps the full stop on a Roman numeral.
+        roman = left
+        while roman < right and values[roman] < 128 and _IS_ROMAN[values[roman]]:
+            roman += 1
+        if is_special or roman == right:
+            left = right = start
+
+        for at in range(start, left):
+            shapes[size] = values[at]
+            size += 1
+        if left < right:
+            # Rules look at the class of a word's first letter and, unless it is small, its last two.
+            first = _masked(np.int64(values[left])) if start < left else _Q
+            before, last = np.int64(values[right - 2]), np.int64(values[right - 1])
+            for point in (_BLANK, first, _Q, _X, _Q):
+                shapes[size] = point
+                size += 1
+            if not classes[last] & SMALL:
+                shapes[size] = _masked(
+                    last if classes[before] & classes[last] & CASELESS else before
+                )
+                size += 1
+            shapes[size], shapes[size + 1] = _masked(last), _BLANK
+            size += 2
+        for at in range(right, end):
+            shapes[size] = values[at]
+            size += 1
+        found[0, count], found[1, count], found[2, count] = chunk, left, right
+        count += 1
+        found[3, count] = size
+    return count
