@@ -12,7 +12,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.config import languages, project
 from fineduck.sources import stamps
-from fineduck.workspace import audit, catalog, moving, score_files
+from fineduck.workspace import audit, catalog, moving, packs, score_files
 from fineduck.workspace.audit import Fault
 from fineduck.workspace.catalog import Shard
 from fineduck.workspace.folder import Workspace
@@ -84,6 +84,7 @@ def mend(workspace: Workspace, verified: Sequence[str] | None = None) -> None:
     if found := [fault for fault in found if fault.kind != "ablation"]:
         note(audit.described(found, "What is lost will be made again."))
         _clear(workspace, found)
+    packs.settle(workspace)
 
 
 def _drop_finished_readings(workspace: Workspace) -> None:

@@ -7,14 +7,18 @@ from contextlib import contextmanager
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError, user_errors
 from fineduck.base.messages import counted, note
+from fineduck.building import look_ahead
 from fineduck.frames import files
 from fineduck.frames.files import Saved
 from fineduck.frames.reading import Frame, inputs_in
 from fineduck.ingest import run as ingest
 from fineduck.ingest.inputs import Request
 from fineduck.pipeline import Pipeline
+from fineduck.workspace import audit, packs
 from fineduck.workspace.catalog import Corpus
+from fineduck.workspace.executor import Executor
 from fineduck.workspace.folder import Workspace
+from fineduck.workspace.method import Method
 
 
 @contextmanager
@@ -98,8 +102,8 @@ def _replace(pipeline: Pipeline, new: Sequence[Saved]) -> None:
         and any(each[:2] == own[:2] or each == own._replace(name=None) for own in new)
     ]
     if old:
-        with pipeline.writing({}) as (workspace, _):
-            _forget(workspace, [], old)
+        with pipeline.writing({}) as (workspace, executor):
+            _forget(workspace, executor, [], old)
         # Of two tables that differ only in their other columns, one alone has been measured.
         pipeline.ingest(Request(), {})
         if any(each.name for each in old):
@@ -119,7 +123,7 @@ def _note_earlier(new: set[Saved], earlier: set[Saved]) -> None:
 def forget(pipeline: Pipeline, inputs: object) -> int:
     """A table is given as itself, by its name, or by its file's name or path."""
     given = list(inputs_in(inputs))
-    with pipeline.writing({}) as (workspace, _):
+    with pipeline.writing({}) as (workspace, executor):
         held = files.saved(workspace)
         paths: list[str] = []
         tables: list[Saved] = []
@@ -134,7 +138,7 @@ def forget(pipeline: Pipeline, inputs: object) -> int:
             elif not (found := [own for own in held if each.lower() in _names(workspace, own)]):
                 paths.append(each)
             tables += found
-        return _forget(workspace, paths, tables)
+        return _forget(workspace, executor, paths, tables)
 
 
 def _names(workspace: Workspace, table: Saved) -> set[str | None]:
@@ -142,11 +146,17 @@ def _names(workspace: Workspace, table: Saved) -> set[str | None]:
     return {table.name, table.digest, path.stem, path.name}
 
 
-def _forget(workspace: Workspace, paths: Sequence[str], tables: Sequence[Saved]) -> int:
+def _forget(
+    workspace: Workspace, executor: Executor, paths: Sequence[str], tables: Sequence[Saved]
+) -> int:
     used = files.used(workspace)
     read = [each for each in files.saved(workspace) if each.path(workspace) in used]
     count = ingest.forget(
         workspace, [*paths, *(str(each.path(workspace)) for each in tables if each in read)]
     )
     files.remove_unused(workspace, [*read, *tables])
+    # The inputs that shared a pack with these are in a new one.
+    if not (packs.are_measured(workspace) or audit.faults(workspace, ["documents"])):
+        look_ahead(workspace, workspace.workers)
+        ingest.measure(ingest.Planned(Method.of(workspace), [], []), executor)
     return count

@@ -13,6 +13,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
 from fineduck.ingest import wanted_languages
 from fineduck.ingest.extract_batch import Plan
+from fineduck.ingest.groups import Seen
 from fineduck.ingest.inputs import (
     Request,
     is_local_file,
@@ -29,6 +30,8 @@ from udfs.identifiers import BUILTIN
 PEEKED_RECORDS = 20
 PEEKED_REMOTE_INPUTS = 1
 COMPARED_RECORDS = 1000
+# So much of what the first look has read is kept, and not read again.
+KEPT_BYTES = 32 << 20
 
 
 def extraction_settings(workspace: Workspace, corpus: str) -> dict[str, Any]:
@@ -80,6 +83,7 @@ def plan(workspace: Workspace, request: Request) -> tuple[list[Entry], list[Entr
         wanted_languages.require_known(workspace, workspace.settings.only_language)
     candidates = _candidates(workspace, request, known)
     by_checksum = {entry.checksum: entry for entry in known.values() if entry.checksum}
+    begun = catalog.entries(workspace, finished=False)
     extract: list[Entry] = []
     reuse: list[Entry] = []
     for entry in candidates:
@@ -93,14 +97,14 @@ def plan(workspace: Workspace, request: Request) -> tuple[list[Entry], list[Entr
                 entry.checksum = storage.checksum(entry.location)
         twin = by_checksum.get(entry.checksum or "")
         if twin and _serves(twin, entry):
-            reuse.append(replace(twin, location=entry.location, name=entry.name, stamp=entry.stamp))
+            own = {name: getattr(entry, name) for name in ("location", "name", "stamp", "serial")}
+            reuse.append(replace(twin, **own))
         else:
-            extract.append(resumed(catalog.unfinished(workspace, entry.key), entry))
+            extract.append(resumed(begun.get(entry.key), entry))
 
     if workspace.settings.lid == "input":
         for key in sorted(known.keys() - {entry.key for entry in extract}):
             require_labels(known[key], known[key].has_labels or not known[key].shards)
-    _peek(workspace, request, extract)
     return extract, reuse
 
 
@@ -123,8 +127,9 @@ def _candidates(workspace: Workspace, request: Request, known: dict[str, Entry])
     for key, entry in known.items():
         if key not in named and not was_extracted_as(entry, wanted[entry.corpus]):
             _require_present(entry)
-            named[key] = replace(entry, shards=[], checksum=None, column_types={})
-    return [replace(entry, extraction=wanted[entry.corpus]) for entry in named.values()]
+            named[key] = replace(entry.unread(), checksum=None, column_types={})
+    serial = catalog.next_serial(workspace)
+    return [replace(each, extraction=wanted[each.corpus], serial=serial) for each in named.values()]
 
 
 def _under_another_name(
@@ -160,7 +165,7 @@ def resumed(begun: Entry | None, entry: Entry) -> Entry:
     """Return the interrupted reading if its shards are the start of this one."""
     same = ("stamp", "options", "extraction")
     goes_on = begun and all(getattr(begun, name) == getattr(entry, name) for name in same)
-    return begun if begun and goes_on else entry
+    return replace(begun, serial=entry.serial) if begun and goes_on else entry
 
 
 def _serves(stored: Entry, entry: Entry) -> bool:
@@ -208,18 +213,24 @@ def require_labels(entry: Entry, has_labels: bool) -> None:
         )
 
 
-def _peek(workspace: Workspace, request: Request, entries: list[Entry]) -> None:
-    """Fail now, not in the night, on an input of the wrong format or without the named columns."""
+def peek(
+    workspace: Workspace, request: Request, entries: list[Entry]
+) -> dict[tuple[str, str], Seen]:
+    """Fail now, not in the night, on an input of the wrong format or without the named columns.
+
+    Return the inputs that were so short that this has read all of them.
+    """
     if indexed := [source_of(entry) for entry in entries if entry.uses_index]:
-        records, size = commoncrawl.estimate(indexed)
+        count, size = commoncrawl.estimate(indexed)
         note(
-            f"Estimate from the index: {counted(records, 'record')}, {size / 1e6:,.1f} MB, at least "
-            f"{records / commoncrawl.REQUESTS_PER_SECOND / 60:,.0f} minutes at a polite pace."
+            f"Estimate from the index: {counted(count, 'record')}, {size / 1e6:,.1f} MB, at least "
+            f"{count / commoncrawl.REQUESTS_PER_SECOND / 60:,.0f} minutes at a polite pace."
         )
     local = [entry for entry in entries if not files.is_remote(entry.location)]
     remote = [
         entry for entry in entries if files.is_remote(entry.location) and not entry.uses_index
     ]
+    whole, room = {}, KEPT_BYTES
     for entry in local + remote[:PEEKED_REMOTE_INPUTS]:
         # References often come in another shape than the crawl that the columns were named for.
         is_named_for = entry.corpus == "crawl" or not request.inputs
@@ -228,11 +239,18 @@ def _peek(workspace: Workspace, request: Request, entries: list[Entry]) -> None:
             for name, column in request.columns.items()
             if is_named_for and entry.options.get("columns", {}).get(name) == column
         ]
-        labels = []
-        for record in islice(records_of(entry, required=required), PEEKED_RECORDS):
+        seen = Seen([], [])
+        records = records_of(entry, required=required, warn=seen.notes.append)
+        for record in islice(records, PEEKED_RECORDS):
             if record.skip_reason:
                 break
-            labels.append(record.language)
+            seen.records.append(record)
             entry.column_types = column_types.merged(entry.column_types, record.other_types or {})
-        if workspace.settings.lid == "input" and labels:
-            require_labels(entry, any(labels))
+        else:
+            size = sum(len(each.payload) + len(each.others or "") + 1000 for each in seen.records)
+            if len(seen.records) < PEEKED_RECORDS and size <= room:
+                whole[str(entry.corpus), entry.location] = seen
+                room -= size
+        if workspace.settings.lid == "input" and seen.records:
+            require_labels(entry, any(record.language for record in seen.records))
+    return whole

@@ -1,7 +1,7 @@
 """The steps of an ingest. The caller holds the lock."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from extract import commoncrawl, files
@@ -11,6 +11,7 @@ from fineduck.base.workers import Workers
 from fineduck.config import improvements, languages
 from fineduck.ingest import (
     chosen_lines,
+    groups,
     learning,
     measuring,
     planning,
@@ -20,6 +21,7 @@ from fineduck.ingest import (
 )
 from fineduck.ingest.extract_batch import Plan
 from fineduck.ingest.extraction import Extraction
+from fineduck.ingest.groups import Group, Seen
 from fineduck.ingest.inputs import Request
 from fineduck.ingest.measure_plan import warm_up
 from fineduck.sources import stamps
@@ -28,6 +30,7 @@ from fineduck.workspace import (
     catalog,
     identification,
     input_columns,
+    packs,
     rule_columns,
     unclaimed,
     warehouse,
@@ -48,6 +51,7 @@ class Planned:
     method: Method
     to_extract: list[Entry]
     to_reuse: list[Entry]
+    seen: dict[tuple[str, str], Seen] = field(default_factory=dict)
 
 
 def plan(workspace: Workspace, request: Request, sought: Sequence[str] = ()) -> Planned:
@@ -59,12 +63,13 @@ def plan(workspace: Workspace, request: Request, sought: Sequence[str] = ()) -> 
         (name for name in sought if languages.spellings(name, present).isdisjoint(present)),
     )
     to_extract, to_reuse = planning.plan(workspace, request)
+    seen = planning.peek(workspace, request, to_extract)
     if not (
         to_extract or to_reuse or request.inputs or request.references or catalog.entries(workspace)
     ):
         raise FineduckError("there is nothing to ingest. Name at least one INPUT.")
     workspace.awaited = to_extract
-    return Planned(_proven_method(workspace, bool(to_extract)), to_extract, to_reuse)
+    return Planned(_proven_method(workspace, bool(to_extract)), to_extract, to_reuse, seen)
 
 
 def extract(planned: Planned, executor: Executor) -> None:
@@ -72,15 +77,19 @@ def extract(planned: Planned, executor: Executor) -> None:
     workspace.awaited = None
     if planned.to_extract:
         executor.start(partial(warm_up, identification.model_of(workspace)))
-    for entry in planned.to_reuse:
-        catalog.save(workspace, entry, finished=True)
+    if len(planned.to_reuse) >= groups.FEWEST_PACKED:
+        catalog.save_together(workspace, planned.to_reuse)
+    else:
+        for entry in planned.to_reuse:
+            catalog.save(workspace, entry, finished=True)
     for corpus in ("crawl", "reference"):
         if entries := [entry for entry in planned.to_extract if entry.corpus == corpus]:
             note(
                 f"Reading {counted(len(entries), 'input' if corpus == 'crawl' else 'reference input')}."
             )
             read = partial(_extract, workspace, planning.extraction_plan(workspace, corpus))
-            executor.spread(read, entries, _most_at_once)
+            executor.spread(read, groups.of(entries, planned.seen), _most_at_once)
+    planned.seen.clear()
     _note_columns(workspace, planned.to_extract)
     restore(workspace, executor)
 
@@ -91,7 +100,7 @@ def measure(planned: Planned, executor: Executor) -> None:
 
 
 def _note_columns(workspace: Workspace, read: Sequence[Entry]) -> None:
-    stored = catalog.entries(workspace)
+    stored = catalog.entries(workspace) if read else {}
     if not (found := input_columns.of(stored[each.key] for each in read if each.key in stored)):
         return
     shown = (name if name == own else f"{own} (as {name})" for name, (own, _) in found.items())
@@ -107,11 +116,14 @@ def _note_columns(workspace: Workspace, read: Sequence[Entry]) -> None:
 
 def restore(workspace: Workspace, executor: Executor) -> None:
     """Extract again the documents whose files are lost, or name the input that is needed."""
-    for entry, only in restoring.readings(workspace):
-        note(f"Reading {files.printable(entry.name)} again.")
+    packs.settle(workspace)
+    for entries, only in restoring.readings(workspace):
+        note(f"Reading {some((files.printable(entry.name) for entry in entries), 3)} again.")
         before = workspace.ledger.records("documents")
-        plan = planning.extraction_plan(workspace, entry.corpus)
-        executor.spread(partial(_extract, workspace, plan, only=only), [entry], _most_at_once)
+        plan = planning.extraction_plan(workspace, entries[0].corpus)
+        read = partial(_extract, workspace, plan, only=only)
+        executor.spread(read, groups.of(entries), _most_at_once)
+        packs.settle(workspace)
         # A newer extractor may give other texts, under the same names.
         after = workspace.ledger.records("documents")
         if _checksums(before) != _checksums(after):
@@ -132,7 +144,7 @@ def _checksums(records: Page) -> set[str]:
 def _extract(
     workspace: Workspace,
     plan: Plan,
-    entries: Sequence[Entry],
+    given: Sequence[Group],
     workers: Workers,
     only: frozenset[int] | None = None,
 ) -> None:
@@ -140,12 +152,17 @@ def _extract(
         # Another machine has its own copy of a downloaded identifier.
         plan = replace(plan, model=identification.model_of(workspace))
     # A retry goes on after the shards that the lost attempt stored.
-    resumed = [planning.resumed(catalog.unfinished(workspace, each.key), each) for each in entries]
-    Extraction(workspace, plan, only).run(entries if only else resumed, workers)
+    for group in () if only else given:
+        group.entries[:] = [
+            planning.resumed(catalog.unfinished(workspace, each.key), each)
+            for each in group.entries
+        ]
+    Extraction(workspace, plan, only).run(given, workers)
 
 
-def _most_at_once(entry: Entry) -> int | None:
+def _most_at_once(group: Group) -> int | None:
     """Common Crawl's public server is owed the same manners by a cluster as by one machine."""
+    entry = group.entries[0]
     if not commoncrawl.is_on_public_server(entry.location):
         return None
     return 1 if entry.uses_index else commoncrawl.CONNECTIONS
@@ -210,12 +227,13 @@ def _require_read_as_set(workspace: Workspace) -> None:
 def forget(workspace: Workspace, names: Sequence[str]) -> int:
     """Drop the inputs at or below these paths, and return how many there were."""
     found, without_record = [], unclaimed.find(workspace)
+    known = {finished: catalog.entries(workspace, finished) for finished in (True, False)}
     for name in names:
         location = files.canonical(name)
         matching = [
             (entry, finished)
-            for finished in (True, False)
-            for entry in catalog.entries(workspace, finished).values()
+            for finished, entries in known.items()
+            for entry in entries.values()
             if entry.is_below(location) or name in {entry.name, entry.options.get("dump")}
         ]
         if not matching and name not in without_record.values():
@@ -225,6 +243,7 @@ def forget(workspace: Workspace, names: Sequence[str]) -> int:
         found += matching
     catalog.change(workspace, {entry.key: None for entry, finished in found if finished})
     catalog.drop_unfinished(workspace, {entry.key for entry, finished in found if not finished})
+    packs.settle(workspace)
     # Once they are in the ledger, they go as any unused shard does.
     named = {path: source for path, source in without_record.items() if source in names}
     workspace.ledger.adopt(named)

@@ -1,9 +1,11 @@
 """The inputs and dumps whose documents survive their duplicates."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from extract import files
+from fineduck.base import storage
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config import project
 from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, by_language, selector
@@ -61,14 +63,28 @@ class Preferences(Source):
     def rows(self, languages: Collection[str]) -> dict[str, Rows]:
         return {"preferences": list(enumerate(self.workspace.settings.prefer, 1))}
 
-    def _places(self) -> dict[Shard, int]:
+    def _best(self) -> dict[str, int]:
         """Content that came twice is stored once, and has the better of its inputs' places."""
         found: dict[str, int] = {}
         for place, name in enumerate(self.workspace.settings.prefer, 1):
             for entry in _inputs(self.workspace, name):
-                found = dict.fromkeys(map(_digest, entry.shards), place) | found
+                for shard in entry.shards:
+                    found.setdefault(_digest(shard), place)
+        return found
+
+    def _places(self) -> dict[Shard, int]:
+        found = self._best()
         shards = self.shards.holding(None) if found else []
         return {each: found[_digest(each.name)] for each in shards if _digest(each.name) in found}
+
+    def _packed_places(self) -> dict[Shard, list[tuple[int, int, int]]]:
+        """Return the first row, the count and the place of the preferred inputs in each pack."""
+        found, spans = self._best(), defaultdict(set)
+        for entry in catalog.entries(self.workspace).values() if found else ():
+            if entry.pack and (place := found.get(_digest(entry.shards[0]))):
+                start, count = entry.rows["documents"]
+                spans[entry.stored[0]].add((start, count, place))
+        return {each: sorted(spans[each]) for each in self.shards.holding(None) if each in spans}
 
     def attach(self, connection: Connection, languages: Collection[str]) -> None:
         super().attach(connection, languages)
@@ -79,14 +95,23 @@ class Preferences(Source):
             ]
             keys = database.files_query(paths, {}, are_alike=False)
             parts.append(f"select doc_key, {place}::bigint as priority from ({keys})")
+        for pack, spans in self._packed_places().items():
+            path = database.glob_literal(pack.file(self.workspace, "documents"))
+            given = database.rows_query(dict.fromkeys(["start", "n", "priority"], "bigint"), spans)
+            parts.append(
+                f"select doc_key, priority from read_parquet({path}, file_row_number = true) join "
+                f"(select unnest(range(start, start + n)) as file_row_number, priority from ({given})) "
+                "using (file_row_number)"
+            )
         nothing = database.empty_query(project.source_types("preferred_documents"))
         attach_view(connection, "preferred_documents", " union all ".join(parts) or nothing)
 
     def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
         yield from super().fingerprints(languages)
+        packed = {each: storage.fingerprint(spans) for each, spans in self._packed_places().items()}
         rows: Rows = [
             (language, shard.name, place)
-            for shard, place in self._places().items()
+            for shard, place in [*self._places().items(), *packed.items()]
             for language in self.shards.measured[shard]["languages"]
         ]
         yield from by_language(selector("preferred_documents"), rows, languages)

@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -57,6 +57,9 @@ class Entry:
 
     def is_below(self, location: str) -> bool:
         return f"{self.location}/".startswith(f"{location.rstrip('/')}/")
+
+    def unread(self) -> "Entry":
+        return replace(self, shards=[], pack=None, rows={})
 
     @property
     def key(self) -> str:
@@ -166,6 +169,10 @@ def entries(workspace: Workspace, finished: bool = True) -> dict[str, Entry]:
     if finished:
         return dict(listing(workspace).entries)
     return {key: each for path in _files(workspace, False) for key, each in _read(path).items()}
+
+
+def next_serial(workspace: Workspace) -> int:
+    return max((entry.serial for entry in listing(workspace).entries.values()), default=0) + 1
 
 
 def readable(workspace: Workspace) -> Iterator[Entry]:

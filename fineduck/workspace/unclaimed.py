@@ -4,6 +4,7 @@ They look like the remains of a forgotten input, except that those are in the le
 out of it, and are neither used nor deleted until the user names their input.
 """
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,13 +20,15 @@ from fineduck.workspace.folder import Workspace
 def find(workspace: Workspace, entries: list[Entry] | None = None) -> dict[Path, str]:
     """Return each such file, with its input as the user once named it."""
     entries = list(catalog.readable(workspace)) if entries is None else entries
-    digests = {name.partition("-")[0] for entry in entries for name in entry.shards}
+    digests = {
+        name.partition("-")[0] for each in entries for name in [*each.shards, each.pack or ""]
+    }
     folders: dict[Corpus, Path] = {
         "crawl": workspace.documents,
         "reference": workspace.documents / "reference",
     }
     found = {
-        path: _source(path)
+        path: _sources(path)
         for corpus, folder in folders.items()
         for path in sorted(folder.glob("*.parquet"))
         if catalog.SHARD_NAME.fullmatch(path.stem)
@@ -34,11 +37,19 @@ def find(workspace: Workspace, entries: list[Entry] | None = None) -> dict[Path,
         and Shard(corpus, path.stem).file(workspace, "words").exists()
         and not workspace.ledger.record_of(path)
     }
-    known = {"", *(printable(entry.name) for entry in entries)}
-    return {path: source for path, source in found.items() if source not in known}
+    known = {printable(entry.name) for entry in entries} if found else set()
+    return {path: _name_for(lost) for path, each in found.items() if (lost := sorted(each - known))}
 
 
-def _source(path: Path) -> str:
-    with suppress(pa.ArrowException, OSError, ValueError, LookupError, StopIteration):
-        return str(next(pq.ParquetFile(path).iter_batches(1, columns=["source"]))[0][0])
-    return ""
+def _sources(path: Path) -> set[str]:
+    with suppress(pa.ArrowException, OSError, ValueError, LookupError):
+        return set(pq.ParquetFile(path).read(["source"])["source"].unique().to_pylist())
+    return set()
+
+
+def _name_for(sources: list[str]) -> str:
+    """The inputs of a pack go by their folder."""
+    with suppress(ValueError):
+        if len(sources) > 1 and (folder := os.path.commonpath(sources)):
+            return folder
+    return sources[0]
