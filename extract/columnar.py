@@ -37,8 +37,9 @@ def parquet_records(opened: Opened) -> Iterator[Record]:
         parquet = pq.ParquetFile(
             file, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True
         )
-        names, wanted = _names(parquet.schema_arrow, columns)
-        others = columns.others.typed(parquet.schema_arrow, _spent(parquet.schema_arrow, columns))
+        schema = parquet.schema_arrow
+        names, wanted = _names(schema, columns)
+        others = columns.others.typed(schema, _spent(schema, columns))
         read = list(dict.fromkeys([*wanted, *others]))
         batches = parquet.iter_batches(BATCH_ROWS, columns=read, use_threads=False)
         yield from columns.flat_records(_rows(batches, wanted, columns, 1), names)

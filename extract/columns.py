@@ -4,9 +4,9 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any
 
@@ -69,27 +69,38 @@ def _fields_in(value: Any) -> Any:
     return value
 
 
+@lru_cache(16)
+def _matcher(
+    columns: tuple[tuple[str, str], ...], required: frozenset[str]
+) -> Callable[[tuple[str, ...]], dict[str, str]]:
+    """Files that are read alike share one, since they tend to have the same columns."""
+    return lru_cache(64)(partial(_match, dict(columns), required))
+
+
+def _match(
+    columns: dict[str, str], required: frozenset[str], names: tuple[str, ...]
+) -> dict[str, str]:
+    """Return the table's name for each of our fields that it has."""
+    by_plain = {plain_name(name): name for name in names} | {name: name for name in names}
+    found = {}
+    for field, known in KNOWN_NAMES.items():
+        chosen = columns.get(field)
+        wanted = [chosen, plain_name(chosen)] if chosen else []
+        if not (chosen and field in required):
+            wanted += known
+        wanted += [f"{holder}.{name}" for holder in HOLDERS for name in wanted]
+        if name := next((by_plain[name] for name in wanted if name in by_plain), None):
+            found[field] = name
+    return found
+
+
 class Columns:
     def __init__(self, source: str, reading: Reading) -> None:
         self._source, self._reading, self._options = source, reading, reading.options
-        self.match = lru_cache(64)(self._match)
+        self.match = _matcher(tuple(self._options.columns.items()), self._options.required)
         self.others = OtherColumns(source, reading)
         chosen = map(plain_name, self._options.columns.values())
         self.holders = {*HOLDERS, *(name.partition(".")[0] for name in chosen if "." in name)}
-
-    def _match(self, names: tuple[str, ...]) -> dict[str, str]:
-        """Return the table's name for each of our fields that it has."""
-        by_plain = {plain_name(name): name for name in names} | {name: name for name in names}
-        found = {}
-        for field, known in KNOWN_NAMES.items():
-            chosen = self._options.columns.get(field)
-            wanted = [chosen, plain_name(chosen)] if chosen else []
-            if not (chosen and field in self._options.required):
-                wanted += known
-            wanted += [f"{holder}.{name}" for holder in HOLDERS for name in wanted]
-            if name := next((by_plain[name] for name in wanted if name in by_plain), None):
-                found[field] = name
-        return found
 
     def known(self, names: list[str]) -> int:
         """Return how many of our fields a header names, if the text is among them."""

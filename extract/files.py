@@ -103,7 +103,7 @@ def matches(pattern: str) -> list[str]:
 
 def files_below(location: str) -> list[str] | None:
     """Return a folder's files at any depth, without hidden ones; None if it is no folder."""
-    if is_http(location):
+    if is_http(location) or os.path.isfile(location):
         return None
     with explained(location):
         system, path = _system_of(location)

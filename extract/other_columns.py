@@ -2,9 +2,10 @@
 
 import json
 import re
+import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, cast
 
 import duckdb
 import pyarrow as pa
@@ -16,6 +17,7 @@ from extract.opened import Reading
 # pandas' row numbers.
 _UNWANTED = re.compile(r"|unnamed:_0|_index_level_\d+_")
 _EMPTY = {None, "null", "NaN"}
+_THREAD = threading.local()
 
 
 @lru_cache(4096)
@@ -60,11 +62,11 @@ class OtherColumns:
         self._stored = {}
         for name, stored in self._names(fields).items():
             try:
-                (kind,) = _engine().from_arrow(pa.schema([fields[name]]).empty_table()).types
+                kind = _type_of(pa.schema([fields[name].with_name("c")]).serialize().to_pybytes())
             except (duckdb.Error, pa.ArrowException):
                 self._warn(name, f"has the type {fields[name].type}, which DuckDB lacks")
                 continue
-            self.types[stored] = column_types.joined(self.types.get(stored, UNKNOWN), _type(kind))
+            self.types[stored] = column_types.joined(self.types.get(stored, UNKNOWN), kind)
             self._stored[name] = stored
         return list(self._stored)
 
@@ -73,7 +75,11 @@ class OtherColumns:
         names = list(self._stored.values())
         columns = {f"c{at}": batch[name] for at, name in enumerate(self._stored)}
         written = ", ".join(f"to_json({name})" for name in columns)
-        rows = _engine().from_arrow(pa.table(columns)).select(written).fetchall() if names else []
+        rows = []
+        if names:
+            # DuckDB finds the variable by its name, in a third of the time that a relation takes.
+            stream = pa.table(columns).__arrow_c_stream__()  # noqa: F841
+            rows = _engine().execute(f"select {written} from stream").fetchall()
         return (self._object(zip(names, row, strict=True)) for row in rows or [()] * len(batch))
 
     def _names(self, names: Collection[str]) -> dict[str, str]:
@@ -118,8 +124,18 @@ def _database() -> duckdb.DuckDBPyConnection:
 
 
 def _engine() -> duckdb.DuckDBPyConnection:
-    """A cursor each time, since threads may not share a connection."""
-    return _database().cursor().execute("set timezone = 'UTC'; set enable_progress_bar = false")
+    """A cursor for each thread, since threads may not share a connection."""
+    if not hasattr(_THREAD, "cursor"):
+        settings = "set timezone = 'UTC'; set enable_progress_bar = false"
+        _THREAD.cursor = _database().cursor().execute(settings)
+    return cast(duckdb.DuckDBPyConnection, _THREAD.cursor)
+
+
+@lru_cache(256)
+def _type_of(schema: bytes) -> Type:
+    """Take a serialized schema of one field, whose metadata may decide the type."""
+    (kind,) = _engine().from_arrow(pa.ipc.read_schema(pa.py_buffer(schema)).empty_table()).types
+    return _type(kind)
 
 
 def _type(kind: Any) -> Type:

@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,6 +19,12 @@ Content = TypeVar("Content")
 TEMPORARY = ".unfinished"
 # A file's times move in ticks, so two versions of it that are closer than this may look alike.
 _TICK_NS = 20_000_000
+
+
+@lru_cache(1 << 16)
+def below(folder: Path | str, name: str) -> Path:
+    """A command names each stored file many times, and making a path takes longer than its `stat`."""
+    return Path(folder, name)
 
 
 class Parsed:

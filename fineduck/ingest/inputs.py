@@ -93,7 +93,8 @@ def file_entries(arguments: Iterable[str], corpus: Corpus, options: dict[str, An
 
 def source_of(entry: Entry) -> Source:
     # The name is nicer to record, but is relative to where the command once ran.
-    name = entry.name if files.canonical(entry.name) == entry.location else entry.location
+    is_valid = entry.name == entry.location or files.canonical(entry.name) == entry.location
+    name = entry.name if is_valid else entry.location
     if entry.uses_index:
         if "only_language" not in entry.extraction:
             dump = entry.options["dump"]

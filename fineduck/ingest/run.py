@@ -152,7 +152,7 @@ def _extract(
         # Another machine has its own copy of a downloaded identifier.
         plan = replace(plan, model=identification.model_of(workspace))
     # A retry goes on after the shards that the lost attempt stored.
-    for group in () if only else given:
+    for group in (each for each in given if not (only or each.is_packed)):
         group.entries[:] = [
             planning.resumed(catalog.unfinished(workspace, each.key), each)
             for each in group.entries

@@ -2,15 +2,18 @@
 
 import json
 import math
+import os
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from fineduck.base import storage
 from fineduck.base.errors import REPAIR, FineduckError
 from fineduck.workspace import catalog, tables, unclaimed
 from fineduck.workspace.catalog import Entry
@@ -154,11 +157,12 @@ def described(found: list[Fault], remedy: str | None = None) -> str:
 def unrecorded(workspace: Workspace) -> Iterator[tuple[Path, str]]:
     """Yield the files that have no page, with their kinds: a workspace of format 1 has no ledger."""
     known = {*workspace.ledger.records(), *map(workspace.ledger.name_of, unclaimed.find(workspace))}
-    patterns = [*(f"{top}/**/*" for top in DATA), ".state/*.*", "ablations/*/*.parquet"]
-    for path in (each for pattern in patterns for each in sorted(workspace.folder.glob(pattern))):
-        name = workspace.ledger.name_of(path)
-        if name not in known and (kind := kind_of(name)):
-            yield path, kind
+    walked = (each for top in DATA for each in os.walk(workspace.folder / top))
+    others = (workspace.folder.glob(each) for each in (".state/*.*", "ablations/*/*.parquet"))
+    stored = (storage.below(folder, name) for folder, _, names in walked for name in names)
+    for name in sorted(set(map(workspace.ledger.name_of, chain(stored, *others))) - known):
+        if kind := kind_of(name):
+            yield workspace.folder / name, kind
 
 
 def adopt_readable(workspace: Workspace) -> tuple[set[str], list[Fault]]:

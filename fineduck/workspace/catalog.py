@@ -88,7 +88,7 @@ class Shard:
         top = workspace.documents if part in {"documents", "skipped"} else workspace.signals
         corpus = "reference/" if self.corpus == "reference" else ""
         inner = f"{part}/" if part in {"skipped", "words"} else ""
-        return top / f"{corpus}{inner}{self.name}.parquet"
+        return storage.below(top, f"{corpus}{inner}{self.name}.parquet")
 
     def measurement(self, workspace: Workspace) -> dict[str, Any] | None:
         """Return how the shard was measured and what it holds, or None if it has not been."""
@@ -133,11 +133,10 @@ def _folder(workspace: Workspace, finished: bool) -> Path:
 def _files(workspace: Workspace, finished: bool) -> list[Path]:
     folder = _folder(workspace, finished)
     try:
-        return [
-            folder / name for name in sorted(filter(_RECORD_NAME.fullmatch, os.listdir(folder)))
-        ]
+        names = sorted(filter(_RECORD_NAME.fullmatch, os.listdir(folder)))
     except (FileNotFoundError, NotADirectoryError):
         return []
+    return [storage.below(folder, name) for name in names]
 
 
 def _read(path: Path) -> dict[str, Entry]:

@@ -67,7 +67,9 @@ class Ledger:
 
     def _page_of(self, name: str) -> Path:
         is_in_table = name.startswith("tables/") and name.count("/") == 2
-        return self.folder / f"{name.rpartition('/')[0] if is_in_table else name}.json"
+        return storage.below(
+            self.folder, f"{name.rpartition('/')[0] if is_in_table else name}.json"
+        )
 
     def _read(self, page: Path) -> Page:
         try:
@@ -97,7 +99,7 @@ class Ledger:
             return [own]
         walked = sorted((folder, names) for folder, _, names in os.walk(self.folder / prefix))
         return [
-            Path(folder, name)
+            storage.below(folder, name)
             for folder, names in walked
             for name in sorted(names)
             if name.endswith(".json")
@@ -110,7 +112,7 @@ class Ledger:
         }
 
     def paths(self, folder: Path) -> list[Path]:
-        return [self.root / name for name in self.records(self.name_of(folder))]
+        return [storage.below(self.root, name) for name in self.records(self.name_of(folder))]
 
     def record_of(self, path: Path) -> dict[str, Any]:
         name = self.name_of(path)
@@ -214,7 +216,7 @@ class Ledger:
         for page in self._pages(prefix):
             files, settled = self._read(page), {}
             for name, states in files.items():
-                found[name], settled[name] = reader.verdict(self.root / name, states)
+                found[name], settled[name] = reader.verdict(storage.below(self.root, name), states)
             if settle and (settled != files or not files) and self._needs_lock(page):
                 self._write(page, settled)
         return found

@@ -1,7 +1,7 @@
 """How the settings ask for shards to be measured, and which shards were measured otherwise."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from fineduck.config import improvements
@@ -82,6 +82,8 @@ class Method:
     editors_of: EditorChoice
     extras_of: ExtraChoice
     shared: dict[str, Any]
+    # The treatments that were found current, since thousands of shards may have the same.
+    _current: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @classmethod
     def of(cls, workspace: Workspace) -> Self:
@@ -113,11 +115,15 @@ class Method:
         if measurement is None:
             return False
         treatments = measurement["languages"]
-        for language, treatment in treatments.items():
+        unseen = {
+            name: each for name, each in treatments.items() if each != self._current.get(name)
+        }
+        for language, treatment in unseen.items():
             self.tokenizer_of.require_installed(language, treatment["tokenizer"])
-        return measurement["method"] == self.shared and all(
-            treatment == self.treatment(language) for language, treatment in treatments.items()
-        )
+        if any(treatment != self.treatment(language) for language, treatment in unseen.items()):
+            return False
+        self._current.update(unseen)
+        return bool(measurement["method"] == self.shared)
 
     def outdated(self) -> list[Shard]:
         return [
