@@ -149,7 +149,7 @@ class Batch:
         return self.ratio(first.list.n_unique(), counts * (2 * counts >= most))
 
     @cached_property
-    def pieces(self) -> pl.DataFrame:
+    def pieces(self) -> pieces.Pieces:
         return pieces.pieces(self.texts)
 
     @cached_property

@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from udfs import identifiers
 from udfs.identifiers import Lessons
@@ -19,28 +22,26 @@ class Language(NamedTuple):
 
 def shares(texts: pl.Series, language: Language | None) -> pl.Series:
     """Null for a language that the identifier does not know. Samples with few letters do not count."""
-    nothing = pl.Series([None] * len(texts), dtype=pl.Float64)
     model = identifiers.load_builtin(language.lessons) if language else None
     if not (language and model and language.label in model.labels):
-        return nothing
-    text, place, parts = pl.col("text"), pl.col("place"), pl.col("parts")
-    count, length = parts.clip(1, MOST_SAMPLES), pl.col("length")
-    samples = (
-        texts.to_frame("text")
-        .with_row_index("row")
-        .with_columns(
-            parts=(text.str.len_bytes() // SAMPLE_BYTES).clip(1).cast(pl.Int64),
-            length=text.str.len_chars().cast(pl.Int64),
-        )
-        .with_columns(place=pl.int_ranges(count))
-        .explode("place")
-        .select("row", text.str.slice(place * length // count, length // parts + 1))
-        .filter(2 * text.str.count_matches(r"[\p{L}\p{M}]") > text.str.len_chars())
-    )
+        return pl.Series([None] * len(texts), dtype=pl.Float64)
+    parts = [_samples(text) for text in texts.to_list()]
+    rows = np.repeat(np.arange(len(texts)), [len(own) for own in parts])
+    samples = pa.array([sample for own in parts for sample in own], pa.large_string())
+    others = pl.Series(samples).str.replace_all(r"[\p{L}\p{M}]+", "").to_arrow()
+    is_worded = 2 * pc.utf8_length(others).to_numpy() < pc.utf8_length(samples).to_numpy()
     is_foreign = [
         dict(ranking).get(language.label, 0) < LEAST_SCORE
-        for ranking in model(samples["text"].to_arrow())
+        for ranking in model(samples.filter(is_worded))
     ]
-    found = samples.select("row", share=pl.Series(is_foreign, dtype=pl.Float64))
-    means = found.group_by("row").mean().sort("row")
-    return nothing.scatter(means["row"], means["share"])
+    counts, foreign = (
+        np.bincount(rows[is_worded], each, len(texts)) for each in (None, is_foreign)
+    )
+    return pl.Series(pa.array(foreign / np.maximum(counts, 1), mask=counts == 0))
+
+
+def _samples(text: str) -> list[str]:
+    parts = max(len(text.encode()) // SAMPLE_BYTES, 1)
+    count, length = min(parts, MOST_SAMPLES), len(text) // parts + 1
+    starts = (place * len(text) // count for place in range(count))
+    return [text[start : start + length] for start in starts]

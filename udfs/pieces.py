@@ -4,7 +4,6 @@ The prose metrics count them, and repairs are chosen by their hashes.
 """
 
 import numpy as np
-import polars as pl
 import pyarrow as pa
 import regex
 
@@ -56,6 +55,9 @@ _FLAGS = [
     _ENDS_LINE, _ENDS_SENTENCE, _TRAILS_OFF, _PAUSES, _STARTS_LOWER, _HAS_DIGIT, _IS_UNSPACED, _IS_CODE,
 ) = (1 << bit for bit in range(len(_FLAGS)))  # fmt: skip
 
+# Columns by their names, with a value for each piece.
+Pieces = dict[str, np.ndarray]
+
 _classes = np.zeros(0x110000, np.uint16)
 
 
@@ -67,16 +69,18 @@ def _classified(texts: pa.Array) -> CodePoints:
     return points
 
 
-def pieces(texts: pa.Array) -> pl.DataFrame:
-    """Return a row per piece that is not blank, with its `hash`, the `COUNTS` and the flags.
+def pieces(texts: pa.Array) -> Pieces:
+    """Return the pieces that are not blank, with their `hash`, the `COUNTS` and the flags.
 
-    The piece is `texts[row][start:end]`, and `opening` its first code point.
+    A piece is `texts[row][start:end]`, and `opening` its first code point.
     """
     points = _classified(texts)
     counts, hashes = _pieces(points.values, points.offsets, _classes)
-    flags = {name: pl.col("marks") & 1 << bit > 0 for bit, name in enumerate(_FLAGS)}
-    found = pl.DataFrame(dict(zip(_COLUMNS, counts.T, strict=True)))
-    return found.with_columns(hash=hashes, **flags).drop("marks")
+    found = dict(zip(_COLUMNS, np.ascontiguousarray(counts.T), strict=True))
+    marks = found.pop("marks")
+    return (
+        found | {name: marks & 1 << bit > 0 for bit, name in enumerate(_FLAGS)} | {"hash": hashes}
+    )
 
 
 @kernel

@@ -1,8 +1,13 @@
-"""What a text's pieces add up to: how much of it is prose, and the marks that repairs are chosen by."""
+"""What a text's pieces add up to: how much of it is prose, and the marks that repairs are chosen by.
 
+A batch has few texts in most of its languages, so this is NumPy, which plans no queries.
+"""
+
+import numpy as np
 import polars as pl
+import pyarrow as pa
 
-from udfs.pieces import COUNTS
+from udfs.pieces import COUNTS, Pieces
 
 # A shorter line is a fragment, unless it is a sentence.
 FULL_LINE = 40
@@ -11,122 +16,125 @@ LEAST_WRAPPED = 30
 LONGEST_VERSE = 60
 
 # What a line is, by its first character.
-_FORMS = {
-    **dict.fromkeys(map(ord, "-–—*•·▪●◦0123456789"), "item"),
-    **dict.fromkeys(map(ord, "\"'“”„‘«»「『"), "speech"),
-}
-
-_row, _size, _letters = pl.col("row"), pl.col("size"), pl.col("letters")
-_ends_line, _ends_sentence = pl.col("ends_line"), pl.col("ends_sentence")
+_OPENINGS = {"item": "-–—*•·▪●◦0123456789", "speech": "\"'“”„‘«»「『"}
+_FORMS = pa.array(["row", "code", *_OPENINGS, None], pa.large_string())
 
 
-def _numbered(is_last: pl.Expr) -> pl.Expr:
-    """Number the groups of pieces that end where this holds."""
-    return is_last.shift(1, fill_value=True).cum_sum().set_sorted()
+class _Groups:
+    """Runs of pieces, each ending where `is_last` holds."""
+
+    def __init__(self, is_last: np.ndarray) -> None:
+        self.last = np.flatnonzero(is_last)
+        self._sizes = np.diff(self.last, prepend=-1)
+        self.first = self.last - self._sizes + 1
+
+    def sum(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, self.first, dtype=values.dtype)
+
+    def any(self, values: np.ndarray) -> np.ndarray:
+        return np.logical_or.reduceat(values, self.first)
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """Give each piece its group's value."""
+        return np.repeat(values, self._sizes)
 
 
-def _with_sentences(pieces: pl.DataFrame) -> pl.DataFrame:
-    """Add how far each piece's sentence counts as `prose`: 1, a half or 0.
+def _next(values: np.ndarray, at_end: float) -> np.ndarray:
+    return np.append(values, np.array(at_end, values.dtype))[1:]
+
+
+def _prose(pieces: Pieces) -> np.ndarray:
+    """Return how far each piece's sentence counts as prose: 1, a half or 0.
 
     It counts if it is no row of a table and is not mostly capitalized: whole if it ends as a sentence
     does, and half if it is cluttered, trails off or is merely long. A line that ends in an
     ellipsis is taken for a teaser.
     """
-    goes_on = (_row == _row.shift(-1)) & pl.col("starts_lower").shift(-1) & (_size >= LEAST_WRAPPED)
-    numbered = pieces.with_columns(
-        sentence=_numbered(_ends_sentence | (_ends_line & ~goes_on.fill_null(False)))
-    )
-    sentences = numbered.group_by("sentence", maintain_order=True).agg(
-        pl.col(COUNTS).sum(),
-        pl.col("ends_sentence", "pauses", "trails_off", "ends_line").last(),
-        pl.col("is_unspaced", "is_code").any(),
-    )
-    is_running = (2 * pl.col("capitalized") < pl.col("words")) & (pl.col("bars") < 2)
+    goes_on = (pieces["row"] == _next(pieces["row"], -1)) & _next(pieces["starts_lower"], False)
+    goes_on &= pieces["size"] >= LEAST_WRAPPED
+    sentences = _Groups(pieces["ends_sentence"] | (pieces["ends_line"] & ~goes_on))
+    count = {name: sentences.sum(pieces[name]) for name in COUNTS}
+    size, letters, last = count["size"], count["letters"], sentences.last
+
+    is_running = (2 * count["capitalized"] < count["words"]) & (count["bars"] < 2)
+    is_marked = pieces["ends_sentence"][last] | pieces["pauses"][last]
     # Thai and its neighbours have no mark to miss.
-    is_marked = (
-        _ends_sentence | pl.col("pauses") | (pl.col("is_unspaced") & (_size >= LONGEST_VERSE))
-    )
+    is_marked |= sentences.any(pieces["is_unspaced"]) & (size >= LONGEST_VERSE)
     # Clause upon clause in small letters is a paragraph that only lacks its last stop.
     is_marked |= (
-        (_size >= 4 * FULL_LINE)
-        & pl.col("commas").is_between(2, _size / 30)
-        & (10 * pl.col("capitalized") < pl.col("words"))
-        & (_letters > 0.72 * _size)
+        (size >= 4 * FULL_LINE)
+        & (count["commas"] >= 2)
+        & (count["commas"] <= size / 30)
+        & (10 * count["capitalized"] < count["words"])
+        & (letters > 0.72 * size)
     )
     # Menus that lost their spaces, or dates and prices. Zulu has one such capital in many a sentence.
-    is_cluttered = (pl.col("glued") >= 2) | ((5 * pl.col("signs") > _letters) & ~pl.col("is_code"))
-    weight = (
-        pl.when(pl.col("trails_off"))
-        .then(0.5 * ~_ends_line)
-        .when(is_marked & ~is_cluttered)
-        .then(1.0)
-        .otherwise(0.5 * (is_marked | (_size >= FULL_LINE)))
+    is_cluttered = count["glued"] >= 2
+    is_cluttered |= (5 * count["signs"] > letters) & ~sentences.any(pieces["is_code"])
+    weight = np.select(
+        [pieces["trails_off"][last], is_marked & ~is_cluttered],
+        [0.5 * ~pieces["ends_line"][last], 1.0],
+        0.5 * (is_marked | (size >= FULL_LINE)),
     )
-    weights = sentences.select(prose=weight * is_running)
-    return numbered.hstack(weights[numbered["sentence"] - 1])
+    return sentences.spread(weight * is_running)
 
 
-def _per_text(grouped: pl.DataFrame, texts: int) -> pl.DataFrame:
-    rows = pl.DataFrame({"row": pl.int_range(texts, dtype=pl.Int32, eager=True)})
-    return rows.join(grouped, on="row", how="left", maintain_order="left").drop("row")
-
-
-def totals(pieces: pl.DataFrame, texts: int) -> pl.DataFrame:
+def totals(pieces: Pieces, texts: int) -> pl.DataFrame:
     """Return each text's `COUNTS`, and its letters in prose, in fragments and before an ellipsis."""
-    is_line = _ends_line & _ends_line.shift(1, fill_value=True)
+    row, size, letters, prose = pieces["row"], pieces["size"], pieces["letters"], _prose(pieces)
+    is_line = pieces["ends_line"] & np.roll(pieces["ends_line"], 1)
+    opens_text = (np.diff(row, prepend=-1) > 0) & (row == _next(row, -1))
     # A headline needs no stop, and would weigh on a short article.
-    is_headline = (
-        is_line & _row.is_first_distinct() & ~_row.is_last_distinct() & (_size < 3 * FULL_LINE)
-    )
-    prose = (
-        pl.when(is_headline)
-        .then(pl.max_horizontal("prose", pl.col("prose").shift(-1)))
-        .otherwise("prose")
-    )
-    sums = (
-        _with_sentences(pieces)
-        .with_columns(prose=prose)
-        .with_columns(is_short=is_line & (_size < FULL_LINE))
-        .group_by("row")
-        .agg(
-            pl.col(COUNTS).sum(),
-            prose_letters=(_letters * pl.col("prose")).sum(),
-            fragment_letters=(_letters * (pl.col("is_short") & (pl.col("prose") == 0))).sum(),
-            trailing_letters=(_letters * pl.col("trails_off")).sum(),
-        )
-    )
-    return _per_text(sums, texts).fill_null(0)
-
-
-def marks(pieces: pl.DataFrame, texts: int) -> pl.DataFrame:
-    """Return each text's `line_marks` and `sentence_marks`, with places as SQL counts them."""
-    placed = _with_sentences(pieces).with_columns(
-        first_character=pl.col("start") + 1, last_character="end", line=_numbered(_ends_line)
-    )
-    lines = placed.group_by("line", maintain_order=True).agg(
-        pl.col("row", "first_character").first(),
-        pl.col("last_character").last(),
-        pl.col("hash", "size").sum(),
-        form=pl.when(pl.col("bars").sum() > 0)
-        .then(pl.lit("row"))
-        .when(pl.col("is_code").any())
-        .then(pl.lit("code"))
-        .otherwise(pl.col("opening").first().replace_strict(_FORMS, default=None)),
-        is_label=~(_ends_sentence | pl.col("pauses") | pl.col("has_digit")).any()
-        & ~pl.col("starts_lower").first(),
-        leads_on=pl.col("pauses").last(),
-    )
-    # A verse ends as a sentence does, but its line is short.
-    in_paragraph = (pl.col("prose") > 0) & (_size.sum().over("line") >= LONGEST_VERSE)
-    shared = ["hash", "first_character", "last_character", "size"]
-    lists = {
-        "line_marks": (lines, [*shared, "form", "is_label", "leads_on"]),
-        "sentence_marks": (placed.with_columns(is_prose=in_paragraph), [*shared, "is_prose"]),
+    is_headline = is_line & opens_text & (size < 3 * FULL_LINE)
+    prose = np.where(is_headline, np.maximum(prose, _next(prose, 0)), prose)
+    parts = {name: pieces[name] for name in COUNTS} | {
+        "prose_letters": letters * prose,
+        "fragment_letters": letters * (is_line & (size < FULL_LINE) & (prose == 0)),
+        "trailing_letters": letters * pieces["trails_off"],
     }
-    return pl.concat(
-        [
-            _per_text(rows.group_by("row").agg(pl.struct(fields).alias(name)), texts)
-            for name, (rows, fields) in lists.items()
-        ],
-        how="horizontal",
+    return pl.DataFrame(
+        {name: np.bincount(row, part, texts).astype(part.dtype) for name, part in parts.items()}
     )
+
+
+def marks(pieces: Pieces, texts: int) -> pl.DataFrame:
+    """Return each text's `line_marks` and `sentence_marks`, with places as SQL counts them."""
+    lines = _Groups(pieces["ends_line"])
+    sizes, opening = lines.sum(pieces["size"]), pieces["opening"][lines.first]
+    is_form = [
+        lines.any(pieces["bars"] > 0),
+        lines.any(pieces["is_code"]),
+        *(np.isin(opening, [*map(ord, signs)]) for signs in _OPENINGS.values()),
+    ]
+    is_no_label = lines.any(pieces["ends_sentence"] | pieces["pauses"] | pieces["has_digit"])
+    line_marks = {
+        "hash": lines.sum(pieces["hash"]),
+        "first_character": pieces["start"][lines.first] + 1,
+        "last_character": pieces["end"][lines.last],
+        "size": sizes,
+        "form": _FORMS.take(np.select(is_form, range(len(is_form)), len(is_form))),
+        "is_label": ~is_no_label & ~pieces["starts_lower"][lines.first],
+        "leads_on": pieces["pauses"][lines.last],
+    }
+    sentence_marks = {
+        "hash": pieces["hash"],
+        "first_character": pieces["start"] + 1,
+        "last_character": pieces["end"],
+        "size": pieces["size"],
+        # A verse ends as a sentence does, but its line is short.
+        "is_prose": (_prose(pieces) > 0) & lines.spread(sizes >= LONGEST_VERSE),
+    }
+    return pl.DataFrame(
+        {
+            "line_marks": _listed(line_marks, pieces["row"][lines.first], texts),
+            "sentence_marks": _listed(sentence_marks, pieces["row"], texts),
+        }
+    )
+
+
+def _listed(fields: dict[str, np.ndarray], rows: np.ndarray, texts: int) -> pl.Series:
+    """Return a list of structs for each text, or null for one that has none."""
+    offsets = np.searchsorted(rows, np.arange(texts + 1))
+    structs = pa.StructArray.from_arrays([*map(pa.array, fields.values())], list(fields))
+    is_empty = pa.array(np.diff(offsets) == 0)
+    return pl.Series(pa.LargeListArray.from_arrays(offsets, structs, mask=is_empty))

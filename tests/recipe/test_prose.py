@@ -99,7 +99,9 @@ def test_words_repeat_and_formulas_do_not():
 @pytest.mark.parametrize("text", ["", " \n", "12", ".", "[", "a.[1", "\ud7ff" * 70, "字。" * 500])
 def test_odd_texts_have_values_and_their_pieces_cover_them(text):
     found = pieces(pa.array([text]))
-    covered = "".join(text[start:end] for start, end in found.select("start", "end").rows())
+    covered = "".join(
+        text[start:end] for start, end in zip(found["start"], found["end"], strict=True)
+    )
     assert covered == text.strip()
     for metric in METRICS:
         assert (value := measured(text, metric.name)) is None or value >= 0
