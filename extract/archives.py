@@ -6,13 +6,11 @@ Records are framed here because warcio's iterator stops at damage and passes a c
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from io import BytesIO
 from itertools import count
-
-from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
 
 from extract import limits
 from extract.dates import read_date
+from extract.heads import read_head
 from extract.records import Kind, Record
 from extract.scanner import Scanner
 
@@ -28,7 +26,6 @@ _ARC_HEADER = re.compile(
     rb"(\w+:\S*) [\d.:a-f-]+ (\d{12,14}) (\S+)(?: (?:(?! \d{14} ).)*)? (\d+)\r?\n"
 )
 _ARC_LINE = re.compile(rb"(?m)^\w{1,20}:\S{0,4000} [\d.:a-f-]+ \d{12,14} ")
-_PARSER = StatusAndHeadersParser([], verify=False)
 
 
 def warc_records(scanner: Scanner) -> Iterator[Record]:
@@ -40,32 +37,32 @@ def warc_records(scanner: Scanner) -> Iterator[Record]:
             url = target[1].decode(errors="replace") if target else None
             yield Record(next(positions), url=url, skip_reason=reason)
             continue
-        headers = _PARSER.parse(BytesIO(head))
-        kind = headers.get_header("WARC-Type", "").lower()
+        headers = read_head(head).named
+        kind = headers.get("warc-type", "").lower()
         if kind == "warcinfo" and (named := _DUMP.search(block)):
             dump = named[1].decode(errors="replace")
         # Wget stores its own log and arguments as resources.
-        is_log = headers.get_header("WARC-Target-URI", "").lstrip("<").startswith("metadata:")
+        is_log = headers.get("warc-target-uri", "").lstrip("<").startswith("metadata:")
         if kind not in _BOOKKEEPING and not is_log:
             yield _warc_record(next(positions), kind, headers, block, dump)
 
 
 def _warc_record(
-    position: int, kind: str, headers: StatusAndHeaders, block: bytes, dump: str | None
+    position: int, kind: str, headers: dict[str, str], block: bytes, dump: str | None
 ) -> Record:
-    content_type = headers.get_header("Content-Type")
+    content_type = headers.get("content-type")
     return Record(
         position,
         block,
         _kind_of(block, content_type, is_response=kind == "response"),
         content_type,
-        id=headers.get_header("WARC-Record-ID"),
-        url=headers.get_header("WARC-Target-URI", "").strip("<>") or None,
-        date=_date(headers.get_header("WARC-Date")),
+        id=headers.get("warc-record-id"),
+        url=headers.get("warc-target-uri", "").strip("<>") or None,
+        date=_date(headers.get("warc-date")),
         dump=dump,
         skip_reason=kind if kind in {"revisit", "continuation"} else None,
         # The rest of a segmented record lies in continuations.
-        truncated=any(map(headers.get_header, ("WARC-Truncated", "WARC-Segment-Number"))),
+        truncated=any(map(headers.get, ("warc-truncated", "warc-segment-number"))),
     )
 
 

@@ -5,7 +5,7 @@ import re
 import regex
 from w3lib.encoding import html_to_unicode
 
-from extract import SkippedError, limits
+from extract import SkippedError, binary, limits
 from extract.extractors import Extracted, Opened
 from extract.records import Record
 from extract.responses import Response, media_type, open_response
@@ -43,9 +43,7 @@ def decoded(content: Response) -> tuple[str, bytes]:
     """
     require_page(content)
     encoding, html = html_to_unicode(content.content_type, content.body)
-    # Counting costs more than decoding, and an element takes two characters or more.
-    may_be_many = len(html) > 2 * limits.PAGE_ELEMENTS < 2 * html.count("<")
-    if may_be_many and len(_OPENING_TAG.findall(html)) > limits.PAGE_ELEMENTS:
+    if binary.count(content.body, b"<") > limits.PAGE_ELEMENTS < len(_OPENING_TAG.findall(html)):
         raise SkippedError("too_many_elements")
     if content.is_cut:
         boundary = _LINE_BOUNDARY.search(html)
@@ -72,7 +70,8 @@ def main_text(page: Opened, is_cut: bool = False) -> Extracted:
     found = page.extracted()
     if is_cut and not found.text.strip():
         raise SkippedError("truncated")
-    _some_text(found.text)
+    # Half a surrogate pair must fail this page, and not its batch.
+    _some_text(found.text).encode()
     return found
 
 

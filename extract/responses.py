@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import brotli
 from warcio.bufferedreaders import ChunkedDataReader
-from warcio.statusandheaders import StatusAndHeadersParser
 
 from extract import SkippedError, binary, limits, streams
+from extract.heads import read_head
 from extract.scanner import Scanner
 
-_PARSER = StatusAndHeadersParser([], verify=False)
 _HTML_TYPES = {"text/html", "application/xhtml+xml"}
 _VAGUE_TYPES = {"application/octet-stream", "application/xml", "text/xml", "text/plain"}
 _MARKUP = re.compile(rb"<(?:!doctype html|html|head|body|meta|title|div|p)[\s>]", re.IGNORECASE)
@@ -34,28 +33,25 @@ class Response(NamedTuple):
 
 def open_response(block: bytes) -> Response:
     """Return the body free of transfer and content encodings."""
-    stream = BytesIO(block)
-    headers = _PARSER.parse(stream)
-    status = headers.get_statuscode()
+    head = read_head(block)
+    status = head.first_line.partition(" ")[2].strip().partition(" ")[0]
     if status != "200":
         kind = "redirect" if status.startswith("3") else "http"
         raise SkippedError(f"{kind}_{status}" if re.fullmatch(r"\d{3}", status) else "damaged")
-    body = stream.read()
-    length = headers.get_header("Content-Length", "").strip()
+    body = block[head.size :]
+    length = head.named.get("content-length", "").strip()
     seems_cut = len(body) in _CRAWLERS_LIMITS or (
         length.isdecimal() and len(body) < int(length[:18])
     )
-    if "chunked" in headers.get_header("Transfer-Encoding", "").lower() and _FIRST_CHUNK.match(
-        body
-    ):
+    if "chunked" in head.named.get("transfer-encoding", "").lower() and _FIRST_CHUNK.match(body):
         seems_cut = not _LAST_CHUNK.search(body[-1024:])
         body = ChunkedDataReader(BytesIO(body)).read()
-    named = [value for name, value in headers.headers if name.lower() == "content-encoding"]
+    named = [value for name, value in head.fields if name.lower() == "content-encoding"]
     body, is_cut = _decoded(body, re.findall(r"[\w-]{1,40}", " ".join(named).lower())[:4])
     # Lengths are often wrong, so they count only where the page does not end as pages do.
-    is_closed = re.search(rb"(?i)</html\s*>|%%EOF", body[-2048:])
-    is_cut = ((seems_cut and is_cut is not False) or bool(is_cut)) and not is_closed
-    return Response(body, headers.get_header("Content-Type"), is_cut, headers.headers)
+    is_cut = (seems_cut and is_cut is not False) or bool(is_cut)
+    is_cut = is_cut and not re.search(rb"(?i)</html\s*>|%%EOF", body[-2048:])
+    return Response(body, head.named.get("content-type"), is_cut, head.fields)
 
 
 def _decoded(body: bytes, encodings: list[str]) -> tuple[bytes, bool | None]:

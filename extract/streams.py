@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import IO, Any
 
-import numpy as np
 import zstandard
 
-from extract import limits
+from extract import binary, limits
 from extract.scanner import CHUNK, Chunks, Damage, Scanner
 
 try:
@@ -91,7 +90,7 @@ class Growth:
 
     def is_bomb_with(self, piece: bytes, compressed: int) -> bool:
         self.size += len(piece)
-        self.lines += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+        self.lines += binary.count(piece, b"\n")
         most_bytes = max(limits.BOMB_BYTES * self.times, limits.BOMB_RATIO * compressed)
         most_lines = max(limits.BOMB_LINES * self.times, limits.BOMB_LINES_PER_BYTE * compressed)
         return self.size > most_bytes or self.lines > most_lines
