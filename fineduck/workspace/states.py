@@ -163,13 +163,19 @@ def keep(workspace: Layout, kind: str, outcome: Mapping[str, Any]) -> None:
             old.unlink()
 
 
-def kept(workspace: Layout, kind: str) -> dict[str, Any] | None:
-    """Return the outcome if its `given` and `stored` states, with its `names`, are today's."""
-    of_program()
+def last(workspace: Layout, kind: str) -> dict[str, Any]:
     with suppress(OSError):
-        found = ledger.unsealed(_file_of(workspace, kind).read_bytes())
+        return ledger.unsealed(_file_of(workspace, kind).read_bytes()) or {}
+    return {}
+
+
+def kept(workspace: Layout, kind: str) -> dict[str, Any] | None:
+    """Return the last outcome if its `stored` state, and the `given` one of its `names`, are today's."""
+    with suppress(OSError):
+        # Taken now, before the caller loads more of it.
+        of_program()
         if (
-            found
+            (found := last(workspace, kind))
             and found.get("stored") == of_stored(workspace)
             and found["given"] == of_given(workspace, found["names"])
         ):

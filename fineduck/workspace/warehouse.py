@@ -8,8 +8,18 @@ from pathlib import Path
 
 import duckdb
 
+from fineduck.base import storage
 from fineduck.config import manifest, project, registered
-from fineduck.workspace import ablations, database, labels, mixes, own_models, statements, tables
+from fineduck.workspace import (
+    ablations,
+    database,
+    labels,
+    mixes,
+    own_models,
+    statements,
+    states,
+    tables,
+)
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -95,13 +105,33 @@ def table_views(
 
 def refresh(workspace: Workspace) -> None:
     """A new file takes the old one's name, so a client that has it open blocks nothing."""
+    views = Shards(workspace).views() | table_views(workspace)
+    # A view keeps the columns that its files had when it was bound.
+    read = states.of([workspace.documents, workspace.signals, *sorted(workspace.tables.glob("*/"))])
+    made_from = storage.fingerprint(views, read, duckdb.__version__)
+    if not _is_made_from(workspace, made_from):
+        _write(workspace, views)
+        checksum = workspace.ledger.record_of(workspace.warehouse)["checksum"]
+        states.keep(workspace, "warehouse", {"made_from": made_from, "checksum": checksum})
+
+
+def _is_made_from(workspace: Workspace, made_from: str) -> bool:
+    checksum = workspace.ledger.record_of(workspace.warehouse).get("checksum")
+    return (
+        states.last(workspace, "warehouse") == {"made_from": made_from, "checksum": checksum}
+        and workspace.warehouse.exists()
+        and storage.checksum(workspace.warehouse) == checksum
+    )
+
+
+def _write(workspace: Workspace, views: Mapping[str, str]) -> None:
     workspace.ledger.set_aside(workspace.warehouse)
     with (
         workspace.ledger.replacing(workspace.warehouse) as temporary,
         duckdb.connect(temporary) as connection,
     ):
         connection.execute("create schema workspace; set parquet_metadata_cache = true")
-        for name, query in (Shards(workspace).views() | table_views(workspace)).items():
+        for name, query in views.items():
             # Tables that another version of the models wrote may not fit; a build replaces them.
             # A user's view may call a text function, which other clients lack.
             with suppress(duckdb.BinderException, duckdb.CatalogException):
