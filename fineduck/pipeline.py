@@ -93,7 +93,7 @@ class Pipeline:
 
         for name in languages:
             check(name)
-        self.ingest(request, changes, take_over, languages)
+        self.ingest(request, changes, take_over, languages, builds_next=True)
         return self.export(languages, {}, score_missing=True, with_report=True, take_over=take_over)
 
     def ingest(
@@ -102,6 +102,7 @@ class Pipeline:
         changes: Changes,
         take_over: bool = False,
         sought: Sequence[str] = (),
+        builds_next: bool = False,
     ) -> None:
         """Changed settings are saved only once they have proved usable."""
         from fineduck.export import run as export
@@ -117,7 +118,7 @@ class Pipeline:
             workspace.save_settings()
             ingest.extract(planned, executor)
             look_ahead(workspace, workspace.workers)
-            ingest.measure(planned, executor)
+            ingest.measure(planned, executor, builds_next)
 
     def build(self, languages: Sequence[str], changes: Changes) -> list[str]:
         with self.writing(changes) as (workspace, executor):

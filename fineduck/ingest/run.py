@@ -94,9 +94,9 @@ def extract(planned: Planned, executor: Executor) -> None:
     restore(workspace, executor)
 
 
-def measure(planned: Planned, executor: Executor) -> None:
+def measure(planned: Planned, executor: Executor, builds_next: bool = False) -> None:
     measure_outdated(planned.method, executor)
-    _tidy(planned.method.workspace)
+    _tidy(planned.method.workspace, builds_next)
 
 
 def _note_columns(workspace: Workspace, read: Sequence[Entry]) -> None:
@@ -299,9 +299,11 @@ def _measure(method: Method, shards: Sequence[Shard], executor: Executor) -> set
     return set().union(*executor.spread(partial(measuring.measure, method), shards))
 
 
-def _tidy(workspace: Workspace) -> None:
+def _tidy(workspace: Workspace, builds_next: bool = False) -> None:
+    # A warehouse that is there must not name the shards that go. A first one can await the build.
+    can_wait = builds_next and not workspace.ledger.record_of(workspace.warehouse)
     # Views that lacked a lost file would give fewer rows, where the old ones fail.
     spared = unclaimed.find(workspace)
-    if not (spared or (workspace.lost and audit.faults(workspace, audit.DATA))):
+    if not (can_wait or spared or (workspace.lost and audit.faults(workspace, audit.DATA))):
         warehouse.refresh(workspace)
     catalog.remove_unused_shards(workspace, spared)

@@ -54,11 +54,12 @@ def score(
     shards = Shards(workspace)
     chosen = languages.choose(names, shards.languages("crawl"))
     with database.connect(workspace) as connection:
-        warehouse.attach(connection, shards, chosen)
         query = f"select language from outcomes where filter_reason = '{scorer.unscored_reason}'"
+        warehouse.attach(connection, shards, chosen, only_for=query)
         waiting = sorted(language for (language,) in connection.execute(query).fetchall())
         if only_cut and not waiting:
             return 0
+        warehouse.attach(connection, shards, chosen)
         pending = _find_pending(connection, shards, scorer, waiting if only_cut else chosen)
     models = _models(
         workspace, scorer, pending, needed=chosen if names and not only_cut else waiting
