@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +12,7 @@ from extract.rows import read_rows
 from fineduck.ask import kept_views
 from fineduck.cli import answering, options, pipeline
 from fineduck.config import project, seeds, settings
-from fineduck.workspace import states
+from fineduck.workspace import states, warehouse
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.layout import Layout
 from tests.support import articles, cli, error_of
@@ -109,6 +110,21 @@ def test_a_rerun_waits_for_no_writer_and_reads_every_file(done, monkeypatch):
     assert alone(*arguments, "--removed").exit_code == 7
     (layout.corpus / "stray.txt").touch()
     assert alone(*arguments).exit_code == 7
+    (layout.corpus / "stray.txt").unlink()
+    assert alone(*arguments).exit_code == 0
+    (arguments[1] / "b.jsonl").touch()
+    assert alone(*arguments).exit_code == 7
+
+
+@pytest.mark.warehouse
+def test_the_warehouse_is_made_again_only_when_it_must_be(done):
+    workspace = Workspace(done[0].folder)
+    times = []
+    for change in (Path.exists, Path.exists, Path.unlink):
+        change(workspace.warehouse)
+        warehouse.refresh(workspace)
+        times.append(workspace.warehouse.stat().st_ctime_ns)
+    assert times[0] == times[1] != times[2]
 
 
 def test_a_changed_word_list_warns_each_query_and_damage_stops_it(done):
