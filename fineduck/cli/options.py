@@ -15,7 +15,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
 
 COLUMNS = ("text", "id", "url", "date", "dump", "language")
-OWN_PROCESS = "own process"
+OWN_PROCESS = object()
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -276,7 +276,7 @@ exporting = together(
 
 def is_own_process() -> bool:
     """Only then is the code that runs known to be what its files hold, as kept outcomes assume."""
-    return click.get_current_context().obj == OWN_PROCESS
+    return click.get_current_context().obj is OWN_PROCESS
 
 
 def corpus(options: Options) -> "Corpus":
