@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from fineduck import demo
 from fineduck.config import project
 from fineduck.ingest import planning
-from fineduck.workspace import catalog, shard_files
+from fineduck.workspace import catalog, shard_files, word_blocks
 from fineduck.workspace.catalog import Entry, Shard
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.method import Method
@@ -63,7 +63,7 @@ def generate(
                 columns |= _metrics(random, len(own))
                 columns |= {name: lists[: len(own)] for name, lists in word_lists.items()}
             shard = Shard("crawl", f"{start:032x}-generated")
-            signals = _table(columns, "signals")
+            signals = word_blocks.conformed([_own(columns, "signals", "document_words")])
             signals = signals.replace_schema_metadata(
                 {
                     catalog.METADATA_KEY: json.dumps(
@@ -72,19 +72,19 @@ def generate(
                 }
             )
             for part, table in {
-                "signals": signals,
-                "documents": _table(columns, "documents"),
-                "words": shard_files.conformed([pa.table(words)], "vocabulary"),
+                "documents": shard_files.conformed([_own(columns, "documents")], "documents"),
                 "skipped": shard_files.conformed([], "skipped_records"),
             }.items():
                 shard_files.write(workspace, table, shard.file(workspace, part))
+            spelled = shard_files.conformed([pa.table(words)], "vocabulary")
+            word_blocks.write(workspace, signals, spelled, shard.file(workspace, "signals"))
             entry.shards.append(shard.name)
         catalog.save(workspace, entry, finished=True)
 
 
-def _table(columns: dict[str, object], source: str) -> pa.Table:
-    own = {name: columns[name] for name in project.source_types(source) if name in columns}
-    return shard_files.conformed([pa.table(own)], source)
+def _own(columns: dict[str, object], *sources: str) -> pa.Table:
+    names = (name for source in sources for name in project.source_types(source))
+    return pa.table({name: columns[name] for name in names if name in columns})
 
 
 def _lists(values: np.ndarray) -> pa.Array:

@@ -1,6 +1,6 @@
 {# One row per cluster with strays: duplicates that are linked to the survivor only through others, and share
    little with it. No text is read, and the work is bounded by a sample of the likeliest clusters. #}
-{% macro chains(clusters, links, recipes, signals) %}
+{% macro chains(clusters, links, recipes, document_words) %}
 with
 
 members as not materialized (
@@ -32,7 +32,7 @@ sampled as materialized (
 
 words as materialized (
     select doc_key, unnest(word_hashes) as word_hash, unnest(word_counts) as occurrences
-    from {{ signals }}
+    from {{ in_languages_of('sampled', document_words) }}
     where doc_key in (select unnest([doc_key, survivor_key]) from sampled)
 ),
 

@@ -6,7 +6,7 @@
         language
         {%- if execute %}
         {%- for row in run_query('select rule from main.rules union all select rule from workspace.user_rules') %},
-        any_value(threshold) filter (where rule = '{{ row[0] }}') as "{{ row[0] }}"
+        max(if(rule = '{{ row[0] }}', threshold, null)) as "{{ row[0] }}"
         {%- endfor %}
         {%- endif %}
     from {{ thresholds }}
@@ -64,8 +64,7 @@
     select
         measured.* exclude (
             top_langs, english_score, text_hash, tokenizer_error, edited_text, edited_words, edited_bytes,
-            edited_hash, words_after_edits, line_hashes, bands, word_hashes, word_counts, part_hashes,
-            sketch, line_marks, sentence_marks, cuts
+            edited_hash, words_after_edits, line_hashes, bands, sketch, line_marks, sentence_marks, cuts
         ),
         {{ url_host('measured.url') }} as host,
         hits.stopword_hits,

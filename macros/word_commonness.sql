@@ -1,10 +1,10 @@
 {# For each document with a `prose_share`: how many of the language's other documents have its average word,
    against what is typical there. Foreign text, word lists and poor translations lack the everyday words. #}
-{% macro word_commonness(signals, vocabulary, crawl_sample) %}
+{% macro word_commonness(signals, document_words, vocabulary, crawl_sample) %}
 with
 
 judged as not materialized (
-    select doc_key, language, word_hashes, word_counts, alpha_word_ratio from {{ signals }}
+    select doc_key, language, alpha_word_ratio from {{ signals }}
     where prose_share is not null
 ),
 
@@ -20,19 +20,28 @@ sizes as (
     group by language
 ),
 
+words as not materialized (
+    select doc_key, language, word_hashes, word_counts from {{ in_languages_of('sizes', document_words) }}
+),
+
+lettered as (
+    select language, word_hash from {{ in_languages_of('sizes', vocabulary) }}
+    where regexp_matches(word, '\pL')
+),
+
 spread as (
     select language, word_hash, count(*) - 1 as other_documents
-    from (select language, unnest(word_hashes) as word_hash from judged semi join sampled using (doc_key))
+    from (select language, unnest(word_hashes) as word_hash from words semi join sampled using (doc_key))
     inner join sizes using (language)
-    semi join (select language, word_hash from {{ vocabulary }} where regexp_matches(word, '\pL')) using (language, word_hash)
+    semi join lettered using (language, word_hash)
     group by language, word_hash, sizes.documents
     having other_documents >= 0.01 * sizes.documents
 ),
 
 totals as (
-    select doc_key, sum(occurrences::bigint * spread.other_documents) as total
-    from (select doc_key, language, unnest(word_hashes) as word_hash, unnest(word_counts) as occurrences from judged)
-    inner join spread using (language, word_hash)
+    select doc_key, sum(occurrences::bigint * spread.other_documents) as total, sum(occurrences) as words
+    from (select doc_key, language, unnest(word_hashes) as word_hash, unnest(word_counts) as occurrences from words)
+    left join spread using (language, word_hash)
     group by doc_key
 ),
 
@@ -40,7 +49,7 @@ means as materialized (
     select
         doc_key,
         judged.language,
-        coalesce({{ fraction('totals.total', 'list_sum(judged.word_counts) * judged.alpha_word_ratio') }}, 0) as mean
+        coalesce({{ fraction('totals.total', 'totals.words * judged.alpha_word_ratio') }}, 0) as mean
     from judged
     left join totals using (doc_key)
 ),

@@ -16,7 +16,7 @@ from fineduck.base.workers import Workers
 from fineduck.config import languages
 from fineduck.ingest import chosen_lines
 from fineduck.ingest.measure_plan import Plan
-from fineduck.workspace import catalog, identification, shard_files
+from fineduck.workspace import catalog, identification, shard_files, word_blocks
 from fineduck.workspace.catalog import Shard
 from fineduck.workspace.method import Method
 
@@ -91,16 +91,13 @@ def batches(work: pa.Table) -> Iterator[tuple[float, bool, pa.Table]]:
 
 
 def _write(method: Method, read: _Read, results: list[tuple[pa.Table, pa.Table]]) -> set[str]:
-    signals = shard_files.conformed(
-        [signals for signals, _ in results], "signals", extra={"row": pa.int64()}
-    )
+    signals = word_blocks.conformed([signals for signals, _ in results], extra={"row": pa.int64()})
     # Sorted, so that a build of one language reads few row groups.
     signals = signals.sort_by([("language", "ascending"), ("row", "ascending")])
     for name in ("doc_key", "id", "url", "date", "dump", *Facts._fields):
         at = signals.schema.get_field_index(name)
         signals = signals.set_column(at, name, read.documents[name].take(signals["row"]))
     words = shard_files.conformed([words for _, words in results], "vocabulary")
-    words = words.group_by(words.column_names, use_threads=False).aggregate([])
 
     found = Counter(signals["language"].to_pylist())
     measurement = {
@@ -110,15 +107,9 @@ def _write(method: Method, read: _Read, results: list[tuple[pa.Table, pa.Table]]
         "chosen": read.chosen,
     }
     metadata = {catalog.METADATA_KEY: json.dumps(measurement, sort_keys=True)}
-    file = partial(read.shard.file, method.workspace)
-    # Signals go first and come back last, so that they vouch for the vocabulary.
-    if file("signals").exists():
-        method.workspace.ledger.remove([file("signals")])
-    shard_files.write(method.workspace, words.sort_by("language"), file("words"), 100_000)
-    shard_files.write(
-        method.workspace,
-        signals.drop_columns("row").replace_schema_metadata(metadata),
-        file("signals"),
+    signals = signals.drop_columns("row").replace_schema_metadata(metadata)
+    word_blocks.write(
+        method.workspace, signals, words, read.shard.file(method.workspace, "signals")
     )
     return set(found)
 

@@ -26,7 +26,7 @@ from fineduck.ingest import chosen_lines, measuring
 from fineduck.ingest.measure_plan import Plan
 from fineduck.sources import all as sources
 from fineduck.sources import stamps
-from fineduck.workspace import catalog, database, identification, lessons, shard_files
+from fineduck.workspace import catalog, database, identification, lessons, word_blocks
 from fineduck.workspace.catalog import Shard
 from fineduck.workspace.executor import Executor, Share, balanced
 from fineduck.workspace.method import Method
@@ -135,8 +135,8 @@ def _jobs(
 
 def _write(method: Method, shard: Shard, changed: pa.Table, results: list[pa.Table]) -> None:
     path = shard.file(method.workspace, "signals")
-    signals = pq.ParquetFile(path).read()
-    new = shard_files.conformed(results, "signals", extra={"row": pa.int64()}).sort_by("row")
+    signals, vocabulary = word_blocks.read(path)
+    new = word_blocks.conformed(results, extra={"row": pa.int64()}).sort_by("row")
     new = new.drop_columns("cuts").append_column("cuts", changed["cuts"].cast(new["cuts"].type))
     order = np.arange(len(signals))
     order[new["row"].to_numpy()] = len(signals) + np.arange(len(new))
@@ -153,4 +153,4 @@ def _write(method: Method, shard: Shard, changed: pa.Table, results: list[pa.Tab
         for label in cut["language"].unique().to_pylist()
     }
     metadata = {catalog.METADATA_KEY: json.dumps(measurement, sort_keys=True)}
-    shard_files.write(method.workspace, signals.replace_schema_metadata(metadata), path)
+    word_blocks.write(method.workspace, signals.replace_schema_metadata(metadata), vocabulary, path)

@@ -29,7 +29,7 @@ KINDS = {
     "record": r"documents/(inputs|unfinished)/[0-9a-f]{16}\.json|signals/scores/models\.json"
     r"|\.state/(identifier|exports|lessons)\.json",
     "documents": rf"documents/(reference/)?(skipped/)?{_SHARD}",
-    "signals": rf"signals/(reference/)?(words/)?{_SHARD}",
+    "signals": rf"signals/(reference/)?{_SHARD}",
     "scores": r"signals/scores/\w+/\w+/\w+/[\w-]+\.parquet",
     "overlaps": rf"signals/benchmarks/\w+/({_SHARD}|index\.npz|items\.parquet|summary\.json)"
     rf"|signals/word_lists/\w+/{_SHARD}",

@@ -84,10 +84,10 @@ class Shard:
     name: str
 
     def file(self, workspace: Workspace, part: str) -> Path:
-        """`part` is documents, skipped, signals or words."""
+        """`part` is documents, skipped or signals."""
         top = workspace.documents if part in {"documents", "skipped"} else workspace.signals
         corpus = "reference/" if self.corpus == "reference" else ""
-        inner = f"{part}/" if part in {"skipped", "words"} else ""
+        inner = f"{part}/" if part == "skipped" else ""
         return storage.below(top, f"{corpus}{inner}{self.name}.parquet")
 
     def measurement(self, workspace: Workspace) -> dict[str, Any] | None:

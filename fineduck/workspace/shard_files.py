@@ -63,17 +63,29 @@ def conformed(
     return pa.concat_tables(parts or [target.empty_table()])
 
 
-def write(workspace: Workspace, table: pa.Table, path: Path, group_rows: int = 8192) -> None:
+def write(
+    workspace: Workspace,
+    table: pa.Table,
+    path: Path,
+    group_rows: int = 8192,
+    encodings: Mapping[str, str] | None = None,
+) -> None:
     with workspace.ledger.replacing(path) as temporary:
-        write_unrecorded(table, temporary, group_rows)
+        write_unrecorded(table, temporary, group_rows, encodings)
 
 
-def write_unrecorded(table: pa.Table, path: Path, group_rows: int) -> None:
+def write_unrecorded(
+    table: pa.Table, path: Path, group_rows: int, encodings: Mapping[str, str] | None = None
+) -> None:
+    """With `encodings`, only text has a dictionary: to hashes and ratios it just adds an index."""
+    texts = [each.name for each in table.schema if each.type == _TYPES["varchar"]]
     pq.write_table(
         table,
         path,
         compression="zstd",
-        compression_level=1,
+        compression_level=3 if encodings else 1,
         row_group_size=group_rows,
+        use_dictionary=texts if encodings else True,
+        column_encoding=encodings,
         write_statistics=[name for name in _SEARCHED if name in table.column_names],
     )

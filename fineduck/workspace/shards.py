@@ -9,7 +9,7 @@ from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.config import project
 from fineduck.config.languages import choose
-from fineduck.workspace import catalog, database, input_columns, list_hits
+from fineduck.workspace import catalog, database, input_columns, list_hits, word_views
 from fineduck.workspace.catalog import Corpus, Shard
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
@@ -18,9 +18,11 @@ SOURCES: dict[str, tuple[Corpus, str]] = {
     "documents": ("crawl", "documents"),
     "skipped_records": ("crawl", "skipped"),
     "signals": ("crawl", "signals"),
-    "vocabulary": ("crawl", "words"),
+    "document_words": ("crawl", "signals"),
+    "vocabulary": ("crawl", "signals"),
     "reference_signals": ("reference", "signals"),
-    "reference_vocabulary": ("reference", "words"),
+    "reference_document_words": ("reference", "signals"),
+    "reference_vocabulary": ("reference", "signals"),
 }
 
 
@@ -91,7 +93,10 @@ class Shards:
             only = languages if corpus == "crawl" else None
             files = [shard.file(self.workspace, part) for shard in self.holding(only, corpus)]
             narrowed = only if "language" in types else None
-            found[f"workspace.{name}"] = database.files_query(files, types, narrowed, are_alike)
+            query = database.files_query(files, types, narrowed, are_alike)
+            if files and part == "signals":
+                query = word_views.query(name.removeprefix("reference_"), query)
+            found[f"workspace.{name}"] = query
         return found | {
             "workspace.input_columns": input_columns.query(
                 self.input_columns, found["workspace.documents"]
@@ -116,5 +121,7 @@ class Shards:
                 readers.append((shard.name, language, method, treatment, chosen, cuts))
         by_script = {script: storage.fingerprint(parts) for script, parts in references.items()}
         for language in self.languages():
-            yield language, "signals", storage.fingerprint(crawl.get(language))
-            yield language, "reference_signals", by_script.get(language[4:], "")
+            own = storage.fingerprint(crawl.get(language))
+            for name in ("signals", "document_words"):
+                yield language, name, own
+                yield language, f"reference_{name}", by_script.get(language[4:], "")

@@ -34,7 +34,7 @@ def find(workspace: Workspace, entries: list[Entry] | None = None) -> dict[Path,
         if catalog.SHARD_NAME.fullmatch(path.stem)
         and path.stem.partition("-")[0] not in digests
         # Without signals it is from an ingest that was killed.
-        and Shard(corpus, path.stem).file(workspace, "words").exists()
+        and Shard(corpus, path.stem).file(workspace, "signals").exists()
         and not workspace.ledger.record_of(path)
     }
     known = {printable(entry.name) for entry in entries} if found else set()

@@ -109,11 +109,6 @@ sources:
             data_type: "ubigint[]"
             description: "`md5_number_lower` of each line, where an editor acts on lines that a model chooses."
           - {name: bands, data_type: "ubigint[]", description: "MinHash band hashes, none under five words."}
-          - {name: word_hashes, data_type: "ubigint[]", description: "`md5_number_lower` of each distinct word."}
-          - {name: word_counts, data_type: "integer[]", description: How often each of those occurs.}
-          - name: part_hashes
-            data_type: "ubigint[]"
-            description: Hashes of the parts of words that hold punctuation.
           - name: sketch
             data_type: varchar
             description: "256 characters, which agree with another text's in the share of 5-grams that they have in common."
@@ -140,8 +135,21 @@ sources:
           - *licence_name
           - *licence_place
 
+      - name: document_words
+        description: "From the files of `signals`, one row per document with its words, in no set order."
+        columns: &word_columns
+          - name: doc_key
+            data_type: uuid
+            description: "The document's key, from its input's content and its position there."
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: word_hashes, data_type: "ubigint[]", description: "`md5_number_lower` of each distinct word."}
+          - {name: word_counts, data_type: "integer[]", description: How often each of those occurs.}
+          - name: part_hashes
+            data_type: "ubigint[]"
+            description: Hashes of the parts of words that hold punctuation.
+
       - name: vocabulary
-        description: "Parquet under signals/words/, one row per shard and common word."
+        description: "From the same files, one row per shard and common word."
         columns: &vocabulary_columns
           - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
           - {name: word, data_type: varchar, description: The word.}
@@ -152,8 +160,12 @@ sources:
         config: *with_metrics
         columns: *signal_columns
 
+      - name: reference_document_words
+        description: "From the files of `reference_signals`, one row per document with its words."
+        columns: *word_columns
+
       - name: reference_vocabulary
-        description: "Parquet under signals/reference/words/, one row per shard and word."
+        description: "From the same files, one row per shard and word."
         columns: *vocabulary_columns
 
       - name: scores

@@ -7,7 +7,7 @@ occurrences as (
         language,
         unnest(word_hashes) as word_hash,
         unnest(word_counts) as occurrences
-    from {{ source('workspace', 'reference_signals') }}
+    from {{ source('workspace', 'reference_document_words') }}
     where doc_key in (
         select doc_key from {{ ref('stg_reference_documents') }}
         where dropped_as is null

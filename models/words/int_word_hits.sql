@@ -9,7 +9,7 @@ listed_words as (
 ),
 
 documents as not materialized (
-    select doc_key, language, url, word_hashes, part_hashes from {{ source('workspace', 'signals') }}
+    select doc_key, language, url from {{ source('workspace', 'signals') }}
 ),
 
 listed_documents as not materialized (
@@ -19,14 +19,20 @@ listed_documents as not materialized (
 
 stopword_hits as (
     select doc_key, count(*) as hits
-    from (select doc_key, language, unnest(word_hashes) as word_hash from documents)
+    from (
+        select doc_key, language, unnest(word_hashes) as word_hash
+        from {{ in_languages_of('stopwords', source('workspace', 'document_words')) }}
+    )
     inner join stopwords using (language, word_hash)
     group by doc_key
 ),
 
 wordlist_hits as (
     select doc_key, count(distinct word_hash) as hits
-    from (select doc_key, language, unnest(word_hashes || part_hashes) as word_hash from listed_documents)
+    from (
+        select doc_key, language, unnest(word_hashes || part_hashes) as word_hash
+        from {{ in_languages_of('listed_words', source('workspace', 'document_words')) }}
+    )
     inner join listed_words using (language, word_hash)
     group by doc_key
 ),
@@ -43,7 +49,12 @@ named_in_url as (
 ),
 
 commonness as (
-    {{ word_commonness(source('workspace', 'signals'), source('workspace', 'vocabulary'), ref('int_crawl_sample')) }}
+    {{ word_commonness(
+        source('workspace', 'signals'),
+        source('workspace', 'document_words'),
+        source('workspace', 'vocabulary'),
+        ref('int_crawl_sample')
+    ) }}
 )
 
 select

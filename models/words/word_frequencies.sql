@@ -5,7 +5,7 @@ crawl_occurrences as (
         language,
         unnest(word_hashes) as word_hash,
         unnest(word_counts) as occurrences
-    from {{ source('workspace', 'signals') }}
+    from {{ source('workspace', 'document_words') }}
     where doc_key in (
         select doc_key from {{ ref('int_crawl_sample') }}
         where place <= 10000
@@ -13,7 +13,7 @@ crawl_occurrences as (
 ),
 
 crawl_totals as (
-    select language, word_hash, sum(occurrences) as occurrences, count(*) as documents
+    select language, word_hash, sum(occurrences)::bigint as occurrences, count(*) as documents
     from crawl_occurrences
     group by all
 ),
@@ -33,7 +33,7 @@ spelled as (
         language,
         'crawl' as corpus,
         lower(vocabulary.word) as word,
-        if(vocabulary.word is null, word_hash, 0) as unspelled_hash,
+        if(vocabulary.word is null, crawl_totals.occurrences, 0) as unspelled_occurrences,
         crawl_totals.occurrences,
         crawl_totals.documents / sample_sizes.documents as document_share
     from crawl_totals
@@ -45,23 +45,36 @@ spelled as (
     where language in (select language from {{ ref('language_recipes') }})
 ),
 
-commonest as (
+-- Unspelled words of one frequency share a row, so that only the others are sorted.
+counted as (
     select
         language,
         corpus,
         word,
-        sum(occurrences)::bigint as occurrences,
-        max(document_share) as document_share,
-        row_number() over (
-            partition by language, corpus order by sum(occurrences) desc, word asc, unspelled_hash asc
-        ) as rank
+        if(word is null, count(*), 1) as words,
+        if(word is null, unspelled_occurrences, sum(occurrences))::bigint as occurrences,
+        max(document_share) as document_share
     from spelled
-    group by language, corpus, word, unspelled_hash
-    qualify rank <= 10000
+    group by language, corpus, word, unspelled_occurrences
+),
+
+commonest as (
+    select
+        *,
+        sum(words) over (
+            partition by language, corpus order by occurrences desc, word asc rows unbounded preceding
+        )::bigint as rank
+    from counted
+    qualify rank - words < 10000
+),
+
+totals as (
+    select language, corpus, sum(occurrences * least(words, 10000 - (rank - words))) as total
+    from commonest
+    group by language, corpus
 )
 
-select
-    *,
-    occurrences / sum(occurrences) over (partition by language, corpus) as share
+select language, corpus, word, occurrences, document_share, rank, occurrences / totals.total as share
 from commonest
-qualify word is not null
+inner join totals using (language, corpus)
+where word is not null

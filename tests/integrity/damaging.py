@@ -18,7 +18,6 @@ KINDS = [
     "documents/skipped/*",
     "documents/reference/*.parquet",
     "signals/*.parquet",
-    "signals/words/*",
     "signals/reference/*.parquet",
     "signals/benchmarks/*/*-*",
     "signals/benchmarks/*/[is]*",

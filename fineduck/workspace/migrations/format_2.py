@@ -17,7 +17,15 @@ from fineduck import scorers
 from fineduck.base import storage
 from fineduck.base.messages import note, progress
 from fineduck.config import project
-from fineduck.workspace import audit, catalog, database, score_files, shard_files, tables
+from fineduck.workspace import (
+    audit,
+    catalog,
+    database,
+    score_files,
+    shard_files,
+    tables,
+    word_blocks,
+)
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 from udfs.identifiers import BUILTIN, PY3LANGID
@@ -49,12 +57,9 @@ def mark_lost_signals(workspace: Workspace) -> None:
     """The later steps read the signals, and a build measures a lost shard again."""
     for entry in catalog.readable(workspace):
         for shard in (catalog.Shard(entry.corpus, name) for name in entry.shards):
-            path, was_measured = (
-                shard.file(workspace, "signals"),
-                shard.file(workspace, "words").exists(),
-            )
+            path = shard.file(workspace, "signals")
             if (
-                was_measured
+                _old_vocabulary(path).exists()
                 and not workspace.ledger.record_of(path)
                 and not audit.is_readable(path)
             ):
@@ -70,7 +75,7 @@ def _readable(paths: Iterable[Path]) -> list[Path]:
 
 
 def record_editors(workspace: Workspace) -> None:
-    """Signals name their metrics and editors, and hold the edited text's hash."""
+    """Signals name their metrics and editors, and hold the edited text's hash and the vocabulary."""
     folders = (workspace.signals, workspace.signals / "reference")
     paths = [path for folder in folders for path in sorted(folder.glob("*.parquet"))]
     with progress("Migrating", len(paths)) as report:
@@ -78,10 +83,25 @@ def record_editors(workspace: Workspace) -> None:
             with _unless_damaged():
                 measurement = json.loads(pq.read_metadata(path).metadata[catalog.METADATA_KEY])
                 if "chosen" not in measurement:
-                    shard_files.write(
-                        workspace, _signals(pq.ParquetFile(path).read(), measurement), path
-                    )
+                    vocabulary = _vocabulary(path, measurement)
+                    signals = _signals(pq.ParquetFile(path).read(), measurement)
+                    word_blocks.write(workspace, signals, vocabulary, path)
             report(done)
+    for folder in folders:
+        shutil.rmtree(folder / "words", ignore_errors=True)
+
+
+def _old_vocabulary(signals: Path) -> Path:
+    return signals.parent / "words" / signals.name
+
+
+def _vocabulary(signals: Path, measurement: dict[str, Any]) -> pa.Table:
+    if audit.is_readable(path := _old_vocabulary(signals)):
+        return shard_files.conformed([pq.ParquetFile(path).read()], "vocabulary")
+    note(f"Warning: {path} is lost, so the next build measures its documents again.")
+    # No setting gives this method, which outdates the shard.
+    measurement["method"]["vocabulary"] = "lost"
+    return shard_files.conformed([], "vocabulary")
 
 
 def _signals(old: pa.Table, measurement: dict[str, Any]) -> pa.Table:
@@ -103,7 +123,7 @@ def _signals(old: pa.Table, measurement: dict[str, Any]) -> pa.Table:
     }
     for name, column in added.items():
         old = old.append_column(name, column)
-    return shard_files.conformed([old], "signals").replace_schema_metadata(
+    return word_blocks.conformed([old]).replace_schema_metadata(
         {catalog.METADATA_KEY: json.dumps(measurement, sort_keys=True)}
     )
 
