@@ -4,6 +4,7 @@ import multiprocessing
 import random
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 import pytest
 
@@ -14,6 +15,7 @@ from fineduck.workspace.identification import Model
 from fineduck.workspace.method import Method
 from tests.support import articles
 from tests.test_words import original
+from udfs.identifiers import py3langid_model
 from udfs.kept import kept
 from udfs.tokenizers import spacy_rules
 
@@ -47,6 +49,18 @@ def test_a_value_is_made_where_it_cannot_be_kept(tmp_path, monkeypatch):
     assert kept("value", 1, lambda: "made") == "made"
 
 
+def test_py3langids_arrays_are_unpacked_again_if_cut_short_or_unwritable(tmp_path, monkeypatch):
+    arrays = [np.arange(100) + at for at in range(6)]
+    monkeypatch.setattr(py3langid_model, "_unpacked", lambda: arrays)
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / name)
+    assert np.array_equal(py3langid_model._arrays(), arrays)
+    (weights,) = tmp_path.rglob("weights.npy")
+    weights.write_bytes(weights.read_bytes()[:-8])
+    assert np.array_equal(py3langid_model._arrays(), arrays)
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: weights / name)
+    assert np.array_equal(py3langid_model._arrays(), arrays)
+
+
 @pytest.mark.unabridged
 def test_one_batch_starts_one_worker_which_loads_only_what_it_uses(tmp_path):
     plan = Plan.of(Method.of(Workspace(tmp_path)), Model(), is_reference=False)
@@ -61,6 +75,7 @@ def test_one_batch_starts_one_worker_which_loads_only_what_it_uses(tmp_path):
         assert len(multiprocessing.active_children()) == before + 1
     assert found[0].equals(expected[0])
     unused = {
+        "duckdb",
         "spacy",
         "torch",
         "pandas",

@@ -1,5 +1,6 @@
 """Worker processes that work through batches in order, and outlive a batch that kills one."""
 
+import gc
 import os
 import signal
 import threading
@@ -12,6 +13,7 @@ from typing import Any, Self, TypeVar
 
 import loky
 
+from fineduck.base import memory
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import progress
 from udfs.hiding import hidden_in_workers
@@ -44,6 +46,9 @@ def _start_worker(parent: int) -> None:
         os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
+    # Libraries make a great many objects as they load, and none of those is garbage.
+    gc.set_threshold(50_000)
+    memory.economise()
     # Arrow imports pandas to see whether its first list is a Series, and tries again when it must.
     with hidden_in_workers("pandas"):
         import pyarrow

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from fineduck.base import memory
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, overheard, shown
 from fineduck.cli import changes, options
@@ -93,6 +94,8 @@ def run(**given: Any) -> None:
     if outcome := is_alone and rerun.unchanged(layout, given):
         _print_outcome(given, outcome)
         return
+    if is_alone:
+        memory.economise()
     witness = rerun.Witness(given)
     with overheard() as heard:
         location = _run(given, witness.watching if is_alone else nullcontext)
@@ -122,6 +125,8 @@ def ingest(**given: Any) -> None:
     An INPUT is a file, folder, glob or URL, or a Common Crawl dump such as CC-MAIN-2024-18.
     Without one, redo what changed settings have outdated.
     """
+    if options.is_own_process():
+        memory.economise()
     from fineduck.cli import summary
 
     options.corpus(given).ingest(*given["inputs"], **_reading(given))

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from extract.extractors import Facts
+from fineduck.base import memory
 from fineduck.base.messages import note, progress, some
 from fineduck.base.workers import Workers
 from fineduck.config import languages
@@ -25,7 +26,7 @@ BATCH_BYTES = 3 << 20
 
 @dataclass(frozen=True)
 class _Read:
-    """A shard's documents, and the fingerprints of the lines that were chosen in them."""
+    """A shard's documents without their text, and the fingerprints of the lines that were chosen in them."""
 
     shard: Shard
     documents: pa.Table
@@ -34,6 +35,7 @@ class _Read:
 
 def measure(method: Method, shards: Sequence[Shard], workers: Workers) -> set[str]:
     """Write the shards' signals, and return the languages found in them."""
+    memory.give_back()
     found: set[str] = set()
     unknown: Counter[str] = Counter()
     model = identification.model_of(method.workspace)
@@ -55,6 +57,7 @@ def measure(method: Method, shards: Sequence[Shard], workers: Workers) -> set[st
                 if is_last:
                     found |= _write(method, read, results)
                     results = []
+                    memory.give_back()
                     if model.name == "input" or is_reference:
                         unknown += _unknown_labels(read.documents, is_reference)
     if unknown:
@@ -73,7 +76,7 @@ def _jobs(method: Method, shard: Shard) -> Iterator[tuple[tuple[_Read, float, bo
     chosen = chosen_lines.of_shard(method, shard)
     for editor, lines in chosen.items():
         work = work.append_column(f"chosen for {editor}", lines["line_hashes"])
-    read = _Read(shard, documents, chosen_lines.fingerprints(method, chosen))
+    read = _Read(shard, documents.drop_columns("text"), chosen_lines.fingerprints(method, chosen))
     if method.workspace.settings.lid == "input":
         # A batch of few languages is measured faster.
         work = work.sort_by("declared_language")

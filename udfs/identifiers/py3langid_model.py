@@ -1,5 +1,6 @@
 """py3langid's naive Bayes model, scored by a kernel from arrays that all workers share."""
 
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
@@ -28,10 +29,7 @@ _LANES, _AHEAD = 16, 6
 
 class NaiveBayes:
     def __init__(self) -> None:
-        folder = _unpacked_model()
-        *self._model, names = (
-            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS
-        )
+        *self._model, names = _arrays()
         # Serbian and Uzbek have one class per script.
         labels, of_class = np.unique(names, return_inverse=True)
         self.labels: list[str] = labels.tolist()
@@ -68,28 +66,41 @@ def _in_steps(weights: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(np.pad(steps, [(0, 0), (0, -steps.shape[1] % _PER_CACHE_LINE)]))
 
 
-def _unpacked_model() -> Path:
+def _arrays() -> list[np.ndarray]:
     """Unpack the model into the user's cache once: that takes a second, mapping it none."""
     version = metadata.version("py3langid")
     folder = platformdirs.user_cache_path("fineduck") / f"py3langid-{version}-int16"
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "lock"):
-        if not (folder / "complete").exists():
-            from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    if arrays := _mapped(folder):
+        return arrays
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "lock"):
+            if not _mapped(folder):
+                for name, array in zip(_ARRAYS, _unpacked(), strict=True):
+                    np.save(folder / "unfinished.npy", array)
+                    (folder / "unfinished.npy").replace(folder / f"{name}.npy")
+    return _mapped(folder) or _unpacked()
 
-            model = LanguageIdentifier.from_model_file(MODEL_FILE)
-            arrays = (
-                np.asarray(model.tk_nextmove),
-                np.asarray(model.tk_row, np.int32),
-                np.asarray(model.tk_output, np.int32),
-                _in_steps(model.nb_ptc),
-                np.asarray(model.nb_pc, np.float32),
-                np.asarray(model.nb_classes),
-            )
-            for name, array in zip(_ARRAYS, arrays, strict=True):
-                np.save(folder / f"{name}.npy", array)
-            (folder / "complete").touch()
-    return folder
+
+def _mapped(folder: Path) -> list[np.ndarray]:
+    """Return none if one is missing or cut short."""
+    with suppress(OSError, ValueError, EOFError):
+        return [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS]
+    return []
+
+
+def _unpacked() -> list[np.ndarray]:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    model = LanguageIdentifier.from_model_file(MODEL_FILE)
+    return [
+        np.asarray(model.tk_nextmove),
+        np.asarray(model.tk_row, np.int32),
+        np.asarray(model.tk_output, np.int32),
+        _in_steps(model.nb_ptc),
+        np.asarray(model.nb_pc, np.float32),
+        np.asarray(model.nb_classes),
+    ]
 
 
 @helper
