@@ -15,6 +15,8 @@ from udfs.identifiers.builtin.profiles import SIZE
 
 # A rival's clear signs must be this many times those of the sought language, and this much more.
 TIMES, MORE = 4.0, 10.0
+# Nor may the sought language lead by this much in any stretch, as a short text between menus does.
+LEAD = 6.0
 
 
 @kernel
@@ -44,11 +46,19 @@ def sift(
                     continue
                 levels_in(words, rivals[at], known, theirs)
                 ratio = known.traits[language, SIZE] / known.traits[rivals[at], SIZE]
-                table, signs, against = known.duels[table_of(ratio)], 0.0, 0.0
-                for word in range(size):
-                    signs += table[ours[word], theirs[word], 2]
-                    against += table[ours[word], theirs[word], 3]
-                if against > TIMES * signs + MORE:
+                if _is_beaten(ours[:size], theirs[:size], known.duels[table_of(ratio)]):
                     is_open[text], winner = False, at
                     break
     return has_letters, is_open
+
+
+@kernel
+def _is_beaten(ours: np.ndarray, theirs: np.ndarray, table: np.ndarray) -> bool:
+    """Given the levels of a text's words in two languages, whether the first has plainly lost."""
+    signs = against = lead = 0.0
+    for at in range(len(ours)):
+        pro, contra = table[ours[at], theirs[at], 2], table[ours[at], theirs[at], 3]
+        signs, against, lead = signs + pro, against + contra, max(lead + pro - contra, 0.0)
+        if lead > LEAD:
+            return False
+    return against > TIMES * signs + MORE
