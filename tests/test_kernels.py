@@ -9,11 +9,12 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
+from indicnlp.tokenize.indic_tokenize import trivial_tokenize
 
 from udfs import characters, points, tokenizers
 from udfs.batch import Batch
 from udfs.md5 import md5_lower
-from udfs.tokenizers.rules import LETTER
+from udfs.tokenizers.rules import LETTER, ChunkTokenizer
 from udfs.tokenizers.shapes import Shaper
 from udfs.words import Words
 
@@ -77,3 +78,10 @@ def test_signs_lines_and_paragraphs_are_counted_as_patterns_would():
     assert batch.paragraphs["repeated_characters"].to_list() == [
         len("".join(own)) - len("".join(set(own))) for own in paragraphs
     ]
+
+
+@pytest.mark.parametrize("language", ["hi", "ur"])
+def test_marks_are_cut_as_indicnlp_cuts_each_chunk(language):
+    texts = pa.array([*TEXTS, "1,2,3/4:5.6; 7. .8 a1,2b ۔،x", "!?" * 300, "ꯀ\uabed, \uabec"])
+    by_chunk = ChunkTokenizer(lambda chunk: trivial_tokenize(f"a {chunk}", language)[1:])
+    assert tokenizers.load(f"indicnlp:{language}")(texts).to_lists() == by_chunk(texts).to_lists()

@@ -106,7 +106,7 @@ class Batch:
         return pl.Series(np.diff(self.words.offsets))
 
     def sum_over_words(self, values: np.ndarray) -> np.ndarray:
-        """`values` has one for each word of `words.vocabulary`."""
+        """`values` has a whole number for each word of `words.vocabulary`."""
         return self.words.sums(values)
 
     @cached_property

@@ -18,9 +18,10 @@ SPELLING_LETTERS = r"\p{Lu}\p{Ll}\p{Lo}\p{Mn}\p{Mc}"
 LETTER, DIGIT, SEPARATOR, CONTENT, IGNORED, DECIMAL_MARK, COMPOSING, COMBINING = (
     1 << bit for bit in range(8)
 )
-SPACE, BLANK, TERMINAL, JOINT, PART_LETTER, SPELLING, SIGN, SMALL, CAPITAL, CASELESS, _KNOWN = (
-    1 << bit for bit in range(8, 19)
+SPACE, BLANK, TERMINAL, JOINT, PART_LETTER, SPELLING, SIGN, SMALL, CAPITAL, CASELESS = (
+    1 << bit for bit in range(8, 18)
 )
+ZERO_WIDTH_SPACE, _KNOWN = 1 << 18, 1 << 19
 
 # Accents and optional pointing. The vowel and tone marks of other scripts spell the word.
 _ACCENT = (
@@ -36,6 +37,7 @@ _CLASSES = {
     DECIMAL_MARK: regex.compile("[.,،٫٬]"),
     COMPOSING: regex.compile(r"[\P{NFC_QC=Y}\p{Cn}]"),
     COMBINING: regex.compile(r"\P{ccc=0}"),
+    ZERO_WIDTH_SPACE: regex.compile(r"\u200b"),
 }
 # Polars may know another Unicode than `regex`, and stored signals depend on who reads which class.
 _POLARS_CLASSES = {

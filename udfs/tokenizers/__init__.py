@@ -32,7 +32,7 @@ class Backend:
 
 BACKENDS = {
     "spacy": Backend("spacy_rules", "spacy", takes_language=True),
-    "indicnlp": Backend("rules", "indic-nlp-library", takes_language=True),
+    "indicnlp": Backend("indic", "indic-nlp-library", takes_language=True),
     "jieba": Backend("segmenters", "rjieba"),
     "pythainlp": Backend("segmenters", "pythainlp"),
     "icu": Backend("segmenters", "icu4py"),

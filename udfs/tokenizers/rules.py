@@ -58,9 +58,10 @@ class ChunkTokenizer:
         if len(self._known) > CACHED_CHUNKS:
             self._known = {}
         known = self._known
-        new = list({own for own in shapes if own not in known and len(own) <= LONGEST_CHUNK})
-        cuts = self._cut_all([shape.replace(" ", "") for shape in new])
-        for shape, cut in zip(new, cuts, strict=True):
+        for shape in shapes:
+            if shape in known or len(shape) > LONGEST_CHUNK:
+                continue
+            cut = " ".join(self._split(shape.replace(" ", "")))
             if " " in shape:
                 before, is_whole, after = cut.partition(shape.split(" ")[1])
                 known[shape] = (before if is_whole else None, after)
@@ -68,30 +69,10 @@ class ChunkTokenizer:
                 known[shape] = (cut, "")
         return [known.get(shape) or (self._cut_blindly(shape), "") for shape in shapes]
 
-    def _cut_all(self, chunks: list[str]) -> list[str]:
-        return [" ".join(self._split(chunk)) for chunk in chunks]
-
     def _cut_blindly(self, chunk: str) -> str:
         pieces = [chunk[start : start + BLIND_CUT] for start in range(0, len(chunk), BLIND_CUT)]
         return " ".join(cut or "" for cut, _ in self._around(pieces))
 
 
-class _JointTokenizer(ChunkTokenizer):
-    """For rules that take a lone newline for a word, and so can cut many chunks in one call."""
-
-    def _cut_all(self, chunks: list[str]) -> list[str]:
-        return " ".join(self._split(" \n ".join(chunks))).split(" \n ") if chunks else []
-
-
 def _strings(values: Iterable[str | None]) -> pa.Array:
     return pa.array(values, pa.large_string())
-
-
-def indicnlp(language: str) -> ChunkTokenizer:
-    from indicnlp.tokenize.indic_tokenize import trivial_tokenize
-
-    def split(chunk: str) -> list[str]:
-        # IndicNLP keeps 1,200 whole except at the very start of its input.
-        return list(trivial_tokenize(f"a {chunk}", language)[1:])
-
-    return _JointTokenizer(split)

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
+from udfs.characters import ZERO_WIDTH_SPACE, code_points
 from udfs.words import Words
 
 # Segmenters are slow on long runs, or refuse them. A passage ends at a blank where there is one.
@@ -29,13 +31,9 @@ class Segmenter:
     refine: Callable[[pl.Expr], pl.Expr] | None = None
 
     def __call__(self, texts: pa.Array) -> Words:
-        lists = []
-        for text in texts.to_pylist():
-            tokens: list[str] = []
-            for passage in _PASSAGE.findall(text.replace("\u200b", " ")):
-                tokens.extend(self.split(passage))
-            lists.append(tokens)
-        words = Words.from_lists(pa.array(lists, pa.large_list(pa.large_string())))
+        points = code_points(pa.array(map(self._marked, texts.to_pylist()), pa.large_string()))
+        starts, ends = points.offsets[:-1], points.offsets[1:]
+        words = Words.between(ZERO_WIDTH_SPACE, points.values, starts, ends)
         trimmed = pc.utf8_trim_whitespace(words.vocabulary)
         if self.refine:
             frame = pl.DataFrame({"word": trimmed})
@@ -43,6 +41,11 @@ class Segmenter:
         else:
             parts = pa.LargeListArray.from_arrays(pa.arange(0, len(trimmed) + 1), trimmed)
         return words.replaced(Words.from_lists(parts))
+
+    def _marked(self, text: str) -> str:
+        """Return the tokens with zero-width spaces between them, the text's own taken for blanks."""
+        passages = _PASSAGE.findall(text.replace("\u200b", " "))
+        return "\u200b".join(["\u200b".join(self.split(passage)) for passage in passages])
 
 
 def jieba() -> Segmenter:
@@ -63,7 +66,7 @@ def pythainlp() -> Segmenter:
     newmm = _newmm()
     # Dictionary words may hold a full stop, a hyphen or a space; newmm's own classes take the rest.
     runs = re.compile(
-        r"(?P<thai>[ก-๏๚๛](?:[ก-๏๚๛ ]|[.-](?![^ก-๏๚๛\s]))*)"
+        r"(?P<thai>[ก-๏๚๛](?:[ก-๏๚๛ ]+|[.-](?![^ก-๏๚๛\s]))*)"
         r"|[-a-zA-Z]+|\d+(?:[,.:]\d+)*|[^\u0e00-\u0e7f \t\r\n]+"
     )
 
@@ -90,7 +93,7 @@ def _newmm() -> Callable[[str], list[str]]:
 
         return segment
     nlpo3.load_dict(str(_folder_of("pythainlp") / "corpus" / "words_th.txt"), "thai")
-    return lambda run: nlpo3.segment(run, "thai")
+    return partial(nlpo3.segment, dict_name="thai")
 
 
 def _folder_of(package: str) -> Path:
