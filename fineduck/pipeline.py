@@ -63,6 +63,7 @@ class Pipeline:
         changes: Changes,
         may_create: bool = False,
         verified: Sequence[str] | None = None,
+        builds_next: bool = False,
     ) -> Iterator[tuple[Workspace, "Executor"]]:
         """Take the lock and mend. The `verified` languages, or all if empty, are read in full."""
         from fineduck import cluster
@@ -73,6 +74,7 @@ class Pipeline:
         with user_errors():
             workspace = self.open(may_create)
             with workspace.lock(), Workers(workspace.workers) as workers:
+                workers.meanwhile = _prepare_dbt if builds_next else None
                 mending.mend(workspace, verified)
                 workspace.change(changes or {})
                 if self.ray:
@@ -109,7 +111,7 @@ class Pipeline:
         from fineduck.ingest import run as ingest
         from fineduck.sources import all as sources
 
-        with self.writing(changes, may_create=True) as (workspace, executor):
+        with self.writing(changes, True, builds_next=builds_next) as (workspace, executor):
             planned = ingest.plan(workspace, request, sought)
             sources.check(workspace)
             new, old = workspace.settings, Workspace(workspace.folder).settings
@@ -277,6 +279,12 @@ class Pipeline:
             scan(workspace, workers=1)
             shards = Shards(workspace)
             yield BareSession(shards, shards.languages())
+
+
+def _prepare_dbt() -> None:
+    from fineduck.build import prepared
+
+    prepared.prepare()
 
 
 def _crawled(workspace: Workspace) -> list[str]:

@@ -61,6 +61,8 @@ class Workers:
         self.count, self._idle_seconds = count or loky.cpu_count(), idle_seconds
         self._pool: loky.ProcessPoolExecutor | None = None
         self._unfinished: list[Future[Any]] = []
+        # Done once by this process, when too few batches are left to keep every core busy.
+        self.meanwhile: Callable[[], object] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -130,6 +132,9 @@ class Workers:
             submit(tag, batch)
             if len(pending) > 3 * self.count:
                 yield finish_oldest()
+        if self.meanwhile and 0 < sum(bool(future) for *_, future in pending) < loky.cpu_count():
+            task, self.meanwhile = self.meanwhile, None
+            task()
         while pending:
             yield finish_oldest()
 
