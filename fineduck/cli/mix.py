@@ -30,8 +30,6 @@ if TYPE_CHECKING:
 @click.option("--unimax", is_flag=True, help="Mix by UniMax: as evenly as the cap allows.")
 @click.option(
     "--max-epochs",
-    "--max-repeats",
-    "max_epochs",
     type=float,
     default=4,
     metavar="N",

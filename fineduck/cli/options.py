@@ -126,7 +126,9 @@ deciding = together(
         help="Remove documents that overlap this benchmark's items; repeatable. `none` undoes it.",
     ),
     click.option(
-        "--opt-outs/--no-opt-outs",
+        "--honour-opt-outs/--ignore-opt-outs",
+        "--honor-opt-outs",
+        "opt_outs",
         default=None,
         help="Remove pages whose owners have opted out.  [default: on with our recipe]",
     ),
@@ -138,6 +140,8 @@ deciding = together(
     ),
     click.option(
         "--only-open-licences/--any-licence",
+        "--only-open-licenses/--any-license",
+        "only_open_licences",
         default=None,
         help="Keep just the documents that declare an open licence.",
     ),

@@ -68,7 +68,7 @@ def query(workspace: Workspace, unsaved: Iterable[Label] = ()) -> str:
         return database.empty_query(types)
     present = database.literal(identification.version_of(workspace))
     return (
-        f"select * exclude (identifier), identifier <> {present} as is_carried "
+        f"select * exclude (identifier), identifier <> {present} as predates_identifier "
         f"from ({' union all '.join(parts)})"
     )
 

@@ -23,6 +23,6 @@ def warn_of_opt_outs(connection: Connection) -> None:
     if count:
         note(
             f"Warning: the corpus has {counted(count, 'opted-out page')}. To leave such pages out, "
-            "run `fineduck build --opt-outs` and then this command again.",
+            "run `fineduck build --honour-opt-outs` and then this command again.",
             stands=True,
         )

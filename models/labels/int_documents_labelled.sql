@@ -7,7 +7,11 @@ votes as (
     inner join {{ ref('labels') }} as labels on documents.text_hash = labels.text_hash
     where
         labels.language = documents.language
-        or (labels.is_carried and labels.label <> 'wrong_language' and documents.language[:3] not in ('und', 'zxx'))
+        or (
+            labels.predates_identifier
+            and labels.label <> 'wrong_language'
+            and documents.language[:3] not in ('und', 'zxx')
+        )
 ),
 
 counted as (

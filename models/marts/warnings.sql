@@ -88,7 +88,8 @@ kept_opt_outs as (
         opt_outs.language,
         'opted_out_kept' as kind,
         printf(
-            'The owners of %s have opted out of their use for AI. --opt-outs removes them. See the opt_outs table.',
+            'The owners of %s have opted out of their use for AI. --honour-opt-outs removes them. '
+            || 'See the opt_outs table.',
             if(count(distinct doc_key) = 1, '1 kept page', format('{:,} kept pages', count(distinct doc_key)))
         ) as message
     from {{ ref('opt_outs') }} as opt_outs

@@ -200,7 +200,7 @@ sources:
           - {name: language, data_type: varchar, description: The language that the text was filed under then.}
           - {name: id, data_type: varchar, description: The id of the document that had the text.}
           - {name: is_drawn, data_type: boolean, description: "Whether it was drawn at random; null if a file did not say."}
-          - {name: is_carried, data_type: boolean, description: Whether the identifier has changed since.}
+          - {name: predates_identifier, data_type: boolean, description: Whether the identifier has changed since.}
 
       - name: scorers
         description: One row per scorer under fineduck/scorers/.

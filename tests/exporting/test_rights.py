@@ -38,7 +38,14 @@ def test_one_export_masks_keeps_a_column_and_leaves_out_what_opted_out(tmp_path)
     ]
     corpus, path = Corpus(tmp_path / "w", workers=1), write_jsonl(tmp_path / "a.jsonl", records)
     run(
-        corpus, "run", path, "--removed", "--opt-outs", "--wider-masking", "--keep-column", "Scores"
+        corpus,
+        "run",
+        path,
+        "--removed",
+        "--honour-opt-outs",
+        "--wider-masking",
+        "--keep-column",
+        "Scores",
     )
     ((row,),) = subsets(corpus).values()
     assert row["scores"] == [1.5] and "courriel.fr" not in str(row)
@@ -114,7 +121,7 @@ def test_opt_outs_and_licences_are_told_and_stay_out_of_the_removed_subsets(tmp_
     assert table(corpus, "Licences of the documents") == {"CC-BY-SA-4.0": [1], "none declared": [3]}
     assert "licence_name" not in subsets(corpus)["fra_Latn"][0]
 
-    run(corpus, "export", "--opt-outs")
+    run(corpus, "export", "--honour-opt-outs")
     assert hosts() == {"fra_Latn": {"open", "plain"}}
     assert "3 documents were removed as opted out." in section(corpus, "Opt-outs")
     assert table(corpus, "Opt-outs") == {
@@ -129,7 +136,13 @@ def test_opt_outs_and_licences_are_told_and_stay_out_of_the_removed_subsets(tmp_
 
 def test_an_export_of_one_language_names_the_others_that_are_outdated(built_copy, tmp_path):
     (tmp_path / "journal.example.txt").write_text("User-agent: *\nDisallow: /\n")
-    options = ("--language", "fr", "--opt-outs", "--robots", tmp_path / "journal.example.txt")
+    options = (
+        "--language",
+        "fr",
+        "--honour-opt-outs",
+        "--robots",
+        tmp_path / "journal.example.txt",
+    )
     result = cli("export", "-w", built_copy.folder, "--workers", 1, *options)
     (warning,) = [line for line in result.stderr.splitlines() if "now blocked or opted out" in line]
     assert "arb_Arab" in warning and "fra_Latn" not in warning

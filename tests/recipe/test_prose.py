@@ -113,7 +113,7 @@ def test_good_texts_stay_and_each_kind_of_junk_has_its_reason(tmp_path):
         "lesson": LESSON,
         "quotes": "\n".join(f"“{line}” " for line in articles("eng_Latn")[1].split("\n")),
         "few_letters": f"{SENTENCE}.",
-        "other_language": articles("fra_Latn")[0],
+        "foreign_text": articles("fra_Latn")[0],
         "filler_text": f"{articles('eng_Latn')[2]} Lorem ipsum dolor sit amet.",
         "mostly_signs": "\n".join(f"{SENTENCE[:at]}: " + "12.5 | " * at for at in range(20, 30)),
         "repeated_text": f"{SENTENCE}. " * 9,

@@ -50,7 +50,7 @@ def test_real_files_remove_pages_and_cost_a_later_build_nothing(table, tmp_path,
         Corpus(tmp_path / "workspace", workers=1),
     )
     place = ("-w", corpus.folder)
-    options = ("--lid", "input", "--workers", 1, "--opt-outs", "--robots", table)
+    options = ("--lid", "input", "--workers", 1, "--honour-opt-outs", "--robots", table)
     assert "Read 1,290 site files" in cli("ingest", crawl, *options, *place).stderr
     corpus.export()
     published = {row["url"] for part in exported(corpus.folder / "corpus").values() for row in part}

@@ -96,7 +96,7 @@ def test_the_papers_recipe_records_opt_outs_keeps_them_and_warns(original):
     assert sorted(rows(original, found)) == sorted(OPTED_OUT.items())
     assert {name: fate for name, fate in fates(original).items() if fate} == {"open": "duplicate"}
     ((message,),) = rows(original, "select message from warnings where kind = 'opted_out_kept'")
-    assert "7 kept pages" in message and "--opt-outs" in message
+    assert "7 kept pages" in message and "--honour-opt-outs" in message
     assert not rows(original, "from funnel where stage = 'rights'")
     reasons = rows(original, "select reason from skipped_records order by all")
     assert reasons == [("robots_txt",), ("tdmrep_json",), ("tdmrep_json",)]
@@ -106,7 +106,7 @@ def test_the_papers_recipe_records_opt_outs_keeps_them_and_warns(original):
 
 def test_an_opted_out_page_is_in_nothing_that_leaves_the_workspace(corpus, tmp_path):
     corpus.import_labels(label_file(tmp_path / "amina.csv", {"hplt": "yes"}))
-    result = cli("export", "-w", corpus.folder, "--opt-outs", "--removed")
+    result = cli("export", "-w", corpus.folder, "--honour-opt-outs", "--removed")
     assert result.exit_code == 0 and "opted out of" not in result.stderr
     assert {name for name, fate in fates(corpus).items() if fate == "opted_out"} == set(OPTED_OUT)
     written = {row["url"] for file in exported(corpus.folder / "corpus").values() for row in file}
@@ -141,7 +141,7 @@ def test_only_open_licences_keeps_the_original_and_not_its_copy(corpus):
 def test_our_recipe_removes_opted_out_pages_unless_told_not_to(corpus):
     corpus.build(settings={"recipe": "fineduck", "extractor": "trafilatura"})
     assert {name for name, fate in fates(corpus).items() if fate == "opted_out"} == set(OPTED_OUT)
-    assert cli("build", "-w", corpus.folder, "--no-opt-outs").exit_code == 0
+    assert cli("build", "-w", corpus.folder, "--ignore-opt-outs").exit_code == 0
     assert "opted_out" not in fates(corpus).values()
 
 
