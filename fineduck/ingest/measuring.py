@@ -55,6 +55,7 @@ def measure(method: Method, shards: Sequence[Shard], workers: Workers) -> set[st
                 results += parts
                 report(done := done + share)
                 if is_last:
+                    memory.give_back()
                     found |= _write(method, read, results)
                     results = []
                     memory.give_back()
@@ -69,7 +70,10 @@ def measure(method: Method, shards: Sequence[Shard], workers: Workers) -> set[st
 
 
 def _jobs(method: Method, shard: Shard) -> Iterator[tuple[tuple[_Read, float, bool], pa.Table]]:
-    documents = pq.ParquetFile(shard.file(method.workspace, "documents")).read()
+    # Threads and whole buffers would leave twice the shard's size in freed memory.
+    path = shard.file(method.workspace, "documents")
+    documents = pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False).read(use_threads=False)
+    memory.give_back()
     work = documents.select(["text", "declared_language"]).append_column(
         "row", pa.arange(0, len(documents))
     )
