@@ -115,6 +115,20 @@ def _measure_apart(
             for part in _measure_apart(plan, language, documents, half, False)
         ]
 
+    if "member" in own.column_names and not plan.is_reference:
+        common = _common_in_any(measured.signals, own["member"])
+        is_common = pc.is_in(measured.vocabulary["word_hash"], common)
+        return [(rows, measured.signals, measured.vocabulary.filter(is_common))]
     counts = measured.vocabulary["count"].to_numpy()
     rarest = 0 if plan.is_reference else RAREST_STORED_SHARE
     return [(rows, measured.signals, measured.vocabulary.filter(counts >= rarest * counts.sum()))]
+
+
+def _common_in_any(signals: pl.DataFrame, members: pa.ChunkedArray) -> pa.Array:
+    """Return the hashes of the words that the inputs of a pack would store, each by itself."""
+    count = pl.col("word_counts")
+    words = signals.select("word_hashes", count, member=pl.Series(members))
+    words = words.filter(count.list.len() > 0).explode("word_hashes", "word_counts")
+    totals = words.group_by("member", "word_hashes").agg(count.sum())
+    common = totals.filter(count >= RAREST_STORED_SHARE * count.sum().over("member"))
+    return common["word_hashes"].unique().to_arrow()

@@ -17,7 +17,7 @@ from fineduck.base.workers import Workers
 from fineduck.config import languages
 from fineduck.ingest import chosen_lines
 from fineduck.ingest.measure_plan import Plan
-from fineduck.workspace import catalog, identification, shard_files, word_blocks
+from fineduck.workspace import catalog, identification, packs, shard_files, word_blocks
 from fineduck.workspace.catalog import Shard
 from fineduck.workspace.method import Method
 
@@ -81,7 +81,9 @@ def _jobs(method: Method, shard: Shard) -> Iterator[tuple[tuple[_Read, float, bo
     for editor, lines in chosen.items():
         work = work.append_column(f"chosen for {editor}", lines["line_hashes"])
     read = _Read(shard, documents.drop_columns("text"), chosen_lines.fingerprints(method, chosen))
-    if method.workspace.settings.lid == "input":
+    if (members := packs.members_of_rows(method.workspace, shard, len(work))) is not None:
+        work = work.append_column("member", pa.array(members))
+    elif method.workspace.settings.lid == "input":
         # A batch of few languages is measured faster.
         work = work.sort_by("declared_language")
     for share, is_last, batch in batches(work):
@@ -93,6 +95,10 @@ def batches(work: pa.Table) -> Iterator[tuple[float, bool, pa.Table]]:
     ends = pc.cumulative_sum(pc.add(pc.binary_length(work["text"]), 100)).to_numpy()
     count = int(ends[-1] // BATCH_BYTES) + 1 if len(ends) else 1
     cuts = [0, *ends.searchsorted([ends[-1] * at / count for at in range(1, count)]), len(work)]
+    if count > 1 and "member" in work.column_names:
+        # An input of a pack is not parted, since its common words are found within a batch.
+        members = work["member"].to_numpy()
+        cuts[1:-1] = members.searchsorted(members[cuts[1:-1]])
     for number in range(count):
         yield 1 / count, number == count - 1, work.take(pa.arange(cuts[number], cuts[number + 1]))
 

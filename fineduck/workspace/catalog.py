@@ -24,6 +24,7 @@ from fineduck.workspace.ledger import METADATA_KEY as METADATA_KEY
 
 Corpus = Literal["crawl", "reference"]
 SHARD_NAME = re.compile(r"[0-9a-f]{32}-\w+")
+PACK = "-pack"
 _RECORD_NAME = re.compile(r"[0-9a-f]{16}\.json")
 
 
@@ -290,7 +291,7 @@ def pack_name(members: Iterable[Entry]) -> str:
         f"{each.shards[0]} {each.rows['documents'][1]} {each.rows['skipped'][1]}"
         for each in members
     )
-    return f"{xxhash.xxh3_128_hexdigest(' '.join(parts).encode())}-pack"
+    return f"{xxhash.xxh3_128_hexdigest(' '.join(parts).encode())}{PACK}"
 
 
 def shards_of(inputs: Collection[Entry]) -> list[Shard]:

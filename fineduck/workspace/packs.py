@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -49,6 +50,15 @@ def _rows_of(members: Sequence[Entry], tables: Tables) -> Tables:
         return pa.array([start + at for start, count in spans for at in range(count)], pa.int64())
 
     return {part: table.take(numbers(part)) for part, table in tables.items()}
+
+
+def members_of_rows(workspace: Workspace, shard: Shard, count: int) -> np.ndarray | None:
+    """Return a number for each of a pack's documents, which tells its input from the others."""
+    if not shard.name.endswith(catalog.PACK):
+        return None
+    inputs = catalog.entries(workspace).values()
+    starts = {each.rows["documents"][0] for each in inputs if each.pack == shard.name}
+    return np.searchsorted(sorted(starts), np.arange(count), side="right")
 
 
 def _packs(workspace: Workspace) -> set[Shard]:

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from fineduck import Corpus, FineduckError
-from fineduck.ingest import groups
+from fineduck.ingest import groups, measure_batch, measuring
 from fineduck.sources.preferences import Preferences
 from fineduck.workspace import catalog, database, packs
 from fineduck.workspace.folder import Workspace
@@ -33,7 +33,8 @@ def contents(corpus):
         queries = (
             f"select row::varchar from workspace.{name} as row order by 1" for name in tables
         )
-        return [connection.execute(query).fetchall() for query in queries]
+        words = "select distinct language, word from workspace.vocabulary order by all"
+        return [connection.execute(query).fetchall() for query in [*queries, words]]
 
 
 def shard_files(corpus):
@@ -53,6 +54,10 @@ def packed(tmp_path, monkeypatch):
 def test_packing_changes_no_row_whatever_happens_to_the_inputs(tmp_path, monkeypatch):
     folder, later = tmp_path / "in", tmp_path / "later"
     both = {fewest: Corpus(tmp_path / str(fewest), workers=1) for fewest in (2, 99)}
+
+    # So that a word may be common in one input and not in the pack, which takes several batches.
+    monkeypatch.setattr(measure_batch, "RAREST_STORED_SHARE", 0.025)
+    monkeypatch.setattr(measuring, "BATCH_BYTES", 700)
 
     def on_both(step):
         for fewest, corpus in both.items():
