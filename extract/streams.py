@@ -18,7 +18,7 @@ try:
     # It inflates twice as fast, and gives the same bytes and errors.
     from zlib_ng import zlib_ng as zlib
 except ImportError:
-    import zlib  # type: ignore[no-redef]
+    import zlib  # type: ignore[no-redef, unused-ignore]
 
 SIGNATURE_BYTES = 10
 GZIP = b"\x1f\x8b\x08"
@@ -27,7 +27,7 @@ _ZSTD_SKIPPED = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18")
 # The skippable frame in which a .warc.zst file carries its dictionary.
 _ZSTD_DICTIONARY = b"\x5d\x2a\x4d\x18"
 _XZ, _BZIP2 = re.compile(rb"\xfd7zXZ"), re.compile(rb"BZh\d(?:1AY&SY|\x17rE8P\x90)")
-_MEMBER_ERRORS = (zlib.error, zstandard.ZstdError)
+_MEMBER_ERRORS: tuple[type[Exception], ...] = (zlib.error, zstandard.ZstdError)
 
 # What an encoding cannot decode becomes a byte that is no UTF-8 either, for the readers to find.
 codecs.register_error("fineduck.invalid", lambda error: ("\udcff", getattr(error, "end", 0)))
