@@ -19,6 +19,7 @@ models:
         description: "How like the survivor a duplicate must be; null where clusters are connected components."
 
   - name: blocked_documents
+    config: {meta: {empty_without: [workspace.signals where url is not null]}}
     description: One row per document whose URL is blocked.
     columns:
       - name: doc_key

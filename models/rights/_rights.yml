@@ -1,5 +1,12 @@
 models:
   - name: opt_outs
+    config:
+      meta:
+        empty_without:
+          - workspace.site_verdicts
+          - >-
+            workspace.signals where
+            coalesce(page_robots, header_robots, input_robots, page_tdm_reservation, header_tdm_reservation) is not null
     description: "One row per document and signal by which its owner opted out, whether or not the rule `opted_out` is on."
     columns:
       - name: doc_key

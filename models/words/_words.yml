@@ -88,6 +88,12 @@ models:
       - {name: status, data_type: varchar, description: "filtered, clean, thin_wordlist, misfit or no_wordlist."}
 
   - name: int_reference_warnings
+    config:
+      meta:
+        empty_without:
+          - reference_corpora
+          - language_recipes where not is_crawled
+          - stopword_lists where status = 'misfit'
     description: One row per fault in a language's reference, or in the word lists made from it.
     columns:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
