@@ -109,7 +109,9 @@ def _lengths(lists: pa.Array) -> np.ndarray:
 
 
 def _numbers(lists: pa.Array, places: np.ndarray, size: int) -> np.ndarray:
-    return np.repeat(np.arange(len(lists), dtype=np.int64) * size, _lengths(lists)) + places
+    numbers = np.repeat(np.arange(len(lists), dtype=np.int64) * size, _lengths(lists))
+    numbers += places
+    return numbers
 
 
 def _shaped_as(lists: pa.Array, values: np.ndarray) -> pa.Array:
