@@ -8,7 +8,7 @@ import numpy as np
 import platformdirs
 from llvmlite import ir
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 from numba.extending import intrinsic, register_jitable
 
 from udfs.hiding import hidden_in_workers
