@@ -1,6 +1,5 @@
 import ipaddress
 
-import ftfy
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -65,7 +64,7 @@ def test_replacements_are_reserved_for_documentation():
 
 
 def without_shortcuts(text):
-    return masking.mask_addresses(ftfy.fix_text(text, finishing._ENCODING_REPAIRS))
+    return masking.mask_addresses(finishing.repair(text))
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
@@ -80,3 +79,10 @@ def test_looking_first_misses_no_repair_in_real_documents(shared):
     texts = [text for text in data.web_documents(data.FIFTEEN, 80)["text"] if "|" not in text]
     expected = [without_shortcuts(text) for text in texts]
     assert finish(pa.array(texts)).to_pylist() == expected != texts
+
+
+def test_a_line_is_repaired_among_sound_ones_and_null_stays_null():
+    texts = ["déjà vu\ncafÃ©\r\nœ\nÃ la une", None, "", "sain"]
+    assert finish(pa.array(texts)).to_pylist() == [
+        text and without_shortcuts(text) for text in texts
+    ]

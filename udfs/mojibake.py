@@ -1,14 +1,12 @@
 """Text that was decoded with the wrong encoding: what ftfy can repair, and what nothing can."""
 
-import re
 from collections.abc import Sequence
 
 import ftfy
 import polars as pl
 
-# ftfy's own pattern is verbose, which Polars reads differently inside brackets, so its layout
-# and comments are taken out.
-SUSPECT = re.sub(r"(\[[^]]*\])|[ \n]|#.*", r"\1", ftfy.badness.BADNESS_RE.pattern)
+from udfs.badness import SUSPECT
+
 # A stray byte costs one character. More than this many, and one more for so many characters, are
 # letters that were lost.
 STRAY_BYTES, CHARACTERS_PER_STRAY_BYTE = 2, 20_000

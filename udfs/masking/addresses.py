@@ -9,15 +9,17 @@ EMAIL = "email@example.com"
 IPV4 = "192.0.2.1"
 IPV6 = "2001:db8::1"
 
-# Any text that `mask_addresses` changes matches this.
-MAY_HOLD_ADDRESS = r"\S@|[0-9]\.[0-9]+\.[0-9]+\.[0-9]|[23][0-9A-Fa-f]{3}:[0-9A-Fa-f]*:"
-
 # Only letters of spaced scripts, so that an address ends where Thai or Chinese begins. Every
 # repeat is bounded and a match starts only where a run does, which keeps the search linear.
 _LETTER = "A-Za-z0-9À-ÖØ-öø-ɏΆ-ӿ"
 _EMAIL = re.compile(
     rf"(?<![{_LETTER}_+%-])[{_LETTER}_+%-][{_LETTER}._+%-]{{0,63}}+"
     rf"@(?:[{_LETTER}-]{{1,63}}+\.){{1,8}}(?P<ending>[A-Za-z]{{2,24}}|[Ά-ӿ]{{2,8}})"
+)
+# Any text that `mask_addresses` changes matches this.
+MAY_HOLD_ADDRESS = (
+    rf"[{_LETTER}._+%-]@[{_LETTER}-]+\.|[0-9]\.[0-9]+\.[0-9]+\.[0-9]"
+    r"|[23][0-9A-Fa-f]{3}:[0-9A-Fa-f]*:"
 )
 _FILE_ENDINGS = frozenset(
     [
@@ -42,6 +44,9 @@ _IPV4 = re.compile(r"(?<![0-9A-Za-z])(?<![0-9]\.)(?:[0-9]{1,3}\.){3}[0-9]{1,3}(?
 _IPV6 = re.compile(
     r"(?<![0-9A-Za-z:])[23][0-9A-Fa-f]{3}(?::{1,2}[0-9A-Fa-f]{1,4}){1,7}(?![0-9A-Za-z])"
 )
+# Python finds a pattern that starts with a fixed character ten times as fast.
+_IPV4_MIDDLE = re.compile(r"\.[0-9]{1,3}\.[0-9]{1,3}\.[0-9]")
+_IPV6_MIDDLE = re.compile(":(?<=[23][0-9A-Fa-f]{3}:)")
 _CALLED_ADDRESS = re.compile(
     r"(?:(?<![a-z])(?:ip|ipv4|dns|host|server|ping|ssh)(?![a-z])[^\n.]{0,24}|://)$", re.IGNORECASE
 )
@@ -61,9 +66,15 @@ def mask_addresses(text: str, counts: Counter[str] | None = None) -> str:
         return replace
 
     if "@" in text:
-        text = _EMAIL.sub(counted("emails", _masked_email), text)
-    text = _IPV4.sub(counted("ip_addresses", _masked_ipv4), text)
-    return _IPV6.sub(counted("ip_addresses", _masked_ipv6), text)
+        email = counted("emails", _masked_email)
+        text = " ".join(
+            [_EMAIL.sub(email, word) if "@" in word else word for word in text.split(" ")]
+        )
+    if _IPV4_MIDDLE.search(text):
+        text = _IPV4.sub(counted("ip_addresses", _masked_ipv4), text)
+    if _IPV6_MIDDLE.search(text):
+        text = _IPV6.sub(counted("ip_addresses", _masked_ipv6), text)
+    return text
 
 
 def _masked_email(match: re.Match[str]) -> str:
