@@ -1,20 +1,22 @@
 """The dataset card: what the corpus holds, who answers for it, and how it was made."""
 
 from collections.abc import Iterator
+from operator import itemgetter
+from typing import Any
+
+import pyarrow.parquet as pq
 
 from fineduck.base.messages import some
 from fineduck.config.settings import OUR_RECIPE
 from fineduck.export import counts, header, markdown, provenance, rights
 from fineduck.export.manifest import Parts
 from fineduck.export.publisher import Publisher
-from fineduck.workspace import database, warehouse
+from fineduck.workspace import tables
+from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
-_SIZES = (
-    "select language, name, recipe, tokenizer, documents, words, bytes from languages order by 1"
-)
-_FUNNEL = "select language, stage, documents, words from funnel order by language, stage_order"
-_STAGED = "select stage, list(language order by language) from funnel group by 1"
+_SIZES = ["language", "name", "recipe", "tokenizer", "documents", "words", "bytes"]
+_FUNNEL = ["language", "stage", "documents", "words"]
 _BUILT = (
     "Built with fineduck, by the methods of FineWeb and FineWeb2. The texts remain their authors'."
 )
@@ -35,13 +37,15 @@ _TAUGHT = {
 
 def card(shards: Shards, parts: Parts, publisher: Publisher) -> str:
     workspace = shards.workspace
-    with database.connect(workspace) as connection:
-        warehouse.attach(connection, shards, sorted(parts))
-        sizes, funnel = (
-            markdown.table(result.columns, result.fetchall())
-            for result in map(connection.sql, (_SIZES, _FUNNEL))
-        )
-        languages_of = dict(connection.sql(_STAGED).fetchall())
+    stages = _rows(workspace, "funnel", parts)
+    stages.sort(key=itemgetter("language", "stage_order"))
+    funnel = markdown.table(_FUNNEL, list(map(itemgetter(*_FUNNEL), stages)))
+    sizes = markdown.table(
+        _SIZES, list(map(itemgetter(*_SIZES), _rows(workspace, "languages", parts)))
+    )
+    languages_of: dict[str, list[str]] = {}
+    for row in stages:
+        languages_of.setdefault(row["stage"], []).append(row["language"])
     opening = markdown.paragraphs(
         f"# {markdown.text(publisher.title or 'Web corpus')}",
         *_credits(publisher),
@@ -73,6 +77,12 @@ def card(shards: Shards, parts: Parts, publisher: Publisher) -> str:
     }
     body = (f"## {title}\n\n{text}" for title, text in sections.items())
     return f"---\n{header.header(parts, publisher)}---\n\n{markdown.paragraphs(opening, *body)}\n"
+
+
+def _rows(workspace: Workspace, table: str, parts: Parts) -> list[dict[str, Any]]:
+    """Every export writes a card, and opening a database would be most of one that changes nothing."""
+    paths = tables.partitions(workspace.tables / table, parts)
+    return [row for path in paths for row in pq.ParquetFile(path).read().to_pylist()]
 
 
 def _credits(publisher: Publisher) -> Iterator[str]:

@@ -17,7 +17,7 @@ _WITHOUT_OURS = "# datatrove has none of the fineduck recipe's rules, so this fi
 
 def write_configs(shards: Shards, languages: Collection[str], folder: Path) -> list[str]:
     with database.connect(shards.workspace) as connection:
-        warehouse.attach(connection, shards, languages)
+        warehouse.attach(connection, shards, languages, "from thresholds, stopwords")
         thresholds = connection.execute(
             "select language, map(list(rule), list(threshold)) from thresholds group by language"
         ).fetchall()

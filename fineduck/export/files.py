@@ -1,34 +1,45 @@
-"""Writes some languages' rows to files of bounded size, one file open at a time."""
+"""Writes some languages' rows to files of bounded size. Their bytes depend on their rows alone."""
 
 import gzip
 import json
+import shutil
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, groupby
+from itertools import chain, pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from fineduck import scorers
 from fineduck.base import hub
-from fineduck.base.sql_files import SqlFiles
+from fineduck.base.workers import Workers
 from fineduck.config.settings import Export
-from fineduck.export import counts, kept_columns, paths, rights
+from fineduck.export import counts, finishing, paths
 from fineduck.export.column_types import Type
-from fineduck.workspace import database, functions, warehouse
+from fineduck.export.piles import Numbers, Piles
+from fineduck.export.rows import Rows
+from fineduck.workspace import database
 from fineduck.workspace.catalog import Shard
+from fineduck.workspace.executor import in_threads
 from fineduck.workspace.folder import Workspace
-from fineduck.workspace.releasing import require_scores
 from fineduck.workspace.shards import Shards
+from udfs import arrays
 
-BATCH_ROWS = 1024
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+# A row group of Parquet, or a member of a gzip file, ends at either.
+GROUP_ROWS, GROUP_BYTES = 1024, 16 << 20
+PILE_BYTES = (4 << 20, 32 << 20)
+# A worker process takes about this much memory, and its start as long as masking this much text.
+WORKER_BYTES, WORTH_A_WORKER = 250_000_000, 40_000_000
 SUFFIXES = {"parquet": ".parquet", "jsonl": ".jsonl.gz"}
-_UNPUBLISHED = ("subset", "split", "extra", "masked", "is_first_copy")
+_UNPUBLISHED = ("extra", "masked", "is_first_copy")
+_DISTINCT = {"text", "id", "url"}
 
 
 @dataclass(frozen=True)
@@ -50,118 +61,125 @@ class Written:
     counts: dict[str, Counter[str]] = field(default_factory=dict)
 
 
+class File(NamedTuple):
+    """Its groups of rows lie between the `cuts`."""
+
+    name: str
+    subset: str
+    cuts: list[int]
+
+
 def write_part(shards: Shards, part: Part) -> Written:
     workspace = shards.workspace
     settings, written = workspace.settings.export, Written(workspace.scratch / uuid.uuid4().hex)
+    cores, scratch = Workers(workspace.workers).count, written.folder / "piles"
+    scratch.mkdir(parents=True)
     with database.connect(workspace) as connection:
-        functions.register(connection, workspace)
-        warehouse.attach(connection, shards.only(part.shards), part.languages)
-        require_scores(connection)
-        database.set_variables(
-            connection,
-            removed=settings.removed,
-            rehydrate=settings.rehydrate,
-            masked_widely=list(filter(workspace.settings.masks_widely, part.languages)),
+        memory = _shared_memory(connection)
+        rows = Rows(
+            connection, shards.only(part.shards), part.languages, min(memory, 1 << 31) // 16
         )
-        written.types, lacking = _attach_columns(connection, workspace, part.languages)
-        shape = _shaper(settings, lacking, written.counts)
-        batches = connection.sql(SqlFiles(__file__)["rows"]).to_arrow_reader(BATCH_ROWS)
-        for name, pieces in groupby(
-            _pieces(batches, settings, part.number), key=lambda piece: piece[0]
-        ):
-            (written.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            write = _write_parquet if settings.file_format == "parquet" else _write_jsonl
-            shaped = (shape(rows) for _, rows in pieces)
-            first = next(shaped)
-            write(written.folder / name, first.schema, chain([first], shaped))
-            written.columns[name] = first.schema.names
+        written.types = rows.types
+        if not rows.folders:
+            return written
+        sizes = [size for _, _, size in rows.folders]
+        pile_bytes = int(np.clip(min(sum(sizes), memory) // 64, *PILE_BYTES))
+        piles = Piles(_finished(workspace, rows, cores, memory), sizes, pile_bytes, scratch)
+    name = settings.subword_tokenizer
+    counter = hub.subword_tokenizer(name) if name else None
+
+    def write(file: File) -> tuple[File, list[str], Counter[str]]:
+        path, found = written.folder / file.name, Counter[str]()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        language = file.subset.removesuffix("_removed")
+        unused = ["filter_reason" if file.subset == language else "weight", *rows.lacking[language]]
+        shaped = (
+            _shaped(each, counter, found).drop_columns(unused) for each in piles.between(file.cuts)
+        )
+        schema = (first := next(shaped)).schema
+        if settings.file_format == "parquet":
+            _write_parquet(path, schema, chain([first], shaped))
+        else:
+            _write_jsonl(path, chain([first], shaped), cores)
+        return file, schema.names, found
+
+    files = list(_files(rows, piles, settings, part.number))
+    writers = max(1, min(cores, memory // (8 * pile_bytes)))
+    for file, columns, found in in_threads(write, files, writers, ahead=len(files)):
+        written.columns[file.name] = columns
+        written.counts.setdefault(file.subset, Counter()).update(found)
+    shutil.rmtree(scratch)
     return written
 
 
-def _attach_columns(
-    connection: database.Connection, workspace: Workspace, languages: list[str]
-) -> tuple[dict[str, Type], dict[str, list[str]]]:
-    """Return the types of the kept columns, and the columns that each language goes without."""
-    scored = set(connection.execute("select distinct language, scorer from scores").fetchall())
-    lacking = {
-        language: [
-            column
-            for name, scorer in scorers.registered().items()
-            if (language, name) not in scored
-            for column in scorer.columns()
-        ]
-        for language in languages
-    }
-    columns, licensed = kept_columns.chosen(workspace), rights.only_open(connection)
-    if licensed and kept_columns.LICENCE not in columns:
-        columns.append(kept_columns.LICENCE)
-        for language in lacking.keys() - licensed:
-            lacking[language].append(kept_columns.LICENCE.name)
-    is_json = workspace.settings.export.file_format == "jsonl"
-    return kept_columns.attach(connection, columns, is_json), lacking
+def _shared_memory(connection: database.Connection) -> int:
+    """Return the limit in bytes. Of a limit that leaves room for that, DuckDB keeps only half."""
+    limit = "select parse_formatted_bytes(current_setting('memory_limit'))"
+    ((memory,),) = connection.execute(limit).fetchall()
+    connection.execute(f"set memory_limit = '{max(memory // 2, min(memory, 500_000_000))}B'")
+    return int(memory)
 
 
-def _pieces(
-    batches: Iterable[pa.RecordBatch], settings: Export, part: int
-) -> Iterator[tuple[str, pa.RecordBatch]]:
-    """Yield runs of rows with the name of the file that each belongs in."""
-    limit = settings.file_megabytes * 1e6
-    current, number, filled = None, 0, 0
-    for batch in batches:
-        folders = pc.binary_join_element_wise(batch["subset"], batch["split"], "/").to_pylist()
-        names = []
-        for folder, size in zip(folders, pc.binary_length(batch["text"]).to_pylist(), strict=True):
-            if folder != current:
-                current, number, filled = folder, 0, 0
-            elif filled + size > limit:
-                number, filled = number + 1, 0
-            filled += size
-            names.append(f"data/{folder}/{part:03}_{number:05}{SUFFIXES[settings.file_format]}")
-        start = 0
-        for name, run in groupby(names):
-            length = len(list(run))
-            yield name, batch.slice(start, length)
-            start += length
+def _finished(
+    workspace: Workspace, rows: Rows, cores: int, memory: int
+) -> Iterator[pa.RecordBatch]:
+    masks_widely = workspace.settings.masks_widely
+    widely = sum(size for subset, _, size in rows.folders if masks_widely(subset[:8]))
+    processes = min(cores, widely // WORTH_A_WORKER, memory // 2 // WORKER_BYTES)
+    if processes > 1:
+        return finishing.in_processes(rows.batches(), processes)
+    return in_threads(finishing.finished, rows.batches(), cores)
 
 
-def _shaper(
-    settings: Export, lacking: dict[str, list[str]], counted_by_subset: dict[str, Counter[str]]
-) -> Callable[[pa.RecordBatch], pa.RecordBatch]:
-    """Return a function that counts the rows of one subset, and gives them their published columns."""
-    counter = (
-        hub.subword_tokenizer(settings.subword_tokenizer) if settings.subword_tokenizer else None
-    )
+def _files(rows: Rows, piles: Piles, settings: Export, part: int) -> Iterator[File]:
+    filled = np.concatenate([[0], np.cumsum(piles.sizes, dtype=np.int64)])
+    limit, suffix = int(settings.file_megabytes * 1e6), SUFFIXES[settings.file_format]
+    for (subset, split, _), (first, last) in zip(rows.folders, pairwise(piles.starts), strict=True):
+        for number, (start, stop) in enumerate(pairwise(_cuts(filled, first, last, limit, last))):
+            name = f"data/{subset}/{split}/{part:03}_{number:05}{suffix}"
+            yield File(name, subset, _cuts(filled, start, stop, GROUP_BYTES, GROUP_ROWS))
 
-    def shape(rows: pa.RecordBatch) -> pa.RecordBatch:
-        subset, extra, tokens = rows["subset"][0].as_py(), rows["extra"], None
-        language = subset.removesuffix("_removed")
-        if counter:
-            encoded = counter.encode_batch_fast(rows["text"].to_pylist(), add_special_tokens=False)
-            tokens = pa.array(np.fromiter(map(len, encoded), np.int64))
-        counted_by_subset.setdefault(subset, Counter()).update(counts.of_rows(rows, tokens))
-        unused = "filter_reason" if subset == language else "weight"
-        rows = paths.without_local(rows.drop_columns([*_UNPUBLISHED, unused]))
-        if tokens is not None:
-            rows = rows.append_column("token_count", tokens)
-        if pa.types.is_struct(extra.type):
-            for column, values in zip(extra.type, extra.flatten(), strict=True):
-                rows = rows.append_column(column.name, values)
-        return rows.drop_columns(lacking[language])
 
-    return shape
+def _cuts(filled: Numbers, start: int, stop: int, most_bytes: int, most_rows: int) -> list[int]:
+    """Cut into runs of at least one row. `filled` has the bytes before each row."""
+    cuts = [start]
+    while (last := cuts[-1]) < stop:
+        fitting = int(np.searchsorted(filled, int(filled[last]) + most_bytes, "right")) - 1
+        cuts.append(min(max(fitting, last + 1), last + most_rows, stop))
+    return cuts
+
+
+def _shaped(
+    rows: pa.RecordBatch, counter: "Tokenizer | None", found: Counter[str]
+) -> pa.RecordBatch:
+    """Add the rows to what was `found`, and give them their published columns."""
+    extra, tokens = rows["extra"], None
+    if counter:
+        encoded = counter.encode_batch_fast(rows["text"].to_pylist(), add_special_tokens=False)
+        tokens = arrays.of_numbers(np.fromiter(map(len, encoded), np.int64))
+    found.update(counts.of_rows(rows, tokens))
+    rows = paths.without_local(rows.drop_columns(_UNPUBLISHED))
+    if tokens is not None:
+        rows = rows.append_column("token_count", tokens)
+    if pa.types.is_struct(extra.type):
+        for column, values in zip(extra.type, extra.flatten(), strict=True):
+            rows = rows.append_column(column.name, values)
+    return rows
 
 
 def _write_parquet(path: Path, schema: pa.Schema, batches: Iterator[pa.RecordBatch]) -> None:
-    with pq.ParquetWriter(path, schema, compression="zstd", write_statistics=False) as writer:
+    repeating = [name for name in schema.names if name not in _DISTINCT]
+    with pq.ParquetWriter(
+        path, schema, compression="zstd", use_dictionary=repeating, write_statistics=False
+    ) as writer:
         for batch in batches:
             writer.write_batch(batch)
 
 
-def _write_jsonl(path: Path, schema: pa.Schema, batches: Iterator[pa.RecordBatch]) -> None:
-    with gzip.GzipFile(path, "wb", compresslevel=4, mtime=0) as file:
-        for batch in batches:
-            file.write(
-                "".join(
-                    json.dumps(row, ensure_ascii=False) + "\n" for row in batch.to_pylist()
-                ).encode()
-            )
+def _write_jsonl(path: Path, batches: Iterator[pa.RecordBatch], threads: int) -> None:
+    def member(batch: pa.RecordBatch) -> bytes:
+        lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in batch.to_pylist())
+        return gzip.compress("".join(lines).encode(), compresslevel=4, mtime=0)
+
+    with path.open("wb") as file:
+        file.writelines(in_threads(member, batches, threads))

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from extract import files, listing
 from fineduck.base import storage
+from udfs import arrays
 
 _PUBLIC = re.compile(r"(?i)(?:https?|ftp|s3a?|gc?s|hf|az|abfss?|adl|oss|r2)://(?!.*::\w*:?/)")
 # From a root, a home, a drive or a share, or upwards. Both Python and Arrow read this pattern.
@@ -63,5 +64,6 @@ def without_local(rows: pa.RecordBatch) -> pa.RecordBatch:
         if pc.any(pc.match_substring_regex(rows[name], LOCAL)).as_py():
             changed[name] = [value and label(value) for value in rows[name].to_pylist()]
     for name, values in changed.items():
-        rows = rows.set_column(rows.schema.names.index(name), name, pa.array(values, pa.string()))
+        column = arrays.of_texts(values).cast(pa.string())
+        rows = rows.set_column(rows.schema.names.index(name), name, column)
     return rows.drop_columns(["source"])

@@ -21,6 +21,7 @@ _SIGNALS = {
     "input_column": "robots.txt, as the input reports it",
 }
 _SQL = SqlFiles(__file__)
+_TABLES = "from recipe_steps, opt_outs, verdicts, outcomes, workspace.signals"
 _WORDS = "select language, words, weighted_words from outcomes where filter_reason is null"
 
 
@@ -37,7 +38,7 @@ def only_open(connection: Connection) -> set[str]:
 def figures(shards: Shards, languages: Collection[str]) -> Parts:
     """Return what the tables say of each language now, which the card repeats until its next export."""
     with database.connect(shards.workspace) as connection:
-        warehouse.attach(connection, shards, languages)
+        warehouse.attach(connection, shards, languages, _TABLES)
         honouring, licensed = _where_on(connection, "opted_out"), only_open(connection)
         found: Parts = {
             language: {
@@ -57,6 +58,10 @@ def figures(shards: Shards, languages: Collection[str]) -> Parts:
         for language, words, weighted in connection.execute(_WORDS).fetchall():
             found[language]["counts"]["kept"] = {"words": words, "rehydrated_words": weighted}
     return found
+
+
+def kept_opt_outs(parts: Parts, languages: Collection[str]) -> int:
+    return sum(parts[each]["opt_outs"].get(_ANY, {}).get("kept", 0) for each in languages)
 
 
 def opt_outs_section(workspace: Workspace, parts: Parts) -> str:

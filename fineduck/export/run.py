@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Callable, Collection, Iterator
 from importlib import metadata
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from extract import files
 from fineduck.base import hub, storage
@@ -14,14 +15,16 @@ from fineduck.export import counts, header, inspection, kept_columns, paths, pub
 from fineduck.export.card import card
 from fineduck.export.configs import write_configs
 from fineduck.export.destination import CARD, Destination
-from fineduck.export.files import Part, write_part
 from fineduck.export.manifest import Manifest, Parts
 from fineduck.sources import stamps
-from fineduck.workspace import audit, database, mixes, query, releasing, warehouse
+from fineduck.workspace import audit, database, mixes, releasing, warehouse
 from fineduck.workspace.audit import Fault
 from fineduck.workspace.executor import Jobs, balanced
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
+
+if TYPE_CHECKING:
+    from fineduck.export.files import Part
 
 # A part is sorted and written by one job.
 PART_DOCUMENTS = 5_000_000
@@ -137,18 +140,15 @@ def export(
         note("A mix that was written before this change stays as it is. Run its command again.")
     if CARD in new:
         _note_gaps(parts, stated, written)
-    if settings.rehydrate:
-        _note_flat_weights(workspace, changed)
+    if settings.rehydrate and changed:
+        _note_flat_weights(shards, changed)
     return changed
 
 
 def _warn_of_rights(
     shards: Shards, parts: Parts, current: dict[str, str], chosen: Collection[str]
 ) -> None:
-    with database.connect(shards.workspace) as connection:
-        warehouse.attach(connection, shards, chosen)
-        if chosen:
-            releasing.warn_of_opt_outs(connection)
+    releasing.note_opt_outs(rights.kept_opt_outs(parts, chosen))
     others = sorted(parts.keys() - set(chosen))
     old = {each for each in others if parts[each].get("stamp") != current[each]}
     if old := old.union(stamps.outdated(shards, others).wanted if others else ()):
@@ -174,26 +174,32 @@ def _note_gaps(parts: Parts, stated: publisher.Publisher, written: str) -> None:
         )
 
 
-def _note_flat_weights(workspace: Workspace, chosen: list[str]) -> None:
-    with query.connect(workspace) as connection:
+def _note_flat_weights(shards: Shards, chosen: list[str]) -> None:
+    with database.connect(shards.workspace) as connection:
+        warehouse.attach(connection, shards, chosen, "from rehydration_weights")
         repeated = connection.execute("select language from rehydration_weights where weight > 1")
         flat = sorted(set(chosen) - {language for (language,) in repeated.fetchall()})
     if flat:
         note(f"--rehydrate repeats nothing in {some(flat)}, where every weight is 1.")
 
 
-def _parts(shards: Shards, chosen: Collection[str], slots: int) -> Iterator[Part]:
+def _parts(shards: Shards, chosen: Collection[str], slots: int) -> Iterator["Part"]:
     """A large language's parts depend on its shards alone, so any cluster writes the same files."""
+    from fineduck.export.files import Part
+
     sizes = shards.sizes(chosen)
     small = {language: size for language, size in sizes.items() if size <= PART_DOCUMENTS}
     for language in sorted(sizes.keys() - small.keys()):
         hands = shards.dealt([language], -(-sizes[language] // PART_DOCUMENTS))
         yield from (Part([language], hand, number) for number, hand in enumerate(hands))
-    yield from (Part(group, shards.holding(group)) for group in balanced(small, slots))
+    groups = balanced(small, max(slots, -(-sum(small.values()) // PART_DOCUMENTS)))
+    yield from (Part(group, shards.holding(group)) for group in groups)
 
 
 def _write(shards: Shards, stamps_of: dict[str, str], staged: Path, jobs: Jobs) -> Parts:
     """Write these languages' files below `staged`, and return what the manifest holds of each."""
+    from fineduck.export.files import write_part
+
     settings, chosen = shards.workspace.settings, list(stamps_of)
     tokenizer = settings.export.subword_tokenizer
     new: Parts = {

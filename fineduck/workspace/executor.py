@@ -1,7 +1,9 @@
 """Where the heavy steps run: here, or through `fineduck.cluster` on Ray."""
 
 import heapq
-from collections.abc import Callable, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Literal, Protocol, TypeVar
 
 from fineduck.base.workers import Workers
@@ -49,7 +51,7 @@ class Executor(Protocol):
 
 
 class InTurn:
-    """One job at a time in this process, since DuckDB and PyTorch use every core themselves."""
+    """One job at a time in this process, since each uses every core itself."""
 
     def slots(self, share: Share) -> int:
         return 1
@@ -79,6 +81,25 @@ class LocalExecutor:
         at_once: Callable[[Job], int | None] = lambda _: None,
     ) -> list[Result]:
         return [function(jobs, self._workers)]
+
+
+def in_threads(
+    function: Callable[[Job], Result], jobs: Iterable[Job], threads: int, ahead: int | None = None
+) -> Iterator[Result]:
+    """Yield the results in order. Only a job per thread, or so many, are taken `ahead` of them."""
+    if threads == 1:
+        yield from map(function, jobs)
+        return
+    pool, pending = ThreadPoolExecutor(threads), deque[Future[Result]]()
+    try:
+        for job in jobs:
+            pending.append(pool.submit(function, job))
+            if len(pending) > (ahead or threads):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def balanced(sizes: Mapping[str, int], count: int) -> list[list[str]]:

@@ -20,6 +20,10 @@ def warn_of_opt_outs(connection: Connection) -> None:
     """A build warns too, but its warnings may have been printed long ago, or not at all."""
     kept = "select count(distinct doc_key) from opt_outs join verdicts using (doc_key) where kept"
     ((count,),) = connection.execute(kept).fetchall()
+    note_opt_outs(count)
+
+
+def note_opt_outs(count: int) -> None:
     if count:
         note(
             f"Warning: the corpus has {counted(count, 'opted-out page')}. To leave such pages out, "

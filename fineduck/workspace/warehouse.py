@@ -32,11 +32,14 @@ def attach(
     only_for: str | None = None,
 ) -> None:
     """Make every view, or just those that the SQL in `only_for` may read."""
-    views = shards.views(languages) | table_views(shards.workspace, languages)
-    if only_for is not None:
-        needed = statements.named_in(only_for, parents_of_views(shards.workspace))
-        views = {name: sql for name, sql in views.items() if name in needed}
-    database.create_views(connection, views)
+    workspace = shards.workspace
+    needed = (
+        None if only_for is None else statements.named_in(only_for, parents_of_views(workspace))
+    )
+    views = shards.views(languages) | table_views(workspace, languages, only=needed)
+    database.create_views(
+        connection, {name: sql for name, sql in views.items() if needed is None or name in needed}
+    )
 
 
 def parents_of_views(workspace: Workspace) -> dict[str, list[str]]:
@@ -71,6 +74,7 @@ def table_views(
     languages: Collection[str] | None = None,
     staged: Mapping[str, Path] = {},
     staged_languages: Collection[str] = (),
+    only: Collection[str] | None = None,
 ) -> dict[str, str]:
     """Return the query of each built or staged table, then of each view whose parents are there.
 
@@ -84,6 +88,7 @@ def table_views(
         "workspace.mix_languages": mixes.query(workspace),
     }
     models = project.models() | own_models.built(workspace, staged)
+    models = {name: each for name, each in models.items() if only is None or name in only}
     for name, model in models.items():
         files = tables.partitions(staged.get(name, workspace.tables / name), languages)
         if name in staged and staged_languages and "language" in model.types:
