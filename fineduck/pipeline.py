@@ -159,10 +159,10 @@ class Pipeline:
                 )
             present = _crawled(workspace)
             chosen = sorted({*choose(languages, present), *damaged.intersection(present)})
-            export.export(workspace, chosen, executor.jobs, damaged, take_over)
             # An older report may quote a page that has since been taken down.
-            if with_report or workspace.report.exists():
-                report.write(workspace)
+            is_reported = with_report or workspace.report.exists()
+            with report.renewed(workspace) if is_reported else nullcontext():
+                export.export(workspace, chosen, executor.jobs, damaged, take_over)
             return export.location(workspace)
 
     def check(self) -> list["Fault"]:

@@ -8,6 +8,7 @@ from fineduck.base.sql_files import SqlFiles
 from fineduck.config import project
 from fineduck.workspace import database, query
 from fineduck.workspace.database import Connection
+from fineduck.workspace.executor import in_threads
 
 SQL = SqlFiles(__file__)
 # Documents per language behind the histograms and the borderline examples.
@@ -25,14 +26,32 @@ class Sections:
     by_language: dict[str, dict[str, Rows]]
 
 
-def read(connection: Connection) -> Sections:
+def tables() -> set[str]:
+    """Return the packaged tables and the sources that the sections name."""
+    sql = " ".join(path.read_text("utf-8") for path in SQL.folder.rglob("*.sql"))
+    named = re.findall(r"(?:from|join) ([\w.]+)", sql)
+    return {name for name in named if name in project.models() or name.startswith("workspace.")}
+
+
+def read(connection: Connection, threads: int = 1) -> Sections:
     query.require_tables(connection, "verdicts", "signals", "languages", "funnel", "warnings")
-    _prepare(connection)
+    variables = _prepare(connection)
+
+    def run(sql: str) -> tuple[list[str], Rows]:
+        with connection.cursor() as cursor:
+            # DuckDB guesses far too few `readings`, and would try every pair in a join with them.
+            cursor.execute("set asof_loop_join_threshold = 0")
+            database.set_variables(cursor, **variables)
+            result = cursor.execute(sql)
+            return [column[0] for column in result.description], result.fetchall()
+
+    by_language, overview = SQL.within("language"), SQL.within("overview")
+    queries = [*by_language.values(), *overview.values()]
+    results = list(in_threads(run, queries, threads, ahead=len(queries)))
     sections = Sections({}, {}, {})
-    for name, sql in SQL.within("overview").items():
-        sections.columns[name], sections.overview[name] = _run(connection, sql)
-    for name, sql in SQL.within("language").items():
-        columns, rows = _run(connection, sql)
+    for name, result in zip(overview, results[len(by_language) :], strict=True):
+        sections.columns[name], sections.overview[name] = result
+    for name, (columns, rows) in zip(by_language, results, strict=False):
         sections.columns[name] = columns[1:]
         for row in rows:
             sections.by_language.setdefault(row[0], {}).setdefault(name, []).append(row[1:])
@@ -45,34 +64,31 @@ def metric_descriptions() -> dict[str, str]:
     return {name: re.sub(r"; null .*", ".", description) for name, _, description in columns}
 
 
-def _prepare(connection: Connection) -> None:
-    def share(kind: str, name: str) -> None:
-        sql = SQL[f"shared/{name}"]
-        connection.execute(f"create temporary {kind} {name} as {sql}")
+def _prepare(connection: Connection) -> dict[str, list[str]]:
+    """Create what the sections share, and return the variables that each one's cursor needs."""
 
-    for name in sorted(set(project.tagged("ablation")) - set(query.table_names(connection))):
-        nothing = database.empty_query(project.models()[name].types)
-        connection.execute(f"create temporary view {name} as {nothing}")
-    connection.execute(
-        f"create temporary macro shortened(text, most) as ({SQL['shared/shortened']})"
-    )
-    share("table", "steps")
-    connection.execute(f"set variable sample_size = {SAMPLE_SIZE}")
-    connection.execute(
-        "set variable metrics = "
-        "(select list(metric) from (select metric from steps union select 'language_score'))"
-    )
-    connection.execute(
-        "set variable counts = "
-        "(select list(column_name) from (describe signals) where column_type = 'BIGINT')"
-    )
-    share("table", "sampled")
-    # Thirty times the sample's rows, so it is not stored.
-    share("view", "readings")
-    share("table", "histograms")
-    share("view", "stops")
+    def store(name: str) -> None:
+        connection.execute(f"create table {name} as {SQL[f'shared/{name}']}")
 
+    def listed(sql: str) -> list[str]:
+        return [value for (value,) in connection.execute(sql).fetchall()]
 
-def _run(connection: Connection, sql: str) -> tuple[list[str], Rows]:
-    result = connection.execute(sql)
-    return [column[0] for column in result.description], result.fetchall()
+    unbuilt = set(project.tagged("ablation")) - set(query.table_names(connection))
+    views = {name: database.empty_query(project.models()[name].types) for name in sorted(unbuilt)}
+    # `readings` has thirty times the sample's rows, so it is not stored.
+    database.create_views(
+        connection, views | {name: SQL[f"shared/{name}"] for name in ("readings", "stops")}
+    )
+    connection.execute(f"create macro shortened(text, most) as ({SQL['shared/shortened']})")
+    store("steps")
+    variables = {
+        "metrics": [
+            "language_score",
+            *listed("select distinct metric from steps where metric is not null"),
+        ]
+    }
+    counts = listed("select column_name from (describe signals) where column_type = 'BIGINT'")
+    database.set_variables(connection, sample_size=SAMPLE_SIZE, counts=counts, **variables)
+    store("sampled")
+    store("histograms")
+    return variables

@@ -1,23 +1,26 @@
 """The report as one HTML file, with its data, its scripts and Plotly inside."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
 import duckdb
-import jinja2
-from fontTools.unicodedata import script_horizontal_direction
 
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.markup import content_policy, require_html_name, script_json
 from fineduck.base.messages import note
+from fineduck.base.workers import Workers
 from fineduck.config import languages
-from fineduck.report import data
+from fineduck.report import data, stamp
 from fineduck.sources import stamps
-from fineduck.workspace import query
+from fineduck.workspace import audit, database, functions, query, warehouse
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
+FEW_DOCUMENTS, MOST_THREADS = 100_000, 4
 PAGE = Path(__file__).parent / "page"
 _SCRIPTS = (
     "elements.js", "memory.js", "tables.js", "wording.js", "commands.js", "charts.js", "stages.js",
@@ -29,27 +32,74 @@ def write(workspace: Workspace, output: Path | None = None) -> Path:
     """Draw the tables as they are. This takes no lock, so it works during a build."""
     path = require_html_name(output or workspace.report)
     shards = Shards(workspace)
-    outdated = sorted(stamps.stale(shards, shards.languages("crawl")))
-    with query.connect(workspace) as connection, query.explained_errors():
+    outdated = _outdated(shards)
+    text = _drawn(shards, outdated)
+    _warn_of(outdated)
+    _save(workspace, path, text)
+    return path
+
+
+@contextmanager
+def renewed(workspace: Workspace) -> Iterator[None]:
+    """Bring the report up to date after a block that holds the lock and changes no table."""
+    shards = Shards(workspace)
+    outdated = _outdated(shards)
+    sources = stamp.of_sources(workspace, outdated, _plotly())
+    is_due = not stamp.is_current(workspace, sources)
+    with ThreadPoolExecutor(1) as pool:
+        early = pool.submit(_drawn, shards, outdated) if is_due and _threads(shards) > 1 else None
+        yield
+    if is_due:
+        _save(workspace, workspace.report, early.result() if early else _drawn(shards, outdated))
+        stamp.record(workspace, sources)
+    _warn_of(outdated)
+
+
+def _outdated(shards: Shards) -> list[str]:
+    return sorted(stamps.stale(shards, shards.languages("crawl")))
+
+
+def _warn_of(outdated: list[str]) -> None:
+    if outdated:
+        note(f"Warning: {stamps.stale_message(outdated)}")
+
+
+def _threads(shards: Shards) -> int:
+    """DuckDB runs a large query on every core, but plans on one, which is most of a small one."""
+    is_small = sum(shards.sizes(shards.languages("crawl")).values()) <= FEW_DOCUMENTS
+    workspace = shards.workspace
+    cores = Workers(workspace.workers).count
+    return min(cores, MOST_THREADS) if is_small and not workspace.memory_limit else 1
+
+
+def _drawn(shards: Shards, outdated: list[str]) -> str:
+    workspace = shards.workspace
+    audit.require_sound(workspace)
+    with database.connect(workspace) as connection, query.explained_errors():
+        functions.register(connection, workspace)
+        warehouse.attach(connection, shards, only_for=" ".join(data.tables()))
         try:
-            sections = data.read(connection)
+            sections = data.read(connection, _threads(shards))
         except duckdb.BinderException:
             if not outdated:
                 raise
             # Another version's tables may lack a column.
             raise FineduckError(stamps.stale_message(outdated)) from None
-    if outdated:
-        note(f"Warning: {stamps.stale_message(outdated)}")
-    text = render(workspace.folder.name, sections, outdated)
+    return render(workspace.folder.name, sections, outdated)
+
+
+def _save(workspace: Workspace, path: Path, text: str) -> None:
     if path.absolute() == workspace.report:
         workspace.ledger.set_aside(workspace.report)
         workspace.ledger.write_text(workspace.report, text, keep_copy=False)
     else:
         storage.write_text(path, text)
-    return path
 
 
 def render(title: str, sections: data.Sections, outdated: list[str]) -> str:
+    import jinja2
+    from fontTools.unicodedata import script_horizontal_direction
+
     overview = {
         "title": title,
         "outdated": outdated,
@@ -66,7 +116,10 @@ def render(title: str, sections: data.Sections, outdated: list[str]) -> str:
     }
     # A block for each language, which the browser parses only when that language is opened.
     blocks = {"overview": overview, **dict(sorted(sections.by_language.items()))}
-    scripts = [_plotly(), "\n".join((PAGE / name).read_text("utf-8") for name in _SCRIPTS)]
+    scripts = [
+        _plotly().read_text("utf-8"),
+        "\n".join((PAGE / name).read_text("utf-8") for name in _SCRIPTS),
+    ]
     template = jinja2.Template((PAGE / "report.html").read_text("utf-8"), autoescape=True)
     return template.render(
         title=title,
@@ -83,9 +136,9 @@ def _other_names(label: str) -> list[str]:
     return list(filter(None, [row.get("endonym"), *row.get("other_codes", "").split()]))
 
 
-def _plotly() -> str:
-    """Read the library from its Python package, which would be slow to import."""
+def _plotly() -> Path:
+    """Find the library in its Python package, which would be slow to import."""
     spec = find_spec("plotly")
     if not spec or not spec.origin:
         raise FineduckError("the report needs Plotly. Run `pip install plotly`.")
-    return (Path(spec.origin).parent / "package_data" / "plotly.min.js").read_text("utf-8")
+    return Path(spec.origin).parent / "package_data" / "plotly.min.js"
