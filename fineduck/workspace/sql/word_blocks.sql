@@ -7,5 +7,5 @@ select
     block_words,
     block_counts,
     block_parts,
-    list_transform(block_spelled[:block_unhashed], lambda word: md5_number_lower(word)) || block_hashes as hashes
+    list_transform(block_spelled[:block_unhashed], lambda word: md5_number_lower(word)) || block_hashes as listed
 from stored
