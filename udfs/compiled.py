@@ -35,7 +35,8 @@ class _Cache(FunctionCache):
 
 
 def kernel(function: Function) -> Function:
-    compiled: Any = numba.njit(nogil=True, no_cfunc_wrapper=True)(function)
+    options: Any = {"nogil": True, "no_cfunc_wrapper": True}
+    compiled: Any = numba.njit(**options)(function)
     compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
@@ -43,11 +44,10 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call, and that makes no array. That spares wrappers."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, register_jitable(**options)(function))
+    return register_jitable(**options)(function)
 
 
-@intrinsic
-def prefetch(_: Any, array: Any, at: Any) -> Any:
+def _prefetch(_: Any, array: Any, at: Any) -> Any:
     """In a kernel, ask the processor to fetch an array's nth element while it does other work."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -61,6 +61,9 @@ def prefetch(_: Any, array: Any, at: Any) -> Any:
         return context.get_dummy_value()
 
     return numba.void(array, at), generate
+
+
+prefetch: Any = intrinsic(_prefetch)
 
 
 @kernel

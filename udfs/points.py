@@ -95,7 +95,7 @@ def _encode(
     for string in range(len(starts)):
         for at in range(starts[string], ends[string]):
             point = np.int64(values[at])
-            more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000)
+            more = int(point >= 0x80) + int(point >= 0x800) + int(point >= 0x10000)
             data[size] = point >> 6 * more | (0xFF80 >> more & 0xFF if more else 0)
             for step in range(more):
                 data[size + more - step] = 0x80 | point >> 6 * step & 0x3F
@@ -122,7 +122,7 @@ def _flags(
     for string in range(len(offsets) - 1):
         seen = shared = last = 0
         for at in range(offsets[string], offsets[string + 1]):
-            flags = np.int64(classes[values[at]])
+            flags = classes[values[at]]
             seen |= flags
             shared |= flags & last
             last = flags

@@ -37,7 +37,8 @@ class NaiveBayes:
 
     def __call__(self, texts: pa.Array) -> list[Ranking]:
         scores = np.zeros((len(texts), len(self._merge)), np.float32)
-        _score(*utf8(_prepared(texts)), *self._model, scores)
+        moves, rows, features, weights, priors = self._model
+        _score(*utf8(_prepared(texts)), moves, rows, features, weights, priors, scores)
         probabilities = softmax(scores) @ self._merge
         for standard, varieties in VARIETIES.items():
             column = self.labels.index(standard)
@@ -163,7 +164,7 @@ def _score(
         for at in range(distinct):
             for line in range(0, width, _PER_CACHE_LINE):
                 prefetch(weights, seen[at + _AHEAD] * width + line)
-            feature, count = seen[at], np.int64(counts[seen[at]])
+            feature, count = seen[at], counts[seen[at]]
             counts[feature] = 0
             strength = strengths[count] if count < 256 else np.float32(np.log1p(np.int32(count)))
             strength *= np.float32(_STEP)

@@ -75,19 +75,19 @@ def _past(values: np.ndarray, classes: np.ndarray, at: int, end: int, flag: int)
 @helper
 def _core(values: np.ndarray, classes: np.ndarray, start: int, end: int) -> tuple[int, int]:
     """Find the word in: signs, perhaps `l'` or `qu'`, two letters or more, perhaps `'s`, signs."""
-    first = _past(values, classes, start, end, np.int64(SIGN))
-    after = _past(values, classes, first, end, np.int64(SPELLING))
+    first = _past(values, classes, start, end, SIGN)
+    after = _past(values, classes, first, end, SPELLING)
     if first - start > MOST_SIGNS or after == first:
         return start, start
     is_elided = after - first <= 2 and _is_apostrophe(values, after, end)
     for attempt in range(0 if is_elided else 1, 2):
         left = first if attempt else after + 1
-        right = signs = _past(values, classes, left, end, np.int64(SPELLING))
+        right = signs = _past(values, classes, left, end, SPELLING)
         if _is_apostrophe(values, right, end):
-            ending = _past(values, classes, right + 1, end, np.int64(SPELLING))
+            ending = _past(values, classes, right + 1, end, SPELLING)
             if 1 < ending - right <= 4:
                 signs = ending
-        is_ended = _past(values, classes, signs, end, np.int64(SIGN)) == end
+        is_ended = _past(values, classes, signs, end, SIGN) == end
         if right - left >= 2 and is_ended and end - signs <= MOST_SIGNS:
             return left, right
     return start, start
@@ -120,7 +120,7 @@ def _shapes(
         digits = start
         while digits < end and 48 <= values[digits] <= 57:
             digits += 1
-        is_plain = digits == end or _past(values, classes, start, end, np.int64(SPELLING)) == end
+        is_plain = digits == end or _past(values, classes, start, end, SPELLING) == end
         left, right = (start, end) if is_plain else _core(values, classes, start, end)
         is_special = special[_slot(special, span_hash(values, left, right))] != 0
         if is_plain and not is_special:
@@ -137,8 +137,8 @@ def _shapes(
             size += 1
         if left < right:
             # Rules look at the class of a word's first letter and, unless it is small, its last two.
-            first = _masked(np.int64(values[left])) if start < left else _Q
-            before, last = np.int64(values[right - 2]), np.int64(values[right - 1])
+            first = _masked(values[left]) if start < left else _Q
+            before, last = values[right - 2], values[right - 1]
             for point in (_BLANK, first, _Q, _X, _Q):
                 shapes[size] = point
                 size += 1
