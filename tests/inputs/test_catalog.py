@@ -51,11 +51,11 @@ def test_an_interrupted_input_goes_on_at_its_next_shard(corpus, tmp_path, monkey
     monkeypatch.setattr(batches, "SHARD_RECORDS", 2)
     path, write, written = texts(tmp_path / "a.jsonl", FRENCH + SWAHILI), shard_files.write, []
 
-    def interrupted(workspace, table, target, *rest):
+    def interrupted(workspace, table, target, *rest, **options):
         written.append(target)
         if len(written) == 5:
             raise KeyboardInterrupt
-        write(workspace, table, target, *rest)
+        write(workspace, table, target, *rest, **options)
 
     monkeypatch.setattr(shard_files, "write", interrupted)
     assert cli("ingest", path).exit_code == 130
