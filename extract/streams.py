@@ -11,14 +11,11 @@ from typing import IO, Any
 
 import zstandard
 
+# It inflates twice as fast as zlib, and gives the same bytes and errors.
+from zlib_ng import zlib_ng as zlib
+
 from extract import binary, limits
 from extract.scanner import CHUNK, Chunks, Damage, Scanner
-
-try:
-    # It inflates twice as fast, and gives the same bytes and errors.
-    from zlib_ng import zlib_ng as zlib
-except ImportError:
-    import zlib  # type: ignore[no-redef, unused-ignore]
 
 SIGNATURE_BYTES = 10
 GZIP = b"\x1f\x8b\x08"
