@@ -3,7 +3,6 @@
 Arrow does the looking, which leaves Python's lock to other threads.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from io import StringIO
@@ -13,12 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs import arrays
-from udfs.badness import SUSPECT
+from udfs.badness import MAY_BE_SUSPECT, SUSPECT
 from udfs.masking import KINDS, MAY_HOLD_ADDRESS, Counts, mask_addresses
 
 _CONTROLS = "[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u206a-\u206f\ufeff\ufff9-\ufffc]"
-# To Arrow, \s and \w are ASCII. Spelled out they are slow to compile, so a first look takes any character.
-_MAY_NEED_REPAIR = f"{_CONTROLS}|" + re.sub(r"\\[sw]", "(?s:.)", SUSPECT)
+_MAY_NEED_REPAIR = f"{_CONTROLS}|{MAY_BE_SUSPECT}"
 _NEEDS_REPAIR = f"{_CONTROLS}|" + SUSPECT.replace(r"\s", r"[\t-\r\x85\pZ]").replace(
     r"\w", r"[\pL\pM\p{Nd}\p{Nl}\p{Pc}\x{200c}\x{200d}]"
 )

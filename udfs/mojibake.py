@@ -1,11 +1,12 @@
 """Text that was decoded with the wrong encoding: what ftfy can repair, and what nothing can."""
 
 from collections.abc import Sequence
+from itertools import compress
 
-import ftfy
-import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from udfs.badness import SUSPECT
+from udfs.badness import MAY_BE_SUSPECT, SUSPECT
 
 # A stray byte costs one character. More than this many, and one more for so many characters, are
 # letters that were lost.
@@ -17,27 +18,37 @@ _LOST_LETTER = r"[\pL\pM]\x{fffd}+|\x{fffd}+[\pL\pM]|\x{fffd}{3,}"
 _NONSENSE = r"[\x{80}-\x{9f}¡-ÿŒœŠšŸŽžƒˆ˜‚„†‡‰‹›€™]{5,}"
 
 
-def suspects(texts: Sequence[str]) -> list[int]:
-    """Return the places of the texts that may need a repair."""
+def _matching(texts: Sequence[str], pattern: str) -> list[int]:
+    """With Arrow, so that clean texts load neither Polars nor ftfy."""
     if all(map(str.isascii, texts)):
         return []
-    return pl.Series(texts, dtype=pl.String).str.contains(SUSPECT).arg_true().to_list()
+    found = pc.match_substring_regex(pa.array(texts, pa.large_string()), pattern)
+    return list(pc.indices_nonzero(found).to_pylist())
+
+
+def suspects(texts: Sequence[str]) -> list[int]:
+    """Return the places of the texts that may need a repair."""
+    if not (places := _matching(texts, MAY_BE_SUSPECT)):
+        return []
+    import polars as pl
+
+    return list(compress(places, pl.Series([texts[at] for at in places]).str.contains(SUSPECT)))
 
 
 def repair(text: str) -> str:
     """Line by line, since a page may be pieced together from several encodings."""
+    import ftfy
+
     lines = text.split("\n")
     return "\n".join(line if line.isascii() else ftfy.fix_encoding(line) for line in lines)
 
 
 def beyond_repair(texts: Sequence[str]) -> list[int]:
     """Return the places of the texts that have lost letters, or are nonsense."""
-    if all(map(str.isascii, texts)):
+    if not (places := _matching(texts, rf"\x{{fffd}}|{_NONSENSE}")):
         return []
-    series = pl.Series(texts, dtype=pl.String)
-    places = series.str.contains(rf"\x{{fffd}}|{_NONSENSE}").arg_true()
-    if places.is_empty():
-        return []
+    import polars as pl
+
     text = pl.col("text").str
     lost, length = text.count_matches(_LOST_LETTER), text.len_chars()
     is_garbled = (
@@ -46,4 +57,5 @@ def beyond_repair(texts: Sequence[str]) -> list[int]:
         | ((lost > 0) & ~text.contains(r"[^\x00-\x7f\x{fffd}]"))
         | (length - text.replace_all(_NONSENSE, "").str.len_chars() > MOST_NONSENSE * length)
     )
-    return places.filter(series[places].to_frame("text").select(is_garbled).to_series()).to_list()
+    frame = pl.DataFrame({"text": [texts[at] for at in places]})
+    return list(compress(places, frame.select(is_garbled).to_series()))

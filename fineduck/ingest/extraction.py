@@ -145,13 +145,16 @@ class Extraction:
 
     def _job(self, kind: _Kind, parts: list[tuple[Entry, Batch]]) -> tuple[_Job, list[Record]]:
         job, work, plain = _Job(kind, parts, self._done), [], []
-        for record in (record for _, batch in parts for record in batch.records):
+        records = [record for _, batch in parts for record in batch.records]
+        # A few plain texts are read here sooner than a worker could start.
+        is_light = sum(len(record.payload) for record in records) < BATCH_BYTES // 2
+        for record in records:
             slot = _Slot()
             if record.skip_reason:
                 slot.outcome = Outcome(reason=record.skip_reason)
             elif found := site_files.read(record):
                 slot.outcome = Outcome(reason=found.kind, site_file=found.text)
-            elif not needs_parsing(record) and not self._plan.only_language:
+            elif is_light and not needs_parsing(record) and not self._plan.only_language:
                 plain.append((record, slot))
             elif (shared := self._shared_slot(record, slot)) is slot:
                 job.awaited.append(slot)
@@ -159,7 +162,6 @@ class Extraction:
             else:
                 slot = shared
             job.slots.append(slot)
-        # Sending plain texts to a worker would cost more than reading them here.
         outcomes = extract_batch(self._plan, [record for record, _ in plain]) if plain else []
         for (_, slot), outcome in zip(plain, outcomes, strict=True):
             slot.outcome = outcome
