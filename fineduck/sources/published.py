@@ -140,9 +140,9 @@ class Published(Source):
         query = database.empty_query(project.source_types("published_wordlists"))
         if paths := self._wordlists(languages).values():
             query = (
-                "select parse_filename(filename, true) as language, "
-                r"unnest(regexp_extract_all(content, '\S+')) as word "
-                f"from read_text([{', '.join(map(database.glob_literal, paths))}])"
+                "from (select parse_filename(filename, true) as language, "
+                r"unnest(string_split(translate(content, e'\t\n\f\r', '    '), ' ')) as word "
+                f"from read_text([{', '.join(map(database.glob_literal, paths))}])) where word <> ''"
             )
         attach_view(connection, "published_wordlists", query)
 

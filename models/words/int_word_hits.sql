@@ -17,23 +17,29 @@ listed_documents as not materialized (
     where language in (select language from listed_words)
 ),
 
-stopword_hits as (
-    select doc_key, count(*) as hits
-    from (
-        select doc_key, language, unnest(word_hashes) as word_hash
-        from {{ in_languages_of('stopwords', source('workspace', 'document_words')) }}
-    )
-    inner join stopwords using (language, word_hash)
-    group by doc_key
+sought as (
+    select *, true as is_stopword from stopwords
+    union all
+    select *, false from listed_words
 ),
 
-wordlist_hits as (
-    select doc_key, count(distinct word_hash) as hits
-    from (
-        select doc_key, language, unnest(word_hashes || part_hashes) as word_hash
-        from {{ in_languages_of('listed_words', source('workspace', 'document_words')) }}
-    )
-    inner join listed_words using (language, word_hash)
+-- One pass serves both lists, since reading the words costs more than finding them.
+words as (
+    select
+        doc_key,
+        language,
+        unnest(word_hashes || part_hashes) as word_hash,
+        unnest(range(len(word_hashes))) is not null as is_whole
+    from {{ in_languages_of('sought', source('workspace', 'document_words')) }}
+),
+
+hits as (
+    select
+        doc_key,
+        count(*) filter (where sought.is_stopword and words.is_whole) as of_stopwords,
+        count(distinct word_hash) filter (where not sought.is_stopword) as of_listed
+    from words
+    inner join sought using (word_hash, language)
     group by doc_key
 ),
 
@@ -61,15 +67,14 @@ select
     documents.doc_key,
     documents.language,
     case
-        when documents.language in (select language from stopwords) then coalesce(stopword_hits.hits, 0)
+        when documents.language in (select language from stopwords) then coalesce(hits.of_stopwords, 0)
     end as stopword_hits,
     case
-        when documents.language in (select language from listed_words) then coalesce(wordlist_hits.hits, 0)
+        when documents.language in (select language from listed_words) then coalesce(hits.of_listed, 0)
     end as wordlist_hits,
     named_in_url.doc_key is not null as url_names_language,
     commonness.word_commonness
 from documents
-left join stopword_hits on documents.doc_key = stopword_hits.doc_key
-left join wordlist_hits on documents.doc_key = wordlist_hits.doc_key
+left join hits on documents.doc_key = hits.doc_key
 left join named_in_url on documents.doc_key = named_in_url.doc_key
 left join commonness on documents.doc_key = commonness.doc_key

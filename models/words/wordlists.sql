@@ -31,7 +31,7 @@ scored as (
     from counted
 ),
 
-options as (
+options as materialized (
     select language, word, null::double as affinity, 'published' as source
     from {{ source('workspace', 'published_wordlists') }}
     union all
@@ -45,8 +45,13 @@ options as (
             select language from {{ ref('reference_corpora') }}
             where status in ('usable', 'sentences')
         )
+),
+
+chosen as (
+    select language, arg_min(source, {{ precedence('source') }}) as source from options
+    where language in (select language from languages)
+    group by language
 )
 
 select distinct * from options
-where language in (select language from languages)
-qualify rank() over (partition by language order by {{ precedence('source') }}) = 1
+semi join chosen using (language, source)
