@@ -7,6 +7,7 @@ Only a test marked `warehouse` has `warehouse.duckdb` renewed.
 
 import os
 import pickle
+import zlib
 from contextlib import contextmanager
 from graphlib import TopologicalSorter
 from itertools import takewhile
@@ -58,7 +59,16 @@ def build_here(session, arguments, with_own=False):
             run_node(connection, session, nodes[name])
 
 
+def doubts_idleness():
+    """A fifth of the tests run the models that dbt would skip, to see that they have no rows."""
+    return zlib.crc32(os.environ.get("PYTEST_CURRENT_TEST", "").encode()) % 5 == 0
+
+
 def run_node(connection, session, node):
+    is_idle = node.kind == "model" and session.is_idle(node.name)
+    if is_idle and not doubts_idleness():
+        session.end_model(node.name)
+        return
     query = database.rendered(connection, node)
     if node.kind == "test":
         if connection.execute(query).fetchall():
@@ -67,7 +77,6 @@ def run_node(connection, session, node):
     if node.is_view:
         database.create_views(connection, {node.name: query})
     else:
-        is_idle = session.is_idle(node.name)
         query = ("band_join" in node.tags and session.run_in_parts(node.name)) or query
         split = ", partition_by (language), write_partition_columns true" * (
             "language" in node.types

@@ -15,6 +15,7 @@ BUILD = [
     *("build", "--no-write-json", "--no-populate-cache"),
     *("--exclude-resource-types", "seed", "unit_test"),
 ]
+SMALL_DOCUMENTS = 100_000
 # Set where dbt's project holds the user's models.
 OWN_VARIABLE = "FINEDUCK_WITH_OWN_MODELS"
 
@@ -37,6 +38,8 @@ def invoke(session: Session, arguments: Sequence[str], with_own: bool = False) -
     session.checks_contracts = not (parsed and prepared.are_contracts_proven())
     if not session.checks_contracts:
         arguments = [*arguments, "--exclude", *_unread_views()]
+    if parsed:
+        arguments = [*arguments, "--threads", str(_models_at_once(session))]
     Session.current = session
     try:
         outcome = dbt.run(arguments, environment(workspace, folder, target), parsed)
@@ -47,6 +50,15 @@ def invoke(session: Session, arguments: Sequence[str], with_own: bool = False) -
     if parsed and session.checks_contracts and "--select" not in arguments:
         prepared.note_contracts_proven()
     return target
+
+
+def _models_at_once(session: Session) -> int:
+    """A small model keeps one core busy, and a large one all of them and the memory too."""
+    workspace, documents = session.workspace, sum(session.shards.sizes(session.languages).values())
+    is_small = documents <= SMALL_DOCUMENTS and not (
+        workspace.memory_limit or workspace.dedup_parts
+    )
+    return 2 if is_small and workspace.workers != 1 else 1
 
 
 def _unread_views() -> list[str]:

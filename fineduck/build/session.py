@@ -2,11 +2,12 @@
 
 import json
 import shutil
+import threading
 import uuid
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from fineduck.base.errors import FineduckError
 from fineduck.build import band_parts, own_run
@@ -18,6 +19,9 @@ from fineduck.workspace import database, functions, own_models, rule_columns, ta
 from fineduck.workspace.database import Connection
 from fineduck.workspace.executor import InTurn, Jobs
 from fineduck.workspace.shards import Shards
+
+# A table's file without rows, by the query that gave it.
+_EMPTY_FILES: dict[str, bytes] = {}
 
 
 class Session:
@@ -37,7 +41,7 @@ class Session:
         self._jobs = jobs or InTurn()
 
     def open(self, connection: Connection) -> None:
-        self._connection = connection.cursor()
+        self._database, self._cursors = connection.cursor(), threading.local()
         database.configure(connection, self.workspace)
         connection.execute("set preserve_insertion_order = false")
         functions.register(connection, self.workspace)
@@ -52,6 +56,13 @@ class Session:
         )
         for step in steps:
             connection.create_function(f"fineduck_{step.__name__}", step, side_effects=True)
+
+    @property
+    def _connection(self) -> Connection:
+        """dbt may run several models at once, and a cursor serves one thread."""
+        if not hasattr(self._cursors, "own"):
+            self._cursors.own = self._database.cursor()
+        return cast(Connection, self._cursors.own)
 
     def select_languages(self, names: str) -> bool:
         """`names` is the JSON of dbt's `language` variable: a name or a list of them."""
@@ -113,7 +124,12 @@ class Session:
                 first.rename(target)
         for spent in (raw, raw.with_suffix(".parts")):
             shutil.rmtree(spent, ignore_errors=True)
-        self._copy(database.empty_query(types), folder / tables.SCHEMA_FILE)
+        empty, schema = database.empty_query(types), folder / tables.SCHEMA_FILE
+        if empty in _EMPTY_FILES:
+            schema.write_bytes(_EMPTY_FILES[empty])
+        else:
+            self._copy(empty, schema)
+            _EMPTY_FILES[empty] = schema.read_bytes()
         self.staged[model] = folder
         return database.files_query(tables.partitions(folder), {})
 

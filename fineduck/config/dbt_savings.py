@@ -10,6 +10,7 @@ import json
 import marshal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -97,7 +98,14 @@ def while_importing(remembered: Remembered) -> Iterator[None]:
 @contextmanager
 def while_running(remembered: Remembered) -> Iterator[None]:
     with while_importing(remembered), ExitStack() as stack:
-        for replacement in (_templates, _schemas, _debug_events, _flag_sources, _graph_summary):
+        for replacement in (
+            _templates,
+            _schemas,
+            _debug_events,
+            _flag_sources,
+            _graph_summary,
+            _type_testers,
+        ):
             with suppress(ImportError, AttributeError):
                 stack.enter_context(_replaced(*replacement(remembered)))
         yield
@@ -159,3 +167,15 @@ def _graph_summary(_: Remembered) -> Replacement:
     from dbt.compilation import Linker
 
     return Linker, "get_graph_summary", lambda *_: {}
+
+
+def _type_testers(_: Remembered) -> Replacement:
+    """Two parsers of dates are built for the rows of each query."""
+    from dbt_common.clients import agate_helper
+
+    built = cache(agate_helper.build_type_tester)
+
+    def tester(text_columns: Any, string_null_values: Any = ("null", "")) -> Any:
+        return built(tuple(text_columns), tuple(string_null_values))
+
+    return agate_helper, "build_type_tester", tester
