@@ -13,11 +13,13 @@ exposures:
       - ref('int_exported_scores')
       - ref('languages')
       - ref('opt_outs')
+      - ref('outcomes')
       - ref('scores')
       - ref('signals')
       - ref('stopwords')
       - ref('thresholds')
       - ref('verdicts')
+      - source('workspace', 'signals')
 
   - name: report
     label: Report

@@ -66,6 +66,6 @@ def test_exposures_name_the_tables_that_their_queries_read():
     }
     temporary = {path.stem for path in SQL.folder.glob("shared/*.sql")}
     assert tables_read(SQL.folder.glob("*/*.sql")) - temporary == parents["report"]
-    exported = tables_read([ROOT / "fineduck" / "export/sql/rows.sql"])
-    # The export makes this view itself, of `input_columns` and `signals`.
-    assert {"verdicts"} < exported - {"kept_columns"} <= parents["export"]
+    exported = tables_read((ROOT / "fineduck" / "export" / "sql").glob("*.sql"))
+    made_by_it = {"kept_columns", "hands", "chosen", "folders"}
+    assert {"verdicts", "documents"} < exported - made_by_it <= parents["export"]

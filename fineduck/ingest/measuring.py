@@ -47,17 +47,17 @@ def measure(method: Method, shards: Sequence[Shard], workers: Workers) -> set[st
             jobs = (
                 job for shard in shards if shard.corpus == corpus for job in _jobs(method, shard)
             )
-            results = []
+            results: list[tuple[pa.Table, pa.Table]] = []
             work = plan.measure
             for (read, share, is_last), parts in workers.map(
                 work, partial(work, is_poison=True), jobs
             ):
                 results += parts
+                parts.clear()
                 report(done := done + share)
                 if is_last:
                     memory.give_back()
                     found |= _write(method, read, results)
-                    results = []
                     memory.give_back()
                     if model.name == "input" or is_reference:
                         unknown += _unknown_labels(read.documents, is_reference)
@@ -105,12 +105,15 @@ def batches(work: pa.Table) -> Iterator[tuple[float, bool, pa.Table]]:
 
 def _write(method: Method, read: _Read, results: list[tuple[pa.Table, pa.Table]]) -> set[str]:
     signals = word_blocks.conformed([signals for signals, _ in results], extra={"row": pa.int64()})
+    words = shard_files.conformed([words for _, words in results], "vocabulary")
+    # Or the batches would stay in memory beside their sorted copy.
+    results.clear()
     # Sorted, so that a build of one language reads few row groups.
     signals = signals.sort_by([("language", "ascending"), ("row", "ascending")])
     for name in ("doc_key", "id", "url", "date", "dump", *Facts._fields):
         at = signals.schema.get_field_index(name)
         signals = signals.set_column(at, name, read.documents[name].take(signals["row"]))
-    words = shard_files.conformed([words for _, words in results], "vocabulary")
+    memory.give_back()
 
     found = Counter(signals["language"].to_pylist())
     measurement = {

@@ -9,6 +9,7 @@ import pytest
 from extract.commoncrawl import IndexedRecords
 from extract.records import ReadOptions
 from fineduck.ingest import run
+from fineduck.ingest.groups import Group
 from fineduck.ingest.inputs import Request, index_codes, named_entries
 from fineduck.workspace.catalog import Entry
 from tests.inputs.support import FRENCH, SWAHILI, members, stored
@@ -64,11 +65,11 @@ def test_a_dump_is_read_by_name_and_can_be_extended_and_forgotten(corpus, server
 def test_only_the_public_server_limits_a_clusters_connections(server, index):
     mirrored = named_entries(Request([DUMP]), [])
     mirrored += named_entries(Request([DUMP], use_index=True), ["swh_Latn"])
-    assert [run._most_at_once(entry) for entry in mirrored] == [None] * 5
+    assert [run._most_at_once(Group([entry])) for entry in mirrored] == [None] * 5
 
     # These entries are never read. The limit holds by address too, while a mirror is set.
     def limit(address, **options):
-        return run._most_at_once(Entry(address, address, "crawl", {}, **options))
+        return run._most_at_once(Group([Entry(address, address, "crawl", {}, **options)]))
 
     assert limit(f"https://data.commoncrawl.org/{ARCHIVES[0]}") == 4
     assert limit("http://Data.CommonCrawl.org/contrib/a.warc.gz") == 4
