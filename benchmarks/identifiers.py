@@ -19,6 +19,7 @@ from fineduck.adapt.builtin_lid.quality import Test, f1_scores
 from fineduck.config import languages
 from fineduck.workspace import identification
 from udfs import identifiers
+from udfs.identifiers import Identifier
 from udfs.identifiers import load_builtin as model
 from udfs.scripts import scripts_of
 
@@ -94,14 +95,17 @@ def learned(test: Test, label: str, seed: str) -> tuple[float, float, float]:
     return after[label], f1_scores(test.labels, widened)[label], max(harm, 0)
 
 
-def microseconds(texts: list[str], runs: int = 5) -> dict[str, float]:
+def microseconds(
+    texts: list[str], runs: int = 5, others: dict[str, Identifier] | None = None
+) -> dict[str, float]:
     """CPU time for each character: the least of some runs, which take turns."""
     array, least = pa.array(texts, pa.large_string()), dict.fromkeys(PEERS, float("inf"))
+    timed = {peer: identifiers.load(peer) for peer in PEERS[:2]} | (others or {})
     for _ in range(runs):
-        for peer in PEERS[:2]:
+        for peer, identify in timed.items():
             start = time.process_time()
-            identifiers.load(peer)(array)
-            least[peer] = min(least[peer], time.process_time() - start)
+            identify(array)
+            least[peer] = min(least.get(peer, float("inf")), time.process_time() - start)
     least["heliport"] = heliport(texts)[1]
     return {peer: 1e6 * seconds / sum(map(len, texts)) for peer, seconds in least.items()}
 

@@ -7,6 +7,7 @@ from statistics import mean, median
 import pytest
 
 from benchmarks import identifiers as bench
+from benchmarks.plain_py3langid import Plain
 from fineduck.adapt.builtin_lid import corpus, quality, training
 from fineduck.adapt.builtin_lid.quality import f1_scores
 from tests.support import need_extra
@@ -55,9 +56,9 @@ def test_a_hidden_language_is_learned_from_3000_words(web, full_size):
     assert median(bench.learned(test, label, seed)[0] for label, seed in tried) >= 0.9
 
 
-def test_it_costs_no_more_than_py3langid_and_a_half(web):
-    costs = bench.microseconds(web.texts, runs=3)
-    assert costs["builtin"] < 1.5 * costs["py3langid"]
+def test_it_costs_no_more_than_the_released_py3langid_and_a_half(web):
+    costs = bench.microseconds(web.texts, runs=3, others={"released": Plain()})
+    assert costs["builtin"] < 1.5 * costs["released"]
 
 
 @pytest.mark.long
