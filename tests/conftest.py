@@ -19,7 +19,7 @@ os.environ["STANZA_RESOURCES_URL"] = "tests-run-without-the-stanza-extra"
 gc.set_threshold(50_000, 20, 100)
 # Files that load one large library go to one process.
 SHARING = {
-    "dbt": ["test_pipeline", "test_own_models"],
+    "dbt": ["test_pipeline", "test_own_models", "test_dbt_savings"],
     "transformers": ["test_training", "test_edu_score"],
 }
 # These acceptance files take minutes, and one that started last would leave a core idle.

@@ -98,14 +98,7 @@ def while_importing(remembered: Remembered) -> Iterator[None]:
 @contextmanager
 def while_running(remembered: Remembered) -> Iterator[None]:
     with while_importing(remembered), ExitStack() as stack:
-        for replacement in (
-            _templates,
-            _schemas,
-            _debug_events,
-            _flag_sources,
-            _graph_summary,
-            _type_testers,
-        ):
+        for replacement in REPLACEMENTS:
             with suppress(ImportError, AttributeError):
                 stack.enter_context(_replaced(*replacement(remembered)))
         yield
@@ -179,3 +172,13 @@ def _type_testers(_: Remembered) -> Replacement:
         return built(tuple(text_columns), tuple(string_null_values))
 
     return agate_helper, "build_type_tester", tester
+
+
+REPLACEMENTS = (
+    _templates,
+    _schemas,
+    _debug_events,
+    _flag_sources,
+    _graph_summary,
+    _type_testers,
+)
