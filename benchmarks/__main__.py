@@ -11,7 +11,9 @@ from benchmarks import (
     commands,
     data,
     identifiers,
+    inputs,
     masking,
+    million,
     parts,
     recipe,
     scale,
@@ -30,6 +32,8 @@ BENCHMARKS = [
     "text",
     "pages",
     "starting",
+    "inputs",
+    "million",
     "recipe",
     "tuning",
     "extractors",
@@ -57,6 +61,11 @@ def main(chosen: list[str]) -> None:
             commands.pages(commands.Bench(scratch, runs=5))
         if "starting" in chosen:
             starting.main(scratch)
+        if "inputs" in chosen:
+            inputs.small_files(scratch)
+            inputs.added_crawls(scratch)
+        if "million" in chosen:
+            million.main(scratch)
         if "recipe" in chosen:
             recipe.main(scratch)
         if "tuning" in chosen:

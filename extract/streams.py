@@ -24,7 +24,8 @@ _ZSTD_SKIPPED = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18")
 # The skippable frame in which a .warc.zst file carries its dictionary.
 _ZSTD_DICTIONARY = b"\x5d\x2a\x4d\x18"
 _XZ, _BZIP2 = re.compile(rb"\xfd7zXZ"), re.compile(rb"BZh\d(?:1AY&SY|\x17rE8P\x90)")
-_MEMBER_ERRORS: tuple[type[Exception], ...] = (zlib.error, zstandard.ZstdError)
+# zlib-ng's stub declares its error as an instance.
+_MEMBER_ERRORS: tuple[type[Exception], ...] = (zlib.error, zstandard.ZstdError)  # type: ignore[assignment]
 
 # What an encoding cannot decode becomes a byte that is no UTF-8 either, for the readers to find.
 codecs.register_error("fineduck.invalid", lambda error: ("\udcff", getattr(error, "end", 0)))

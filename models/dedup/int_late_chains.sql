@@ -1,1 +1,3 @@
-{{ chains(ref('int_late_clusters'), ref('int_late_links'), ref('language_recipes'), source('workspace', 'document_words')) }}
+{{ chains(
+    ref('int_late_clusters'), ref('int_late_links'), ref('language_recipes'), source('workspace', 'document_words')
+) }}

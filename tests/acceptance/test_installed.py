@@ -2,9 +2,11 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 
+import platformdirs
 import pytest
 from huggingface_hub import DatasetCard
 
@@ -47,6 +49,15 @@ def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(
     }
     if not full_size:
         kernels.lend(next(venv.glob("lib/*/site-packages")), home / ".cache/fineduck/kernels")
+        # These are named by what they were made from, so a wheel that differed would make its own.
+        cache = platformdirs.user_cache_path("fineduck")
+        for path in (
+            *cache.glob("dbt-*.json"),
+            *cache.glob("dbt-*.manifest"),
+            *cache.glob("spacy-*"),
+        ):
+            if not path.name.startswith("spacy-fr-"):
+                shutil.copy(path, home / ".cache/fineduck")
     before = listing(venv)
 
     def run(command, variables):
