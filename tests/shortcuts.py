@@ -48,7 +48,7 @@ def build_here(session, arguments, with_own=False):
     if with_own or arguments[0] != "build":
         return invoke(session, arguments, with_own)
     nodes = project.models() | project.nodes("test")
-    idle = set(project.tagged("on_demand"))
+    idle = {*project.tagged("on_demand"), *dbt.unread_views()}
     chosen = {
         name for name in selected(arguments, nodes) - idle if idle.isdisjoint(nodes[name].parents)
     }

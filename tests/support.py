@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
@@ -16,7 +18,7 @@ from warcio.warcwriter import WARCWriter
 
 from fineduck import demo
 from fineduck.cli import main
-from fineduck.config import project
+from fineduck.config import dbt, project
 from fineduck.workspace import database, warehouse
 
 ROOT = Path(__file__).parent.parent
@@ -51,6 +53,10 @@ def bare_dbt(corpus, tmp_path, *arguments, succeeds=True):
         "DBT_TARGET_PATH": str(tmp_path / "target"),
         "DBT_LOG_PATH": str(tmp_path / "logs"),
     }
+    # It parses anew whatever differs from this.
+    with suppress(FileExistsError, FileNotFoundError):
+        (tmp_path / "target").mkdir()
+        shutil.copy(dbt.cached("msgpack", dbt.FOLDER), tmp_path / "target/partial_parse.msgpack")
     command = [Path(sys.executable).with_name("dbt"), *arguments]
     result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert (result.returncode == 0) == succeeds, result.stdout[-4000:]

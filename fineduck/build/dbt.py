@@ -37,7 +37,7 @@ def invoke(session: Session, arguments: Sequence[str], with_own: bool = False) -
     parsed = prepared.parsed() if arguments[0] == "build" and not with_own else None
     session.checks_contracts = not (parsed and prepared.are_contracts_proven())
     if not session.checks_contracts:
-        arguments = [*arguments, "--exclude", *_unread_views()]
+        arguments = [*arguments, "--exclude", *unread_views()]
     if parsed:
         arguments = [*arguments, "--threads", str(_models_at_once(session))]
     Session.current = session
@@ -61,7 +61,7 @@ def _models_at_once(session: Session) -> int:
     return 2 if is_small and workspace.workers != 1 else 1
 
 
-def _unread_views() -> list[str]:
+def unread_views() -> list[str]:
     """The database is thrown away, so there is nothing to do for a view that no table or test reads."""
     nodes = project.models() | project.nodes("test")
     graph = {name: node.parents for name, node in nodes.items()}

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 
 import platformdirs
 import pytest
@@ -51,13 +52,12 @@ def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(
         kernels.lend(next(venv.glob("lib/*/site-packages")), home / ".cache/fineduck/kernels")
         # These are named by what they were made from, so a wheel that differed would make its own.
         cache = platformdirs.user_cache_path("fineduck")
-        for path in (
-            *cache.glob("dbt-*.json"),
-            *cache.glob("dbt-*.manifest"),
-            *cache.glob("spacy-*"),
-        ):
-            if not path.name.startswith("spacy-fr-"):
-                shutil.copy(path, home / ".cache/fineduck")
+        for path in (*cache.glob("dbt-*.json"), *cache.glob("dbt-*.manifest")):
+            shutil.copy(path, home / ".cache/fineduck")
+        # French is left for the wheel's spaCy to give.
+        others = shutil.ignore_patterns("fr-*", "*.unfinished")
+        with suppress(FileNotFoundError):
+            shutil.copytree(cache / "spacy", home / ".cache/fineduck/spacy", ignore=others)
     before = listing(venv)
 
     def run(command, variables):

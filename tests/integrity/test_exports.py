@@ -117,7 +117,7 @@ def test_a_file_that_the_user_has_rewritten_is_not_written_over(copy, name):
 
 
 def test_an_interrupted_export_is_the_old_one_or_marked_and_never_mixed(
-    copy, project, tmp_path, monkeypatch
+    copy, project, tmp_path, monkeypatch, full_size
 ):
     old, small = (
         exported(copy.folder / "corpus"),
@@ -136,7 +136,7 @@ def test_an_interrupted_export_is_the_old_one_or_marked_and_never_mixed(
     whole = Corpus(shutil.copytree(copy.folder, tmp_path / "whole"), workers=1)
     whole.export()
     new = exported(whole.folder / "corpus")
-    for after in itertools.count(0, 2):
+    for after in itertools.count(0, 1 if full_size else 4):
         corpus, steps = (
             Corpus(shutil.copytree(copy.folder, tmp_path / str(after)), workers=1),
             itertools.count(),
