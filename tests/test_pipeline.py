@@ -268,7 +268,7 @@ def test_a_language_that_is_not_there_is_refused_by_name(built_copy):
         built_copy.build(["German"])
 
 
-@pytest.mark.parametrize("face", ["command", "api"])
+@pytest.mark.parametrize("face", ["command", pytest.param("api", marks=pytest.mark.long)])
 def test_a_takedown_at_export_leaves_the_report_too(built_copy, tmp_path, face):
     (path := tmp_path / "takedowns.txt").write_text("shop.example\n")
     assert "shop.example/fra" in built_copy.report().read_text("utf-8")

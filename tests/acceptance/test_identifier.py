@@ -52,12 +52,13 @@ def test_a_hidden_language_is_learned_from_3000_words(web, full_size):
     seeds = bench.seeds(web, 20)
     test = web if full_size else quality.Test(web.labels[::2], web.texts[::2])
     assert len(seeds) == 20
-    tried = list(seeds.items())[:: 1 if full_size else 2]
+    tried = list(seeds.items())[:: 1 if full_size else 4]
     assert median(bench.learned(test, label, seed)[0] for label, seed in tried) >= 0.9
 
 
-def test_it_costs_no_more_than_the_released_py3langid_and_a_half(web):
-    costs = bench.microseconds(web.texts, runs=3, others={"released": Plain()})
+def test_it_costs_no_more_than_the_released_py3langid_and_a_half(web, full_size):
+    texts = web.texts[:: 1 if full_size else 4]
+    costs = bench.microseconds(texts, runs=3, others={"released": Plain()})
     assert costs["builtin"] < 1.5 * costs["released"]
 
 
