@@ -16,6 +16,7 @@ import duckdb
 import pytest
 
 from fineduck.base.errors import FineduckError
+from fineduck.base.graphs import ancestors
 from fineduck.base.workers import Workers
 from fineduck.build import dbt
 from fineduck.config import project
@@ -40,7 +41,7 @@ def selected(arguments, nodes):
     return {
         name
         for name in nodes
-        if f"file:{name}.sql" in selectors or roots & project.ancestors(graph, [name])
+        if f"file:{name}.sql" in selectors or roots & ancestors(graph, [name])
     }
 
 

@@ -3,6 +3,7 @@
 import marshal
 import os
 import sys
+import uuid
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -23,7 +24,7 @@ def kept(name: str, made_from: object, make: Callable[[], Value]) -> Value:
     """
     key = xxhash.xxh3_64_hexdigest(repr((made_from, sys.version)).encode())
     path = platformdirs.user_cache_path("fineduck") / f"{name}-{key}"
-    if (value := _read(path)) is None:
+    if (value := read(path)) is None:
         from filelock import FileLock
 
         with ExitStack() as stack:
@@ -31,12 +32,13 @@ def kept(name: str, made_from: object, make: Callable[[], Value]) -> Value:
             with suppress(OSError):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 stack.enter_context(FileLock(f"{path}.lock"))
-            if (value := _read(path)) is None:
-                _write(path, value := make())
+            if (value := read(path)) is None:
+                write(path, value := make())
     return cast(Value, value)
 
 
-def _read(path: Path) -> Any:
+def read(path: Path) -> Any:
+    """Return None for a file that is missing or damaged."""
     with suppress(OSError):
         stored = memoryview(path.read_bytes())
         if xxhash.xxh3_64_digest(body := stored[_CHECKSUM_BYTES:]) == stored[:_CHECKSUM_BYTES]:
@@ -44,8 +46,9 @@ def _read(path: Path) -> Any:
     return None
 
 
-def _write(path: Path, value: Any) -> None:
-    body, unfinished = marshal.dumps(value), Path(f"{path}.unfinished")
+def write(path: Path, value: Any) -> None:
+    body, unfinished = marshal.dumps(value), Path(f"{path}.{uuid.uuid4().hex}.unfinished")
     with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
         unfinished.write_bytes(xxhash.xxh3_64_digest(body) + body)
         os.replace(unfinished, path)

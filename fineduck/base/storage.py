@@ -102,18 +102,3 @@ def checksum(path: Path | str) -> str:
         while block := file.read(1 << 22):
             digest.update(block)
     return digest.hexdigest()
-
-
-def write_sealed_bytes(path: Path, content: bytes) -> None:
-    """For a cache that would be dangerous to load if it were damaged."""
-    with replacing(path, Path.replace) as temporary:
-        temporary.write_bytes(xxhash.xxh3_128_digest(content) + content)
-
-
-def unsealed_bytes(path: Path) -> bytes | None:
-    """Return None for a file that is missing or damaged."""
-    try:
-        stored = path.read_bytes()
-    except OSError:
-        return None
-    return stored[16:] if xxhash.xxh3_128_digest(stored[16:]) == stored[:16] else None

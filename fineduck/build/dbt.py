@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fineduck.base.errors import FineduckError, is_full_disk
+from fineduck.base.graphs import ancestors
 from fineduck.build import own_project, prepared
 from fineduck.build.session import Session
 from fineduck.config import dbt, manifest, project
@@ -65,7 +66,7 @@ def unread_views() -> list[str]:
     """The database is thrown away, so there is nothing to do for a view that no table or test reads."""
     nodes = project.models() | project.nodes("test")
     graph = {name: node.parents for name, node in nodes.items()}
-    read = project.ancestors(graph, [*project.built_tables(), *project.nodes("test")])
+    read = ancestors(graph, [*project.built_tables(), *project.nodes("test")])
     return sorted(project.models().keys() - read - set(project.tagged("on_demand")))
 
 

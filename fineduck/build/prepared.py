@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from fineduck.base import storage
+from fineduck.base.graphs import ancestors
 from fineduck.config import dbt, manifest, project
+from udfs.kept import kept
 
 # dbt gives each model a copy of every macro, and these serve what we never build.
 _UNLIKELY = re.compile(
@@ -32,12 +34,10 @@ def parsed() -> Any:
 
 @cache
 def _pickled_manifest() -> bytes:
-    path = dbt.cached("manifest", dbt.libraries())
-    if not (content := storage.unsealed_bytes(path)):
-        content = pickle.dumps(_narrowed(manifest.whole(dbt.FOLDER)))
-        with suppress(OSError):
-            storage.write_sealed_bytes(path, content)
-    return content
+    made_from = dbt.version(), dbt.libraries()
+    return kept(
+        "dbt-manifest", made_from, lambda: pickle.dumps(_narrowed(manifest.whole(dbt.FOLDER)))
+    )
 
 
 def _narrowed(whole: Any) -> Any:
@@ -46,8 +46,8 @@ def _narrowed(whole: Any) -> Any:
     ours = [key for key, macro in whole.macros.items() if macro.package_name == "fineduck"]
     likely = [key for key, macro in whole.macros.items() if not _UNLIKELY.search(macro.path)]
     called = [key for node in whole.nodes.values() for key in node.depends_on.macros]
-    kept = project.ancestors(graph, [*ours, *likely, *called])
-    whole.macros = {key: macro for key, macro in whole.macros.items() if key in kept}
+    needed = ancestors(graph, [*ours, *likely, *called])
+    whole.macros = {key: macro for key, macro in whole.macros.items() if key in needed}
     whole.files, whole.unit_tests = {}, {}
     return whole
 

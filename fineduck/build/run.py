@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from fineduck.base.errors import FineduckError
+from fineduck.base.graphs import ancestors
 from fineduck.base.messages import counted, note
 from fineduck.build import band_parts, dbt, own_project
 from fineduck.build.session import Session
@@ -100,7 +101,7 @@ def _later_models(workspace: Workspace) -> list[str]:
     """Return the selectors of the user's models that feed no rule."""
     own = own_project.parsed(workspace)
     graph = {name: model.parents for name, model in own.items()}
-    later = own.keys() - project.ancestors(graph, own_models.read_by_rules(workspace))
+    later = own.keys() - ancestors(graph, own_models.read_by_rules(workspace))
     return [f"file:{name}.sql" for name in sorted(later)]
 
 

@@ -17,7 +17,7 @@ from typing import Any
 
 import xxhash
 
-from fineduck.base import storage
+from udfs import kept
 
 # The templates of users' models would add to it without end.
 MOST_REMEMBERED = 20_000
@@ -28,10 +28,7 @@ class Remembered:
 
     def __init__(self, path: Path) -> None:
         self._path, self._is_new = path, False
-        self._values: dict[int, bytes] = {}
-        with suppress(OSError, ValueError, EOFError, TypeError):
-            if stored := storage.unsealed_bytes(path):
-                self._values = dict(marshal.loads(stored))
+        self._values: dict[int, bytes] = kept.read(path) or {}
 
     def get(self, source: str, make: Callable[[], Any]) -> Any:
         key = xxhash.xxh3_128_intdigest(source.encode(errors="surrogatepass"))
@@ -44,8 +41,7 @@ class Remembered:
 
     def save(self) -> None:
         if self._is_new:
-            with suppress(OSError):
-                storage.write_sealed_bytes(self._path, marshal.dumps(self._values))
+            kept.write(self._path, self._values)
             self._is_new = False
 
 

@@ -1,13 +1,12 @@
 """From whatever people and models call a language to FineWeb2's label, such as `swh_Latn`."""
 
-import csv
 import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, lru_cache
 
 from fineduck.base.errors import FineduckError, suggestion
-from fineduck.config import dbt
+from fineduck.config.seeds import packaged
 
 _SCRIPT_ALIASES = {"Hans": "Hani", "Hant": "Hani", "Kore": "Hang", "Aran": "Arab"}
 _TAG = re.compile(r"([a-z]{2,3})(?:[_-]([a-z]{4}))?(?:[_-](?:[a-z]{2}|\d{3}))?")
@@ -20,20 +19,14 @@ _OTHER_NAMES = {
 _PRIVATE_USE = re.compile(r"q[a-t][a-z]")
 
 
-def _rows(seed: str) -> list[dict[str, str]]:
-    # Every worker reads these, and `seeds` would load the readers of all formats.
-    with (dbt.FOLDER / "seeds" / f"{seed}.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 @cache
 def codes() -> dict[str, dict[str, str]]:
-    return {row["code"]: row for row in _rows("language_codes")}
+    return {row["code"]: row for row in packaged("language_codes")}
 
 
 @cache
 def aliases() -> dict[str, str]:
-    return {row["code"]: row["fineweb2_code"] for row in _rows("language_aliases")}
+    return {row["code"]: row["fineweb2_code"] for row in packaged("language_aliases")}
 
 
 @cache

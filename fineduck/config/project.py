@@ -1,14 +1,16 @@
 """The dbt project as its manifest has it, and its models as SQL for work that cannot wait for dbt."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from fineduck.base.graphs import ancestors
 from fineduck.config import manifest, registered
 from fineduck.config.registered import Column
 from udfs.editors import REPAIRS
+from udfs.kept import kept
 
 if TYPE_CHECKING:
     import jinja2
@@ -82,16 +84,6 @@ def built_tables() -> list[str]:
     ]
 
 
-def ancestors(graph: Mapping[str, Collection[str]], names: Iterable[str]) -> set[str]:
-    """Return the names and all that they read, where `graph` gives each one's parents."""
-    found, waiting = set(), list(names)
-    while waiting:
-        if (name := waiting.pop()) not in found:
-            found.add(name)
-            waiting += graph.get(name, ())
-    return found
-
-
 def repair_inputs() -> set[str]:
     """Return the models that choose the repairs' cuts, and all that they read."""
     graph = {name: model.parents for name, model in models().items()}
@@ -101,8 +93,6 @@ def repair_inputs() -> set[str]:
 @cache
 def _environment() -> "jinja2.Environment":
     import jinja2
-
-    from fineduck.config import templates
 
     environment = jinja2.Environment(undefined=jinja2.StrictUndefined, extensions=["jinja2.ext.do"])
     environment.globals.update(
@@ -114,7 +104,7 @@ def _environment() -> "jinja2.Environment":
         # `fineduck build` sets no variable.
         var=lambda name, default=None: default,
     )
-    module = templates.compiled(environment, "\n".join(manifest.packaged()["macros"])).module
+    module = _compiled(environment, "\n".join(manifest.packaged()["macros"])).module
     environment.globals.update({key: value for key, value in vars(module).items() if key[0] != "_"})
     return environment
 
@@ -126,9 +116,15 @@ def macro(name: str, *arguments: object) -> str:
 
 @cache
 def _template(code: str) -> "jinja2.Template":
-    from fineduck.config import templates
+    return _compiled(_environment(), code)
 
-    return templates.compiled(_environment(), code)
+
+def _compiled(environment: "jinja2.Environment", text: str) -> "jinja2.Template":
+    import jinja2
+
+    made_from = text, list(environment.extensions), jinja2.__version__
+    code = kept("templates/code", made_from, lambda: environment.compile(text))
+    return jinja2.Template.from_code(environment, code, environment.make_globals(None))
 
 
 def render(node: Node, run_query: RunQuery = lambda _: []) -> str:

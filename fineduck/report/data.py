@@ -39,8 +39,6 @@ def read(connection: Connection, threads: int = 1) -> Sections:
 
     def run(sql: str) -> tuple[list[str], Rows]:
         with connection.cursor() as cursor:
-            # DuckDB guesses far too few `readings`, and would try every pair in a join with them.
-            cursor.execute("set asof_loop_join_threshold = 0")
             database.set_variables(cursor, **variables)
             result = cursor.execute(sql)
             return [column[0] for column in result.description], result.fetchall()

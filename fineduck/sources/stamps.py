@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
+from fineduck.base.graphs import ancestors
 from fineduck.base.messages import note, some
 from fineduck.config import project
 from fineduck.sources import all as sources
@@ -83,7 +84,7 @@ def _selector(feeder: str) -> str:
 def feeding(workspace: Workspace, feeders: Collection[str]) -> set[str]:
     """Return these models and those of the user's that they read when they were last built."""
     graph = {name: model.parents for name, model in own_models.built(workspace).items()}
-    return project.ancestors(graph, feeders) & workspace.own_models().keys()
+    return ancestors(graph, feeders) & workspace.own_models().keys()
 
 
 def _feeder_fingerprint(workspace: Workspace, feeder: str, wanted: Stamps) -> str:

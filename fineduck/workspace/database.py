@@ -30,6 +30,8 @@ def configure(connection: Connection, workspace: Layout) -> None:
     connection.execute(f"set temp_directory = {literal(parent / f'fineduck-{uuid.uuid4().hex}')}")
     connection.execute("set enable_progress_bar = false; set autoinstall_known_extensions = false")
     connection.execute("set parquet_metadata_cache = true; create schema if not exists workspace")
+    # Where DuckDB guesses far too few rows, as for an unnested list, it would try every pair.
+    connection.execute("set global asof_loop_join_threshold = 0")
     if workspace.workers:
         connection.execute(f"set threads = {workspace.workers:d}")
     if limit := workspace.memory_limit:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
+from fineduck.base.graphs import ancestors
 from fineduck.config import project
 from fineduck.config.project import Node
 from fineduck.workspace import database, tables
@@ -52,9 +53,9 @@ def spans_languages(models: Mapping[str, Node], names: Collection[str]) -> bool:
 
 def require_no_circle(workspace: Workspace, own: Mapping[str, Node], read: Collection[str]) -> None:
     graph = {name: model.parents for name, model in (project.models() | dict(own)).items()}
-    for name in sorted(project.ancestors(graph, read) & own.keys()):
+    for name in sorted(ancestors(graph, read) & own.keys()):
         for parent in graph[name]:
-            if parent not in own and project.RULES_MODEL in project.ancestors(graph, [parent]):
+            if parent not in own and project.RULES_MODEL in ancestors(graph, [parent]):
                 raise FineduckError(
                     f"{workspace.models / workspace.own_models()[name]} feeds a rule, so it cannot "
                     f"read {parent}, which comes after the rules. Read signals or documents instead."

@@ -32,16 +32,13 @@ def connect(workspace: Workspace, only_for: str | None = None) -> Iterator[Conne
 
 def _attach_for(connection: Connection, workspace: Workspace, query: str | None) -> None:
     """Make just the views that a query may name, unless it asks what tables there are."""
-    needed = None
     if query is None or statements.lists_tables(query):
         audit.require_sound(workspace)
+        query = None
     else:
         needed = statements.named_in(query, warehouse.parents_of_views(workspace))
         audit.require_sound(workspace, _folders_of(workspace, needed))
-    views = Shards(workspace).views() | warehouse.table_views(workspace)
-    database.create_views(
-        connection, {name: sql for name, sql in views.items() if needed is None or name in needed}
-    )
+    warehouse.attach(connection, Shards(workspace), only_for=query)
 
 
 def _folders_of(workspace: Workspace, names: set[str]) -> list[str]:

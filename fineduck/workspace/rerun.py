@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from graphlib import TopologicalSorter
 
+from fineduck.base.graphs import ancestors
 from fineduck.config import project
 from fineduck.workspace import database, own_models
 from fineduck.workspace.database import Connection
@@ -28,7 +29,7 @@ def rerun(
     models = project.models() | own
     graph = {name: model.parents for name, model in models.items()}
     graph[project.RULES_MODEL] = [*graph[project.RULES_MODEL], *own_models.read_by_rules(workspace)]
-    needed = sorted(project.ancestors(graph, targets) & models.keys())
+    needed = sorted(ancestors(graph, targets) & models.keys())
     for name in TopologicalSorter({name: graph[name] for name in needed}).static_order():
         if name not in models or changed.isdisjoint(graph[name]):
             continue

@@ -7,6 +7,7 @@ from contextlib import suppress
 import duckdb
 
 from fineduck.base.errors import FineduckError
+from fineduck.base.graphs import ancestors
 from fineduck.workspace.database import Connection
 
 BATCH_ROWS = 2048
@@ -23,10 +24,7 @@ def lists_tables(query: str) -> bool:
 def named_in(query: str, parents: Mapping[str, Collection[str]]) -> set[str]:
     """Return the query's words as names of tables and of sources, and all that those views read."""
     words = set(re.findall(r"\w+", query.lower()))
-    found = new = words | {f"workspace.{word}" for word in words}
-    while new := {parent for name in new for parent in parents.get(name, ())} - found:
-        found = found | new
-    return found
+    return ancestors(parents, [*words, *(f"workspace.{word}" for word in words)])
 
 
 def require_reading(connection: Connection, query: str) -> None:

@@ -52,7 +52,7 @@ def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(
         kernels.lend(next(venv.glob("lib/*/site-packages")), home / ".cache/fineduck/kernels")
         # These are named by what they were made from, so a wheel that differed would make its own.
         cache = platformdirs.user_cache_path("fineduck")
-        for path in (*cache.glob("dbt-*.json"), *cache.glob("dbt-*.manifest")):
+        for path in (*cache.glob("dbt-*.json"), *cache.glob("dbt-manifest-" + "?" * 16)):
             shutil.copy(path, home / ".cache/fineduck")
         # French is left for the wheel's spaCy to give.
         others = shutil.ignore_patterns("fr-*", "*.unfinished")
