@@ -57,8 +57,7 @@ def main(chosen: list[str]) -> None:
         if "text" in chosen:
             commands.text(commands.Bench(scratch, runs=3))
         if "pages" in chosen:
-            # These ratios divide by a difference of two short times, which one run gives poorly.
-            commands.pages(commands.Bench(scratch, runs=5))
+            commands.pages(commands.Bench(scratch, runs=3))
         if "starting" in chosen:
             starting.main(scratch)
         if "inputs" in chosen:

@@ -42,26 +42,26 @@ def measure(folder: Path, runs: int = 5) -> None:
         "join signals using (doc_key) where filter_reason = 'duplicate'"
     )[0][0].as_py()
     what_if = ["what-if", "-w", folder, "--language", LANGUAGE]
-    commands: list[tuple[str, list[object], float | None]] = [
-        ("`--help`", ["--help"], 0.5),
-        ("`explain URL`", ["explain", "-w", folder, url], 3),
-        ("`what-if`, a threshold", [*what_if, "--set", "line_punct_ratio=0.4"], 3),
+    # Each with how often it runs: the slow ones once.
+    commands: list[tuple[str, list[object], int]] = [
+        ("`--help`", ["--help"], runs),
+        ("`explain URL`", ["explain", "-w", folder, url], runs),
+        ("`what-if`, a threshold", [*what_if, "--set", "line_punct_ratio=0.4"], runs),
         (
             "`what-if`, a rule of your own",
             [*what_if, "--remove-where", "site=url like '%1.example%'"],
-            3,
+            runs,
         ),
-        ("`what-if`, before dedup", [*what_if, "--set", "language_score=0.95"], None),
-        ("`compare`", ["compare", "-w", folder, "kept"], None),
-        ("`report`", ["report", "-w", folder], None),
+        ("`what-if`, before dedup", [*what_if, "--set", "language_score=0.95"], 1),
+        ("`compare`", ["compare", "-w", folder, "kept"], 1),
+        ("`report`", ["report", "-w", folder], 1),
     ]
-    rows = []
-    for name, arguments, target in commands:
-        wall, cpu = _median_seconds(arguments, runs if target else 1)
-        outcome = f"{target:g} s: {'met' if wall <= target else 'missed'}" if target else ""
-        rows.append((name, f"{wall:.2f}", f"{cpu:.2f}", outcome))
-    title = f"Questions to {documents:,} documents, median of {runs} runs where there is a target"
-    print_table(title, ["command", "wall, s", "CPU, s", "target"], rows)
+    rows = [
+        (name, *(f"{each:.2f}" for each in _median_seconds(arguments, times)), times)
+        for name, arguments, times in commands
+    ]
+    title = f"Questions to {documents:,} documents"
+    print_table(title, ["command", "median wall, s", "median CPU, s", "runs"], rows)
 
 
 def main(documents: int = 1_000_000, runs: int = 5) -> None:

@@ -83,7 +83,7 @@ def write_unrecorded(
         table,
         path,
         compression="zstd",
-        compression_level=3 if encodings else 1,
+        compression_level=9 if encodings else 1,
         row_group_size=group_rows,
         use_dictionary=texts if encodings else True,
         column_encoding=encodings,
