@@ -5,6 +5,8 @@ import pytest
 from benchmarks import parts
 from benchmarks.generated import generate
 from fineduck import Corpus
+from fineduck.workspace import database
+from fineduck.workspace.layout import Layout
 from tests.support import rows
 
 
@@ -17,6 +19,14 @@ def test_generated_signals_build_within_a_small_memory_limit(tmp_path):
         "select avg((filter_reason is not distinct from 'duplicate')::int), avg(kept::int) from verdicts",
     )
     assert 0.3 < duplicates < 0.6 and 0 < kept < 1 - duplicates
+
+
+@pytest.mark.parametrize(
+    ("limit", "share"), [("4g", "3.2 GiB"), ("1.2 GB", "953.6 MiB"), ("300MiB", "300.0 MiB")]
+)
+def test_a_large_memory_limit_leaves_room_for_the_rest_of_the_process(tmp_path, limit, share):
+    with database.connect(Layout(tmp_path, limit)) as connection:
+        assert connection.sql("select current_setting('memory_limit')").fetchall() == [(share,)]
 
 
 @pytest.mark.long

@@ -3,7 +3,7 @@
 import multiprocessing
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 
 
@@ -16,10 +16,15 @@ class _Refusal:
             raise ModuleNotFoundError(f"No module named '{name}'", name=name)
 
 
+def hidden_in_workers(module: str) -> AbstractContextManager[None]:
+    """The main process may be a user's, and is left alone."""
+    return hidden(module) if multiprocessing.parent_process() else nullcontext()
+
+
 @contextmanager
-def hidden_in_workers(module: str) -> Iterator[None]:
-    """The library may remember that it found none, so the main process is left alone."""
-    refusal = _Refusal(module if multiprocessing.parent_process() else "")
+def hidden(module: str) -> Iterator[None]:
+    """Only for a process of our own, since the library may remember that it found none."""
+    refusal = _Refusal(module)
     sys.meta_path.insert(0, refusal)
     try:
         yield

@@ -2,10 +2,17 @@
 
 import os
 
+from udfs.hiding import hidden
+
 
 def economise() -> None:
     """For a process of our own, before it uses Arrow, whose allocator holds on to what is freed."""
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # Arrow imports pandas to see whether its first list is a Series, and tries again when it must.
+    with hidden("pandas"):
+        import pyarrow
+
+        pyarrow.array([])
 
 
 def give_back() -> None:

@@ -16,7 +16,6 @@ import loky
 from fineduck.base import memory
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import progress
-from udfs.hiding import hidden_in_workers
 
 Tag = TypeVar("Tag")
 Result = TypeVar("Result")
@@ -49,11 +48,6 @@ def _start_worker(parent: int) -> None:
     # Libraries make a great many objects as they load, and none of those is garbage.
     gc.set_threshold(50_000)
     memory.economise()
-    # Arrow imports pandas to see whether its first list is a Series, and tries again when it must.
-    with hidden_in_workers("pandas"):
-        import pyarrow
-
-        pyarrow.array([])
 
 
 class Workers:

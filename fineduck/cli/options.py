@@ -41,7 +41,7 @@ workspace = click.option(
 memory_limit = click.option(
     "--memory-limit",
     metavar="SIZE",
-    help="Memory for DuckDB, such as 4GB; the rest spills to disk.",
+    help="Memory for a build or query, such as 4GB; the rest spills to disk.",
 )
 language = click.option(
     "--language",

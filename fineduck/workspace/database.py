@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from fineduck.config.project import Node
 
 Connection = duckdb.DuckDBPyConnection
+# What a build holds beyond DuckDB's count. A limit of twice as much or less is left to DuckDB.
+UNCOUNTED_BYTES = 500_000_000
 
 
 def connect(workspace: Layout) -> Connection:
@@ -35,7 +37,10 @@ def configure(connection: Connection, workspace: Layout) -> None:
     if workspace.workers:
         connection.execute(f"set threads = {workspace.workers:d}")
     if limit := workspace.memory_limit:
-        connection.execute(f"set memory_limit = {literal(limit.upper().removesuffix('B') + 'B')}")
+        size = literal(limit.upper().removesuffix("B") + "B")
+        ((whole,),) = connection.execute(f"select parse_formatted_bytes({size})").fetchall()
+        share = max(whole - UNCOUNTED_BYTES, min(whole, 2 * UNCOUNTED_BYTES))
+        connection.execute(f"set memory_limit = '{share}B'")
 
 
 def literal(value: object) -> str:
