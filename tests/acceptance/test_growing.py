@@ -13,7 +13,7 @@ from fineduck import Corpus
 from fineduck.config import project
 from fineduck.scorers.edu.models import Head
 from fineduck.scorers.tuned.model import Filter
-from tests import ray_cluster
+from tests import many_features, ray_cluster
 from tests.inputs.support import exported, members, saved
 from tests.support import cli_process, need_extra, rows
 from udfs import traits
@@ -61,9 +61,9 @@ def new_workspace(folder, crawls):
     return saved(folder / "fineduck.toml", settings).parent
 
 
-def contents(folder):
+def contents(folder, tables=TABLES):
     corpus = Corpus(folder)
-    found = {name: rows(corpus, f"from {name} order by all") for name in TABLES}
+    found = {name: rows(corpus, f"from {name} order by all") for name in tables}
     return found | exported(folder / "corpus") | {"card": (folder / "corpus/README.md").read_text()}
 
 
@@ -126,7 +126,7 @@ def run_on(cluster, crawls, folder, *options):
 
 def pytest_generate_tests(metafunc):
     if "killed_while" in metafunc.fixturenames:
-        steps = [("Reading", "Building"), ("Language ID",), ("Scoring", "Exporting"), ()]
+        steps = [("Building",), ("Reading", "Language ID"), ("Scoring", "Exporting"), ()]
         chosen = steps if metafunc.config.getoption("--full-size") else steps[:1]
         metafunc.parametrize("killed_while", chosen, ids=lambda each: "+".join(each) or "none")
 
@@ -165,3 +165,22 @@ def test_ray_local_starts_a_cluster_of_its_own(crawls, tmp_path):
     result = cli_process("export", "-w", folder, "--ray", "local", env=environment)
     assert result.returncode == 0, result.stderr
     assert_same(folder, crawls)
+
+
+@pytest.mark.long
+def test_packs_rights_lessons_labels_and_own_models_give_the_same_rows_on_ray(tmp_path):
+    need_extra("ray", "ray")
+    commands = [*many_features.write_inputs(tmp_path), ["forget", "small/9.jsonl"], ["export"]]
+    added = ["input_columns", "word_list_hits", "page_numbers"]
+    environment, found = os.environ | ray_cluster.ENVIRONMENT, {}
+    with ray_cluster.head_and_two_workers() as cluster:
+        for name, ray in {"local": [], "ray": ["--ray", cluster.address]}.items():
+            many_features.write_settings(tmp_path / name)
+            for command in commands:
+                options = [] if command[0] in {"tune", "forget"} else ray
+                done = cli_process(*command, "-w", name, *options, cwd=tmp_path, env=environment)
+                assert done.returncode == 0, done.stderr
+            found[name] = contents(tmp_path / name, [*TABLES, *added])
+    assert all(found["local"][name] for name in (*added, "repairs", "int_rescues"))
+    names = found["local"].keys() | found["ray"].keys()
+    assert [name for name in names if found["local"].get(name) != found["ray"].get(name)] == []

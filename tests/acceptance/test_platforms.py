@@ -25,7 +25,7 @@ def resolved(*options):
 
 
 def case(platform, python):
-    is_usual = python == "3.13" and platform.startswith("aarch64")
+    is_usual = (python, platform) == ("3.13", "aarch64-apple-darwin")
     return pytest.param(platform, python, marks=[] if is_usual else pytest.mark.long)
 
 
