@@ -1,6 +1,6 @@
 """All that a program may rely on, as one flat list of facts. Record it once for each release.
 
-python -m tests.promises.surface WORKSPACE_OF_THE_DEMO COMMIT
+python -m tests.promises.surface WORKSPACE_OF_THE_DEMO RELEASE
 """
 
 import dataclasses
@@ -27,13 +27,25 @@ CALLS = {
     "minhash_bands": "minhash_bands(?, 'fra_Latn')",
     "identify_language": "identify_language(?)",
     "finish": "finish(?)",
+    "finish_document": "finish_document(?, null, 'fra_Latn', true)",
 }
 # A better identifier may give another score.
-VARYING = {"identify_language.language_score"}
+VARYING = {"identify_language.language_score", "metrics.foreign_share"}
 REMEMBERED = """--extractor resiliparse --only-language fr --text-column body --date-order dmy --lid input
     --published fetch --frozen /f.toml --blocklist /b --decontaminate /d --output /o --file-format jsonl
-    --rehydrate --removed --configs --subword-tokenizer gpt2 -w /no-workspace"""
-SEEDS = ["rules", "recipes", "recipe_rules", "banned_words", "domain_kinds", "english_anchors"]
+    --rehydrate --removed --configs --subword-tokenizer gpt2 -w /no-workspace
+    --recipe fineduck --learn-language fr=/l --archived-pdfs --robots /r --prefer may --word-list w=/w
+    --honour-opt-outs --only-open-licences --wider-masking --keep-column stars
+    --title T --licence odc-by --author A --contact c@example.org --card-text /c"""
+SEEDS = [
+    "rules",
+    "recipes",
+    "recipe_rules",
+    "banned_words",
+    "domain_kinds",
+    "english_anchors",
+    "ai_crawlers",
+]
 
 
 def commands(command=main, name="fineduck"):

@@ -10,28 +10,15 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from fineduck import Corpus, demo
+from fineduck import Corpus
 from fineduck.config import settings
 from fineduck.edu import labels
 from fineduck.workspace import query
 from fineduck.workspace.folder import Workspace
-from tests.support import articles, cli, rows, write_jsonl
+from tests import many_features
+from tests.support import cli, rows, write_jsonl
 
 FOLDER = Path(__file__).parent
-SETTINGS = """\
-only_language = ["arb_Arab", "cmn_Hani", "eng_Latn", "fra_Latn", "hin_Deva", "swh_Latn", "tha_Thai"]
-blocklist = ["takedowns.txt"]
-decontaminate = ["quiz.jsonl"]
-[remove_where]
-shops = "host like 'shop.%'"
-[rehydration]
-max_weight = 3
-min_documents = 2
-[export]
-removed = true
-[languages.swh_Latn.thresholds]
-gopher_short_doc = 10
-"""
 
 
 def table_rows(connection, table, columns):
@@ -49,14 +36,9 @@ def run(*arguments):
 
 def fill(corpus):
     folder = corpus.folder
-    folder.mkdir()
-    (folder / "fineduck.toml").write_text(f"format = {settings.FORMAT}\n{SETTINGS}")
-    (folder / "takedowns.txt").write_text("digest.example\n")
-    write_jsonl(folder / "quiz.jsonl", [{"question": articles("tha_Thai")[3].split("\n")[1]}])
-    demo.write_archive(Path("crawl.warc.gz"))
-    write_jsonl(Path("clean.jsonl"), [{"text": text} for text in articles("swh_Latn")])
-    run("ingest", "crawl.warc.gz", "--reference", "swh=clean.jsonl", "--dump", "may")
-    run("build")
+    many_features.write_settings(folder, f"format = {settings.FORMAT}")
+    for command in many_features.write_inputs(Path()):
+        run(*command)
     run("freeze", "--language", "swh")
     corpus.build(settings={"frozen": "frozen.toml"})
 
@@ -73,6 +55,7 @@ def fill(corpus):
     ]
     run("ablate", "--language", "swh", "--scores", write_jsonl(Path("scores.jsonl"), scores))
     run("export")
+    run("mix", "--tokens", "2k")
 
 
 def main():
@@ -87,7 +70,8 @@ def main():
                 for table, names in columns.items()
             }
         Path("expected.json").write_text(json.dumps(expected))
-        shutil.rmtree(corpus.folder / ".state")
+        for derived in (".state/logs", ".state/target"):
+            shutil.rmtree(corpus.folder / derived, ignore_errors=True)
         for derived in ("report.html", "warehouse.duckdb"):
             (corpus.folder / derived).unlink(missing_ok=True)
         with tarfile.open(FOLDER / f"format-{settings.FORMAT}.tar.xz", "x:xz") as archive:

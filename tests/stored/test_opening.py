@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 from fineduck import Corpus
+from fineduck.config import settings
 from fineduck.edu import labels
 from fineduck.pipeline import Pipeline
 from fineduck.workspace import query
@@ -25,8 +26,13 @@ def unpacked(number, folder):
 
 
 @pytest.fixture(params=RELEASED, ids="format-{}".format)
-def stored(request, tmp_path):
-    return unpacked(request.param, tmp_path)
+def number(request):
+    return request.param
+
+
+@pytest.fixture
+def stored(number, tmp_path):
+    return unpacked(number, tmp_path)
 
 
 def changed(corpus, expected, tables):
@@ -39,10 +45,13 @@ def changed(corpus, expected, tables):
 
 
 @pytest.mark.warehouse
-def test_every_public_table_reads_as_it_was_written(stored):
+def test_every_public_table_reads_as_it_was_written(stored, number):
     corpus, expected = stored
     assert all(expected[name]["rows"] for name in ("verdicts", "edu_scores", "ablation_ranks"))
     assert changed(corpus, expected, expected) == []
+    # No warehouse is stored, since it names its folder. A migration writes one.
+    if number == settings.FORMAT:
+        assert [fault.kind for fault in Pipeline(corpus.folder).repair()] == ["warehouse"]
     with duckdb.connect(corpus.folder / "warehouse.duckdb", read_only=True) as client:
         assert (
             table_rows(client, "signals", expected["signals"]["columns"])
