@@ -1,6 +1,7 @@
 """The extractors, behind one interface: each opens a page, and is then asked for its text."""
 
 import logging
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -53,7 +54,10 @@ class _ByLibrary:
 
 
 def _trafilatura() -> Extractor:
-    import trafilatura
+    with warnings.catch_warnings():
+        # Its downloader, which we never use, misses a library for proxies.
+        warnings.filterwarnings("ignore", "SOCKS support")
+        import trafilatura
 
     # Its deduplication remembers earlier pages, which would make a text depend on its neighbours.
     extract = partial(

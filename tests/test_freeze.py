@@ -69,6 +69,10 @@ def test_frozen_values_hold_for_a_later_crawl(built_copy, tmp_path):
     assert [label for label in before if before[label] != after[label]] == ["fra_Latn"]
 
 
+def test_a_diff_without_a_file_asks_for_one(built):
+    assert error_of(cli("freeze", "--diff", "-w", built.folder)).strip().endswith("freeze` wrote.")
+
+
 def test_freezing_overwrites_no_other_file(built):
     assert "not a file that" in error_of(
         cli("freeze", built.folder / "fineduck.toml", "-w", built.folder)

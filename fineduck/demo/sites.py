@@ -21,7 +21,8 @@ SIGHTS = {
         "from documents where url like '%footbridge'\""
     ),
     "why documents were removed": (
-        'sql "select filter_reason, sum(documents) from outcomes group by all order by 2 desc"'
+        'sql "select filter_reason, sum(documents) from outcomes where filter_reason is not null '
+        'group by all order by 2 desc"'
     ),
 }
 

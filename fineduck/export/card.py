@@ -20,6 +20,7 @@ _FUNNEL = ["language", "stage", "documents", "words"]
 _BUILT = (
     "Built with fineduck, by the methods of FineWeb and FineWeb2. The texts remain their authors'."
 )
+_BORROWED = "A language without a word tokenizer of its own borrows that of a related one."
 _REHYDRATED = "Each training document is written `weight` times."
 _WEIGHTED = "Each document is written once; repeat it `weight` times to rehydrate the corpus."
 _CONFIGS = (
@@ -65,7 +66,7 @@ def card(shards: Shards, parts: Parts, publisher: Publisher) -> str:
     sections = {
         "About": method,
         "Size": counts.tokens_section(parts),
-        "Languages": sizes,
+        "Languages": markdown.paragraphs(sizes, _BORROWED),
         "Opt-outs": rights.opt_outs_section(shards.workspace, parts),
         "Licences of the documents": rights.licences_section(parts),
         "Personal data": counts.masking_section(parts),

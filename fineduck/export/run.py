@@ -136,7 +136,8 @@ def export(
     if changed:
         note(counts.masking_note(parts))
     _warn_of_rights(shards, parts, current, chosen)
-    if old.keys() & changed and mixes.were_written(workspace):
+    is_different = any(old[each].get("stamp") != wanted[each] for each in old.keys() & changed)
+    if is_different and mixes.were_written(workspace):
         note("A mix that was written before this change stays as it is. Run its command again.")
     if CARD in new:
         _note_gaps(parts, stated, written)

@@ -237,6 +237,12 @@ def forget(workspace: Workspace, names: Sequence[str]) -> int:
             if entry.is_below(location) or name in {entry.name, entry.options.get("dump")}
         ]
         if not matching and name not in without_record.values():
+            for entry in known[True].values():
+                if location.startswith(f"{entry.location.rstrip('/')}/"):
+                    raise FineduckError(
+                        f"{name} is part of the input {entry.name}. Remove it from there, "
+                        "and ingest that input again."
+                    )
             raise FineduckError(
                 f"{name} is no input of this workspace. `fineduck inputs` lists them."
             )

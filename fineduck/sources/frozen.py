@@ -73,9 +73,10 @@ def applied(workspace: Workspace) -> Frozen:
 
 def read(workspace: Workspace, path: Path) -> Frozen:
     if not path.is_file():
+        otherwise = ", or stop using it with --frozen none" * (path == path_of(workspace))
         raise FineduckError(
-            f"there is no file of frozen values at {path}. Name one that `fineduck freeze` wrote, "
-            "or stop using it with --frozen none."
+            f"there is no file of frozen values at {path}. "
+            f"Name one that `fineduck freeze` wrote{otherwise}."
         )
     found = _parsed(path, storage.checksum(path))
     rules = {row["rule"] for row in workspace.seeds.rows("rules")}

@@ -25,10 +25,10 @@ much_unknown as (
         unknown.language,
         'unknown_language' as kind,
         printf(
-            '%d%% or more of the crawl is in no language that the identifier knows%s. Read some with: '
+            '%s of the crawl is in no language that the identifier knows%s. Read some with: '
             || 'fineduck sql "select text from documents where language = ''%s''". '
             || 'If it is a language, teach it with --learn-language.',
-            unknown.crawl_percent,
+            if(unknown.crawl_percent = 100, 'All', unknown.crawl_percent || '% or more'),
             if(nearest.documents >= 0.1 * unknown.documents, ', and some is close to ' || nearest.neighbour, ''),
             unknown.language
         ) as message

@@ -7,20 +7,18 @@ from tests.support import bare_dbt
 from tests.test_pipeline import changed, table_rows, written
 
 
-def test_bare_dbt_builds_after_an_ingest(built, tmp_path):
+def test_bare_dbt_builds_after_an_ingest_and_then_rebuilds_one_language(built, tmp_path, full_size):
     corpus = Corpus(tmp_path / "it's a [new] workspace", workers=2)
     corpus.ingest(demo.crawl(corpus.folder), settings=demo.SETTINGS)
     assert "WARN=0 ERROR=0 SKIP=0" in bare_dbt(corpus, tmp_path, "build")
     assert table_rows(corpus) == table_rows(built)
+    if not full_size:
+        return
 
-
-@pytest.mark.long
-def test_it_rebuilds_one_language(built, built_copy, tmp_path):
-    before = written(built_copy)
-    bare_dbt(built_copy, tmp_path, "run", "--vars", "{language: fra_Latn}")
-    languages = {language for _, language in changed(before, written(built_copy))}
-    assert languages - {"_all"} == {"fra_Latn"}
-    assert table_rows(built_copy) == table_rows(built)
+    before = written(corpus)
+    bare_dbt(corpus, tmp_path, "run", "--vars", "{language: fra_Latn}")
+    assert {language for _, language in changed(before, written(corpus))} - {"_all"} == {"fra_Latn"}
+    assert table_rows(corpus) == table_rows(built)
 
 
 @pytest.mark.long

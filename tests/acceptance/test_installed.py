@@ -75,6 +75,7 @@ def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(
     def run(command, variables):
         result = subprocess.run(command, cwd=home, env=variables, capture_output=True, text=True)
         assert result.returncode == 0, result.stdout + result.stderr
+        assert "warnings.warn" not in result.stderr
         return result.stdout
 
     more = ["fineduck run crawl/", "fineduck docs --output docs.html", "fineduck dbt run -s funnel"]

@@ -106,6 +106,15 @@ def test_a_cut_file_an_empty_one_and_an_unread_date_are_named(corpus, tmp_path):
     assert skipped == [(str(cut), 4, "https://example.org/3", "truncated")]
 
 
+def test_a_file_of_a_folder_that_is_one_input_is_dropped_as_forget_says(corpus, tmp_path):
+    first, _ = (saved(tmp_path / f"texts/{at}.txt", FRENCH[at]) for at in range(2))
+    corpus.ingest(first.parent)
+    assert "Remove it from there" in error_of(cli("forget", first, "-w", corpus.folder))
+    first.unlink()
+    corpus.ingest(first.parent)
+    assert stored(corpus) == [FRENCH[1]]
+
+
 BAD_COMMANDS = {
     "ingest missing.warc.gz": "missing.warc.gz does not exist",
     "ingest *.nothing": "matches no file",

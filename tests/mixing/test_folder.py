@@ -28,6 +28,12 @@ def corpus(mixed, tmp_path):
     return Corpus(shutil.copytree(mixed[0].folder, tmp_path / "workspace"), workers=1)
 
 
+def test_only_an_export_that_differs_says_that_the_mix_is_older(corpus):
+    next((corpus.folder / "corpus").rglob("*.parquet")).unlink()
+    assert "A mix that" not in cli("export", "-w", corpus.folder).stderr
+    assert "A mix that" in cli("export", "-w", corpus.folder, "--removed").stderr
+
+
 def test_the_plan_is_printed_stored_and_queryable(mixed, corpus):
     found = mixed[1]
     arguments = [
