@@ -78,9 +78,10 @@ def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(
         assert "warnings.warn" not in result.stderr
         return result.stdout
 
-    more = ["fineduck run crawl/", "fineduck docs --output docs.html", "fineduck dbt run -s funnel"]
+    more = ["fineduck run crawl/", "fineduck docs --output docs.html"]
+    more += ["fineduck dbt run -s funnel"] * full_size
     printed = run(["sh", "-e", "-c", "\n".join(tutorial("sh") + more)], environment)
-    assert "gopher_short_doc" in printed and "Completed successfully" in printed
+    assert "gopher_short_doc" in printed and ("Completed successfully" in printed or not full_size)
     assert "rehydration_weights" in (home / "docs.html").read_text("utf-8")
     assert listing(venv) == before
 
