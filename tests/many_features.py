@@ -1,6 +1,7 @@
 """A small workspace that uses packs, other columns, repairs, rights, word lists, lessons and labels."""
 
 from fineduck import demo
+from fineduck.config import settings
 from fineduck.demo import sites
 from tests.inputs.support import saved
 from tests.support import articles, write_jsonl
@@ -44,8 +45,8 @@ MODEL = (
 )
 
 
-def write_settings(workspace, first_line=""):
-    saved(workspace / "fineduck.toml", f"{first_line}\n{SETTINGS}")
+def write_settings(workspace):
+    saved(workspace / "fineduck.toml", f"format = {settings.FORMAT}\n{SETTINGS}")
     saved(workspace / "takedowns.txt", "digest.example\n")
     saved(workspace / "robots/deals.example.txt", "User-agent: GPTBot\nDisallow: /\n")
     saved(workspace / "lesson.txt", "\n".join(articles("swh_Latn")))

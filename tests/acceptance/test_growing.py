@@ -78,11 +78,15 @@ def crawls(shared, once, full_size):
     return once("crawls", fill)
 
 
+def differing(found, expected):
+    return [
+        name for name in found.keys() | expected.keys() if found.get(name) != expected.get(name)
+    ]
+
+
 def assert_same(folder, crawls):
     found, expected = contents(folder), contents(crawls / "together")
-    assert [
-        name for name in found.keys() | expected.keys() if found.get(name) != expected.get(name)
-    ] == []
+    assert differing(found, expected) == []
     filled = ("edu_scores", "int_early_links", "int_late_links", "int_rescues", "repairs")
     assert all(expected[name] for name in filled)
     print(f"{len(found['verdicts']):,} documents; {len(TABLES)} tables and the export are equal")
@@ -182,5 +186,4 @@ def test_packs_rights_lessons_labels_and_own_models_give_the_same_rows_on_ray(tm
                 assert done.returncode == 0, done.stderr
             found[name] = contents(tmp_path / name, [*TABLES, *added])
     assert all(found["local"][name] for name in (*added, "repairs", "int_rescues"))
-    names = found["local"].keys() | found["ray"].keys()
-    assert [name for name in names if found["local"].get(name) != found["ray"].get(name)] == []
+    assert differing(found["ray"], found["local"]) == []

@@ -5,9 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
-import sysconfig
 from contextlib import suppress
-from pathlib import Path
 
 import platformdirs
 import pytest
@@ -40,14 +38,6 @@ def listing(folder):
     return {path: path.lstat().st_mtime_ns for path in folder.rglob("*")}
 
 
-def lend_bytecode(packages, prefix):
-    """Python takes a file only if its source has the same size and time, as uv's links do."""
-    own = Path(sysconfig.get_path("purelib"))
-    for folder in own.rglob("__pycache__"):
-        if (twin := packages / folder.parent.relative_to(own)).exists():
-            shutil.copytree(folder, prefix / twin.relative_to("/"), dirs_exist_ok=True)
-
-
 def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(
     venv, tmp_path, full_size
 ):
@@ -59,9 +49,7 @@ def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(
         "PYTHONPYCACHEPREFIX": str(tmp_path / "bytecode"),
     }
     if not full_size:
-        packages = next(venv.glob("lib/*/site-packages"))
-        kernels.lend(packages, home / ".cache/fineduck/kernels")
-        lend_bytecode(packages, tmp_path / "bytecode")
+        kernels.lend(next(venv.glob("lib/*/site-packages")), home / ".cache/fineduck/kernels")
         # These are named by what they were made from, so a wheel that differed would make its own.
         cache = platformdirs.user_cache_path("fineduck")
         for path in (*cache.glob("dbt-*.json"), *cache.glob("dbt-manifest-" + "?" * 16)):

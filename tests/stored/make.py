@@ -36,7 +36,7 @@ def run(*arguments):
 
 def fill(corpus):
     folder = corpus.folder
-    many_features.write_settings(folder, f"format = {settings.FORMAT}")
+    many_features.write_settings(folder)
     for command in many_features.write_inputs(Path()):
         run(*command)
     run("freeze", "--language", "swh")
