@@ -12,6 +12,9 @@ from stdnum import isbn
 from udfs.masking.cues import Cue
 from udfs.masking.regions import Regions
 
+# Python's own cache of patterns holds only a few countries' plans.
+phonenumbers.enable_pattern_cache()
+
 # North America keeps 555-0100 to 555-0199 for fiction. Without spaces, it breaks no link.
 PHONE = "+1-202-555-0100"
 FEWEST_DIGITS, MOST_DIGITS = 7, 17

@@ -14,8 +14,6 @@ MOST_PASSES = 8
 def mask_widely(
     texts: pl.Series, urls: pl.Series, languages: pl.Series, rows: pl.Series, counts: Counts
 ) -> tuple[pl.Series, pl.Series]:
-    # The library leans on Python's cache of patterns, which holds a few countries' plans.
-    rows = rows.gather(languages.gather(rows).arg_sort())
     links = {
         row: mask_url(urls[row], regions_of(languages[row], urls[row]), counts[row])
         for row in rows.filter(urls.gather(rows).str.contains(MAY_HOLD_DATA))
