@@ -16,6 +16,7 @@ models:
     staging: &ours {+contract: {enforced: true}}
     labels: *ours
     rights: *ours
+    takedowns: *ours
     language: *ours
     repairs: *ours
     dedup: *ours

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fineduck import mixing, teaching
+from fineduck import mixing, taking_down, teaching
 from fineduck.arguments import Inputs, Names, PathLike, name_of, names_of, request_of
 from fineduck.asking import Asking
 from fineduck.printing import lists
@@ -13,6 +13,7 @@ from fineduck.printing import lists
 if TYPE_CHECKING:
     from fineduck.ablate.ranking import Ablation
     from fineduck.mix.results import Mix
+    from fineduck.takedown.results import Takedowns
     from fineduck.teach.results import Tuning
     from fineduck.workspace.audit import Fault
 
@@ -120,6 +121,14 @@ class Corpus(Asking):
         from fineduck.frames import steps
 
         return steps.forget(self._pipeline, inputs)
+
+    def takedown(self, *names: Names, withdraw: bool = False) -> "Takedowns":
+        """Remove the pages with these ids or URLs and their near-copies, now and from later crawls.
+
+        The export and the report are renewed. `withdraw` takes the entries off the list again.
+        Without a name, this returns the list and changes nothing.
+        """
+        return taking_down.take_down(self._pipeline, names_of(names), withdraw)
 
     def review_page(
         self,

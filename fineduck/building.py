@@ -14,12 +14,14 @@ if TYPE_CHECKING:
 
 
 def look_ahead(workspace: Workspace, workers: int | None) -> None:
-    """Find opt-outs and listed words. This precedes the repairs, which leave opted-out pages out."""
+    """Find opt-outs, listed words and taken-down texts. This precedes the repairs, which leave those out."""
     from fineduck.ingest import listed_words
     from fineduck.rights import scanning
+    from fineduck.takedown import scanning as takedowns
 
     scanning.scan(workspace, workers)
     listed_words.count(workspace, workers)
+    takedowns.scan(workspace, workers)
 
 
 def measure(workspace: Workspace, executor: "Executor") -> "Method":

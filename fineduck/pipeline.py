@@ -152,6 +152,8 @@ class Pipeline:
             damaged = export.damaged_languages(
                 destination, export.verified_in(destination, languages)
             )
+            unsafe = export.unsafe_languages(destination, languages)
+            languages = [*languages, *sorted(unsafe)]
             build(workspace, executor, languages, also=damaged)
             if score_missing:
                 score_and_build(

@@ -1,5 +1,6 @@
-{# One row per blocked page of `pages` (doc_key, url). Ingest uses this too, to store no such page. #}
-{% macro blocked_urls(pages, blocklist, banned_words) %}
+{# One row per page of `pages` (doc_key, url) and entry that blocks it. `names_page` is true of an entry that is
+   the page's own address, or its address in `published`. Ingest uses this too, to store no such page. #}
+{% macro blocklist_matches(pages, published, blocklist, banned_words) %}
 with
 
 addresses as (
@@ -13,13 +14,13 @@ domains as (
 ),
 
 listed as (
-    select domains.host, domains.domain, entries.path, entries.list
+    select domains.host, domains.domain, entries.path, entries.list, entries.line
     from domains
     inner join {{ blocklist }} as entries on domains.domain = entries.host
 ),
 
 by_domain as (
-    select addresses.doc_key, listed.list, listed.domain as entry
+    select addresses.doc_key, listed.list, listed.domain as entry, listed.line
     from addresses
     inner join listed on addresses.host = listed.host and listed.path is null
 ),
@@ -30,14 +31,13 @@ paths as (
     where host in (select host from listed where path is not null)
 ),
 
--- An escape that is not UTF-8 stays as it is.
 split_paths as (
     select
         doc_key,
         host,
         list_transform(
             regexp_extract_all('/' || path, '[/?&][^/?&]*'),
-            lambda step: lower(coalesce(try(url_decode(step)), step))
+            lambda step: lower({{ url_decoded('step') }})
         ) as steps
     from paths
 ),
@@ -54,9 +54,30 @@ path_prefixes as (
 ),
 
 by_path as (
-    select path_prefixes.doc_key, listed.list, listed.domain || listed.path as entry
+    select path_prefixes.doc_key, listed.list, listed.domain || listed.path as entry, listed.line
     from path_prefixes
     inner join listed on path_prefixes.host = listed.host and path_prefixes.prefix = listed.path
+),
+
+spellings as not materialized (
+    select doc_key, url from addresses
+    union all
+    select doc_key, url from {{ published }}
+),
+
+-- A masked host stands for many, so as a domain it blocks only their home pages.
+listed_pages as (
+    select host || coalesce(path, '') as entry, list, line, {{ site_of('host') }} as site from {{ blocklist }}
+    where path is not null or host = '192.0.2.1'
+),
+
+by_page as (
+    select pages.doc_key, entries.list, entries.entry, entries.line, true as names_page
+    from (
+        select doc_key, lower({{ page_address('url') }}) as address from spellings
+        where exists (select 1 from listed_pages) and {{ site_of('url') }} in (select site from listed_pages)
+    ) as pages
+    inner join (select *, lower({{ page_address('entry') }}) as address from listed_pages) as entries using (address)
 ),
 
 banned as (
@@ -78,18 +99,15 @@ by_word as (
 
 by_listed_word as (
     {{ listed_words_in('addresses', blocklist) }}
-),
-
-matches as (
-    select * from by_domain
-    union all
-    select * from by_path
-    union all
-    select * from by_word where entry is not null
-    union all
-    select * from by_listed_word
 )
 
-select * from matches
-qualify row_number() over (partition by doc_key order by list, entry) = 1
+select * from by_domain
+union all by name
+select * from by_path
+union all by name
+select * from by_page
+union all by name
+select * from by_word where entry is not null
+union all by name
+select * from by_listed_word
 {% endmacro %}

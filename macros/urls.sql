@@ -1,8 +1,8 @@
-{# Lower case, without user, port or a leading www. #}
+{# Lower case, without user, port or a leading www. A crawler's `urn:text:` may stand before the URL. #}
 {% macro url_host(url) -%}
     nullif(rtrim(lower(regexp_extract(
-        {{ url }}, '(?i)^(?:[a-z][a-z0-9+.-]*://|//)?(?:[^/?#@]*@)?(?:www\.)?([^/?#:]*)', 1
-    )), '.'), '')
+        {{ url }}, '(?i)^[\s<]*(?:(?:urn:\w+:)?[a-z][a-z0-9+.-]*://|//)?(?:[^/?#]*@)?(?:www\.)?([^/?#:>]*)', 1
+    )), '. '), '')
 {%- endmacro %}
 
 {# a.b.org, b.org and org. #}
@@ -18,15 +18,63 @@
     regexp_extract_all(regexp_replace(lower({{ url }}), '%[0-9a-f]{2}', ' ', 'g'), '\pL+')
 {%- endmacro %}
 
-{# A URL's path and query, less what only tracks a visit or picks a revision or view of the page. #}
-{% macro page_address(url) -%}
-    regexp_extract_all(regexp_replace(
-        regexp_extract({{ url }}, '^(?:[^/]*//)?[^/?#]*([^#]*)', 1),
-        '(?i)[?&](utm_\w+|\w*clid|oldid|diff|rev|revision|version|print|\w*sess\w*id|replytocom)=[^&]*', '', 'g'
-    ), '[^/?&]+')
+{# An escape that is not UTF-8 stays as it is. #}
+{% macro url_decoded(text) -%}
+    coalesce(try(url_decode({{ text }})), {{ text }})
 {%- endmacro %}
 
-{# An id or URL as people name it: without a scheme, a fragment or a record id's brackets. #}
-{% macro bare_name(name) -%}
-    regexp_replace({{ name }}, '(?i)^<?(?:https?://(?:www\.)?|www\.|urn:uuid:)?|/?(?:#.*)?>?$', '', 'g')
+{# The host, less what marks a mirror or a version for phones. #}
+{% macro site_of(url) -%}
+    regexp_replace({{ url_host(url) }}, '(?:^(?:www\d+|m|mobile|amp)\.|(\.)m\.)([^.]+\.)', '\1\2')
+{%- endmacro %}
+
+{# The one normal form of an address: two URLs are the same page if this is equal.
+
+   https://m.a.org/caf%C3%A9/index.html?utm_source=x&b=2&a=1#top is a.org/café?a=1&b=2. A fragment counts only
+   as the route of a one-page app, such as #!/post/5. A path's case counts, since short links differ in no more. #}
+{% macro page_address(url) -%}
+    list_transform(
+        [regexp_extract(
+            rtrim({{ url }}, '> '), '^(?:[^/?#]*//)?[^/?#]*([^?#]*)([^#]*)(?:#[!/]+(.*))?', ['path', 'query', 'route']
+        )],
+        lambda parts: {{ site_of(url) }} || nfc_normalize(
+            {{ url_decoded(page_path("parts['path']")) }}
+            || {{ url_decoded(page_query("parts['path']", "parts['query']")) }}
+            || coalesce('#' || nullif(rtrim({{ url_decoded("parts['route']") }}, '/'), ''), '')
+        )
+    )[1]
+{%- endmacro %}
+
+{# Without a session, a default file's name, a page's extension, or a doubled or last slash. #}
+{% macro page_path(path) -%}
+    rtrim(regexp_replace(regexp_replace(
+        regexp_replace({{ path }}, '(?i);\w*sess\w*id=[^/]*', ''),
+        '(?i)/+(?:(?:index|default)\.(?:s?html?|php|aspx?)(?:/+|$))?', '/', 'g'
+    ), '(?i)\.(?:s?html?|php|aspx?)$', ''), '/')
+{%- endmacro %}
+
+{# The parameters in order, less those that track a visit or pick a view or a revision of the page.
+   In index.php?oldid=5 the revision is all that names the page, so there it stays. #}
+{% macro page_query(path, query) -%}
+    {%- set tracking = '(?:utm|mtm|pk|mc)_\w+=.*|(?:fb|g|d|ms|y|tt|tw)clid=.*|(?:[gw]braid|igshid|_ga|_gl|replytocom)=.*'
+        ~ '|(?:php|j)sess(?:ion)?id=.*|(?:\w*sess\w*id|sid)=[\w.-]{16,}|(?:print|printable|amp)(?:=(?:1|true|yes)?)?' %}
+    {%- set revision = '(?:oldid|diff|rev|revision|version)=(?:[\d.]+|prev|next|cur)' %}
+    coalesce('?' || nullif(array_to_string(list_sort(list_filter(
+        regexp_extract_all(replace({{ query }}, '+', ' '), '[^?&]+'),
+        lambda parameter: not regexp_full_match(parameter, '(?i){{ tracking }}') and not (
+            regexp_full_match(parameter, '(?i){{ revision }}')
+            and not regexp_full_match({{ path }} || {{ query }}, '(?i)(?:/?|.*\.php)(?:[?&]{{ revision }})+')
+        )
+    )), '&'), ''), '')
+{%- endmacro %}
+
+{# A record's id as people name it: without the brackets and the urn:uuid: of an archive's. #}
+{% macro bare_id(id) -%}
+    regexp_replace({{ id }}, '(?i)^<?(?:urn:uuid:)?|>$', '', 'g')
+{%- endmacro %}
+
+{# Names a record whatever text is extracted from it and, where it has its own id and URL, whichever file it is in.
+   Labels and takedowns store this, so it is part of the workspace format. #}
+{% macro record_hash() -%}
+    md5_number_lower(if(url is null or id = doc_key::varchar, doc_key::varchar, concat_ws(' ', id, url, epoch_us(date))))
 {%- endmacro %}

@@ -151,7 +151,7 @@ def explain(workspace: Workspace, wanted: str, limit: int) -> list[Document | Sk
     shards = Shards(workspace)
     with database.connect(workspace) as connection:
         shards.attach(connection)
-        connection.execute(f"create macro bare(name) as {project.macro('bare_name', 'name')}")
+        database.create_macros(connection, "bare_id", "site_of", "page_address")
         database.set_variables(connection, wanted=wanted.strip(), most=limit)
         matches = database.records(connection, SQL["explain_exact_matches"]) or database.records(
             connection, SQL["explain_loose_matches"]
@@ -170,7 +170,7 @@ def explain(workspace: Workspace, wanted: str, limit: int) -> list[Document | Sk
             warehouse.attach(connection, shards, languages, only_for=read)
             query.require_tables(connection, "verdicts", "benchmark_overlaps")
             # An earlier version's tables lack these, and nothing in them bears on those.
-            for name in ("int_documents_labelled", "opt_outs"):
+            for name in ("int_documents_labelled", "opt_outs", "taken_down_documents"):
                 nothing = database.empty_query(project.models()[name].types)
                 connection.execute(f"create view if not exists {name} as {nothing}")
         found = [

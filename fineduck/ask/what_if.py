@@ -158,7 +158,7 @@ def what_if(
 def _attach_built(connection: Connection, shards: Shards, labels: list[str]) -> None:
     """The schema `built` holds the workspace as it is."""
     connection.execute("create schema built")
-    connection.execute(f"create macro url_host(url) as {project.macro('url_host', 'url')}")
+    database.create_macros(connection, "url_host")
     stored = shards.views(labels)
     views = {f"built.{name}": stored[f"workspace.{name}"] for name in ("documents", "signals")}
     for name in ("verdicts", "thresholds", "outcomes", "domains"):

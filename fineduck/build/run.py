@@ -30,8 +30,11 @@ def build(workspace: Workspace, names: Collection[str], jobs: Jobs) -> list[str]
     _remove_deleted_models(workspace)
     built = _build_ours(shards, chosen, jobs)
     is_heeded = improvements.is_any_on(workspace.settings, workspace.seeds, improvements.OPTED_OUT)
-    if built and is_heeded and not site_rules.are_known(workspace):
+    has_urls = any(path.stem in built for path in tables.partitions(workspace.tables / "domains"))
+    if has_urls and is_heeded and not site_rules.are_known(workspace):
         note("No robots.txt file has been read, so none opts a page out. Add some with --robots.")
+    if built:
+        blocklist.note_gaps(shards)
     if built and own_models.read_by_rules(workspace):
         # What a new model reads, and whether it spans languages, is known only once it is built.
         built += _build_ours(shards, chosen, jobs)

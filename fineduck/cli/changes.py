@@ -129,7 +129,7 @@ def settings(options: Options) -> dict[str, Any]:
             None if names == ("all",) else [languages.resolve(name) for name in names]
         )
     if paths := given.get("blocklist"):
-        # Added, not swapped in: a takedown list must not unblock everything else.
+        # Added, not swapped in: a second list must not unblock everything else.
         known = Workspace(options["workspace"]).settings.blocklist
         changes["blocklist"] = list(dict.fromkeys([*known, *filter(None, map(_path, paths))]))
     if names := given.get("blocklist_category"):

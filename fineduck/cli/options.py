@@ -130,7 +130,7 @@ deciding = together(
         "--honor-opt-outs",
         "opt_outs",
         default=None,
-        help="Remove pages whose owners have opted out.  [default: on with our recipe]",
+        help="Remove pages whose owners have opted out.  [default: on]",
     ),
     click.option(
         "--robots",
@@ -268,7 +268,7 @@ exporting = together(
     click.option(
         "--wider-masking/--no-wider-masking",
         default=None,
-        help="Also mask phone, IBAN and card numbers, and URLs.  [default: on with our recipe]",
+        help="Also mask phone, bank, card and identity numbers, and URLs.  [default: on]",
     ),
     click.option("--title", metavar="TEXT", help="The corpus's name, for its card."),
     click.option("--licence", "--license", metavar="NAME", help="Its licence, such as odc-by."),

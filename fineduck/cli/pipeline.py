@@ -170,6 +170,19 @@ def forget(**given: Any) -> None:
 
 
 @click.command()
+@click.argument("names", nargs=-1, metavar="[ID_OR_URL]...")
+@click.option("--withdraw", is_flag=True, help="Take these off the list, so that the pages return.")
+@options.machine
+def takedown(names: tuple[str, ...], withdraw: bool, **given: Any) -> None:
+    """Remove pages and their near-copies on any site, also from later crawls.
+
+    Give an id or URL as the corpus shows it. The export and the report are renewed, and other
+    files that still hold a text are named. Without one, print the list, which is private.
+    """
+    click.echo(str(options.corpus(given).takedown(*names, withdraw=withdraw)))
+
+
+@click.command()
 @click.option("--repair", is_flag=True, help="Make again what is missing or damaged.")
 @options.machine
 def check(repair: bool, **given: Any) -> None:
@@ -202,4 +215,4 @@ def dbt(arguments: tuple[str, ...], workspace: str | None) -> None:
         cli(list(arguments), prog_name="fineduck dbt")
 
 
-COMMANDS = [demo, run, ingest, build, export, forget, check, dbt]
+COMMANDS = [demo, run, ingest, build, export, takedown, forget, check, dbt]

@@ -16,7 +16,9 @@ from udfs.editors import EDITORS, REPAIRS
 
 # Reasons and stages that the models give without a row in the rules seed.
 RESERVED = {
+    "taken_down",
     "blocked_url",
+    "opted_out",
     "no_language",
     "tokenizer_error",
     "duplicate",

@@ -43,7 +43,9 @@ def of(settings: Settings, rows: dict[str, Row], language: str) -> dict[str, tup
     )
     found = {}
     for name, row in rows.items():
-        default = row["threshold"] if recipe in (row["recipes"] or "").split() else None
+        # Safety is no recipe's extra, whatever a workspace's own copy of the seed says.
+        is_on = name == OPTED_OUT or recipe in (row["recipes"] or "").split()
+        default = row["threshold"] if is_on else None
         if (value := given.get(name, default)) is not None:
             found[name] = (value, "override" if name in given else "default")
     return found

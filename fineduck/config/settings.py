@@ -23,7 +23,7 @@ from fineduck.scorers import edu
 from fineduck.scorers.scorer import Scorer
 from udfs.banding import Banding
 
-FORMAT = 2
+FORMAT = 3
 OUR_RECIPE = "fineduck"
 
 ModelType = TypeVar("ModelType", bound=BaseModel)
@@ -105,9 +105,8 @@ class Export(Section):
         None, description="A hub name or `tokenizer.json`, for a `token_count` column."
     )
     keep_columns: Names = Field([], description="Columns of the inputs or of `signals` to export.")
-    wider_masking: bool | None = Field(
-        None,
-        description="Also mask phone, IBAN and card numbers, and addresses in `url`; on with our recipe.",
+    wider_masking: bool = Field(
+        True, description="Also mask phone, bank, card and identity numbers, and data in URLs."
     )
 
 
@@ -199,8 +198,7 @@ class Settings(Section):
         return {"eng_Latn", *self.languages}
 
     def masks_widely(self, language: str) -> bool:
-        chosen = self.export.wider_masking
-        return self.recipe_of(language) == OUR_RECIPE if chosen is None else chosen
+        return self.export.wider_masking
 
     def recipes(self) -> set[str]:
         return {self.recipe, *(own.recipe for own in self.languages.values() if own.recipe)}

@@ -82,6 +82,13 @@ class Memory:
     def manifest(self) -> Manifest | None:
         return Manifest(**self._own["manifest"]) if self._own else None
 
+    def other_places(self) -> list[str]:
+        """Return where else the workspace has exported to."""
+        others = self._stored.get("exports", {}).keys() - {self._key}
+        return [
+            each if files.is_remote(each) else str(self._workspace.folder / each) for each in others
+        ]
+
     def card(self, stamp: str | None) -> dict[str, str]:
         """Return the card with this stamp as it was `generated`, and as `written` with any edits."""
         cards = (

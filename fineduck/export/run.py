@@ -1,7 +1,7 @@
 """An export: write the languages whose tables or settings changed, then the card."""
 
 import uuid
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,13 +10,15 @@ from extract import files
 from fineduck.base import hub, storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
-from fineduck.config import languages
+from fineduck.config import improvements, languages
 from fineduck.export import counts, header, inspection, kept_columns, paths, publisher, rights
 from fineduck.export.card import card
 from fineduck.export.configs import write_configs
 from fineduck.export.destination import CARD, Destination
-from fineduck.export.manifest import Manifest, Parts
+from fineduck.export.manifest import Manifest, Memory, Parts
+from fineduck.sources import all as sources
 from fineduck.sources import stamps
+from fineduck.sources.source import selector
 from fineduck.workspace import audit, database, mixes, releasing, warehouse
 from fineduck.workspace.audit import Fault
 from fineduck.workspace.executor import Jobs, balanced
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
 # A part is sorted and written by one job.
 PART_DOCUMENTS = 5_000_000
 # Raise it when the same tables and settings give other rows, or other figures in the manifest.
-LAYOUT = 2
+LAYOUT = 3
 
 
 def location(workspace: Workspace) -> str:
@@ -37,6 +39,44 @@ def location(workspace: Workspace) -> str:
     if output and files.is_remote(output):
         return output.rstrip("/")
     return str(workspace.folder / Path(output).expanduser() if output else workspace.corpus)
+
+
+def earlier_locations(workspace: Workspace) -> list[str]:
+    return Memory(workspace, location(workspace)).other_places()
+
+
+def exported_languages(workspace: Workspace) -> list[str]:
+    """Return those of the crawl that are in this workspace's export, or all if it holds only others."""
+    memory = Memory(workspace, location(workspace))
+    is_there = files.is_remote(memory.place) or Path(memory.place).exists()
+    if not is_there or not (parts := Destination(workspace, location(workspace)).manifest.parts):
+        return []
+    present = Shards(workspace).languages("crawl")
+    return [each for each in present if each in parts] or present
+
+
+def unsafe_languages(destination: Destination, names: Collection[str]) -> set[str]:
+    """Return the exported languages, besides those named, that may hold what has been barred since."""
+    if not names:
+        return set()
+    parts, shards = destination.manifest.parts, Shards(destination.workspace)
+    wanted = sources.fingerprints(shards)
+    return {
+        language
+        for language in parts.keys() & shards.languages("crawl")
+        if parts[language].get("bars") != _bars(destination.workspace, language, wanted[language])
+    }
+
+
+def _bars(workspace: Workspace, language: str, stamp: Mapping[str, str]) -> str:
+    """Return a fingerprint of all by which the user keeps pages and personal data out."""
+    settings = workspace.settings
+    on = improvements.of(settings, improvements.known(workspace.seeds, settings), language)
+    rights = [name in on for name in (improvements.OPTED_OUT, improvements.NO_OPEN_LICENCE)]
+    lists = [
+        stamp.get(selector(name)) for name in ("takedowns", "blocklist", "site_verdicts", "labels")
+    ]
+    return storage.fingerprint(rights, lists, settings.export.wider_masking)
 
 
 def prove_settings(workspace: Workspace, take_over: bool = False) -> Destination:
@@ -114,6 +154,8 @@ def export(
         note(f"Exporting {counted(len(changed), 'language')}.")
         kept_columns.note_renamed(workspace, columns)
         new = _write(shards, {language: wanted[language] for language in changed}, staged, jobs)
+        for language, part in new.items():
+            part["bars"] = _bars(workspace, language, built[language])
 
     # Of an export that is taken over, no language stays that was the other workspace's.
     is_theirs = destination.manifest.workspace.get("id") not in {
@@ -155,7 +197,7 @@ def _warn_of_rights(
     if old := old.union(stamps.outdated(shards, others).wanted if others else ()):
         note(
             f"Warning: the files of {some(sorted(old))} are older than the inputs and settings, and may "
-            "hold pages that are now blocked or opted out. Run `fineduck export` without --language."
+            "hold pages that a newer crawl opts out. Run `fineduck export` without --language."
         )
 
 

@@ -73,7 +73,7 @@ class Counter:
     def draw(self, seed: int) -> Sizes:
         """Order what validation has left, and count a sample of each language."""
         run = self._connection.execute
-        run("create view members as from pool anti join validation using (final_hash)")
+        run(f"create view members as {SQL['members']}")
         run(f"create table draws as {drawing.draws(self._connection, seed)}")
         present = run("select distinct language from members").fetchall()
         database.create_views(

@@ -12,7 +12,7 @@ from extract.listing import is_hidden
 from fineduck.base import storage, token_files
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note, some
-from fineduck.workspace import mixes
+from fineduck.workspace import handouts, mixes
 from fineduck.workspace.folder import Workspace
 
 MANIFEST, CARD, INCOMPLETE = "mix.json", "README.md", "INCOMPLETE.txt"
@@ -123,6 +123,7 @@ class Folder:
             "checksums": {name: old["checksums"][name] for name in kept},
         }
         mixes.claim(self._workspace, stamp)
+        handouts.record(self._workspace, self.path)
         # The manifest comes first, since it is what shows the folder to be ours.
         self._save()
         if pending := sorted(set(shards) - set(done)):

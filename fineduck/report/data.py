@@ -1,6 +1,7 @@
 """What the report shows. Each file under `sql/` is a section, and covers all languages at once."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,9 +34,10 @@ def tables() -> set[str]:
     return {name for name in named if name in project.models() or name.startswith("workspace.")}
 
 
-def read(connection: Connection, threads: int = 1) -> Sections:
+def read(connection: Connection, threads: int = 1, outdated: Sequence[str] = ()) -> Sections:
+    """No text of an `outdated` language is quoted, since its next build may withhold it."""
     query.require_tables(connection, "verdicts", "signals", "languages", "funnel", "warnings")
-    variables = _prepare(connection)
+    variables = _prepare(connection) | {"outdated": list(outdated)}
 
     def run(sql: str) -> tuple[list[str], Rows]:
         with connection.cursor() as cursor:

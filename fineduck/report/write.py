@@ -16,7 +16,7 @@ from fineduck.base.workers import Workers
 from fineduck.config import languages
 from fineduck.report import data, stamp
 from fineduck.sources import stamps
-from fineduck.workspace import audit, database, functions, query, warehouse
+from fineduck.workspace import audit, database, functions, handouts, query, warehouse
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
@@ -79,7 +79,7 @@ def _drawn(shards: Shards, outdated: list[str]) -> str:
         functions.register(connection, workspace)
         warehouse.attach(connection, shards, only_for=" ".join(data.tables()))
         try:
-            sections = data.read(connection, _threads(shards))
+            sections = data.read(connection, _threads(shards), outdated)
         except duckdb.BinderException:
             if not outdated:
                 raise
@@ -93,6 +93,7 @@ def _save(workspace: Workspace, path: Path, text: str) -> None:
         workspace.ledger.set_aside(workspace.report)
         workspace.ledger.write_text(workspace.report, text, keep_copy=False)
     else:
+        handouts.record(workspace, path)
         storage.write_text(path, text)
 
 

@@ -15,6 +15,7 @@ from fineduck.sources import (
     scores,
     settings,
     site_rules,
+    takedowns,
     word_lists,
 )
 from fineduck.sources.source import Rows, Source
@@ -30,6 +31,7 @@ SOURCES: list[type[Source]] = [
     settings.UnknownLanguages,
     settings.GivenValues,
     blocklist.Blocklist,
+    takedowns.Takedowns,
     frozen.FrozenValues,
     benchmarks.Benchmarks,
     site_rules.SiteRules,

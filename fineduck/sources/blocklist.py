@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from fineduck.base import storage
-from fineduck.base.messages import counted, note
+from fineduck.base.messages import counted, note, some
+from fineduck.base.sql_files import SqlFiles
 from fineduck.config import project
 from fineduck.sources.blocklist_folder import Selection, select
 from fineduck.sources.packaged import attach_seed
 from fineduck.sources.source import Fingerprint, Source, attach_view, selector
-from fineduck.workspace import database
+from fineduck.workspace import database, published, warehouse
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
+from fineduck.workspace.shards import Shards
 
 if TYPE_CHECKING:
     import polars as pl
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 NO_LIST_NOTE = (
     "No domain blocklist is set, so only a few banned words block URLs. Add one with --blocklist."
 )
+_SQL = SqlFiles(__file__)
+_MATCHES = ("pages", "workspace.published_urls", "workspace.blocklist", "banned_words")
 _NOUNS = {"word": "banned word", "subword": "banned subword", "soft": "softly banned word"}
 
 
@@ -93,26 +97,69 @@ class Blocklist(Source):
         compiled(workspace)
 
     def attach(self, connection: Connection, languages: Collection[str]) -> None:
-        _attach(connection, self.workspace)
+        _attach(connection, self.workspace, self.shards.views(languages)["workspace.signals"])
 
     def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
         yield None, selector("blocklist"), version(self.workspace)
 
 
-def _attach(connection: Connection, workspace: Workspace) -> None:
+def _attach(connection: Connection, workspace: Workspace, pages: str) -> None:
+    """`pages` is a query with `doc_key`, `id`, `url` and `language`."""
     path = compiled(workspace)
     query = database.files_query([path] if path else [], project.source_types("blocklist"))
     attach_view(connection, "blocklist", query)
+    masked = []
+    if path:
+        database.create_macros(connection, "site_of")
+        listed = connection.sql(
+            f"with pages as ({pages}) {_SQL['on_listed_sites']}"
+        ).to_arrow_table()
+        shown = published.names(listed).to_pylist() if len(listed) else []
+        pairs = zip(shown, listed["url"].to_pylist(), strict=True)
+        masked = [(each["doc_key"], each["url"]) for each, url in pairs if each["url"] != url]
+    database.create_table(
+        connection, "workspace.published_urls", project.source_types("published_urls"), masked
+    )
 
 
 def blocked_among(workspace: Workspace, urls: Sequence[str | None]) -> set[int]:
     """Return the places of the URLs that the models would block."""
     with database.connect(workspace) as connection:
-        _attach(connection, workspace)
-        attach_seed(connection, workspace, "banned_words")
         connection.register(
-            "pages",
-            pa.table({"doc_key": pa.arange(0, len(urls)), "url": pa.array(urls, pa.string())}),
+            "urls", pa.table({"place": pa.arange(0, len(urls)), "url": pa.array(urls, pa.string())})
         )
-        query = project.macro("blocked_urls", "pages", "workspace.blocklist", "banned_words")
+        pages = "select place::uhugeint::uuid as doc_key, '' as id, url, 'und_Zyyy' as language from urls"
+        query = f"select doc_key::uhugeint from ({_matches(connection, workspace, pages)})"
         return {row[0] for row in connection.execute(query).fetchall()}
+
+
+def _matches(connection: Connection, workspace: Workspace, pages: str) -> str:
+    _attach(connection, workspace, pages)
+    attach_seed(connection, workspace, "banned_words")
+    database.create_views(connection, {"pages": pages})
+    return project.macro("blocklist_matches", *_MATCHES)
+
+
+def note_gaps(shards: Shards) -> None:
+    """Name the lines of short lists that block nothing, and count the copies that a list leaves."""
+    workspace = shards.workspace
+    if not workspace.settings.blocklist:
+        return
+    with database.connect(workspace) as connection:
+        warehouse.attach(
+            connection,
+            shards,
+            only_for="from blocked_documents, workspace.signals, skipped_records",
+        )
+        matches = _matches(connection, workspace, _SQL["all_pages"])
+        database.create_views(connection, {"matches": matches})
+        for name, lines in connection.execute(_SQL["unmatched_lines"]).fetchall():
+            note(f"Warning: in the blocklist {name}, no page matches {some(lines, 20)}.")
+        ((copied,),) = connection.execute(
+            "select count(*) from blocked_documents where copies_elsewhere > 0"
+        ).fetchall()
+    if copied:
+        note(
+            f"Warning: there are copies elsewhere of {counted(copied, 'blocked page')}, and a blocklist "
+            "leaves those. `fineduck takedown URL` removes a page with all its copies."
+        )

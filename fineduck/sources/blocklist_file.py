@@ -1,7 +1,6 @@
 """What a blocklist names: a plain list, a hosts file, a spreadsheet's export, or banned words."""
 
 import re
-from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from urllib.parse import unquote
@@ -11,18 +10,26 @@ import polars as pl
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note
 from fineduck.sources.blocklist_text import read_text
+from fineduck.workspace.published import host_spellings
 
 _HOST = r"(?:[\w-]+\.)+(?:\p{L}[\w-]*\w)|(?:\d{1,3}\.){3}\d{1,3}"
 _ENTRY = (
-    rf"^(?:[a-z]+://)?(?:\|\||\*?\.)?(?:www\.)?(?P<host>{_HOST})\.?(?::\d+)?\^?"
-    r"(?P<path>[/?][^#]*)?(?:#.*)?$"
+    rf"^(?:[a-z]+://(?:[^/?#]*@)?)?(?:\|\||\*?\.)?(?:www\.)?(?P<host>{_HOST})\.?(?::\d+)?\^?"
+    # The route of a one-page app names a page, and any other fragment a place in it.
+    r"(?P<path>(?:[/?][^#]*)?#[!/]+[^!/].*|[/?][^#]*)?(?:#.*)?$"
 )
+# An address, and the words after it up to the cell's end or the next address.
+_SPACED = re.compile(r"""(\.[^\s/",;]+/[^\s"]*[^\s",;])((?: +(?!\S*://|www\.)[^\s",;]+)+)""")
+_ENDS_AS_PATH = re.compile(r"(?i)(?:/\S*|\.(?:s?html?|php|aspx?|pdf|txt|epub|docx?)(?:[?#]\S*)?)$")
+_OTHER_ADDRESS = re.compile(r"(?i) (?!\S*\.(?:s?html?|php|aspx?)\b)(?:[\w-]+\.)+[a-z]{2,}/")
+# A longer list is a public one, most of which no crawl will match.
+MOST_NAMED_LINES = 1000
 _COMMENT = r"(?:^|\s)[#!].*"
 _HOSTS_FILE_ADDRESS = r"^\s*(?:0\.0\.0\.0|127\.0\.0\.1|::1?)\s"
 
 
 def read_entries(*parts: Path) -> pl.DataFrame:
-    """Return `host` and `path`, which is null for a whole domain, or else `word` and `word_kind`."""
+    """Return `host`, `path`, which is null for a whole domain, and `line`; or else `word` and `word_kind`."""
     file = parts[0] if len(parts) == 1 else f"{parts[0]} with its other parts"
     line = pl.col("line").str.replace(_COMMENT, "").str.replace(_HOSTS_FILE_ADDRESS, "")
     lines = (
@@ -31,9 +38,10 @@ def read_entries(*parts: Path) -> pl.DataFrame:
         .with_columns(line)
         .filter(pl.col("line").str.contains(r"\w"))
     )
+    readings = _spaces_read(lines)
     # A comma or semicolon may end a URL or be part of it, so such a line is read both ways.
-    doubtful = lines.filter(pl.col("line").str.contains(r"/\S*[,;]"))
-    entries = pl.concat([_addresses(lines, r'[^\s",;]+'), _addresses(doubtful, r'[^\s"]+')])
+    doubtful = readings.filter(pl.col("line").str.contains(r"/\S*[,;]"))
+    entries = pl.concat([_addresses(readings, r'[^\s",;]+'), _addresses(doubtful, r'[^\s"]+')])
 
     unread = lines.join(entries, on="number", how="anti").sort("number")
     if (kind := _word_kind(parts[0].name)) and 2 * len(unread) > len(lines):
@@ -53,8 +61,25 @@ def read_entries(*parts: Path) -> pl.DataFrame:
             f"Warning: ignoring {counted(len(unread), 'line')} of {file} with no domain or URL, "
             f"first {_first(unread)}."
         )
-    path = pl.col("path").str.replace(r"^\?", "/?").str.strip_chars_end("/*").replace("", None)
-    return entries.select("host", path).unique()
+    path = pl.col("path").str.replace(r"^([?#])", "/$1").str.strip_chars_end("/*").replace("", None)
+    named = lines if len(lines) <= MOST_NAMED_LINES else lines.clear()
+    entries = entries.join(named, on="number", how="left")
+    return entries.select("host", path, pl.col("line").str.strip_chars()).unique()
+
+
+def _spaces_read(lines: pl.DataFrame) -> pl.DataFrame:
+    """Words after a URL are the rest of it if they end as a path does, and else may be that or a remark."""
+    spaced = lines.filter(pl.col("line").str.contains(r"\.[^\s/]+/\S* +\S"))
+    readings = []
+    for number, line in spaced.iter_rows():
+        found = _SPACED.search(line)
+        if found and not _OTHER_ADDRESS.search(found[2]):
+            readings.append((number, line.replace(found[0], found[0].replace(" ", "%20"), 1)))
+            if _ENDS_AS_PATH.search(found[2]):
+                continue
+        readings.append((number, line))
+    others = lines.join(spaced, on="number", how="anti", maintain_order="left")
+    return pl.concat([others, pl.DataFrame(readings, lines.schema, orient="row")])
 
 
 def _first(lines: pl.DataFrame) -> str:
@@ -91,14 +116,14 @@ def _addresses(lines: pl.DataFrame, cell_pattern: str) -> pl.DataFrame:
     """Return each line's first run of addresses; one in a remark after them is not listed."""
     cell = pl.col("line").str.to_lowercase().str.extract_all(cell_pattern)
     address = pl.col("line").str.strip_chars("'<>").str.extract_groups(_ENTRY).struct.unnest()
-    cells = lines.with_columns(cell).explode("line").select("number", address)
+    cells = lines.with_row_index("reading").with_columns(cell).explode("line")
+    cells = cells.select("reading", "number", address)
     is_address = pl.col("host").is_not_null()
     runs = cells.with_columns(run=(~is_address).cum_sum()).filter(is_address)
-    return runs.filter(pl.col("run") == pl.col("run").min().over("number")).drop("run")
+    return runs.filter(pl.col("run") == pl.col("run").min().over("reading")).drop("run", "reading")
 
 
 def in_both_spellings(entries: pl.DataFrame) -> pl.DataFrame:
-    """Archives spell international hosts in ASCII, and data sets often do not."""
     international = entries.filter(
         pl.col("host").str.contains(r"xn--|[^\x00-\x7f]") | pl.col("path").str.contains("%")
     )
@@ -106,9 +131,5 @@ def in_both_spellings(entries: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([entries, pl.DataFrame(spellings, entries.schema, orient="row")])
 
 
-def _spellings(host: str, path: str | None) -> list[tuple[str, str | None]]:
-    hosts = {host}
-    with suppress(UnicodeError):
-        hosts |= {host.encode("idna").decode(), host.encode("idna").decode("idna")}
-    paths = {path, path and unquote(path).lower()}
-    return list(product(hosts, paths))
+def _spellings(host: str, path: str | None, line: str | None) -> list[tuple[str | None, ...]]:
+    return list(product(host_spellings(host), {path, path and unquote(path).lower()}, [line]))

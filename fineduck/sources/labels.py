@@ -18,13 +18,22 @@ class Labels(Source):
         attach_view(connection, "labels", labels.query(self.workspace))
 
     def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
-        """A text that was labelled under another identifier may now be in any language."""
+        """A text that was labelled under another identifier or extractor may now be in any language."""
         given = labels.read(self.workspace)
-        present = identification.version_of(self.workspace) if given else None
+        identifier = identification.version_of(self.workspace) if given else None
+        present = identifier, self.workspace.settings.extractor
         of: dict[str | None, list[tuple[object, ...]]] = {}
         for each in given:
-            row = (each.text_hash, each.reviewer, each.label, each.language, each.is_drawn)
-            of.setdefault(each.language if each.identifier == present else None, []).append(row)
+            row = (
+                each.text_hash,
+                each.record,
+                each.reviewer,
+                each.label,
+                each.language,
+                each.is_drawn,
+            )
+            is_settled = (each.identifier, each.extractor) == present
+            of.setdefault(each.language if is_settled else None, []).append(row)
         carried = storage.fingerprint(of.get(None))
         for language in languages:
             yield language, selector("labels"), storage.fingerprint(of.get(language), carried)

@@ -11,7 +11,6 @@ from extract.dates import AmbiguousDateError, read_date
 from extract.rows import Row, read_rows
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note
-from fineduck.config import project
 from fineduck.teach import pool
 from fineduck.teach.review import now, reviewer_name
 from fineduck.workspace import database, identification, labels
@@ -68,6 +67,7 @@ def _read(workspace: Workspace, path: str, reviewer: str | None) -> list[Label]:
             **match,
             is_drawn=_answer(path, line, row, "drawn") == "keep" if _cell(row, "drawn") else None,
             identifier=identifier,
+            extractor=workspace.settings.extractor,
         )
         first, earlier = found.get(key := (label.reviewer, label.text_hash), (line, label))
         if earlier.label != label.label and earlier.labelled_at == label.labelled_at:
@@ -112,18 +112,17 @@ def _times(workspace: Workspace, path: str, rows: dict[int, Row]) -> dict[int, d
 
 
 def _matches(workspace: Workspace, path: str, rows: dict[int, Row]) -> dict[int, dict[str, Any]]:
-    # The offline page names the text itself, which its document may no longer have.
+    # The offline page names the text first, and then the record, which may have another text by now.
     names = {
-        line: [_cell(row, "text_hash")]
-        if re.fullmatch("t[0-9a-f]{16}", _cell(row, "text_hash"))
-        else [name for column in NAMING if (name := _cell(row, column))]
+        line: re.findall("^t[0-9a-f]{16}$", _cell(row, "text_hash"))
+        + [name for column in NAMING if (name := _cell(row, column))]
         for line, row in rows.items()
     }
     if not any(names.values()):
         raise FineduckError(f"{path} names no document. Give it a column `id`, `url` or `doc_key`.")
     given = [(line, *each) for line, own in names.items() for each in enumerate(own)]
     with pool.connect(workspace, None) as connection:
-        connection.execute(f"create macro bare(name) as {project.macro('bare_name', 'name')}")
+        database.create_macros(connection, "bare_id", "site_of", "page_address")
         types = {"line": "bigint", "rank": "bigint", "name": "varchar"}
         database.create_table(connection, "given", types, given)
         found = {

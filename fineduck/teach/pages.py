@@ -9,6 +9,7 @@ from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.markup import content_policy, require_html_name, script_json
 from fineduck.teach.review import Review
+from fineduck.workspace import handouts
 
 PAGE = Path(__file__).parent / "page"
 MOST_DOCUMENTS = 2000
@@ -37,6 +38,7 @@ def write_offline(review: Review, path: Path, count: int, reviewer: str | None) 
     # Browsers give all local files one storage.
     storage_key = f"fineduck-{storage.fingerprint(reviewer, [each['key'] for each in documents])}"
     data = {"documents": documents, "reviewer": reviewer, "storage_key": storage_key}
+    handouts.record(review.workspace, path)
     storage.write_text(path, _rendered("offline.js", data))
     return path
 

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import polars as pl
+import pyarrow as pa
 from fontTools.unicodedata import script_horizontal_direction
 
 from fineduck.base.errors import FineduckError
@@ -19,7 +20,7 @@ from fineduck.teach.results import Agreement
 from fineduck.workspace import identification, labels
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.labels import Answer, Label
-from udfs.masking import mask_addresses
+from udfs.finishing import finish_documents
 
 SHOWN_CHARACTERS, LONGEST_NAME = 5000, 80
 
@@ -43,18 +44,25 @@ class Review:
             self.pool = pool.read(connection)
         if self.pool.is_empty():
             raise FineduckError(
-                f"every document in {some(chosen)} is blocked, so none can be shown."
+                f"every document in {some(chosen)} is withheld, so none can be shown."
             )
         if len(shown_in := self.pool["language"].value_counts(sort=True)["language"]) > 1:
             note(f"The documents are in {some(shown_in)}. Name your reviewer's with --language.")
         self.questions = Questions(self.pool, reviewer)
         self._identifier = identification.version_of(workspace)
-        row_of = {each: row for row, each in enumerate(self.pool["text_hash"])}
-        given = sorted(labels.read(workspace), key=lambda each: each.labelled_at)
-        given = [each for each in given if each.text_hash in row_of]
+        row_of = {
+            each: row
+            for name in ("record", "text_hash")
+            for row, each in enumerate(self.pool[name])
+        }
+        given = [
+            (row, each)
+            for each in sorted(labels.read(workspace), key=lambda each: each.labelled_at)
+            if (row := row_of.get(each.text_hash, row_of.get(each.record))) is not None
+        ]
         # By their rows, in the order in which they were given.
-        self._own = {row_of[each.text_hash]: each for each in given if each.reviewer == reviewer}
-        self._others = {row_of[each.text_hash]: each for each in given if each.reviewer != reviewer}
+        self._own = {row: each for row, each in given if each.reviewer == reviewer}
+        self._others = {row: each for row, each in given if each.reviewer != reviewer}
         self._asked: Question | None = None
 
     @property
@@ -83,7 +91,8 @@ class Review:
         """What a page is told of a document. Its verdict is no part of that."""
         row = self.pool.row(question.row, named=True)
         # Masked first, or the cut could leave half an address.
-        text = mask_addresses(row["text"])[:SHOWN_CHARACTERS]
+        given = (pa.array([row[name]], pa.string()) for name in ("text", "url", "language"))
+        text = finish_documents(*given, pa.array([True]))[0]["text"].as_py()[:SHOWN_CHARACTERS]
         return {
             "key": f"t{row['text_hash']:016x}",
             "text": text,
@@ -111,9 +120,10 @@ class Review:
             reviewer=self.reviewer,
             label=label,
             labelled_at=now(),
-            **{name: row[name] for name in ("text_hash", "language", "id")},
+            **{name: row[name] for name in ("text_hash", "language", "id", "record")},
             is_drawn=self._asked.is_drawn,
             identifier=self._identifier,
+            extractor=self.workspace.settings.extractor,
         )
         labels.store(self.workspace, self.reviewer, [given])
         self._own[self._asked.row], self._asked = given, None

@@ -27,12 +27,12 @@ UNREADABLE, FOREIGN = "cannot be read", "was not written by fineduck"
 _SHARD = rf"{catalog.SHARD_NAME.pattern}\.parquet"
 KINDS = {
     "record": r"documents/(inputs|unfinished)/[0-9a-f]{16}\.json|signals/scores/models\.json"
-    r"|\.state/(identifier|exports|lessons)\.json",
+    r"|\.state/(identifier|exports|lessons)\.json|takedowns\.json",
     "documents": rf"documents/(reference/)?(skipped/)?{_SHARD}",
     "signals": rf"signals/(reference/)?{_SHARD}",
     "scores": r"signals/scores/\w+/\w+/\w+/[\w-]+\.parquet",
     "overlaps": rf"signals/benchmarks/\w+/({_SHARD}|index\.npz|items\.parquet|summary\.json)"
-    rf"|signals/word_lists/\w+/{_SHARD}",
+    rf"|signals/(word_lists|takedowns)/\w+/{_SHARD}",
     "sites": rf"signals/sites/({_SHARD}|scan\.json|files/([0-9a-f]{{16}}\.parquet|given\.json))",
     "table": rf"tables/[^/]+/({tables.PARTITION.pattern}|_model\.json)",
     "cache": r"tables/(built|own|cuts)\.json|\.state/blocklist-\w+\.parquet",
@@ -158,7 +158,10 @@ def unrecorded(workspace: Workspace) -> Iterator[tuple[Path, str]]:
     """Yield the files that have no page, with their kinds: a workspace of format 1 has no ledger."""
     known = {*workspace.ledger.records(), *map(workspace.ledger.name_of, unclaimed.find(workspace))}
     walked = (each for top in DATA for each in os.walk(workspace.folder / top))
-    others = (workspace.folder.glob(each) for each in (".state/*.*", "ablations/*/*.parquet"))
+    others = (
+        workspace.folder.glob(each)
+        for each in (".state/*.*", "ablations/*/*.parquet", "takedowns.json")
+    )
     stored = (storage.below(folder, name) for folder, _, names in walked for name in names)
     for name in sorted(set(map(workspace.ledger.name_of, chain(stored, *others))) - known):
         if kind := kind_of(name):

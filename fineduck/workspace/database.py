@@ -116,6 +116,16 @@ def create_table(
     connection.execute(f"create or replace table {name} as {rows_query(types, rows)}")
 
 
+def create_macros(connection: Connection, *names: str) -> None:
+    """Make these dbt macros of one argument functions of SQL."""
+    from fineduck.config import project
+
+    for name in names:
+        connection.execute(
+            f"create or replace macro {name}(given) as {project.macro(name, 'given')}"
+        )
+
+
 def set_variables(connection: Connection, **values: str | int | Collection[str]) -> None:
     """As literals, since DuckDB imports pandas to bind a parameter, which takes longer than a query."""
     for name, value in values.items():

@@ -148,6 +148,20 @@ class Workspace(Layout):
         del self.settings
         return self.settings
 
+    def rename_rule(self, old: str, new: str) -> bool:
+        """Rename a condition and its switches, unsaved and in their places. Return whether there is one."""
+        if old not in self._document.get("remove_where", {}):
+            return False
+        sections = (self._document, *self._document.get("languages", {}).values())
+        for table in (
+            self._document["remove_where"],
+            *(each.get("thresholds", {}) for each in sections),
+        ):
+            names = list(table)
+            for name in names[names.index(old) :] if old in names else ():
+                table[new if name == old else name] = table.pop(name)
+        return True
+
     def _warn_of_lost_lines(self) -> None:
         """A cut between two lines looks like an edit, so it is pointed out once."""
         saved = self.ledger.record_of(self.settings_file).get("copy", "")

@@ -21,7 +21,7 @@ Answer = Literal["keep", "drop", "wrong_language", "not_sure"]
 
 
 class Label(BaseModel, frozen=True, strict=True):
-    """The columns of the source `labels`. `identifier` is the one that gave `language`."""
+    """The columns of the source `labels`. `identifier` and `extractor` gave the language and the text."""
 
     reviewer: str
     label: Answer
@@ -31,6 +31,8 @@ class Label(BaseModel, frozen=True, strict=True):
     id: str
     is_drawn: bool | None
     identifier: str
+    record: int | None = Field(None, ge=0, lt=2**64)
+    extractor: str = ""
 
 
 def files(workspace: Workspace) -> list[Path]:
@@ -38,10 +40,10 @@ def files(workspace: Workspace) -> list[Path]:
 
 
 def read(workspace: Workspace) -> list[Label]:
-    return [label for path in files(workspace) for label in _read(path)]
+    return [label for path in files(workspace) for label in read_file(path)]
 
 
-def _read(path: Path) -> list[Label]:
+def read_file(path: Path) -> list[Label]:
     found = []
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
         try:
@@ -68,9 +70,13 @@ def query(workspace: Workspace, unsaved: Iterable[Label] = ()) -> str:
         return database.empty_query(types)
     present = database.literal(identification.version_of(workspace))
     return (
-        f"select * exclude (identifier), identifier <> {present} as predates_identifier "
+        f"select * exclude (identifier, record, extractor), identifier <> {present} as predates_identifier, record "
         f"from ({' union all '.join(parts)})"
     )
+
+
+def text_of(given: Iterable[Label]) -> str:
+    return "".join(f"{each.model_dump_json()}\n" for each in given)
 
 
 def store(
@@ -87,10 +93,10 @@ def store(
     with FileLock(path.parent / ".lock"):
         left = [
             each
-            for each in (_read(path) if path.exists() else [])
+            for each in (read_file(path) if path.exists() else [])
             if each.text_hash not in replaced
         ]
-        storage.write_text(path, "".join(f"{each.model_dump_json()}\n" for each in [*left, *given]))
+        storage.write_text(path, text_of([*left, *given]))
         folder = os.open(path.parent, os.O_RDONLY)
         try:
             os.fsync(folder)

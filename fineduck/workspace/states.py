@@ -29,7 +29,15 @@ Inode = tuple[int, int]
 KEPT_OUTCOMES = 100
 _PROGRAM = ("fineduck", "extract", "udfs", "models", "macros", "seeds", "tests/dbt")
 _EDITED = ("seeds", "models", "labels")
-_STORED = ("documents", "signals", "tables", "ledger", "migration.json", ".state/mix")
+_STORED = (
+    "documents",
+    "signals",
+    "tables",
+    "ledger",
+    "migration.json",
+    "takedowns.json",
+    ".state/mix",
+)
 
 
 def _files(

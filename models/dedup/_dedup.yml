@@ -76,6 +76,19 @@ models:
       - {name: cluster_size, data_type: bigint, description: Documents in the cluster.}
       - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
 
+  - name: int_reclustered
+    config: {meta: {empty_without: ["recipe_steps where stage = 'custom' or (is_rule and metric is null)"]}}
+    description: "One row per scope and member of a cluster whose survivor fails a user's rule, and gives way to a copy."
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
+      - name: doc_key
+        data_type: uuid
+        description: "The document's key, from its input's content and its position there."
+      - {name: survivor_key, data_type: uuid, description: "Its new cluster's earliest document; null if it fails such a rule."}
+      - {name: cluster_size, data_type: bigint, description: Documents in that cluster.}
+      - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
+
   - name: int_clusters
     description: "One row per linked document and scope, whenever its language deduplicates."
     columns:
@@ -84,7 +97,7 @@ models:
       - name: doc_key
         data_type: uuid
         description: "The document's key, from its input's content and its position there."
-      - {name: survivor_key, data_type: uuid, description: The cluster's earliest document.}
+      - {name: survivor_key, data_type: uuid, description: "The cluster's earliest document; null if a user's rule took this one out."}
       - {name: cluster_size, data_type: bigint, description: Documents in the cluster.}
       - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
       - {name: is_chosen_scope, data_type: boolean, description: Whether the verdicts use this scope.}

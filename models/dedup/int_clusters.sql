@@ -2,10 +2,17 @@
 
 with
 
-clusters as (
+first_clusters as (
     select * from {{ ref('int_early_clusters') }}
     union all
     select * from {{ ref('int_late_clusters') }}
+),
+
+clusters as (
+    select * from first_clusters
+    anti join {{ ref('int_reclustered') }} using (scope, doc_key)
+    union all
+    select * from {{ ref('int_reclustered') }}
 )
 
 select

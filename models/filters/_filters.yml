@@ -41,6 +41,7 @@ models:
         description: Documents in its cluster; null if removed before dedup.
       - {name: is_survivor, data_type: boolean, description: Whether it came through deduplication.}
       - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
+      - {name: is_withheld, data_type: boolean, description: Whether its text may not be shown.}
 
   - name: scores
     config: {meta: {empty_without: [workspace.scores]}}
@@ -95,6 +96,7 @@ models:
         description: Documents in its cluster; null if removed before dedup.
       - {name: is_survivor, data_type: boolean, description: Whether it came through deduplication.}
       - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
+      - {name: is_withheld, data_type: boolean, description: Whether its text may not be shown.}
       - {name: failed_cuts, data_type: "varchar[]", description: The rules of those two that it fails; null if none applies.}
 
   - name: int_rule_warnings

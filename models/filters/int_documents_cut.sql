@@ -13,7 +13,11 @@ labelled as (
         doc_key,
         case label when 'drop' then 'dropped_by_reviewer' when 'wrong_language' then 'wrong_language_by_reviewer' end
             as reason
-    from {{ ref('int_documents_labelled') }}
+    from (
+        select doc_key, label from {{ ref('int_documents_labelled') }}
+        union all
+        select doc_key, label from {{ ref('int_dropped_copies') }}
+    )
     where label <> 'not_sure'
 ),
 

@@ -1,7 +1,8 @@
 with
 
 clusters as (
-    select doc_key, survivor_key, cluster_size, similarity from {{ ref('int_clusters') }}
+    select doc_key, survivor_key, cluster_size, similarity, survivor_key is null as has_given_way
+    from {{ ref('int_clusters') }}
     where is_chosen_scope
 ),
 
@@ -15,7 +16,9 @@ joined as (
         doc_key,
         screened.language,
         failures.first_failed,
-        coalesce(screened.reason, if(failures.precedes_dedup, failures.first_failed, null)) as early_reason,
+        screened.is_withheld,
+        coalesce(screened.reason, if(failures.precedes_dedup or clusters.has_given_way, failures.first_failed, null))
+            as early_reason,
         nullif(clusters.survivor_key, doc_key) as duplicate_of_key,
         coalesce(clusters.cluster_size, 1) as cluster_size,
         clusters.similarity
@@ -31,5 +34,6 @@ select
     duplicate_of_key,
     if(early_reason is null, cluster_size, null) as minhash_cluster_size,
     early_reason is null and duplicate_of_key is null as is_survivor,
-    similarity
+    similarity,
+    is_withheld
 from joined

@@ -52,6 +52,7 @@ steps as (
     union all by name
     select *, true as is_built_in from (
         values
+        ('taken_down', 'url', -2, 'The page, or one that it is a copy of, was taken down.'),
         ('blocked_url', 'url', -1, 'The URL is on a blocklist or holds a banned word.'),
         ('opted_out', 'rights', -2, 'The page''s owner has opted out of its use for AI.'),
         ('no_open_licence', 'rights', -1, 'The document declares no open licence.'),

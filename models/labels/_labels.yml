@@ -10,10 +10,11 @@ models:
       - {name: id, data_type: varchar, description: The id of the document that had the text.}
       - {name: is_drawn, data_type: boolean, description: "Whether it was drawn at random; null if a file did not say."}
       - {name: predates_identifier, data_type: boolean, description: Whether the identifier has changed since.}
+      - {name: record, data_type: ubigint, description: "A hash that names the record that had the text, as in `stg_documents`."}
 
   - name: int_documents_labelled
     config: {meta: {empty_without: [workspace.labels]}}
-    description: "One row per document whose text has a label, with what most of its reviewers said."
+    description: "One row per document whose text or record has a label, with what most of its reviewers said."
     columns:
       - &doc_key
         name: doc_key
@@ -22,6 +23,14 @@ models:
       - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
       - {name: label, data_type: varchar, description: "The majority's label; a tie is `not_sure`."}
       - {name: is_drawn, data_type: boolean, description: "Whether it was drawn at random; null if a file did not say."}
+
+  - name: int_dropped_copies
+    config: {meta: {empty_without: [int_documents_labelled]}}
+    description: "One row per document that no reviewer has decided, and that is a near-duplicate of one that they removed."
+    columns:
+      - *doc_key
+      - *language
+      - {name: label, data_type: varchar, description: "`drop` or `wrong_language`."}
 
   - name: int_rescues
     config: {meta: {empty_without: [int_documents_labelled, workspace.rescuing_scores]}}

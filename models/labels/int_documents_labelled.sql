@@ -1,17 +1,27 @@
 with
 
--- Another identifier may have filed the text anew. It is no better for that, but its language may now be right.
+-- Another extractor gives the labelled record another text, which may be filed under another language.
+labelled_texts as (
+    select reviewer, label, labelled_at, is_drawn, language, text_hash, predates_identifier as may_have_moved
+    from {{ ref('labels') }}
+    union all
+    select labels.reviewer, labels.label, labels.labelled_at, labels.is_drawn, labels.language, documents.text_hash, true
+    from {{ ref('stg_documents') }} as documents
+    inner join {{ ref('labels') }} as labels on documents.record = labels.record
+    where documents.text_hash <> labels.text_hash
+),
+
+-- A text that was filed anew is no better for that, but its language may now be right.
 votes as (
     select documents.doc_key, documents.language, labels.label, labels.is_drawn
     from {{ ref('stg_documents') }} as documents
-    inner join {{ ref('labels') }} as labels on documents.text_hash = labels.text_hash
+    inner join labelled_texts as labels on documents.text_hash = labels.text_hash
     where
         labels.language = documents.language
-        or (
-            labels.predates_identifier
-            and labels.label <> 'wrong_language'
-            and documents.language[:3] not in ('und', 'zxx')
-        )
+        or (labels.may_have_moved and labels.label <> 'wrong_language' and documents.language[:3] not in ('und', 'zxx'))
+    qualify row_number() over (
+        partition by documents.doc_key, labels.reviewer order by labels.labelled_at desc, labels.label asc
+    ) = 1
 ),
 
 counted as (

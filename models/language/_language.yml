@@ -20,7 +20,7 @@ models:
 
   - name: blocked_documents
     config: {meta: {empty_without: [workspace.signals where url is not null]}}
-    description: One row per document whose URL is blocked.
+    description: One row per document whose URL is blocked, or that is a blocked page under another address of its site.
     columns:
       - name: doc_key
         data_type: uuid
@@ -28,6 +28,8 @@ models:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
       - {name: list, data_type: varchar, description: "The list that blocks it, or banned_words."}
       - {name: entry, data_type: varchar, description: "The domain, URL or word that matched."}
+      - {name: is_copy, data_type: boolean, description: Whether the entry names it under another address.}
+      - {name: copies_elsewhere, data_type: bigint, description: "Its near-copies that are not blocked, if an entry names this very page."}
 
   - name: int_score_thresholds
     description: "One row per language, with its language-score threshold."
@@ -52,6 +54,7 @@ models:
       - {name: dump, data_type: varchar, description: The crawl that it came from.}
       - {name: reason, data_type: varchar, description: "The step that removes it, if any."}
       - {name: priority, data_type: bigint, description: "The place of its input or dump in `prefer`, if it has one."}
+      - {name: is_withheld, data_type: boolean, description: Whether that step also forbids showing its text.}
 
   - name: int_language_warnings
     description: One row per language that fits the identifier badly, and per script in which much is unknown.
@@ -75,6 +78,7 @@ unit_tests:
         rows: [{doc_key: *one, label: keep}, {doc_key: *five, label: keep}]
       - input: ref('blocked_documents')
         rows: [{doc_key: *one}]
+      - {input: ref('taken_down_documents'), rows: []}
       - {input: ref('opt_outs'), rows: []}
       - {input: ref('open_licences'), rows: []}
       - {input: "source('workspace', 'signals')", rows: []}

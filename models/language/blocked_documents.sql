@@ -4,10 +4,68 @@ documents as not materialized (
     select doc_key, language, url from {{ ref('stg_documents') }}
 ),
 
+matches as materialized (
+    {{ blocklist_matches(
+        'documents', source('workspace', 'published_urls'), source('workspace', 'blocklist'), ref('banned_words')
+    ) }}
+),
+
+named_pages as materialized (
+    select doc_key, list, entry from matches
+    where names_page
+),
+
+-- A quarter of the bands agree from a similarity of about 0.85.
+copies as materialized (
+    select page_key, doc_key from ({{ copies_of('named_pages', source('workspace', 'signals')) }})
+    where band_share >= 0.25 and doc_key not in (select doc_key from matches)
+),
+
+places as (
+    select doc_key, {{ site_of('url') }} as site, string_split(split_part({{ page_address('url') }}, '?', 1), '/')[2:-2] as folders
+    from documents
+    where doc_key in (select unnest([page_key, doc_key]) from copies)
+),
+
+-- /print/news/a is /news/a again. On another site, or in /jo/a beside /al/a, the copy may be the author's.
+placed as (
+    select
+        copies.*,
+        coalesce(
+            own.site = other.site
+            and (list_has_all(own.folders, other.folders) or list_has_all(other.folders, own.folders)),
+            false
+        ) as is_same_page
+    from copies
+    inner join places as own on copies.page_key = own.doc_key
+    inner join places as other on copies.doc_key = other.doc_key
+),
+
+left_alone as (
+    select page_key as doc_key, count(*) as copies from placed
+    where
+        doc_key not in (select doc_key from placed where is_same_page)
+        and doc_key not in (select doc_key from {{ ref('taken_down_documents') }})
+    group by page_key
+),
+
 blocked as (
-    {{ blocked_urls('documents', source('workspace', 'blocklist'), ref('banned_words')) }}
+    select doc_key, list, entry, false as is_copy from matches
+    union all
+    select placed.doc_key, named_pages.list, named_pages.entry, true
+    from placed
+    inner join named_pages on placed.page_key = named_pages.doc_key
+    where placed.is_same_page
 )
 
-select doc_key, documents.language, blocked.list, blocked.entry
+select
+    doc_key,
+    documents.language,
+    blocked.list,
+    blocked.entry,
+    blocked.is_copy,
+    coalesce(left_alone.copies, 0) as copies_elsewhere
 from blocked
 inner join documents using (doc_key)
+left join left_alone using (doc_key)
+qualify row_number() over (partition by doc_key order by blocked.list, blocked.entry) = 1

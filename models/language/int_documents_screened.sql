@@ -5,7 +5,7 @@ switched_on as (
 ),
 
 opted_out as (
-    select distinct doc_key from {{ ref('opt_outs') }}
+    select doc_key from {{ ref('opt_outs') }}
     where language in (select language from switched_on where improvement = 'opted_out')
 ),
 
@@ -19,6 +19,21 @@ unlicensed as (
         )
 ),
 
+-- No label overrules these, and no file for others shows their texts.
+withheld as (
+    select doc_key, arg_min(reason, place) as reason
+    from (
+        select doc_key, 'taken_down' as reason, 1 as place from {{ ref('taken_down_documents') }}
+        union all
+        select doc_key, 'blocked_url', 2 from {{ ref('blocked_documents') }}
+        union all
+        select doc_key, 'opted_out', 3 from opted_out
+        union all
+        select doc_key, 'no_open_licence', 4 from unlicensed
+    )
+    group by doc_key
+),
+
 preferred_dumps as (
     select lower(name) as dump, min(priority) as priority from {{ source('workspace', 'preferences') }}
     group by all
@@ -29,21 +44,17 @@ select
     documents.language,
     documents.date,
     documents.dump,
-    -- No label overrules a block or an owner's rights.
     case
-        when blocked.doc_key is not null then 'blocked_url'
-        when opted_out.doc_key is not null then 'opted_out'
-        when unlicensed.doc_key is not null then 'no_open_licence'
+        when withheld.reason is not null then withheld.reason
         when labelled.label = 'keep' then null
         when documents.language[:3] in ('und', 'zxx') then 'no_language'
         when documents.language_score < thresholds.threshold then 'language_score'
         when documents.tokenizer_error is not null then 'tokenizer_error'
     end as reason,
-    least(preferred.priority, preferred_dumps.priority) as priority
+    least(preferred.priority, preferred_dumps.priority) as priority,
+    withheld.reason is not null as is_withheld
 from {{ ref('stg_documents') }} as documents
-left join {{ ref('blocked_documents') }} as blocked on documents.doc_key = blocked.doc_key
-left join opted_out on documents.doc_key = opted_out.doc_key
-left join unlicensed on documents.doc_key = unlicensed.doc_key
+left join withheld on documents.doc_key = withheld.doc_key
 left join {{ ref('int_documents_labelled') }} as labelled on documents.doc_key = labelled.doc_key
 left join {{ ref('int_score_thresholds') }} as thresholds on documents.language = thresholds.language
 left join {{ source('workspace', 'preferred_documents') }} as preferred on documents.doc_key = preferred.doc_key

@@ -121,6 +121,12 @@ models:
       - name: rescued_by
         data_type: varchar
         description: "What let it pass the rules that it fails: `reviewer` or `tuned_rescue`; null if nothing did."
+      - name: is_withheld
+        data_type: boolean
+        description: "Whether no file for others may show its text: it is taken down, blocked, opted out or lacks a required licence."
+      - name: split_hash
+        data_type: ubigint
+        description: "What decides the split, and is the same for its near-duplicates in all dumps; null unless it came through dedup."
 
   - name: dedup_scopes
     description: "One row per language and scope of deduplication, with what that would keep."

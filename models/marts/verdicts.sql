@@ -20,17 +20,27 @@ survivors as (
     where doc_key in (select duplicate_of_key from decided)
 ),
 
+-- Where each dump is deduplicated alone, a page's copies in all dumps take the split of the first.
+first_copies as (
+    select clusters.doc_key, documents.text_hash
+    from {{ ref('int_clusters') }} as clusters
+    inner join documents on clusters.survivor_key = documents.doc_key
+    where clusters.scope = 'global' and not clusters.is_chosen_scope
+),
+
 assigned as (
     select
         cut.*,
         documents.id,
+        if(cut.is_survivor, coalesce(first_copies.text_hash, documents.text_hash), null) as split_hash,
         case
             when not cut.is_survivor then null
-            when documents.text_hash / pow(2, 64) < splits.test_share then 'test'
+            when split_hash / pow(2, 64) < splits.test_share then 'test'
             else 'train'
         end as split
     from {{ ref('int_documents_cut') }} as cut
     inner join documents on cut.doc_key = documents.doc_key
+    left join first_copies on cut.doc_key = first_copies.doc_key
     left join {{ ref('test_splits') }} as splits on cut.language = splits.language
 )
 
@@ -53,7 +63,9 @@ select
     assigned.split,
     {{ rank_columns('assigned') }},
     assigned.similarity,
-    if(assigned.is_survivor or assigned.duplicate_of_key is not null, rescues.rescued_by, null) as rescued_by
+    if(assigned.is_survivor or assigned.duplicate_of_key is not null, rescues.rescued_by, null) as rescued_by,
+    assigned.is_withheld,
+    assigned.split_hash
 from assigned
 left join {{ ref('int_rule_failures') }} as failures on assigned.doc_key = failures.doc_key
 left join {{ ref('int_rescues') }} as rescues on assigned.doc_key = rescues.doc_key

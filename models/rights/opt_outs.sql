@@ -4,7 +4,7 @@ documents as not materialized (
     select
         doc_key,
         language,
-        {{ bare_name('url') }} as url,
+        {{ page_address('url') }} as url,
         date,
         page_robots,
         header_robots,

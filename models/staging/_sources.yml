@@ -96,7 +96,7 @@ sources:
           - name: english_score
             data_type: double
             description: "The identifier's score for English, in references only."
-          - {name: text_hash, data_type: ubigint, description: "A hash of the text, which decides the split."}
+          - {name: text_hash, data_type: ubigint, description: "A hash of the text as extracted."}
           - {name: tokenizer_error, data_type: varchar, description: "Why the text could not be tokenized, if so."}
           - name: edited_text
             data_type: varchar
@@ -201,6 +201,7 @@ sources:
           - {name: id, data_type: varchar, description: The id of the document that had the text.}
           - {name: is_drawn, data_type: boolean, description: "Whether it was drawn at random; null if a file did not say."}
           - {name: predates_identifier, data_type: boolean, description: Whether the identifier has changed since.}
+          - {name: record, data_type: ubigint, description: "A hash that names the record that had the text, if known."}
 
       - name: scorers
         description: One row per scorer under fineduck/scorers/.
@@ -359,6 +360,33 @@ sources:
           - {name: list, data_type: varchar, description: The file or UT1 category that lists it.}
           - {name: word, data_type: varchar, description: "Lower-case letters and digits, in place of a host."}
           - {name: word_kind, data_type: varchar, description: "How the word matches: `word`, `subword` or `soft`."}
+          - {name: line, data_type: varchar, description: "The line that it was read from, in a list of up to 1,000."}
+
+      - name: published_urls
+        description: "One row per document on a site of which a blocklist names a page, if masking changes its URL."
+        columns:
+          - name: doc_key
+            data_type: uuid
+            description: "The document's key, from its input's content and its position there."
+          - {name: url, data_type: varchar, description: The URL as the corpus shows it.}
+
+      - name: takedowns
+        description: "From takedowns.json, one row per takedown and address or record that it names."
+        columns:
+          - &takedown {name: takedown, data_type: varchar, description: The id or URL that was given.}
+          - {name: url, data_type: varchar, description: An address of the page.}
+          - {name: record, data_type: ubigint, description: "A hash that names a record, in place of an address."}
+
+      - name: takedown_overlaps
+        description: "Parquet under signals/takedowns/, one row per document and taken-down text that share runs of eight words."
+        columns:
+          - name: doc_key
+            data_type: uuid
+            description: "The document's key, from its input's content and its position there."
+          - *takedown
+          - {name: shared_runs, data_type: bigint, description: The distinct runs that both have.}
+          - {name: page_runs, data_type: bigint, description: "Those of the taken-down text, less what its site repeats."}
+          - {name: own_runs, data_type: bigint, description: Those of the document.}
 
       - name: input_columns
         description: "One row per document, with the inputs' other columns and their types."

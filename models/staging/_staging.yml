@@ -12,13 +12,14 @@ models:
       - {name: host, data_type: varchar, description: "The URL's host, without www."}
       - {name: date, data_type: timestamp, description: "When the page was fetched, in UTC."}
       - {name: dump, data_type: varchar, description: The crawl that it came from.}
-      - {name: text_hash, data_type: ubigint, description: "A hash of the text, which decides the split."}
+      - {name: text_hash, data_type: ubigint, description: "A hash of the text as extracted."}
       - {name: tokenizer_error, data_type: varchar, description: "Why the text could not be tokenized, if so."}
       - {name: words, data_type: bigint, description: Words as extracted.}
       - {name: exported_words, data_type: bigint, description: Words after any edits.}
       - {name: exported_bytes, data_type: bigint, description: UTF-8 bytes after any edits.}
       - {name: final_hash, data_type: ubigint, description: A hash of the text after any edits.}
       - {name: words_after_edits, data_type: "bigint[]", description: The words that each editor left; null without one.}
+      - {name: record, data_type: ubigint, description: "A hash that names its record, under any extractor."}
 
   - name: stg_texts
     description: "One row per document, with the final text, which judges and scorers read."

@@ -15,5 +15,6 @@ select
     coalesce(edited_words, words, 0) as exported_words,
     coalesce(edited_bytes, bytes, 0) as exported_bytes,
     coalesce(edited_hash, text_hash) as final_hash,
-    words_after_edits
+    words_after_edits,
+    {{ record_hash() }} as record
 from {{ source('workspace', 'signals') }}

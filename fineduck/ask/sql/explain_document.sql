@@ -59,6 +59,12 @@ opted as (
     where doc_key = getvariable('key')::uuid
 ),
 
+takedowns as (
+    select min(if(is_copy, 'it is a near-copy of ', 'the takedown list has ') || takedown) as cause
+    from taken_down_documents
+    where doc_key = getvariable('key')::uuid
+),
+
 priorities as (
     select count(distinct coalesce(priority, 0)) > 1 as differ from int_documents_screened
     where doc_key in (select unnest([doc_key, duplicate_of_key]) from verdict)
@@ -87,11 +93,18 @@ select
     document.top_langs,
     verdict.filter_reason,
     case verdict.filter_reason
-        when 'blocked_url' then blocked.list || ' lists ' || blocked.entry
+        when 'taken_down' then takedowns.cause
+        when 'blocked_url'
+            then blocked.list || ' lists ' || blocked.entry || if(blocked.is_copy, ', which has the same text', '')
         when 'opted_out' then opted.made[1].cause
         when 'no_open_licence' then 'it declares ' || page.licence_name
         when 'duplicate' then if(priorities.differ, 'the survivor is of a preferred input or dump', null)
         when 'tokenizer_error' then measured.tokenizer_error
+        else if(
+            ends_with(verdict.filter_reason, '_by_reviewer') and coalesce(verdict.label, 'not_sure') = 'not_sure',
+            'the label is of a near-duplicate',
+            null
+        )
     end as detail,
     coalesce(items.names, []) as benchmark_items,
     verdict.minhash_cluster_size,
@@ -117,4 +130,5 @@ cross join cuts
 cross join items
 cross join opted
 cross join priorities
+cross join takedowns
 left join blocked_documents as blocked on verdict.doc_key = blocked.doc_key

@@ -1,7 +1,8 @@
--- A record as people name it: by FILE:POSITION, or without its URL's scheme or its id's brackets.
--- The search for a substring spares most rows the pattern.
-create or replace temporary macro is_named(name) as case
-    when contains(name, bare(getvariable('wanted'))) then bare(name) = bare(getvariable('wanted'))
+-- A record as people name it: by FILE:POSITION, by any spelling of its URL, or without its id's brackets.
+-- The first tests spare most rows the patterns.
+create or replace temporary macro is_named(id, url) as case
+    when contains(id, bare_id(getvariable('wanted'))) and bare_id(id) = bare_id(getvariable('wanted')) then true
+    when site_of(url) = site_of(getvariable('wanted')) then page_address(url) = page_address(getvariable('wanted'))
 end;
 
 create or replace temporary macro is_at(file, place) as case
@@ -19,11 +20,11 @@ placed as (
 matches as (
     select doc_key, language, date, null as skipped
     from workspace.signals
-    where is_named(id) or is_named(url) or doc_key in (select doc_key from placed)
+    where is_named(id, url) or doc_key in (select doc_key from placed)
     union all
     select null, null, null, struct_pack(id, url, file_path, source, position, reason)
     from workspace.skipped_records
-    where is_named(id) or is_named(url) or is_at(source, position)
+    where is_named(id, url) or is_at(source, position)
 )
 
 select doc_key::varchar as doc_key, language, skipped, count(*) over () as matches

@@ -14,11 +14,15 @@ sampled as (
 ),
 
 texts as materialized (
-    select doc_key, language, text from stg_texts
+    select doc_key, language, text, url from stg_texts
+    inner join (select doc_key, url from stg_documents) using (doc_key)
     where doc_key in (select doc_key from sampled)
 )
 
--- The judge sees the text as exported, with its addresses masked.
-select doc_key::varchar as doc_key, language, left(finish(text), getvariable('characters')) as text
+-- The judge sees the text as exported, with personal data masked.
+select
+    doc_key::varchar as doc_key,
+    language,
+    left(finish_document(text, url, language, true)['text'], getvariable('characters')) as text
 from texts
 order by doc_key

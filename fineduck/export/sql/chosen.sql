@@ -16,7 +16,4 @@ from hands
 inner join verdicts on hands.doc_key = verdicts.doc_key
 left join int_exported_scores as scores on verdicts.doc_key = scores.doc_key
 left join kept_columns on verdicts.doc_key = kept_columns.doc_key
-where
-    verdicts.kept
-    -- What was taken down, or may not be used, stays out of the removed subsets too.
-    or (getvariable('removed') and verdicts.filter_reason not in ('blocked_url', 'opted_out', 'no_open_licence'))
+where not verdicts.is_withheld and (verdicts.kept or getvariable('removed'))

@@ -6,13 +6,14 @@ kept as (
         verdicts.doc_key,
         verdicts.language,
         verdicts.split,
+        verdicts.split_hash,
         documents.final_hash,
         list_contains(getvariable('widely_masked'), verdicts.language) as is_wider,
         if(getvariable('rehydrate')::boolean, coalesce(verdicts.weight, 1), 1) as weight,
         documents.exported_bytes + 1 as bytes
     from verdicts
     inner join stg_documents as documents on verdicts.doc_key = documents.doc_key
-    where verdicts.kept
+    where verdicts.kept and not verdicts.is_withheld
 ),
 
 tested as (

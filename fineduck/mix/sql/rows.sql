@@ -45,7 +45,7 @@ both_splits as (
         )::bigint as tokens_before
     from training
     union all by name
-    select * exclude (finished_hash), 'validation' as split, tokens as token_count from validation
+    select * exclude (finished_hash, split_hash), 'validation' as split, tokens as token_count from validation
 ),
 
 totals as (

@@ -1,10 +1,15 @@
--- The pool's distinct texts, with the languages taking turns so that each gives as many bytes.
+-- The pool's distinct texts, one for a page's copies in all dumps, with the languages taking turns so that each gives as many bytes.
 -- Validation may take a language's spare tenth, and a tokenizer may learn from the rest.
 -- No seed has a part in this, so the losses of different mixes can be compared.
 with
 
+pages as (
+    select * exclude (weight) from pool
+    qualify row_number() over (partition by split_hash order by doc_key) = 1
+),
+
 texts as (
-    select * exclude (weight), md5_number_lower(final_hash::varchar) as lot from pool
+    select *, md5_number_lower(final_hash::varchar) as lot from pages
     qualify row_number() over (partition by final_hash order by doc_key) = 1
 ),
 
@@ -29,6 +34,7 @@ select
     doc_key,
     language,
     final_hash,
+    split_hash,
     is_wider,
     bytes,
     is_spare,

@@ -12,6 +12,6 @@ running as (
     select *, (sum(tokens) over (order by bytes_before) - tokens)::bigint as tokens_before from distinct_texts
 )
 
-select doc_key, language, final_hash, is_wider, finished_hash, tokens, tokens_before
+select doc_key, language, final_hash, split_hash, is_wider, finished_hash, tokens, tokens_before
 from running
 where is_first or tokens_before < getvariable('wanted')

@@ -1,7 +1,7 @@
 // The sentences for the names that the tables hold.
 const STAGES = new Map(Object.entries({
   extracted: "Every text that was read from the inputs.",
-  url: "Removes pages on a blocklist, or with a banned word in the URL.",
+  url: "Removes pages that are taken down, on a blocklist, or with a banned word in the URL.",
   rights: "Removes pages whose owners have opted out, or that lack an open licence, as the settings ask.",
   language: "Removes text that is not surely in the language.",
   dedup: "Keeps one of each group of near-duplicates.",

@@ -15,16 +15,23 @@ exact as (
     inner join names on given.name = names.name
 ),
 
--- A spreadsheet may have made 12.0 of 12, and a person may leave out a URL's scheme or change a key's case.
+-- A spreadsheet may have made 12.0 of 12, and a person may respell a URL or change a key's case.
 unmatched as (
-    select line, rank + 10 as rank, lower(bare(regexp_replace(name, '^(\d+)[.,]0+$', '\1'))) as name from given
+    select line, rank + 10 as rank, regexp_replace(name, '^(\d+)[.,]0+$', '\1') as name from given
     where line not in (select line from exact)
 ),
 
 loose as (
     select unmatched.line, unmatched.rank, names.doc_key, names.text_hash
     from unmatched
-    inner join names on unmatched.name = lower(bare(names.name))
+    inner join names on lower(bare_id(unmatched.name)) = lower(bare_id(names.name))
+    union all
+    select unmatched.line, unmatched.rank, pages.doc_key, pages.text_hash
+    from unmatched
+    inner join (
+        select doc_key, text_hash, page_address(url) as address from stg_documents
+        where site_of(url) in (select site_of(name) from unmatched)
+    ) as pages on lower(page_address(unmatched.name)) = lower(pages.address)
 ),
 
 found as (
@@ -40,6 +47,6 @@ candidates as (
     qualify row_number() over (partition by line order by texts > 1, rank) = 1
 )
 
-select candidates.line, candidates.texts, documents.text_hash, documents.language, documents.id
+select candidates.line, candidates.texts, documents.text_hash, documents.language, documents.id, documents.record
 from candidates
 inner join stg_documents as documents on candidates.doc_key = documents.doc_key

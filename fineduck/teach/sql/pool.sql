@@ -23,9 +23,7 @@ texts as (
     from verdicts
     inner join stg_documents as documents on verdicts.doc_key = documents.doc_key
     left join int_documents_labelled as labelled on verdicts.doc_key = labelled.doc_key
-    where
-        coalesce(verdicts.filter_reason, '') not in ('blocked_url', 'opted_out', 'no_open_licence')
-        and (not is_duplicate or labelled.label is not null)
+    where not verdicts.is_withheld and (not is_duplicate or labelled.label is not null)
     qualify row_number() over (partition by documents.text_hash order by is_duplicate, verdicts.doc_key) = 1
 ),
 
@@ -66,6 +64,7 @@ select
     if(chosen.is_sampled, sizes.texts / count_if(chosen.is_sampled) over (partition by chosen.language), 0)
         as stands_for,
     documents.id,
+    documents.record,
     documents.url,
     left(shown.text, getvariable('characters')) as text,
     length(shown.text) as characters,

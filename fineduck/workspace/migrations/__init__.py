@@ -12,19 +12,23 @@ from fineduck.base.messages import note
 from fineduck.config.settings import FORMAT
 from fineduck.workspace import audit, warehouse
 from fineduck.workspace.folder import Workspace
-from fineduck.workspace.migrations import format_2
+from fineduck.workspace.migrations import format_2, format_3
 
 # The steps that lead to each format from the one before.
-STEPS: dict[int, Sequence[Callable[[Workspace], None]]] = {2: format_2.STEPS}
+STEPS: dict[int, Sequence[Callable[[Workspace], None]]] = {2: format_2.STEPS, 3: format_3.STEPS}
 # There while a migration is under way, with the format that it started from.
 MARK = "migration.json"
 
 
 def opened(workspace: Workspace) -> Workspace:
     """Return the workspace, which must exist, in today's format."""
+    is_there = workspace.settings_file.is_file()
+    if not is_there or (
+        workspace.stored_format == FORMAT and not (workspace.folder / MARK).exists()
+    ):
+        return workspace.require()
+    format_3.rename_own_rules(workspace)
     workspace.require()
-    if workspace.stored_format == FORMAT and not (workspace.folder / MARK).exists():
-        return workspace
     if not os.access(workspace.folder, os.W_OK):
         raise FineduckError(
             f"{workspace.folder} is from an earlier fineduck and must be migrated, but cannot be "

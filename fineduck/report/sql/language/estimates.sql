@@ -23,10 +23,10 @@ samples as (
 ),
 
 scales as (
-    select language, samples.documents, samples.kept, sum(outcomes.documents) / samples.documents as scale
+    select language, samples.documents, samples.kept, count(*) / samples.documents as scale
     from samples
-    inner join outcomes using (language)
-    where coalesce(outcomes.filter_reason, '') not in ('blocked_url', 'opted_out', 'no_open_licence')
+    inner join verdicts using (language)
+    where not verdicts.is_withheld
     group by language, samples.documents, samples.kept
 ),
 

@@ -71,9 +71,12 @@ clusters as (
 ),
 
 chosen as materialized (
-    select * from borderline
-    union all by name
-    select * from clusters
+    select * from (
+        select * from borderline
+        union all by name
+        select * from clusters
+    )
+    where not list_contains(getvariable('outdated'), language)
 ),
 
 found as materialized (
@@ -83,12 +86,15 @@ found as materialized (
 ),
 
 -- Masking comes before the last cut, which could leave half an address that nothing recognizes.
-texts as materialized (
-    select
-        doc_key,
-        finish(coalesce(try(url_decode(url)), replace(url, '%40', '@'))) as url,
-        finish(opening) as opening
+finished as materialized (
+    select doc_key, finish_document(found.opening, found.url, languages.language, true) as document
     from found
+    inner join (select distinct doc_key, language from chosen) as languages using (doc_key)
+),
+
+texts as (
+    select doc_key, coalesce(try(url_decode(document['url'])), document['url']) as url, document['text'] as opening
+    from finished
 )
 
 select

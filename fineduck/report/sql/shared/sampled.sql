@@ -1,11 +1,11 @@
 -- The documents behind histograms and examples, with every metric that a rule reads.
 with
 
--- A key is a hash, so the lowest keys are a fair sample. What is blocked, opted out or unlicensed is never shown.
+-- A key is a hash, so the lowest keys are a fair sample.
 lowest_keys as (
     select unnest(min(doc_key, getvariable('sample_size'))) as doc_key
     from verdicts
-    where coalesce(filter_reason, '') not in ('blocked_url', 'opted_out', 'no_open_licence')
+    where not is_withheld
     group by language
 ),
 

@@ -21,10 +21,17 @@ joined as (
     left join thresholds on steps.language = thresholds.language and steps.step = thresholds.rule
     left join outcomes on steps.language = outcomes.language and steps.step = outcomes.filter_reason
     left join workspace.scorers as scorers on steps.metric = scorers.rank_metric
+),
+
+conditions as materialized (
+    select step, finish_document(description, null, 'und_Zyyy', true)['text'] as description
+    from (select distinct step, description from recipe_steps where is_rule and metric is null)
 )
 
 select
     joined.* replace (
+        -- A user's condition may name a person.
+        coalesce(conditions.description, joined.description) as description,
         if(joined.is_ranked, joined.score_metric, joined.metric) as metric,
         if(joined.is_ranked, 'below', joined.direction) as direction,
         if(joined.is_ranked, if(joined.threshold is null, null, lowest_scores.score), joined.threshold) as threshold
@@ -33,3 +40,4 @@ select
     if(joined.is_ranked, joined.threshold, null) as top_share
 from joined
 left join lowest_scores on joined.language = lowest_scores.language and joined.stage = lowest_scores.scorer
+left join conditions on joined.step = conditions.step
