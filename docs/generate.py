@@ -34,7 +34,7 @@ card's `text` starts at the workspace.
 
 ```toml
 lid = "glotlid"
-blocklist = ["/data/ut1/adult", "takedowns.txt"]
+blocklist = ["/data/ut1/adult", "scrapers.txt"]
 
 [remove_where]
 tag_pages = "url like '%/tag/%'"
