@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import count
 
-from extract import limits
+from extract import limits, page_copies
 from extract.dates import read_date
 from extract.heads import read_head
 from extract.records import Kind, Record
@@ -21,6 +21,9 @@ _RECORD_START = re.compile(rb"WARC/1\.\d\r?\n")
 _HEADER_END = re.compile(rb"\r?\n\r?\n")
 _TARGET = re.compile(rb"WARC-Target-URI: *<?([^\s>]+)", re.IGNORECASE)
 _DUMP = re.compile(rb"^isPartOf: *(\S+)", re.IGNORECASE | re.MULTILINE)
+# As in urn:text:https://example.org/ or screenshot:https://example.org/.
+_PREFIXED = re.compile(r"(?P<prefix>(?:[a-z][\w+.-]*:){1,7})(?P<page>https?://.*)", re.IGNORECASE)
+_TEXT_PREFIXES = {"urn:text:", "urn:textfinal:"}
 # A second date would be that of the next header, run into this one.
 _ARC_HEADER = re.compile(
     rb"(\w+:\S*) [\d.:a-f-]+ (\d{12,14}) (\S+)(?: (?:(?! \d{14} ).)*)? (\d+)\r?\n"
@@ -51,7 +54,7 @@ def _warc_record(
     position: int, kind: str, headers: dict[str, str], block: bytes, dump: str | None
 ) -> Record:
     content_type = headers.get("content-type")
-    return Record(
+    record = Record(
         position,
         block,
         _kind_of(block, content_type, is_response=kind == "response"),
@@ -64,6 +67,24 @@ def _warc_record(
         # The rest of a segmented record lies in continuations.
         truncated=any(map(headers.get, ("warc-truncated", "warc-segment-number"))),
     )
+    if not record.skip_reason:
+        _trace(record, kind, headers.get("warc-refers-to-target-uri", "").strip("<>"))
+    return record
+
+
+def _trace(record: Record, kind: str, referred: str) -> None:
+    """Note the page that a crawler made this record from. Only a text of it is of any use."""
+    url = record.url or ""
+    if prefixed := _PREFIXED.fullmatch(url):
+        record.made_from = prefixed["page"]
+        if prefixed["prefix"].lower() in _TEXT_PREFIXES:
+            record.kind = "http" if record.kind == "http" else "file"
+        else:
+            record.skip_reason = page_copies.REASON
+    elif kind == "conversion":
+        record.made_from = referred or record.url
+    elif referred and not url.lower().startswith("http"):
+        record.made_from, record.skip_reason = referred, page_copies.REASON
 
 
 def _kind_of(block: bytes, content_type: str | None, is_response: bool) -> Kind:

@@ -11,6 +11,7 @@ from resiliparse.extract.html2text import extract_plain_text
 from w3lib.encoding import html_to_unicode
 
 from extract import SkippedError, limits, listing, packed
+from extract.rights import metadata
 from extract.scanner import Scanner
 
 _NO_TEXT = [
@@ -59,15 +60,26 @@ def text_of(content: bytes) -> str:
         raise SkippedError("damaged") from None
 
 
+def reservation_of(content: bytes) -> str | None:
+    """The book must have given its text."""
+    with zipfile.ZipFile(BytesIO(content)) as archive:
+        book = _Book(archive)
+        return metadata.of_package(book.xml(_package_path(book)))
+
+
 def _resolved(folder: str, reference: str) -> str:
     return posixpath.normpath(
         posixpath.join(folder, unquote(reference.partition("#")[0]))
     ).casefold()
 
 
-def _chapters(book: _Book) -> list[str]:
+def _package_path(book: _Book) -> str:
     roots = book.xml(listing.BOOK_INDEX).iter("{*}rootfile")
-    path = next((_resolved("", root.get("full-path", "")) for root in roots), "")
+    return next((_resolved("", root.get("full-path", "")) for root in roots), "")
+
+
+def _chapters(book: _Book) -> list[str]:
+    path = _package_path(book)
     package = book.xml(path)
     items = {item.get("id"): item for item in package.iter("{*}item")}
     spine = [items.get(reference.get("idref")) for reference in package.iter("{*}itemref")]

@@ -22,6 +22,7 @@ from extract.records import Record
 
 _ARROW = ("arrow", "arrows", "feather", "ipc")
 _NOT_READ = {b"7z\xbc\xaf": "7-Zip", b"Rar!\x1a": "RAR"}
+_PAGE_LIST = re.compile(rb'\{[^\n]{0,200}"format"\s*:\s*"json-pages-')
 
 
 def records(opened: Opened) -> Iterator[Record]:
@@ -50,6 +51,8 @@ def _by_signature(start: bytes, suffix: str | None) -> Read | None:
         return _warc
     if start.startswith(b"filedesc:"):
         return _arc
+    if _PAGE_LIST.match(start):
+        return _page_list
     return None
 
 
@@ -111,6 +114,14 @@ def _warc(opened: Opened) -> Iterator[Record]:
 
 def _arc(opened: Opened) -> Iterator[Record]:
     return archives.arc_records(opened.scanner)
+
+
+def _page_list(opened: Opened) -> Iterator[Record]:
+    """A WACZ file's list of pages may have a copy of each one's text."""
+    opened.decode()
+    for record in json_files.json_records(opened):
+        record.made_from = record.url
+        yield record
 
 
 def _page(opened: Opened) -> Iterator[Record]:

@@ -33,6 +33,9 @@ _ASSETS = re.compile(
     r"|ficheiros|arquivos|dosyalar|datoteke|fitxers|failid|fails|bylos|fajlovi|fitxategiak)/",
     re.IGNORECASE,
 )
+# As Browsertrix names it.
+_TEXT_ARCHIVE = re.compile(r"(?:^|/)archive/(?:[^/]*[-_])?text(?:-[^/]*)?\.warc(?:\.gz)?$")
+_PAGE_LIST = re.compile(r"(?:^|/)pages/(?:pages|extraPages)\.jsonl$")
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ def book_root(names: Collection[str]) -> str | None:
 
 
 def depends_on_others(name: str) -> bool:
-    return bool(_CARD.search(name) or _ASSETS.search(name))
+    return bool(_CARD.search(name) or _ASSETS.search(name) or _PAGE_LIST.search(name))
 
 
 def choose(names: Collection[str], read_small: saved_sets.ReadSmall | None = None) -> Choice:
@@ -127,7 +130,19 @@ def _beside_a_wacz(names: Collection[str]) -> set[str]:
         if posixpath.join(root, "datapackage.json") in names
         for part in ("pages/", "indexes/", "logs/")
     )
-    return {name for name in names if name.startswith(listings)}
+    # The folder that a crawler works in has the lists, and no datapackage.json.
+    lists = (name for name in names if _PAGE_LIST.search(name))
+    return {name for name in names if name.startswith(listings)} | {
+        name for name in lists if posixpath.dirname(posixpath.dirname(name)) in roots
+    }
+
+
+def crawl_archives(paths: Collection[str]) -> set[str]:
+    """Return the archives that are read as one input, since one has the texts of the others' pages."""
+    folders = {posixpath.dirname(path) for path in paths if _TEXT_ARCHIVE.search(path)}
+    return {
+        path for path in paths if posixpath.dirname(path) in folders and suffix_of(path) == "warc"
+    }
 
 
 def nothing_in(location: str) -> str:

@@ -7,7 +7,7 @@ import logging
 import math
 import resource
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
@@ -28,6 +28,7 @@ from extract import SkippedError, limits
 from extract.pdf_layout import joined
 from extract.pdf_lines import Line, lines_of
 from extract.pdf_rows import Glyph
+from extract.rights import metadata
 
 # A scan may still carry a stamp or a page number as text.
 FEWEST_GLYPHS = 50
@@ -146,6 +147,14 @@ def text_of(content: bytes) -> str:
     if len(_OPENS_WITH_MARK.findall(text)) > max(2, MOST_MISORDERED_WORDS * len(text.split())):
         raise SkippedError("garbled_text")
     return text
+
+
+def reservation_of(content: bytes) -> str | None:
+    """Metadata that cannot be read reserves nothing."""
+    with suppress(Exception), _memory_limit():
+        document = PDFDocument(PDFParser(BytesIO(content)))
+        return metadata.of_xmp(stream_value(document.catalog["Metadata"]).get_data())
+    return None
 
 
 @contextmanager

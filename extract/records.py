@@ -30,6 +30,10 @@ class Record:
     truncated: bool = False
     licence: str | None = None
     robots: str | None = None
+    # In a record that a crawler made from a page, such as its text or picture, the page's address.
+    made_from: str | None = None
+    # In a page, the crawler's copy of its text.
+    copy: "Record | None" = None
     # A row's other columns as JSON, and their types in all the rows of its table so far.
     others: str | None = None
     other_types: Types | None = None

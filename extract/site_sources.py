@@ -42,9 +42,9 @@ PassOver = Callable[[str, str], None]
 
 
 class Found(NamedTuple):
-    """`site` is a host or any URL on it."""
+    """`address` is where the file was fetched, which need not be its usual place."""
 
-    site: str
+    address: str
     date: datetime | None
     file: SiteFile
 
@@ -145,6 +145,12 @@ def _archived(path: str, pass_over: PassOver) -> Iterator[Found]:
             pass_over("packed, and in no WARC archive", record.file_path)
 
 
+def _usual_address(site: str, kind: str) -> str:
+    """`site` is a host, or an address on it."""
+    scheme, _, rest = site.rpartition("://")
+    return f"{scheme or 'https'}://{rest.partition('/')[0]}{site_files.PATHS[kind]}"
+
+
 def _saved(path: str, pass_over: PassOver) -> Iterator[Found]:
     name = files.printable(path)
     is_text = listing.suffix_of(path) in {None, "txt", "json"}
@@ -160,7 +166,7 @@ def _saved(path: str, pass_over: PassOver) -> Iterator[Found]:
     if is_damaged or not site_files.is_genuine(found):
         pass_over("no robots.txt or tdmrep.json by its content", name)
     else:
-        yield Found(named[1], None, found)
+        yield Found(_usual_address(named[1], found.kind), None, found)
 
 
 def _tabled(path: str, pass_over: PassOver) -> Iterator[Found]:
@@ -179,7 +185,7 @@ def _tabled(path: str, pass_over: PassOver) -> Iterator[Found]:
             is_json = text.lstrip()[:1] == "[" and "tdm-reservation" in text
             found = SiteFile(kind or (TDMREP_JSON if is_json else ROBOTS_TXT), text)
             if site_files.is_genuine(found):
-                yield Found(site, _date(row.get("date"), place), found)
+                yield Found(_usual_address(site, found.kind), _date(row.get("date"), place), found)
             else:
                 pass_over("no robots.txt or tdmrep.json by its content", place)
 

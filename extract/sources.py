@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Protocol
 
 import xxhash
 
-from extract import InputError, containers, files, formats, listing, saved_sets
+from extract import InputError, containers, files, formats, listing, page_copies, saved_sets
 from extract.opened import BombError, Opened, Reading
 from extract.records import ReadOptions, Record
 
@@ -43,6 +43,21 @@ def _file_records(
             yield Record(position + 1, skip_reason="decompression_bomb")
 
 
+def _joined(
+    name: str,
+    read: Callable[[Reading, OnProgress], Iterator[Record]],
+    reading: Reading,
+    on_progress: OnProgress,
+) -> Iterator[Record]:
+    silent = Reading(replace(reading.options, note=lambda _: None), reading.is_optional)
+    return page_copies.joined(
+        files.printable(name),
+        read(reading, on_progress),
+        lambda: read(silent, lambda _: None),
+        reading.warn,
+    )
+
+
 @dataclass(frozen=True)
 class DataFile:
     """An optional one was found among other files, and is skipped if it holds no texts."""
@@ -54,10 +69,10 @@ class DataFile:
         return files.describe(self.name)[1]
 
     def records(self, options: ReadOptions, on_progress: OnProgress) -> Iterator[Record]:
-        reading, member = (
-            Reading(options, self.is_optional),
-            os.path.basename(files.printable(self.name)),
-        )
+        return _joined(self.name, self._records, Reading(options, self.is_optional), on_progress)
+
+    def _records(self, reading: Reading, on_progress: OnProgress) -> Iterator[Record]:
+        member = os.path.basename(files.printable(self.name))
         records = _file_records(self.name, member, reading, on_progress)
         if self.is_optional:
             return containers.gathered([(self.name, records)], reading)
@@ -66,7 +81,7 @@ class DataFile:
 
 @dataclass(frozen=True)
 class DocumentFolder:
-    """Pages, text files, PDFs and books; `members` are their paths within the folder."""
+    """Pages, text files, PDFs and books, or a crawl's archives; `members` are their paths within the folder."""
 
     name: str
     members: tuple[str, ...]
@@ -76,8 +91,9 @@ class DocumentFolder:
         return xxhash.xxh3_128_hexdigest(ascii(stamps).encode())
 
     def records(self, options: ReadOptions, on_progress: OnProgress) -> Iterator[Record]:
-        reading = Reading(options)
+        return _joined(self.name, self._records, Reading(options), on_progress)
 
+    def _records(self, reading: Reading, on_progress: OnProgress) -> Iterator[Record]:
         def parts() -> Iterator[tuple[str, Iterator[Record]]]:
             for number, member in enumerate(self.members, 1):
                 on_progress(number / len(self.members))
@@ -98,8 +114,11 @@ def find_sources(arguments: Iterable[str], note: Callable[[str], None]) -> list[
             below = files.files_below(location)
             if below is not None:
                 choice = _choose(location, below, note)
-                for name in choice.data:
-                    data.setdefault(os.path.join(location, name), name in choice.optional)
+                paths = {os.path.join(location, name): name for name in choice.data}
+                joint = listing.crawl_archives(paths)
+                documents += map(os.path.split, joint)
+                for path in (path for path in paths if path not in joint):
+                    data.setdefault(path, paths[path] in choice.optional)
                 documents += [(location.rstrip("/") or "/", name) for name in choice.documents]
             elif listing.suffix_of(location) in listing.DOCUMENTS:
                 folder, member = os.path.split(location)

@@ -14,13 +14,24 @@ from protego import Protego
 
 LONGEST_QUOTE = 200
 
-_URL = re.compile(r"[\s<]*(?:[a-zA-Z][a-zA-Z0-9+.-]*://|//)?(?:[^/?#@]*@)?([^/?#]*)([^#]*)")
+# A crawler's copy of a page has a prefix, as in urn:text:https://example.org/.
+_URL = re.compile(
+    r"[\s<]*(?:(?:[a-zA-Z][a-zA-Z0-9+.-]*:){1,8}//|//)?(?:[^/?#@]*@)?([^/?#]*)([^#]*)"
+)
 _PLAIN_SITE = re.compile(r"[a-z0-9.-]*[a-z0-9]")
 _PORT = re.compile(r":(\d*)$")
 _LINE = re.compile(
     r"[\s\ufeff]*(?:(?P<agent>user[- ]?agent)|(?P<allow>allow)|diss?all?ow)(?:\s*:|\s)(?P<value>.*)",
     re.IGNORECASE,
 )
+_USAGE_LINE = re.compile(
+    r"[\s\ufeff]*content-(?P<field>signal|usage)s?\s*:\s*(?P<path>[/*]\S*)?(?P<value>.*)",
+    re.IGNORECASE,
+)
+_PREFERENCE = re.compile(r'(?<![\w-])([\w-]+)\s*=\s*"?(y|yes|n|no)(?![\w-])')
+# The labels that cover training in Content Signals and in the drafts of IETF's aipref vocabulary,
+# the narrowest first. opt_outs.sql reads the headers by the same ones.
+TRAINING_LABELS = ("train-genai", "genai", "train-ai", "ai-train", "ai", "all", "bots", "tdm")
 _TOKEN = re.compile(r"\*(?!\S)|[\w-]+", re.ASCII)
 
 
@@ -37,6 +48,17 @@ def site_of(url: str | None) -> str | None:
     port = found[1].lstrip("0") if (found := _PORT.search(site)) else ""
     host = ".".join(map(_unicode_label, _PORT.sub("", site).rstrip(".").split(".")))
     return (host if port in {"", "80", "443"} else f"{host}:{port}") if host else None
+
+
+def address_of(url: str) -> str | None:
+    """Return one spelling of a file's address, by which a redirect finds its target.
+
+    >>> address_of("HTTP://Example.org:80/d%C3%A9/robots.txt#top")
+    'http://example.org/dé/robots.txt'
+    """
+    scheme = "http" if url[:5].lower() == "http:" else "https"
+    site = site_of(url)
+    return site and f"{scheme}://{site}/{unquote(_parts(url)[1]).removeprefix('/')}"
 
 
 def _parts(url: str) -> tuple[str, str]:
@@ -63,13 +85,13 @@ class _Rule(NamedTuple):
     line: str
 
 
+def _escaped(path: str) -> str:
+    return quote(path, string.punctuation, errors="replace")
+
+
 def _matcher(rules: Sequence[_Rule]) -> Protego:
     # Escaped, since protego also ends a line at a form feed or U+2028.
-    lines = (
-        f"{'allow' if rule.allows else 'disallow'}: "
-        + quote(rule.path, string.punctuation, errors="replace")
-        for rule in rules
-    )
+    lines = (f"{'allow' if rule.allows else 'disallow'}: {_escaped(rule.path)}" for rule in rules)
     return Protego.parse("\n".join(["user-agent: *", *lines]))
 
 
@@ -106,28 +128,65 @@ class _FirstMatch:
 
 
 class _Group(NamedTuple):
-    """`agents` has the line that names each token."""
+    """`agents` has the line that names each token.
+
+    `usages` has its Content-Signal and its Content-Usage lines, as rules on training.
+    """
 
     agents: dict[str, str]
     rules: list[_Rule]
+    usages: dict[str, list[_Rule]]
+
+
+def allows_training(statement: str) -> bool | None:
+    """Return what a list of preferences says of training, if anything.
+
+    >>> allows_training("all=n, train-ai=y"), allows_training("search=yes, AI-Train = no")
+    (True, False)
+    """
+    said = dict(_PREFERENCE.findall(statement.lower()))
+    return next((said[each][0] == "y" for each in TRAINING_LABELS if each in said), None)
 
 
 def _groups(text: str) -> list[_Group]:
     """protego would give GPTBot the group of `GPT`, and not that of `GPTBot/1.2`."""
     groups: list[_Group] = []
+    # A preference above the first group can only be meant for all.
+    opening = _Group({"*": ""}, [], {})
     for written in re.split(r"[\r\n]", text):
         line = written.partition("#")[0].strip()
+        if usage := _USAGE_LINE.match(line):
+            rules = (groups[-1] if groups else opening).usages.setdefault(
+                usage["field"].lower(), []
+            )
+            if (allows := allows_training(usage["value"])) is not None:
+                rules.append(_Rule(allows, usage["path"] or "", line.lstrip("\ufeff")))
         if not (found := _LINE.match(line)):
             continue
         line, value = line.lstrip("\ufeff"), found["value"].strip()
         if found["agent"]:
-            if not groups or groups[-1].rules:
-                groups.append(_Group({}, []))
+            if not groups or groups[-1].rules or groups[-1].usages:
+                groups.append(_Group({}, [], {}))
             for token in filter(None, map(token_of, value.split(","))):
                 groups[-1].agents.setdefault(token, line)
         elif groups:
             groups[-1].rules.append(_Rule(bool(found["allow"]), value, line))
-    return groups
+    return [opening, *groups] if opening.usages else groups
+
+
+class _Usage:
+    """The lines of one field for one token. The longest path decides, and a refusal wins a tie."""
+
+    def __init__(self, agents: dict[_Rule, str]) -> None:
+        self._agents = {rule.line: agent for rule, agent in agents.items()}
+        ranked = sorted(agents, key=lambda rule: (-len(_escaped(rule.path)), rule.allows))
+        self._rules = _FirstMatch([rule._replace(path=rule.path or "/") for rule in ranked])
+
+    def objection(self, page: str) -> str | None:
+        rule = self._rules.find(page)
+        if rule is None or rule.allows:
+            return None
+        return " and ".join(map(_quoted, filter(None, (self._agents[rule.line], rule.line))))
 
 
 class _Obeyed:
@@ -140,10 +199,17 @@ class _Obeyed:
         self._matcher = _matcher(list(self._agents))
         bans = (rule for rule in self._agents if not rule.allows)
         self._bans = _FirstMatch(sorted(bans, key=lambda rule: -len(rule.path)))
+        fields: dict[str, dict[_Rule, str]] = {}
+        for group in groups:
+            for field, rules in group.usages.items():
+                fields.setdefault(field, {}).update(dict.fromkeys(rules, group.agents[token]))
+        self._usages = [_Usage(agents) for agents in fields.values() if agents]
 
     def objection(self, page: str) -> str | None:
         rule = None if self._matcher.can_fetch(page, "*") else self._bans.find(page)
-        return rule and f"{_quoted(self._agents[rule])} and {_quoted(rule.line)}"
+        if rule:
+            return f"{_quoted(self._agents[rule])} and {_quoted(rule.line)}"
+        return next(filter(None, (each.objection(page) for each in self._usages)), None)
 
 
 class RobotsTxt:
@@ -165,7 +231,7 @@ class RobotsTxt:
         ]
 
     def objection(self, url: str) -> str | None:
-        """Quote the lines that keep the first of the crawlers from this page, if any do."""
+        """Quote the lines that keep the first of the crawlers from this page or from training on it."""
         page = _page(url)
         return next(filter(None, (each.objection(page) for each in self._obeyed)), None)
 

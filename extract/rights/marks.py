@@ -24,6 +24,7 @@ _NO_CRAWLER = re.compile(
 )
 _LICENCE_META = re.compile(r"(?:(?:dc|dcterms|cc|og|schema)[.:](?:rights\.)?)?licen[sc]e")
 _RIGHTS_META = re.compile(r"(?:(?:dc|dcterms|prism)[.:])?(?:rights|copyright)(?:\.uri)?")
+_USAGE_HEADERS = ("content-signal", "content-usage")
 _QUOTING = ("template", "textarea", "xmp", "pre", "code")
 _LINK = re.compile(r"<([^<>]*)>([^<]*)")
 _LINK_RELATIONS = re.compile(r';\s*rel\s*=\s*(?:"([^"]*)"|([\w-]+))')
@@ -43,8 +44,12 @@ def of_headers(facts: Facts, headers: Headers) -> Facts:
     def values(name: str) -> list[str]:
         return [value for each, value in headers if each.lower() == name]
 
+    robots = _directives(values("x-robots-tag"), "\n")
+    usages = (
+        _directives([f"{name}: {value}"], "") for name in _USAGE_HEADERS for value in values(name)
+    )
     facts = facts._replace(
-        header_robots=_directives(values("x-robots-tag"), "\n"),
+        header_robots="\n".join(filter(None, [robots, *dict.fromkeys(usages)])) or None,
         header_tdm_reservation=_reservation(values("tdm-reservation")),
     )
     return _licensed(facts, list(_of_link_headers(values("link"))))

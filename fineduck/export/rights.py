@@ -17,6 +17,7 @@ _ANY = "any"
 _SIGNALS = {
     "robots_txt": "robots.txt",
     "noai": "a noai tag or header",
+    "content_signal": "a Content-Signal or Content-Usage header",
     "tdm_reservation": "a reservation of text and data mining",
     "input_column": "robots.txt, as the input reports it",
 }

@@ -32,6 +32,7 @@ from fineduck.ingest.extract_batch import (
     is_page,
     needs_parsing,
 )
+from fineduck.ingest.extract_whole import extract_whole
 from fineduck.ingest.groups import Group
 from fineduck.ingest.storing import Gathered, Piece
 from fineduck.workspace.catalog import Entry
@@ -44,7 +45,8 @@ ROW_BYTES = SHARD_TEXT_BYTES // SHARD_RECORDS
 _Kind = Literal["batch", "end", "small", "last small"]
 _NO_RECORDS = Batch([], 0)
 _TELLING_HEADERS = re.compile(
-    rb"^(?:HTTP/|content-(?:type|length)|(?:content|transfer)-encoding|x-robots-tag|tdm-|link).*",
+    rb"^(?:HTTP/|content-(?:type|length|signal|usage)|(?:content|transfer)-encoding|x-robots-tag"
+    rb"|tdm-|link|[ \t]).*",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -82,8 +84,9 @@ class Extraction:
     def run(self, groups: Sequence[Group], workers: Workers) -> None:
         """Extract the inputs, each from the first shard that its entry does not list yet."""
         jobs = (job for group in groups for job in self._jobs(group))
+        work = partial(extract_whole, extract_batch, self._plan)
         with progress("Extracting", sum(len(group.entries) for group in groups)) as report:
-            for job, results in workers.map(partial(extract_batch, self._plan), crashed, jobs):
+            for job, results in workers.map(work, crashed, jobs):
                 report(job.done)
                 for slot, outcome in zip(
                     job.awaited, (each for part in results for each in part), strict=True
@@ -96,7 +99,7 @@ class Extraction:
         for entry, batch in job.parts:
             gathered = [(record, next(slots).outcome or Outcome()) for record in batch.records]
             for record in batch.records:
-                record.payload = b""
+                record.payload, record.copy = b"", None
             if job.kind == "end":
                 storing.finish(self._workspace, entry)
             elif job.kind == "batch":
@@ -168,7 +171,7 @@ class Extraction:
         return job, work
 
     def _shared_slot(self, record: Record, slot: _Slot) -> _Slot:
-        if not is_page(record):
+        if not is_page(record) or record.copy:
             return slot
         head, body = b"", record.payload
         if record.kind == "http" and (end := re.search(rb"\n\r?\n", body)):

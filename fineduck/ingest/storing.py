@@ -14,13 +14,16 @@ from extract.files import printable
 from extract.records import Record
 from fineduck.base import storage
 from fineduck.base.messages import counted, note
-from fineduck.ingest.extract_batch import Outcome, is_page
+from fineduck.ingest.extract_batch import Outcome, is_page, needs_parsing
 from fineduck.sources import blocklist
 from fineduck.workspace import catalog, packs, shard_files
 from fineduck.workspace.catalog import Entry, Shard
 from fineduck.workspace.folder import Workspace
 from udfs.reference_cleaning import cut_notes
 
+# Raise it when more is read of a page's or a book's rights. It is part of such a shard's name, so
+# that an input which is read again does not keep its stored files.
+RIGHTS_VERSION = 2
 _BROKEN = {
     "truncated",
     "damaged",
@@ -114,7 +117,9 @@ def _add_shard(entry: Entry, name: str, gathered: Gathered) -> None:
 
 def _shard_name(entry: Entry, digest: str, gathered: Gathered) -> str:
     """Other columns are no part of the digest, so that they change no document's key."""
-    name, others = f"{digest}-{storage.fingerprint(entry.extraction)[:8]}", xxhash.xxh3_64()
+    version = [RIGHTS_VERSION] if any(needs_parsing(record) for record, _ in gathered) else []
+    name = f"{digest}-{storage.fingerprint(entry.extraction, *version)[:8]}"
+    others = xxhash.xxh3_64()
     if not any(record.others for record, _ in gathered):
         return name
     for record, _ in gathered:

@@ -20,13 +20,14 @@ from fineduck.sources import site_rules as store
 from fineduck.workspace.catalog import Shard
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.ledger import Ledger
-from udfs.robots import site_of
+from udfs.robots import address_of, site_of
 
 # Raise it when a change to the readers changes what is stored.
-FILES_VERSION = 1
+FILES_VERSION = 2
 GROUP_ROWS, GROUP_CHARACTERS, REMEMBERED_BODIES = 65_536, 16 << 20, 1_000_000
 NAMED_PLACES, PARTS_WORTH_WORKERS = 6, 4
-# A body that an earlier row of the same file has is null.
+# A body that an earlier row of the same file has is null. A redirect's body is its target.
+# Only what lies at the usual address of a site's file has a site.
 SCHEMA = pa.schema(
     {
         "site": pa.string(),
@@ -64,12 +65,13 @@ def _path(workspace: Workspace, stamp: str) -> Path:
     return store.given_file(workspace).with_name(f"{name}.parquet")
 
 
-def has_site_files(workspace: Workspace, shard: Shard) -> bool:
+def kinds_held(workspace: Workspace, shard: Shard) -> set[str]:
+    """Return the kinds of site files and redirects that a shard has stored."""
     skipped = pq.ParquetFile(shard.file(workspace, "skipped"))
     if not skipped.metadata.num_rows or "site_file" not in skipped.schema_arrow.names:
-        return False
-    texts = skipped.read(["site_file"], use_threads=False)["site_file"]
-    return bool(texts.null_count < len(texts))
+        return set()
+    rows = skipped.read(["reason", "site_file"], use_threads=False)
+    return set(rows["reason"].filter(rows["site_file"].is_valid()).unique().to_pylist())
 
 
 def ingested(workspace: Workspace, shard: Shard) -> Path:
@@ -166,7 +168,8 @@ def _write(
         ) as writer,
     ):
         for rows in _row_groups(found, is_given):
-            tally.stored, tally.example = tally.stored + len(rows), tally.example or str(rows[0][2])
+            urls = [str(url) for _, kind, url, *_ in rows if kind != site_files.REDIRECT]
+            tally.add(_Tally(len(urls), urls[0] if urls else ""))
             writer.write_table(pa.table(list(zip(*rows, strict=True)), schema=SCHEMA))
 
 
@@ -174,15 +177,17 @@ def _row_groups(found: Iterable[Found], is_given: bool) -> Iterator[list[tuple[o
     rows: list[tuple[object, ...]] = []
     seen: set[int] = set()
     size = 0
-    for address, date, (kind, text) in found:
-        if not (site := site_of(address)):
+    for address, date, file in found:
+        if not (url := address_of(address)):
             continue
-        scheme = "http" if address[:5].lower() == "http:" else "https"
-        body_hash = xxhash.xxh3_64_intdigest(f"{kind}{text}".encode())
-        body = None if body_hash in seen else text
-        url = f"{scheme}://{site}{site_files.PATHS[kind]}"
+        site = site_of(address) if site_files.kind_at(address) else None
+        if file.is_redirect:
+            kind, body_hash, body = site_files.REDIRECT, None, address_of(file.text)
+        else:
+            kind, body_hash = file.kind, xxhash.xxh3_64_intdigest("".join(file).encode())
+            body = None if body_hash in seen else file.text
+            seen.add(body_hash)
         rows.append((site, kind, url, date, is_given, body_hash, body))
-        seen.add(body_hash)
         size += len(body or "")
         if len(rows) == GROUP_ROWS or size > GROUP_CHARACTERS:
             yield rows

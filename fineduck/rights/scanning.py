@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from duckdb.func import PythonUDFType
 
+from extract import site_files
 from fineduck.base import storage
 from fineduck.base.messages import counted, note, progress
 from fineduck.base.sql_files import SqlFiles
@@ -50,9 +51,11 @@ def scan(workspace: Workspace, workers: int | None) -> None:
         shard
         for shard in shards
         if shard.name in known
-        or (shard.name not in seen and collecting.has_site_files(workspace, shard))
+        or (shard.name not in seen and collecting.kinds_held(workspace, shard))
     ]
-    if not (holders or workspace.settings.robots):
+    # Nearly every crawl has redirects, which say nothing without a file.
+    has_files = (collecting.kinds_held(workspace, each) & set(site_files.PATHS) for each in holders)
+    if not (workspace.settings.robots or any(has_files)):
         ledger.remove(ledger.paths(store.folder(workspace)))
         return
     paths = {collecting.ingested(workspace, shard) for shard in holders}

@@ -21,9 +21,10 @@ if TYPE_CHECKING:
     from extract.site_sources import Part
 
 # Raise it when a change to the parsers changes what a file says of a page.
-RULES_VERSION = 1
+RULES_VERSION = 2
 SEED, TABLE = "ai_crawlers", "site_verdicts"
 _CRAWLER = re.compile(r"\*|[\w-][\w. -]*(?:/[\w.]+)?", re.ASCII)
+_ON_THE_WAY = re.compile("robots|tdmrep", re.IGNORECASE)
 
 
 def folder(workspace: Workspace) -> Path:
@@ -80,7 +81,11 @@ def _require_site_file(workspace: Workspace, name: str) -> None:
     def pass_over(reason: str, place: str) -> None:
         passed[:] = passed or [f" ({place}: {reason})"]
 
-    if not any(next(part.read(pass_over), None) for part in parts_of(workspace, name)):
+    if not any(
+        not file.is_redirect or _ON_THE_WAY.search(address + file.text)
+        for part in parts_of(workspace, name)
+        for address, _, file in part.read(pass_over)
+    ):
         raise FineduckError(
             f"{files.printable(name)} holds no robots.txt or tdmrep.json{''.join(passed)}. {LAYOUTS}"
         )

@@ -13,5 +13,5 @@ models:
         data_type: uuid
         description: "The document's key, from its input's content and its position there."
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: signal, data_type: varchar, description: "`robots_txt`, `noai`, `tdm_reservation` or `input_column`."}
+      - {name: signal, data_type: varchar, description: "`robots_txt`, `noai`, `content_signal`, `tdm_reservation` or `input_column`."}
       - {name: cause, data_type: varchar, description: "What the site or page says, quoted."}

@@ -1,3 +1,6 @@
+{# The labels that cover training, the narrowest first, as in udfs/robots.py. -#}
+{% set training_labels = ['train-genai', 'genai', 'train-ai', 'ai-train', 'ai', 'all', 'bots', 'tdm'] -%}
+
 with
 
 documents as not materialized (
@@ -6,13 +9,32 @@ documents as not materialized (
         language,
         {{ bare_name('url') }} as url,
         date,
+        starts_with(lower(signals.url), 'urn:text') as is_copy,
         page_robots,
-        header_robots,
+        regexp_replace(header_robots, '(?:^|\n)content-(?:signal|usage):.*', '', 'g') as header_robots,
+        regexp_extract_all(signals.header_robots, '(?m)^content-(?:signal|usage):.*') as usage_headers,
         input_robots,
         page_tdm_reservation,
         -- In TDMRep a meta tag overrules the header, and the header the site's file.
         coalesce(page_tdm_reservation, header_tdm_reservation) as tdm_reservation
-    from {{ source('workspace', 'signals') }}
+    from {{ source('workspace', 'signals') }} as signals
+),
+
+usage_headers as (
+    select doc_key, language, url, date, unnest(usage_headers) as header from documents
+    where len(usage_headers) > 0
+),
+
+-- Of a label that is repeated, the last counts.
+training_refusals as (
+    select * from usage_headers
+    where
+        coalesce(
+            {% for label in training_labels -%}
+                regexp_extract_all(header, '[^\w-]{{ label }} ?= ?"?(y|n)(?:es|o)?\b', 1)[-1],
+            {% endfor -%}
+            'y'
+        ) = 'n'
 ),
 
 by_pages as materialized (
@@ -30,13 +52,16 @@ by_pages as materialized (
     from documents
     where {{ says_noai('page_robots') }} or {{ says_noai('header_robots') }}
     union all
+    select doc_key, language, url, date, 'content_signal', 'its header says "' || header || '"'
+    from training_refusals
+    union all
     select
         doc_key,
         language,
         url,
         date,
         'tdm_reservation',
-        'its tdm-reservation ' || if(page_tdm_reservation = '1', 'meta tag', 'header') || ' says "1"'
+        'its tdm-reservation ' || if(page_tdm_reservation = '1', 'metadata or meta tag', 'header') || ' says "1"'
     from documents
     where tdm_reservation = '1'
     union all
@@ -51,11 +76,12 @@ latest as (
 ),
 
 -- Or the older capture would survive in the place of the one that opted out.
+-- A crawler's copy of the text is made after its page, and has none of its marks.
 by_later_captures as (
     select documents.doc_key, language, latest.signal, 'in another capture of the page, ' || latest.cause as cause
     from documents
     inner join latest using (language, url)
-    where documents.date is null or documents.date <= latest.date
+    where documents.is_copy or documents.date is null or documents.date <= latest.date
 ),
 
 by_sites as (
