@@ -35,7 +35,7 @@
 {% macro page_address(url) -%}
     list_transform(
         [regexp_extract(
-            rtrim({{ url }}, '> '), '^(?:[^/?#]*//)?[^/?#]*([^?#]*)([^#]*)(?:#[!/]+(.*))?', ['path', 'query', 'route']
+            rtrim({{ url }}, '> '), '^(?:(?:[^/?#]*:)?//)?[^/?#]*([^?#]*)([^#]*)(?:#[!/]+(.*))?', ['path', 'query', 'route']
         )],
         lambda parts: {{ site_of(url) }} || nfc_normalize(
             {{ url_decoded(page_path("parts['path']")) }}
@@ -56,9 +56,9 @@
 {# The parameters in order, less those that track a visit or pick a view or a revision of the page.
    In index.php?oldid=5 the revision is all that names the page, so there it stays. #}
 {% macro page_query(path, query) -%}
-    {%- set tracking = '(?:utm|mtm|pk|mc)_\w+=.*|(?:fb|g|d|ms|y|tt|tw)clid=.*|(?:[gw]braid|igshid|_ga|_gl|replytocom)=.*'
-        ~ '|(?:php|j)sess(?:ion)?id=.*|(?:\w*sess\w*id|sid)=[\w.-]{16,}|(?:print|printable|amp)(?:=(?:1|true|yes)?)?' %}
-    {%- set revision = '(?:oldid|diff|rev|revision|version)=(?:[\d.]+|prev|next|cur)' %}
+    {%- set tracking = '(?:utm|mtm|pk|mc)_\\w+=.*|(?:fb|g|d|ms|y|tt|tw)clid=.*|(?:[gw]braid|igshid|_ga|_gl|replytocom)=.*'
+        ~ '|(?:php|j)sess(?:ion)?id=.*|(?:\\w*sess\\w*id|sid)=[\\w.-]{16,}|(?:print|printable|amp)(?:=(?:1|true|yes)?)?' %}
+    {%- set revision = '(?:oldid|diff|rev|revision|version)=(?:[\\d.]+|prev|next|cur)' %}
     coalesce('?' || nullif(array_to_string(list_sort(list_filter(
         regexp_extract_all(replace({{ query }}, '+', ' '), '[^?&]+'),
         lambda parameter: not regexp_full_match(parameter, '(?i){{ tracking }}') and not (

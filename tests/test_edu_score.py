@@ -48,6 +48,7 @@ def cut(scores, **thresholds):
         {
             "scores": f"select {key}, 'edu' as scorer, score as value {listed} where score is not null",
             "int_documents_labelled": f"select {key}, 'keep' as label {listed} where false",
+            "int_dropped_copies": f"select {key}, 'drop' as label {listed} where false",
             "benchmark_overlaps": f"select {key}, 1 as shared_ngrams {listed} where false",
             "int_documents_decided": f"select {key}, number, if(number = 1, 'empty', null) as filter_reason {listed}",
             "recipe_steps": "select 'fra_Latn' as language, rule as step, rule_group as stage, metric, direction, "

@@ -24,7 +24,9 @@ def ruled(built, once):
 
 def test_a_rule_removes_just_what_its_condition_names(built, ruled):
     kept = "select url from verdicts join signals using (doc_key) where kept"
-    gone = {url for (url,) in set(rows(built, kept)) ^ set(rows(ruled, kept))}
+    before, after = ({url for (url,) in rows(each, kept)} for each in (built, ruled))
+    gone = before - after
+    assert [url.startswith("https://mirror.example/fra/") for url in after - before] == [True, True]
     assert len(gone) == 4
     assert all(url.startswith("https://journal.example/fra/") for url in gone)
     query = """select url, filter_reason, failed_rules from verdicts join signals using (doc_key)
@@ -35,8 +37,8 @@ def test_a_rule_removes_just_what_its_condition_names(built, ruled):
 def test_each_rule_is_a_stage_of_the_funnel(ruled):
     query = "select stage, documents from funnel where language = 'fra_Latn' order by stage_order"
     stages = rows(ruled, query)
-    at = stages.index(("precision", 4))
-    assert stages[at + 1 : at + 3] == [("journal", 0), ("odd_text", 0)]
+    at = stages.index(("precision", 6))
+    assert stages[at + 1 : at + 3] == [("journal", 2), ("odd_text", 2)]
 
 
 def test_explain_report_and_lineage_show_the_rule(ruled, tmp_path):
@@ -56,9 +58,14 @@ def test_explain_report_and_lineage_show_the_rule(ruled, tmp_path):
 
 def test_what_if_turns_a_rule_off_or_rewrites_it(ruled):
     (totals,) = ruled.what_if({"journal": "off"}, languages=["fr"]).languages
-    assert (totals.documents_gained, totals.documents_lost) == (4, 0)
+    assert (totals.documents_gained, totals.documents_lost) == (4, 2)
     moves = ruled.what_if(remove_where={"journal": "language = 'rus_Cyrl'"}).moves
-    assert [(move.change, move.documents) for move in moves] == [("gained", 4), ("lost", 4)]
+    # Two French copies are duplicates again.
+    assert [(move.change, move.documents) for move in moves] == [
+        ("gained", 4),
+        ("lost", 4),
+        ("lost", 2),
+    ]
     with pytest.raises(FineduckError, match="holds for every language"):
         ruled.what_if(remove_where={"journal": "words < 5"}, languages=["fr"])
 

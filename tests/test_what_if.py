@@ -54,14 +54,14 @@ def test_a_rule_after_dedup_clusters_nothing_again_and_one_before_it_does(built)
     assert "int_early_clusters" in clustering("language_score", 1.1, "fr")
 
 
-def test_when_a_survivor_goes_before_dedup_its_copy_is_gained(built_copy):
+def test_when_a_users_rule_removes_a_survivor_its_copy_is_gained(built_copy):
     prediction = assert_rebuild_matches(
         built_copy, remove_where={"journal": "host = 'journal.example'"}, languages=["en", "fr"]
     )
-    # French is deduplicated first, so there the copies stay out. Other languages are untouched.
+    # Other languages are untouched.
     assert {each.language: each.documents_gained for each in prediction.languages} == {
         "eng_Latn": 2,
-        "fra_Latn": 0,
+        "fra_Latn": 2,
     }
 
 

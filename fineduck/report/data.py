@@ -73,7 +73,9 @@ def _prepare(connection: Connection) -> dict[str, list[str]]:
     def listed(sql: str) -> list[str]:
         return [value for (value,) in connection.execute(sql).fetchall()]
 
-    unbuilt = set(project.tagged("ablation")) - set(query.table_names(connection))
+    # An earlier release's tables lack the last two.
+    optional = {*project.tagged("ablation"), "int_documents_labelled", "int_dropped_copies"}
+    unbuilt = optional - set(query.table_names(connection))
     views = {name: database.empty_query(project.models()[name].types) for name in sorted(unbuilt)}
     # `readings` has thirty times the sample's rows, so it is not stored.
     database.create_views(

@@ -111,13 +111,15 @@ def _times(workspace: Workspace, path: str, rows: dict[int, Row]) -> dict[int, d
     return found
 
 
+def _names(row: Row) -> list[str]:
+    """The offline page names the text, and by its key the record, which may have another text by now."""
+    if re.fullmatch("t[0-9a-f]{16}", text := _cell(row, "text_hash")):
+        return [text, *re.findall("^[0-9a-f-]{36}$", _cell(row, "id"))]
+    return [name for column in NAMING if (name := _cell(row, column))]
+
+
 def _matches(workspace: Workspace, path: str, rows: dict[int, Row]) -> dict[int, dict[str, Any]]:
-    # The offline page names the text first, and then the record, which may have another text by now.
-    names = {
-        line: re.findall("^t[0-9a-f]{16}$", _cell(row, "text_hash"))
-        + [name for column in NAMING if (name := _cell(row, column))]
-        for line, row in rows.items()
-    }
+    names = {line: _names(row) for line, row in rows.items()}
     if not any(names.values()):
         raise FineduckError(f"{path} names no document. Give it a column `id`, `url` or `doc_key`.")
     given = [(line, *each) for line, own in names.items() for each in enumerate(own)]

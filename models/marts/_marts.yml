@@ -60,10 +60,10 @@ models:
         description: "The extractor's own estimate, from 0 to 1, of how well it found the main text."
       - name: header_robots
         data_type: varchar
-        description: "What its X-Robots-Tag headers say, in lower case, each header on a line."
+        description: "What its X-Robots-Tag, Content-Signal and Content-Usage headers say, in lower case, each on a line."
       - name: page_tdm_reservation
         data_type: varchar
-        description: "Its tdm-reservation meta tag: 1 reserves text and data mining, and 0 does not."
+        description: "Its tdm-reservation meta tag, or a book's metadata: 1 reserves text and data mining, and 0 does not."
       - name: header_tdm_reservation
         data_type: varchar
         description: "Its tdm-reservation header, likewise."

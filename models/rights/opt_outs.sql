@@ -7,9 +7,8 @@ documents as not materialized (
     select
         doc_key,
         language,
-        {{ page_address('url') }} as url,
+        url,
         date,
-        starts_with(lower(signals.url), 'urn:text') as is_copy,
         page_robots,
         regexp_replace(header_robots, '(?:^|\n)content-(?:signal|usage):.*', '', 'g') as header_robots,
         regexp_extract_all(signals.header_robots, '(?m)^content-(?:signal|usage):.*') as usage_headers,
@@ -71,17 +70,41 @@ by_pages as materialized (
 ),
 
 latest as (
-    select language, url, signal, max(coalesce(date, 'infinity')) as date, min(cause) as cause from by_pages
-    group by language, url, signal
+    select language, {{ page_address('url') }} as address, signal, max(coalesce(date, 'infinity')) as date, min(cause) as cause
+    from by_pages
+    group by all
 ),
 
--- Or the older capture would survive in the place of the one that opted out.
--- A crawler's copy of the text is made after its page, and has none of its marks.
-by_later_captures as (
-    select documents.doc_key, language, latest.signal, 'in another capture of the page, ' || latest.cause as cause
-    from documents
-    inner join latest using (language, url)
-    where documents.is_copy or documents.date is null or documents.date <= latest.date
+captures as materialized (
+    select documents.doc_key, documents.input_robots, latest.*, coalesce(documents.date > latest.date, false) as is_later
+    from (
+        select *, {{ page_address('url') }} as address from documents
+        where {{ site_of('url') }} in (select {{ site_of('url') }} from by_pages)
+    ) as documents
+    inner join latest using (language, address)
+),
+
+-- Only a capture that could have repeated the opt-out lifts it. A WET file, a table or a crawler's copy has no marks.
+lifted as (
+    select doc_key, captures.signal
+    from captures
+    inner join {{ source('workspace', 'documents') }} as stored using (doc_key)
+    where
+        captures.is_later
+        and (
+            (captures.signal = 'input_column' and captures.input_robots is not null)
+            or (
+                starts_with(stored.file_path, stored.source)
+                and regexp_matches(stored.file_path, '(?i)\.w?arc(\.(gz|zst|bz2|xz))?$')
+                and stored.url not ilike 'urn:%'
+            )
+        )
+),
+
+-- Or another capture would survive in the place of the one that opted out.
+by_other_captures as (
+    select doc_key, language, signal, 'in another capture of the page, ' || cause as cause from captures
+    anti join lifted using (doc_key, signal)
 ),
 
 by_sites as (
@@ -100,7 +123,7 @@ found as (
     union all
     select *, 2 from by_sites
     union all
-    select *, 3 from by_later_captures
+    select *, 3 from by_other_captures
 )
 
 select doc_key, language, signal, arg_min(cause, (place, cause)) as cause from found

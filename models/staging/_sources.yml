@@ -41,11 +41,11 @@ sources:
           - &header_robots
             name: header_robots
             data_type: varchar
-            description: "What its X-Robots-Tag headers say, in lower case, each header on a line."
+            description: "What its X-Robots-Tag, Content-Signal and Content-Usage headers say, in lower case, each on a line."
           - &page_tdm_reservation
             name: page_tdm_reservation
             data_type: varchar
-            description: "Its tdm-reservation meta tag: 1 reserves text and data mining, and 0 does not."
+            description: "Its tdm-reservation meta tag, or a book's metadata: 1 reserves text and data mining, and 0 does not."
           - &header_tdm_reservation
             name: header_tdm_reservation
             data_type: varchar
@@ -76,7 +76,7 @@ sources:
           - {name: url, data_type: varchar, description: "The page's address, if known."}
           - {name: reason, data_type: varchar, description: Why it gave no document.}
           - {name: date, data_type: timestamp, description: "When it was fetched, in UTC."}
-          - {name: site_file, data_type: varchar, description: "The text of a robots.txt or tdmrep.json."}
+          - {name: site_file, data_type: varchar, description: "The text of a robots.txt or tdmrep.json, or where one redirects to."}
 
       - name: signals
         description: "Parquet under signals/, one row per document of the crawl."

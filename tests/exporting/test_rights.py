@@ -134,15 +134,16 @@ def test_opt_outs_and_licences_are_told_and_stay_out_of_the_removed_subsets(tmp_
     assert subsets(corpus)["fra_Latn"][0]["licence_name"] == "CC-BY-SA-4.0"
 
 
-def test_an_export_of_one_language_names_the_others_that_are_outdated(built_copy, tmp_path):
-    (tmp_path / "journal.example.txt").write_text("User-agent: *\nDisallow: /\n")
-    options = (
-        "--language",
-        "fr",
-        "--honour-opt-outs",
-        "--robots",
-        tmp_path / "journal.example.txt",
-    )
-    result = cli("export", "-w", built_copy.folder, "--workers", 1, *options)
-    (warning,) = [line for line in result.stderr.splitlines() if "now blocked or opted out" in line]
+def test_an_export_of_one_language_names_the_others_that_are_outdated(built_copy):
+    with (built_copy.folder / "fineduck.toml").open("a") as file:
+        file.write('\n[remove_where]\nshort = "words < 100"\n')
+    result = cli("export", "-w", built_copy.folder, "--workers", 1, "--language", "fr")
+    (warning,) = [line for line in result.stderr.splitlines() if "without --language" in line]
     assert "arb_Arab" in warning and "fra_Latn" not in warning
+
+
+def test_an_export_of_one_language_applies_a_new_robots_txt_to_all(built_copy, tmp_path):
+    (robots := tmp_path / "journal.example.txt").write_text("User-agent: *\nDisallow: /\n")
+    cli("export", "-w", built_copy.folder, "--workers", 1, "--language", "fr", "--robots", robots)
+    urls = [row["url"] for part in exported(built_copy.folder / "corpus").values() for row in part]
+    assert urls and not [url for url in urls if "//journal.example" in url]

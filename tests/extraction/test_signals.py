@@ -44,7 +44,10 @@ def crawl(tmp_path):
 def test_rules_read_the_marks_and_the_confidence(tmp_path, crawl):
     corpus = Corpus(tmp_path / "workspace", workers=1)
     rules = {"refused": "page_robots like '%noai%'", "unsure": "extractor_confidence < 0.5"}
-    corpus.run(crawl, settings={"extractor": "builtin", "remove_where": rules})
+    ignoring = {"opted_out": "off"}
+    corpus.run(
+        crawl, settings={"extractor": "builtin", "remove_where": rules, "thresholds": ignoring}
+    )
     assert rows(
         corpus,
         "select page_title, page_language, extractor_confidence > 0.9, filter_reason from signals "

@@ -5,6 +5,13 @@ import json
 import pytest
 
 from tests.promises.surface import FOLDER, surface
+from tests.support import ROOT
+
+# Each deliberate break: what holds now, and the upgrade step that the changelog must give.
+BREAKS = {
+    "setting.export.wider_masking: default": (True, "--no-wider-masking"),
+    "setting.export.wider_masking: takes null": ("gone", "--no-wider-masking"),
+}
 
 
 @pytest.mark.parametrize("record", sorted(FOLDER.glob("*.jsonl")), ids=lambda path: path.stem)
@@ -16,4 +23,7 @@ def test_all_that_a_release_offered_is_still_there_and_means_the_same(built_copy
     released = dict(map(json.loads, record.read_text("utf-8").splitlines()))
     today = surface(built_copy)
     assert len(released) > 1000
+    for key in BREAKS.keys() & released.keys():
+        released[key], step = BREAKS[key]
+        assert step in (ROOT / "CHANGELOG.md").read_text()
     assert {key: today.get(key, "gone") for key in released} == released

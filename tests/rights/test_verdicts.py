@@ -74,7 +74,7 @@ def original(once):
     def fill(folder):
         folder.mkdir()
         corpus = Corpus(folder / "workspace", workers=1)
-        off = dict.fromkeys(["gopher_enough_stop_words", "top_2_gram"], "off")
+        off = dict.fromkeys(["gopher_enough_stop_words", "top_2_gram", "opted_out"], "off")
         corpus.ingest(inputs(folder), settings={"lid": "input", "thresholds": off})
         corpus.build()
 
@@ -91,7 +91,7 @@ def fates(corpus):
     return dict(rows(corpus, query))
 
 
-def test_the_papers_recipe_records_opt_outs_keeps_them_and_warns(original):
+def test_ignored_opt_outs_are_recorded_and_warned_of(original):
     found = "select host[:-9], signal from opt_outs join signals using (doc_key)"
     assert sorted(rows(original, found)) == sorted(OPTED_OUT.items())
     assert {name: fate for name, fate in fates(original).items() if fate} == {"open": "duplicate"}
@@ -139,29 +139,44 @@ def test_only_open_licences_keeps_the_original_and_not_its_copy(corpus):
 
 
 def test_our_recipe_removes_opted_out_pages_unless_told_not_to(corpus):
-    corpus.build(settings={"recipe": "fineduck", "extractor": "trafilatura"})
+    corpus.build(
+        settings={
+            "recipe": "fineduck",
+            "extractor": "trafilatura",
+            "thresholds": {"opted_out": None},
+        }
+    )
     assert {name for name, fate in fates(corpus).items() if fate == "opted_out"} == set(OPTED_OUT)
     assert cli("build", "-w", corpus.folder, "--ignore-opt-outs").exit_code == 0
     assert "opted_out" not in fates(corpus).values()
 
 
-def test_what_a_page_says_holds_for_its_earlier_captures_and_no_later_one():
+def test_what_a_page_says_holds_until_a_later_capture_could_have_repeated_it():
     captures = """select *, 'swh_Latn' as language, null::varchar as header_robots, null::varchar as input_robots,
         null::varchar as page_tdm_reservation, null::varchar as header_tdm_reservation
         from (values (1, 'http://www.a/', timestamp '2020-01-01', null), (2, 'a', '2022-01-01', 'noai'),
         (3, 'a', '2024-01-01', null), (4, 'b', '2020-01-01', null), (5, null, null, 'noai'),
-        (6, null, null, null)) as rows(doc_key, url, date, page_robots)"""
+        (6, null, null, null), (7, 'a', '2024-01-01', null), (8, 'urn:text:http://a', '2024-01-01', null))
+        as rows(doc_key, url, date, page_robots)"""
     sites = "select 1 as doc_key, '' as kind, '' as cause where false"
-    given = {"workspace.signals": captures, "workspace.site_verdicts": sites}
+    files = "select doc_key, url, 'in' as source, if(doc_key = 7, 'in/a.warc.wet.gz', 'in/a.warc.gz') as file_path"
+    given = {
+        "workspace.signals": captures,
+        "workspace.site_verdicts": sites,
+        "workspace.documents": f"{files} from ({captures})",
+    }
     found = run_models(["opt_outs"], given).sql(
         "select doc_key, cause[:10] from opt_outs order by 1"
     )
-    assert found.fetchall() == [(1, "in another"), (2, "its robots"), (5, "its robots")]
+    assert found.fetchall() == [
+        (1, "in another"),
+        (2, "its robots"),
+        (5, "its robots"),
+        (7, "in another"),
+        (8, "in another"),
+    ]
 
 
-def test_a_rule_of_the_users_keeps_the_name_opted_out(corpus):
-    own = {"remove_where": {"opted_out": "host = 'plain.example'"}, "thresholds": {"opted_out": 1}}
-    corpus.build(settings=own)
-    assert [name for name, fate in fates(corpus).items() if fate == "opted_out"] == ["plain"]
-    with pytest.raises(FineduckError, match="Give your rule another name"):
-        corpus.build(settings={"recipe": "fineduck"})
+def test_no_rule_of_the_users_can_take_the_place_of_opted_out(corpus):
+    with pytest.raises(FineduckError, match="the name 'opted_out' is taken"):
+        corpus.build(settings={"remove_where": {"opted_out": "host = 'plain.example'"}})

@@ -47,13 +47,19 @@ def test_the_normal_form(url, normal):
 def test_an_opt_out_holds_for_every_spelling_of_its_page(tmp_path, recipe):
     same = ["https://a.example/x?utm_medium=mail", "http://m.a.example/x/", "https://a.example/%78"]
     others = ["https://a.example/x?page=2", "https://a.example/xy", "https://b.example/x"]
-    said = page("\n".join(paragraphs("said"))).replace("<body>", '<meta name="robots" content="noai"><body>')
+    said = page("\n".join(paragraphs("said"))).replace(
+        "<body>", '<meta name="robots" content="noai"><body>'
+    )
     members = [warc_record(url, page("\n".join(paragraphs(url)))) for url in same + others]
-    archive = saved(tmp_path / "a.warc.gz", b"".join([*members, warc_record("https://a.example/x", said)]))
+    archive = saved(
+        tmp_path / "a.warc.gz", b"".join([*members, warc_record("https://a.example/x", said)])
+    )
     corpus = Corpus(tmp_path / "workspace", workers=1)
     corpus.ingest(archive, settings={"recipe": recipe})
     corpus.build()
-    withheld = rows(corpus, "select url from verdicts join signals using (doc_key) where is_withheld")
+    withheld = rows(
+        corpus, "select url from verdicts join signals using (doc_key) where is_withheld"
+    )
     assert {url for (url,) in withheld} == {*same, "https://a.example/x"}
 
 
@@ -71,7 +77,11 @@ def test_each_entry_of_a_blocklist_means_its_page(tmp_path, capsys):
         "https://f.example/habari.html?b=2&a=1": "https://m.f.example/habari?a=1&b=2",
     }
     spared = [
-        *("https://a.example/wasifu?jina=ali", "http://93.184.216.34/wazi", "https://c.example/ukurasa"),
+        *(
+            "https://a.example/wasifu?jina=ali",
+            "http://93.184.216.34/wazi",
+            "https://c.example/ukurasa",
+        ),
         *("https://d.example/#!/chapisho/6", "https://d.example/", "https://e.example/habari"),
         *("https://f.example/habari/leo", "https://mpya.html/"),
     ]
@@ -80,11 +90,16 @@ def test_each_entry_of_a_blocklist_means_its_page(tmp_path, capsys):
     records = [record(url, paragraphs(url), url=url) for url in [*blocked.values(), *spared]]
     corpus = built(tmp_path, records, recipe="fineweb2", blocklist=[str(listed)])
     assert removed_as(corpus, "blocked_url") == set(blocked.values())
-    assert "list.txt, no page matches hakuna.example, https://a.example/haipo.\n" in capsys.readouterr().err
+    assert (
+        "list.txt, no page matches hakuna.example, https://a.example/haipo.\n"
+        in capsys.readouterr().err
+    )
 
 
 @pytest.mark.parametrize("recipe", RECIPES)
-def test_a_blocked_page_goes_under_its_other_addresses_and_an_author_stays(tmp_path, recipe, capsys):
+def test_a_blocked_page_goes_under_its_other_addresses_and_an_author_stays(
+    tmp_path, recipe, capsys
+):
     text = paragraphs("story", 12)
     urls = {
         "listed": "https://a.example/juma/hadithi",
@@ -93,7 +108,10 @@ def test_a_blocked_page_goes_under_its_other_addresses_and_an_author_stays(tmp_p
         "neighbour": "https://a.example/amina/hadithi",
         "author": "https://mwandishi.example/hadithi",
     }
-    records = [record(name, text + ["Chapisha ukurasa huu."] * (name == "printed"), url=url) for name, url in urls.items()]
+    records = [
+        record(name, text + ["Chapisha ukurasa huu."] * (name == "printed"), url=url)
+        for name, url in urls.items()
+    ]
     listed = saved(tmp_path / "list.txt", urls["listed"])
     corpus = built(tmp_path, records, recipe=recipe, blocklist=[str(listed)])
     assert removed_as(corpus, "blocked_url") == {"listed", "printed", "numbered"}

@@ -24,7 +24,9 @@ def copies(*names):
 
 
 def fates(corpus):
-    found = rows(corpus, "select id, filter_reason, duplicate_of, minhash_cluster_size from verdicts")
+    found = rows(
+        corpus, "select id, filter_reason, duplicate_of, minhash_cluster_size from verdicts"
+    )
     return {name: tuple(rest) for name, *rest in found}
 
 
@@ -47,16 +49,28 @@ def test_a_copy_that_a_users_rule_removes_gives_way_to_the_next(tmp_path, recipe
 @pytest.mark.parametrize("recipe", ["fineweb2", "fineduck"])
 def test_a_rule_of_the_recipe_still_takes_the_whole_cluster(tmp_path, recipe):
     rule = "gopher_short_doc" if recipe == "fineweb2" else "few_letters"
-    limit = len(" ".join(STORY).split()) if recipe == "fineweb2" else len(re.findall(r"\w", "".join(STORY)))
-    records = [*copies("first"), record("longer", [*STORY, "Habari hii imeisha hapa leo."], date="2024-01-01")]
-    corpus = built(tmp_path, records, recipe=recipe, thresholds={rule: limit + 2}, remove_where=SCRAPER)
+    limit = (
+        len(" ".join(STORY).split())
+        if recipe == "fineweb2"
+        else len(re.findall(r"\w", "".join(STORY)))
+    )
+    records = [
+        *copies("first"),
+        record("longer", [*STORY, "Habari hii imeisha hapa leo."], date="2024-01-01"),
+    ]
+    corpus = built(
+        tmp_path, records, recipe=recipe, thresholds={rule: limit + 2}, remove_where=SCRAPER
+    )
     assert fates(corpus) == {"first": (rule, None, 2), "longer": ("duplicate", "first", 2)}
 
 
 def test_pages_that_only_a_scraper_joined_both_stay(tmp_path):
     lines = paragraphs("chain", 90)
     links = [record(f"scraper{at}", lines[at : at + 40], date="2020-01-01") for at in range(1, 50)]
-    ends = [record(name, lines[at : at + 40], date="2021-01-01") for name, at in (("one", 0), ("other", 50))]
+    ends = [
+        record(name, lines[at : at + 40], date="2021-01-01")
+        for name, at in (("one", 0), ("other", 50))
+    ]
     corpus = built(tmp_path, [*links, *ends], recipe="fineweb2")
     assert {"one", "other"} <= removed_as(corpus, "duplicate")
     corpus.build(settings={"remove_where": SCRAPER})
@@ -64,11 +78,14 @@ def test_pages_that_only_a_scraper_joined_both_stay(tmp_path):
 
 
 def archive(path, count):
-    """Pages whose heading trafilatura and the built-in extractor treat differently."""
+    """Each extractor writes a table in its own way."""
     members = (
         warc_record(
             f"https://site{at}.example/a",
-            page("\n".join(paragraphs(at))).replace("</article>", "<ul><li>Soma zaidi hapa leo.</li></ul><pre>a  b</pre></article>"),
+            page("\n".join(paragraphs(at))).replace(
+                "</article>",
+                "<table><tr><td>Bei</td><td>20</td></tr><tr><td>Kilo</td><td>3</td></tr></table><p>x<sup>2</sup></p></article>",
+            ),
         )
         for at in range(count)
     )
@@ -118,7 +135,9 @@ def test_a_label_stays_off_another_inputs_row_of_the_same_id(tmp_path):
 
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_a_dropped_text_does_not_return_as_a_near_duplicate(tmp_path, recipe):
-    corpus = built(tmp_path, [record("read", STORY, date="2022-01-01")], recipe=recipe, thresholds=LENIENT)
+    corpus = built(
+        tmp_path, [record("read", STORY, date="2022-01-01")], recipe=recipe, thresholds=LENIENT
+    )
     corpus.import_labels(label_file(tmp_path / "ali.csv", {"read": "no"}))
     earlier = record("earlier", [*STORY, "Habari hii imeisha hapa."], date="2020-01-01", dump="old")
     corpus.run(write_jsonl(tmp_path / "old.jsonl", [earlier, record("other", paragraphs(1))]))
@@ -133,16 +152,21 @@ def test_no_test_or_validation_page_has_its_twin_in_train(tmp_path):
         chance = random.Random(at)
         lines = [f"The {' '.join(chance.choices(words, k=24))} and so on." for _ in range(8)]
         for dump, more in (("first", []), ("second", ["This page was updated later."])):
-            records.append(record(f"{at} {dump}", lines + more, site=f"s{at}", dump=dump, language="eng_Latn"))
+            records.append(
+                record(f"{at} {dump}", lines + more, site=f"s{at}", dump=dump, language="eng_Latn")
+            )
     corpus = built(tmp_path, records, recipe="fineweb2")
 
-    splits = "select list(split order by id) from verdicts where kept group by split_part(id, ' ', 1)"
+    splits = (
+        "select list(split order by id) from verdicts where kept group by split_part(id, ' ', 1)"
+    )
     pairs = [tuple(each) for (each,) in rows(corpus, splits)]
     assert set(pairs) == {("train", "train"), ("test", "test")}
 
     corpus.mix("500k", validation_tokens="5k")
     train, validation = (
-        {row["id"].split()[0] for row in documents(corpus.folder / "mix", split)} for split in ("train", "validation")
+        {row["id"].split()[0] for row in documents(corpus.folder / "mix", split)}
+        for split in ("train", "validation")
     )
     assert len(validation) >= 10 and not train & validation
     assert len(train) + len(validation) == pairs.count(("train", "train"))

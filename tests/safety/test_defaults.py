@@ -12,7 +12,13 @@ from tests.safety.support import RECIPES, all_text, reasons
 from tests.stored.test_opening import unpacked
 from tests.support import ROOT, cli, rows, write_jsonl
 
-PRIVATE = ["+254 712 345 678", "DE89 3704 0044 0532 0130 00", "5555 5555 5555 4444", "nywila7", "Imekataliwa"]
+PRIVATE = [
+    "+254 712 345 678",
+    "DE89 3704 0044 0532 0130 00",
+    "5555 5555 5555 4444",
+    "nywila7",
+    "Imekataliwa",
+]
 PAGES = [
     record("numbers", ["Simu {}, benki {}, kadi {}.".format(*PRIVATE), *paragraphs(1)]),
     record("password", paragraphs(2), url=f"https://ali:{PRIVATE[3]}@a.example/a"),
@@ -27,17 +33,23 @@ def leaks(*places):
 
 @pytest.mark.parametrize("recipe", [*RECIPES, "mine"])
 def test_opt_outs_and_numbers_stay_out_until_they_are_asked_for(tmp_path, recipe):
-    recipes = (ROOT / "seeds/recipes.csv").read_text() + "mine,global,false,url language dedup,Mine.\n"
+    recipes = (
+        ROOT / "seeds/recipes.csv"
+    ).read_text() + "mine,global,false,url language dedup,Mine.\n"
     saved(tmp_path / "workspace/seeds/recipes.csv", recipes)
     corpus = built(tmp_path, PAGES, recipe=recipe)
     corpus.export(settings={"export": {"removed": True}})
     assert leaks(corpus.folder / "corpus") == []
-    assert cli("export", "-w", corpus.folder, "--ignore-opt-outs", "--no-wider-masking").exit_code == 0
+    assert (
+        cli("export", "-w", corpus.folder, "--ignore-opt-outs", "--no-wider-masking").exit_code == 0
+    )
     assert leaks(corpus.folder / "corpus") == PRIVATE
 
 
 def test_the_papers_command_is_accepted():
-    (command,) = re.findall(r"fineduck run (.*--ignore-opt-outs.*)", (ROOT / "docs/method.md").read_text())
+    (command,) = re.findall(
+        r"fineduck run (.*--ignore-opt-outs.*)", (ROOT / "docs/method.md").read_text()
+    )
     assert "--no-wider-masking" in command
     assert cli("run", *command.split(), "--help").exit_code == 0
 
@@ -70,7 +82,9 @@ def as_format_2(corpus, *replacements):
     return Corpus(corpus.folder, workers=1)
 
 
-@pytest.mark.parametrize("said", ["", "[export]\nwider_masking = false\n[thresholds]\nopted_out = 'off'\n"])
+@pytest.mark.parametrize(
+    "said", ["", "[export]\nwider_masking = false\n[thresholds]\nopted_out = 'off'\n"]
+)
 def test_an_earlier_workspace_is_safe_unless_it_said_otherwise(tmp_path, said):
     saved(tmp_path / "workspace/fineduck.toml", f"format = 2\nlid = 'input'\n{said}")
     corpus = Corpus(tmp_path / "workspace", workers=1)

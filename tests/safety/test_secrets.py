@@ -5,11 +5,13 @@ import gzip
 import io
 import json
 import random
+import textwrap
 from dataclasses import dataclass
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from reportlab.pdfbase import pdfdoc
 from stdnum import luhn
 from warcio.warcwriter import WARCWriter
 
@@ -48,13 +50,21 @@ class Page:
 
     @property
     def html(self):
-        return page(self.text).replace("<body>", f"<head>{NOAI * (self.fate == 'opted')}</head><body>")
+        return page(self.text).replace(
+            "<body>", f"<head>{NOAI * (self.fate == 'opted')}</head><body>"
+        )
 
     @property
     def row(self):
         # A copy has no mark of its own.
         robots = "disallowed" if self.fate == "opted" and "copy" not in self.name else "allowed"
-        return {"id": self.name, "text": self.text, "url": self.url, "date": self.date, "robotstxt": robots}
+        return {
+            "id": self.name,
+            "text": self.text,
+            "url": self.url,
+            "date": self.date,
+            "robotstxt": robots,
+        }
 
 
 def planted(fate, form, chance):
@@ -62,10 +72,14 @@ def planted(fate, form, chance):
     secret = "Siri" + "".join(chance.choices("bdfghjklmnpstvwz", k=10))
     url = f"https://{name}.example/habari/{name}" if form in WITH_URLS else None
     if fate == "masked" and url and chance.random() < 0.3:
-        return Page(fate, form, name, secret, paragraphs(name), url.replace("//", f"//ali:{secret}@"))
+        return Page(
+            fate, form, name, secret, paragraphs(name), url.replace("//", f"//ali:{secret}@")
+        )
     if fate == "masked":
         card = f"555555{chance.randrange(10**9):09}"
-        secret = chance.choice([card + luhn.calc_check_digit(card), f"+25471{chance.randrange(10**7):07}"])
+        secret = chance.choice(
+            [card + luhn.calc_check_digit(card), f"+25471{chance.randrange(10**7):07}"]
+        )
     first, *rest = paragraphs(name)
     return Page(fate, form, name, secret, [f"Hii {secret} {first.lower()}", *rest], url)
 
@@ -73,10 +87,15 @@ def planted(fate, form, chance):
 def copy_of(original, chance):
     """An earlier capture of what is opted out or blocked, and a scraper's page of any other."""
     name, url = f"{original.name}-copy", original.url
-    urls = {"opted": f"{url}?utm_source=barua", "blocked": f"{url}".replace("/habari/", "/chapisha/habari/")}
+    urls = {
+        "opted": f"{url}?utm_source=barua",
+        "blocked": f"{url}".replace("/habari/", "/chapisha/habari/"),
+    }
     lines = original.lines + ["Asante kwa kusoma habari hii."] * (original.fate != "blocked")
     url = urls.get(original.fate, f"https://{name}.example/nakala")
-    return Page(original.fate, chance.choice(TABLES), name, original.secret, lines, url, "2020-01-01")
+    return Page(
+        original.fate, chance.choice(TABLES), name, original.secret, lines, url, "2020-01-01"
+    )
 
 
 def plain_record(kind, url, text):
@@ -84,7 +103,9 @@ def plain_record(kind, url, text):
     fields = {"WARC-Date": "2024-05-01T00:00:01Z", "WARC-Record-ID": f"<{kind}:{url}>"}
     payload = io.BytesIO(text.encode())
     writer.write_record(
-        writer.create_warc_record(url, kind, payload, warc_content_type="text/plain", warc_headers_dict=fields)
+        writer.create_warc_record(
+            url, kind, payload, warc_content_type="text/plain", warc_headers_dict=fields
+        )
     )
     return buffer.getvalue()
 
@@ -110,11 +131,16 @@ def write(folder, pages):
     if of["warc"]:
         files["pages.warc.gz"] = b"".join(warc_record(each.url, each.html) for each in of["warc"])
         both = (
-            warc_record(each.url, each.html) + plain_record("resource", f"urn:text:{each.url}", each.text)
+            warc_record(each.url, each.html)
+            + plain_record("resource", f"urn:text:{each.url}", each.text)
             for each in of["wacz"]
         )
-        files["crawl.wacz"] = makers.zipped({"archive/data.warc.gz": b"".join(both), "datapackage.json": "{}"})
-        files["texts.warc.wet.gz"] = b"".join(plain_record("conversion", each.url, each.text) for each in of["wet"])
+        files["crawl.wacz"] = makers.zipped(
+            {"archive/data.warc.gz": b"".join(both), "datapackage.json": "{}"}
+        )
+        files["texts.warc.wet.gz"] = b"".join(
+            plain_record("conversion", each.url, each.text) for each in of["wet"]
+        )
         rules = "User-agent: *\nContent-Signal: ai-train=no\n"
         files["robots.warc.gz"] = warc_record(
             "https://opted-wet.example/robots.txt", rules, headers={"Content-Type": "text/plain"}
@@ -130,7 +156,13 @@ def write(folder, pages):
 
 
 def pdf(each):
-    return makers.typeset(each.lines, foot=None)
+    def draw(canvas):
+        for at, line in enumerate(textwrap.wrap(" ".join(each.lines), 80)):
+            canvas.drawString(60, 760 - 15 * at, line)
+        reservation = f'<a xmlns:tdm="http://www.w3.org/ns/tdmrep/" tdm:reservation="{int(each.fate == "opted")}"/>'
+        canvas.setCatalogEntry("Metadata", pdfdoc.PDFStream(content=reservation.encode()))
+
+    return makers.drawn(draw)
 
 
 def epub(each):
@@ -146,7 +178,9 @@ class Project:
 
     def __init__(self, folder, recipe, chance):
         self.folder, self.chance = folder, chance
-        self.pages = [planted(fate, form, chance) for fate, forms in FORMATS.items() for form in forms]
+        self.pages = [
+            planted(fate, form, chance) for fate, forms in FORMATS.items() for form in forms
+        ]
         copied = (each for each in self.pages if each.url or each.fate not in {"opted", "blocked"})
         self.later = write(folder / "later", [copy_of(each, chance) for each in copied])
         self.barred = {each.name for each in self.pages if each.fate in {"opted", "masked"}}
@@ -163,7 +197,9 @@ class Project:
         self.corpus.run(write(folder / "first", self.pages), settings=settings)
 
     def bar(self, fate):
-        waiting = [each for each in self.pages if each.fate == fate and each.name not in self.barred]
+        waiting = [
+            each for each in self.pages if each.fate == fate and each.name not in self.barred
+        ]
         chosen = self.chance.sample(waiting, min(len(waiting), 7))
         self.barred |= {each.name for each in chosen}
         return chosen
@@ -190,7 +226,9 @@ class Project:
     def take_down(self):
         if not (chosen := self.bar("taken")):
             return []
-        named = self.corpus.takedown(*(each.url or self.key_of(each) for each in chosen)).still_held_in
+        named = self.corpus.takedown(
+            *(each.url or self.key_of(each) for each in chosen)
+        ).still_held_in
         unnamed = [place for place in self.handed_out if str(place) not in named]
         assert self.found(unnamed, chosen) == []
         return self.public
@@ -234,19 +272,31 @@ class Project:
 
 
 BARS = [Project.block, Project.drop, Project.take_down]
-OTHERS = [Project.add_crawl, Project.switch_recipe, Project.export, Project.mix, Project.report, Project.review]
+OTHERS = [
+    Project.add_crawl,
+    Project.switch_recipe,
+    Project.export,
+    Project.mix,
+    Project.report,
+    Project.review,
+]
 
 
 @pytest.mark.parametrize(
     ("seed", "recipe"),
-    [pytest.param(seed, RECIPES[seed % 3], marks=[pytest.mark.long] * (seed > 2)) for seed in range(30)],
+    [
+        pytest.param(seed, RECIPES[seed % 3], marks=[pytest.mark.long] * (seed > 2))
+        for seed in range(30)
+    ],
 )
 def test_no_secret_that_is_barred_is_in_any_file_for_others(tmp_path, seed, recipe):
     chance = random.Random(seed)
     project = Project(tmp_path, recipe, chance)
     # The search is sound: it finds every secret that is not barred yet.
     shown = {name for name, _ in project.found(project.public, project.pages)}
-    assert shown >= {each.name for each in project.pages if each.fate in {"blocked", "taken", "open"}}
+    assert shown >= {
+        each.name for each in project.pages if each.fate in {"blocked", "taken", "open"}
+    }
     assert project.leaks(project.public) == []
 
     commands = [*BARS, *BARS, *OTHERS, *chance.choices(OTHERS, k=2)]

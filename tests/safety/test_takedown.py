@@ -3,6 +3,7 @@
 import base64
 import json
 import random
+from hashlib import md5
 
 import pytest
 
@@ -45,7 +46,10 @@ def test_the_page_goes_with_its_copies_on_any_site(tmp_path, recipe):
         record("misfiled", STORY, language="kin_Latn"),
         record("no_url", STORY, url=None),
     ]
-    spared = [record("quoting", [STORY[0], *paragraphs("essay")]), record("neighbour", paragraphs("n"), site="page")]
+    spared = [
+        record("quoting", [STORY[0], *paragraphs("essay")]),
+        record("neighbour", paragraphs("n"), site="page"),
+    ]
     corpus = built(tmp_path, [record("page", STORY), *copies, *spared, *OTHERS], recipe=recipe)
     (entry,) = corpus.takedown(URL).entries
     expected = {"page": False, **{each["id"]: True for each in copies}}
@@ -59,13 +63,17 @@ def test_the_page_goes_with_its_copies_on_any_site(tmp_path, recipe):
 def test_copies_are_found_in_any_script(tmp_path, language):
     first, second, third, _ = articles(language)
     texts = {"page": [first], "copy": [second[:60], first], "other": [third]}
-    corpus = built(tmp_path, [record(name, text, language=language) for name, text in texts.items()])
+    corpus = built(
+        tmp_path, [record(name, text, language=language) for name, text in texts.items()]
+    )
     corpus.takedown("page")
     assert removed_as(corpus, "taken_down") == {"page", "copy"}
 
 
 def test_pages_that_share_only_their_sites_menus_stay(tmp_path):
-    pages = [record(f"p{at}", [*menu("site", 150), *paragraphs(at, 3)], site="wet") for at in range(5)]
+    pages = [
+        record(f"p{at}", [*menu("site", 150), *paragraphs(at, 3)], site="wet") for at in range(5)
+    ]
     corpus = built(tmp_path, [*pages, record("copy", paragraphs(0, 3))], recipe="fineweb2")
     corpus.takedown("p0")
     assert removed_as(corpus, "taken_down") == {"p0", "copy"}
@@ -73,7 +81,12 @@ def test_pages_that_share_only_their_sites_menus_stay(tmp_path):
 
 def test_a_short_text_takes_only_its_equals(tmp_path):
     short = "Ali Juma anaishi Moshi."
-    texts = {"page": [short], "copy": [short], "other": ["Amina anaishi Tanga."], "long": [short, *STORY]}
+    texts = {
+        "page": [short],
+        "copy": [short],
+        "other": ["Amina anaishi Tanga."],
+        "long": [short, *STORY],
+    }
     corpus = built(tmp_path, [record(name, text) for name, text in texts.items()])
     corpus.takedown("page")
     assert removed_as(corpus, "taken_down") == {"page", "copy"}
@@ -104,19 +117,31 @@ def test_it_takes_ids_and_urls_as_the_corpus_shows_them(tmp_path):
     ]
     records = [
         *(record(f"u{at}", paragraphs(url), url=url) for at, url in enumerate(urls)),
-        record("https://c.example/?to=ali@kazi.co.ke", paragraphs("c"), url="https://c.example/?to=ali@kazi.co.ke"),
+        record(
+            "https://c.example/?to=ali@kazi.co.ke",
+            paragraphs("c"),
+            url="https://c.example/?to=ali@kazi.co.ke",
+        ),
         record("/home/ali/barua.txt", paragraphs("path"), url=None),
         record("<urn:uuid:1b4e28ba-2fa1-11d2-883f-0016d3cca427>", paragraphs("uuid")),
     ]
-    corpus = built(tmp_path, [*records, record("stays", STORY)], recipe="fineweb2", export={"removed": True})
+    corpus = built(
+        tmp_path, [*records, record("stays", STORY)], recipe="fineweb2", export={"removed": True}
+    )
     corpus.export()
-    shown = {row["text"]: row for part in exported(corpus.folder / "corpus").values() for row in part}
+    shown = {
+        row["text"]: row for part in exported(corpus.folder / "corpus").values() for row in part
+    }
     names = [shown[each["text"]]["url" if at < 3 else "id"] for at, each in enumerate(records)]
     assert not set(names) & {*urls, records[4]["id"], records[5]["id"]}
     names[3], names[6] = "bücher.example/a", "1b4e28ba-2fa1-11d2-883f-0016d3cca427"
     result = corpus.takedown(*names)
-    assert [[each.id for each in entry.documents] for entry in result.entries] == [[each["id"]] for each in records]
-    assert [row["id"] for part in exported(corpus.folder / "corpus").values() for row in part] == ["stays"]
+    assert [[each.id for each in entry.documents] for entry in result.entries] == [
+        [each["id"]] for each in records
+    ]
+    assert [row["id"] for part in exported(corpus.folder / "corpus").values() for row in part] == [
+        "stays"
+    ]
 
 
 def test_the_command_says_what_each_argument_removed(corpus):
@@ -131,12 +156,16 @@ def test_the_command_says_what_each_argument_removed(corpus):
         f"Renewed: {corpus.folder / 'report.html'}",
     ]
     assert [each.name for each in corpus.takedown().entries] == [URL, "https://never.example/a"]
-    assert "no document has the id or key 'typo'" in error_of(cli("takedown", "-w", corpus.folder, "typo"))
+    assert "no document has the id or key 'typo'" in error_of(
+        cli("takedown", "-w", corpus.folder, "typo")
+    )
 
 
 def test_an_id_of_several_pages_is_refused(tmp_path):
     corpus = built(tmp_path, [record("7", STORY, site="a"), record("7", paragraphs(1), site="b")])
-    with pytest.raises(FineduckError, match=r"2 different pages have the id '7'.*https://a.example/7"):
+    with pytest.raises(
+        FineduckError, match=r"2 different pages have the id '7'.*https://a.example/7"
+    ):
         corpus.takedown("7")
     assert corpus.takedown().entries == []
 
@@ -164,7 +193,10 @@ def test_it_renews_the_export_and_names_the_other_files_that_hold_the_text(corpu
         for each in rows(corpus, "select doc_key::varchar, url, text[:80] from documents")
         if each[0] in report.read_text()
     )
-    places = [corpus.folder / "corpus", *(tmp_path / name for name in ("new", "mix", "review.html", "report.html"))]
+    places = [
+        corpus.folder / "corpus",
+        *(tmp_path / name for name in ("new", "mix", "review.html", "report.html")),
+    ]
     holding = sorted(str(place) for place in places if text in all_text(place))
     assert len(holding) >= 4
 
@@ -188,11 +220,15 @@ def test_the_list_holds_no_text_and_comes_back_if_it_is_lost(corpus):
 def test_the_stored_hashes_of_runs_never_change(tmp_path):
     """A list outlives its pages' inputs, so other hashes would bring their copies back."""
     text = "Habari za leo: 12 Café, ตลาด na 市场 zimefunguliwa mapema asubuhi hii."
-    corpus = built(tmp_path, [record("page", [text], url=None)])
+    corpus = built(tmp_path, [record("page", [text], url="unknown", date="2024-01-02")])
     corpus.takedown("page")
     (entry,) = json.loads((corpus.folder / "takedowns.json").read_text())["entries"]
-    assert base64.b64decode(*entry["texts"].values()).hex()[:32] == "PINNED"
-    assert entry["records"] == [0]
+    assert (
+        base64.b64decode(*entry["texts"].values()).hex()[:32] == "588373c41bd40a392f589c7cf96a1de5"
+    )
+    assert entry["records"] == [
+        int.from_bytes(md5(b"page unknown 1704153600000000").digest()[8:], "little")
+    ]
 
 
 def test_the_order_of_takedown_and_ingest_changes_nothing(tmp_path):
@@ -211,10 +247,15 @@ def test_the_order_of_takedown_and_ingest_changes_nothing(tmp_path):
 
 
 def test_an_export_of_one_language_leaves_no_barred_page_in_another(tmp_path):
-    french = [record(f"fr{at}", [text], language="fra_Latn") for at, text in enumerate(articles("fra_Latn"))]
+    french = [
+        record(f"fr{at}", [text], language="fra_Latn")
+        for at, text in enumerate(articles("fra_Latn"))
+    ]
     corpus = built(tmp_path, [*french, *OTHERS])
     corpus.export()
     assert "fr0.example" in all_text(corpus.folder / "corpus")
-    corpus.export(["swh"], settings={"blocklist": [str(saved(tmp_path / "list.txt", "fr0.example"))]})
+    corpus.export(
+        ["swh"], settings={"blocklist": [str(saved(tmp_path / "list.txt", "fr0.example"))]}
+    )
     assert "fr0.example" not in all_text(corpus.folder / "corpus")
     assert "fr1.example" in all_text(corpus.folder / "corpus")

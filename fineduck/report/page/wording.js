@@ -23,6 +23,7 @@ const SKIPS = [
   [/^http_/, "The server answered with an error, not a page."],
   [/^redirect_/, "The server pointed to another address."],
   [/^(robots_txt|tdmrep_json)$/, "It is no page, but a site's word on what may be used."],
+  [/^page_copy$/, "It is a crawler's copy of a page, and the page itself is read."],
   [/^not_html$/, "The response is no web page."],
   [/^(no_main_text|no_text)$/, "No text was found in it."],
   [/^(not_text|garbled_text|invalid_utf8)$/, "Its bytes could not be decoded as text."],

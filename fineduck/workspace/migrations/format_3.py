@@ -1,9 +1,12 @@
 """From format 2, in which a label knew only its text, and opt-outs and takedowns were no steps of every recipe."""
 
+from dataclasses import replace
+
 from fineduck.base import storage
 from fineduck.base.messages import note
+from fineduck.base.sql_files import SqlFiles
 from fineduck.config import project
-from fineduck.workspace import audit, database, labels, tables
+from fineduck.workspace import audit, catalog, database, labels, tables
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
@@ -15,13 +18,7 @@ _ADDED = {
     "int_documents_decided": _WITHHELD.format("filter_reason"),
     "verdicts": _WITHHELD.format("filter_reason") + ", null::ubigint as split_hash",
 }
-# A label's text may have gone with another extractor. Its id then finds the record, unless it is a row's number.
-_RECORDS = """
-    select labels.text_hash, labels.id, min(documents.record), bool_or(documents.text_hash = labels.text_hash)
-    from labels inner join documents on labels.id = documents.id
-    where documents.text_hash = labels.text_hash or documents.is_unique and try_cast(labels.id as double) is null
-    group by all
-"""
+_SQL = SqlFiles(__file__)
 
 
 def rename_own_rules(workspace: Workspace) -> None:
@@ -61,7 +58,8 @@ def tie_labels_to_records(workspace: Workspace) -> None:
             connection, {"labels": labels.query(workspace), "documents": documents}
         )
         found = {
-            (text, name): rest for text, name, *rest in connection.execute(_RECORDS).fetchall()
+            (text, name): rest
+            for text, name, *rest in connection.execute(_SQL["labelled_records"]).fetchall()
         }
     for path in labels.files(workspace):
         tied = []
@@ -75,4 +73,18 @@ def tie_labels_to_records(workspace: Workspace) -> None:
         storage.write_text(path, labels.text_of(tied))
 
 
-STEPS = [widen_tables, tie_labels_to_records]
+def outdate_unread_rights(workspace: Workspace) -> None:
+    """Without its stamp and checksum, an input is read again when a command next names it."""
+    if audit.faults(workspace, audit.DATA):
+        return
+    with database.connect(workspace) as connection:
+        Shards(workspace).attach(connection)
+        names = {name for (name,) in connection.execute(_SQL["unread_rights"]).fetchall()}
+    entries = catalog.entries(workspace).items()
+    changes = {
+        key: replace(each, stamp="", checksum=None) for key, each in entries if each.name in names
+    }
+    catalog.change(workspace, changes)
+
+
+STEPS = [widen_tables, tie_labels_to_records, outdate_unread_rights]

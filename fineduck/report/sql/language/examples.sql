@@ -2,6 +2,13 @@
 -- They share one query so that the texts are scanned once.
 with
 
+dropped as (
+    select doc_key from int_documents_labelled
+    where label in ('drop', 'wrong_language')
+    union all
+    select doc_key from int_dropped_copies
+),
+
 rules as (
     select language, step, metric, direction, threshold, row_number() over ranking as place
     from steps
@@ -49,6 +56,7 @@ borderline as (
         value,
         list_sort(list_filter(failed_steps, lambda name: fails and name <> step)) as also_fails
     from candidates
+    anti join dropped using (doc_key)
     -- Of those equally near, one that fails nothing else shows best what this rule costs.
     qualify row_number() over (
         partition by language, step, fails
@@ -66,7 +74,7 @@ clusters as (
         minhash_cluster_size as value,
         weight
     from verdicts
-    where minhash_cluster_size > 1 and duplicate_of_key is null
+    where minhash_cluster_size > 1 and duplicate_of_key is null and doc_key not in (select doc_key from dropped)
     qualify place <= 5
 ),
 
