@@ -91,8 +91,12 @@ class Review:
         """What a page is told of a document. Its verdict is no part of that."""
         row = self.pool.row(question.row, named=True)
         # Masked first, or the cut could leave half an address.
-        given = (pa.array([row[name]], pa.string()) for name in ("text", "url", "language"))
-        text = finish_documents(*given, pa.array([True]))[0]["text"].as_py()[:SHOWN_CHARACTERS]
+        texts, urls, labelled = (
+            pa.array([row[name]], pa.string()) for name in ("text", "url", "language")
+        )
+        text = finish_documents(texts, urls, labelled, pa.array([True]))[0]["text"].as_py()[
+            :SHOWN_CHARACTERS
+        ]
         return {
             "key": f"t{row['text_hash']:016x}",
             "text": text,

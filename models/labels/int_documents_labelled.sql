@@ -5,7 +5,7 @@ labelled_texts as (
     select reviewer, label, labelled_at, is_drawn, language, text_hash, predates_identifier as may_have_moved
     from {{ ref('labels') }}
     union all
-    select labels.reviewer, labels.label, labels.labelled_at, labels.is_drawn, labels.language, documents.text_hash, true
+    select reviewer, label, labelled_at, is_drawn, labels.language, documents.text_hash, true
     from {{ ref('stg_documents') }} as documents
     inner join {{ ref('labels') }} as labels on documents.record = labels.record
     where documents.text_hash <> labels.text_hash

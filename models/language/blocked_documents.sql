@@ -22,7 +22,10 @@ copies as materialized (
 ),
 
 places as (
-    select doc_key, {{ site_of('url') }} as site, string_split(split_part({{ page_address('url') }}, '?', 1), '/')[2:-2] as folders
+    select
+        doc_key,
+        {{ site_of('url') }} as site,
+        string_split(split_part({{ page_address('url') }}, '?', 1), '/')[2:-2] as folders
     from documents
     where doc_key in (select unnest([page_key, doc_key]) from copies)
 ),

@@ -70,13 +70,18 @@ by_pages as materialized (
 ),
 
 latest as (
-    select language, {{ page_address('url') }} as address, signal, max(coalesce(date, 'infinity')) as date, min(cause) as cause
+    select
+        language,
+        {{ page_address('url') }} as address,
+        signal,
+        max(coalesce(date, 'infinity')) as date,
+        min(cause) as cause
     from by_pages
     group by all
 ),
 
 captures as materialized (
-    select documents.doc_key, documents.input_robots, latest.*, coalesce(documents.date > latest.date, false) as is_later
+    select doc_key, input_robots, latest.*, coalesce(documents.date > latest.date, false) as is_later
     from (
         select *, {{ page_address('url') }} as address from documents
         where {{ site_of('url') }} in (select {{ site_of('url') }} from by_pages)

@@ -1,4 +1,5 @@
--- The pool's distinct texts, one for a page's copies in all dumps, with the languages taking turns so that each gives as many bytes.
+-- The pool's distinct texts, one for a page's copies in all dumps, with the languages taking turns so that
+-- each gives as many bytes.
 -- Validation may take a language's spare tenth, and a tokenizer may learn from the rest.
 -- No seed has a part in this, so the losses of different mixes can be compared.
 with

@@ -18,19 +18,21 @@ neighbours as materialized (
     qualify row_number() over (partition by site order by doc_key) <= 50
 ),
 
-texts as (
-    select doc_key, text from workspace.documents
-    where doc_key in (select doc_key from pages union all select doc_key from neighbours)
-)
-
-select
-    list(struct_pack(texts.text, chosen.takedowns) order by doc_key) filter (where chosen.takedowns is not null) as pages,
-    coalesce(list(distinct texts.text) filter (where chosen.takedowns is null), []) as neighbours
-from (
+chosen as materialized (
     select * from pages
     union all by name
     select * from neighbours
-) as chosen
+),
+
+texts as (
+    select doc_key, text from workspace.documents
+    where doc_key in (select doc_key from chosen)
+)
+
+select
+    list(struct_pack(texts.text, takedowns) order by doc_key) filter (where takedowns is not null) as pages,
+    coalesce(list(distinct texts.text) filter (where takedowns is null), []) as neighbours
+from chosen
 inner join texts using (doc_key)
 group by chosen.site
 order by chosen.site
