@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: install demo test lint peer acceptance-reduced acceptance bench identifier extractor
+.PHONY: install demo test lint lowest lowest-extras peer acceptance-reduced acceptance bench identifier extractor
 
 install: .venv/installed
 
@@ -20,6 +20,29 @@ lint: .venv/installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/sqlfluff lint --processes 2 models tests/dbt fineduck
+
+# The demo and the tokenizers' tests, on the lowest version of each package that pyproject.toml names.
+LOWEST := .venv-lowest/bin
+UV ?= $(BIN)/uv
+INSTALL_LOWEST := $(UV) pip install --quiet --python $(LOWEST)/python --resolution lowest-direct \
+	'pytest>=8' 'pytest-xdist>=3.6' 'hypothesis>=6.100' 'jieba>=0.42' --editable
+# A cache that other versions filled would hide what these cannot do.
+lowest lowest-extras: export XDG_CACHE_HOME := $(CURDIR)/.venv-lowest/cache
+
+lowest: | $(UV)
+	$(PYTHON) -m venv --clear --without-pip .venv-lowest
+	env -u XDG_CACHE_HOME $(INSTALL_LOWEST) .
+	$(LOWEST)/fineduck demo --workspace .venv-lowest/demo >.venv-lowest/demo.log 2>&1 || { cat .venv-lowest/demo.log; exit 1; }
+	! grep -E 'leaked|[a-z]Warning:|Traceback' .venv-lowest/demo.log
+	$(LOWEST)/pytest --quiet tests/test_words.py tests/test_word_blocks.py tests/test_kernels.py tests/test_metrics.py tests/test_patches.py
+
+# Stanza is left out, since it brings PyTorch.
+lowest-extras: lowest
+	env -u XDG_CACHE_HOME $(INSTALL_LOWEST) '.[burmese,japanese,khmer,korean,lao,tibetan,vietnamese]'
+	$(LOWEST)/pytest --quiet tests/extras -k 'not stanza'
+
+$(BIN)/uv: | .venv/bin/python
+	$(PIP) uv
 
 acceptance-reduced: .venv/installed-test peer
 	$(PYTEST) --no-loadscope-reorder tests/acceptance

@@ -67,7 +67,8 @@ def _tokenizer(language: str) -> Any:
         from spacy.vocab import Vocab
 
     # Named, since some languages default to outside segmenters, which have backends here.
-    rules = spacy.util.registry.tokenizers.get("spacy.Tokenizer.v1")()
+    # Before 3.8.20, only `registry.get` fills the registry.
+    rules = spacy.util.registry.get("tokenizers", "spacy.Tokenizer.v1")()
     return spacy.util.get_lang_class(language)(Vocab(), create_tokenizer=rules).tokenizer
 
 
