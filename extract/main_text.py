@@ -15,6 +15,11 @@ _LINE_BOUNDARY = regex.compile(
     r"(?ri)</(?:p|div|li|h[1-6]|t[dhr]|pre|blockquote|d[dt]|[uo]l|table|article|section)\s*>"
     r"|(?=<(?:p|div|li|h[1-6]|tr|br|hr|pre|blockquote|d[dt])[\s/>])"
 )
+# One invalid byte among letters of three bytes each is too little to have been one of them.
+_STRAY_BYTE = regex.compile(
+    r"(?V1)(?<=(?<letter>[[\p{L}\p{M}]--[\x00-\u07ff\p{Latin}]]))[\udc80-\udcff](?=\s|(?&letter))"
+    r"|(?<=\s)[\udc80-\udcff](?=(?&letter))"
+)
 
 
 def content_of(record: Record) -> Response:
@@ -42,7 +47,7 @@ def decoded(content: Response) -> tuple[str, bytes]:
     A cut page ends with its last whole line.
     """
     require_page(content)
-    encoding, html = html_to_unicode(content.content_type, content.body)
+    encoding, html = _to_unicode(content.content_type, content.body)
     if binary.count(content.body, b"<") > limits.PAGE_ELEMENTS < len(_OPENING_TAG.findall(html)):
         raise SkippedError("too_many_elements")
     if content.is_cut:
@@ -50,6 +55,14 @@ def decoded(content: Response) -> tuple[str, bytes]:
         html = html[: boundary.end() if boundary else 0]
     is_searchable = encoding in {"utf-8", "utf8", "cp1252"}
     return html, content.body if is_searchable else html.encode(errors="replace")
+
+
+def _to_unicode(content_type: str | None, body: bytes) -> tuple[str, str]:
+    encoding, text = html_to_unicode(content_type, body)
+    if "\ufffd" in text and encoding in {"utf-8", "utf8"}:
+        rest = _STRAY_BYTE.sub("", body.decode("utf-8-sig", "surrogateescape"))
+        text = rest.encode(errors="surrogateescape").decode(errors="replace")
+    return encoding, text
 
 
 def page_of(record: Record) -> str:
@@ -86,7 +99,7 @@ def plain_text(record: Record) -> str:
     if record.kind == "text":
         text = record.payload.decode(errors="replace")
     else:
-        text = html_to_unicode(record.content_type, record.payload)[1].strip()
+        text = _to_unicode(record.content_type, record.payload)[1].strip()
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if record.truncated and not (text := text.rpartition("\n")[0]):
         raise SkippedError("truncated")

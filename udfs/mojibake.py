@@ -8,14 +8,8 @@ import pyarrow.compute as pc
 
 from udfs.badness import MAY_BE_SUSPECT, SUSPECT
 
-# A stray byte costs one character. More than this many, and one more for so many characters, are
-# letters that were lost.
-STRAY_BYTES, CHARACTERS_PER_STRAY_BYTE = 2, 20_000
-MOST_NONSENSE = 0.2
-
-_LOST_LETTER = r"[\pL\pM]\x{fffd}+|\x{fffd}+[\pL\pM]|\x{fffd}{3,}"
-# Other scripts read as Latin-1. No language has such runs of accented letters and signs.
-_NONSENSE = r"[\x{80}-\x{9f}¡-ÿŒœŠšŸŽžƒˆ˜‚„†‡‰‹›€™]{5,}"
+# Other scripts read as Latin-1. No language has long runs of these accented letters and signs.
+NONSENSE = "\x80-\x9f¡-ÿŒœŠšŸŽžƒˆ˜‚„†‡‰‹›€™"
 
 
 def _matching(texts: Sequence[str], pattern: str) -> list[int]:
@@ -43,19 +37,6 @@ def repair(text: str) -> str:
     return "\n".join(line if line.isascii() else ftfy.fix_encoding(line) for line in lines)
 
 
-def beyond_repair(texts: Sequence[str]) -> list[int]:
-    """Return the places of the texts that have lost letters, or are nonsense."""
-    if not (places := _matching(texts, rf"\x{{fffd}}|{_NONSENSE}")):
-        return []
-    import polars as pl
-
-    text = pl.col("text").str
-    lost, length = text.count_matches(_LOST_LETTER), text.len_chars()
-    is_garbled = (
-        (lost > STRAY_BYTES + length // CHARACTERS_PER_STRAY_BYTE)
-        # With no other accented letter left, the few that were lost are all there were.
-        | ((lost > 0) & ~text.contains(r"[^\x00-\x7f\x{fffd}]"))
-        | (length - text.replace_all(_NONSENSE, "").str.len_chars() > MOST_NONSENSE * length)
-    )
-    frame = pl.DataFrame({"text": [texts[at] for at in places]})
-    return list(compress(places, frame.select(is_garbled).to_series()))
+def damaged(texts: Sequence[str]) -> list[int]:
+    """Return the places of the texts that may have lost letters, or hold nonsense."""
+    return _matching(texts, rf"\x{{fffd}}|[{NONSENSE}]{{5}}")

@@ -99,8 +99,11 @@ def _outcomes(plan: Plan, records: list[Record]) -> list[Outcome]:
         ]
     for at in places:
         outcomes[at] = outcomes[at]._replace(text=mojibake.repair(outcomes[at].text or ""))
-    for at in mojibake.beyond_repair([outcome.text or "" for outcome in outcomes]):
-        outcomes[at] = Outcome(reason="garbled_text")
+    for at in mojibake.damaged([outcome.text or "" for outcome in outcomes]):
+        from udfs.garbled import without_garbled
+
+        rest = without_garbled(outcomes[at].text or "")
+        outcomes[at] = outcomes[at]._replace(text=rest) if rest else Outcome(reason="garbled_text")
     return outcomes
 
 

@@ -53,9 +53,9 @@ def test_thai_with_a_cut_character_or_a_stray_byte(result_of):
     body = page(THAI).encode()
     at = len(page(THAI)[:200].encode())
     for headers in (UTF8, HTML):
-        cut = result_of(body[: at + 1], headers=headers).rstrip("\ufffd")
+        cut = result_of(body[: at + 1], headers=headers)
         assert len(cut) > 150 and THAI.startswith(cut)
-    assert result_of(body[:at] + b"\xff" + body[at:], headers=UTF8).replace("\ufffd", "") == THAI
+    assert result_of(body[:at] + b"\xff" + body[at:], headers=UTF8) == THAI
 
 
 def test_transfer_and_content_encodings(result_of):
@@ -152,11 +152,7 @@ def test_utf8_that_is_sent_as_another_encoding_is_repaired(result_of, text, said
     ("text", "real", "said"),
     [
         (FRENCH[1], "cp1252", "utf-8"),
-        (
-            "We stopped at a small café by the harbour. " + "It was raining again. " * 20,
-            "cp1252",
-            "utf-8",
-        ),
+        ("We stopped at a small café by the harbour. It was raining. " * 20, "cp1252", "utf-8"),
         (RUSSIAN, "cp1251", "utf-8"),
         (RUSSIAN, "cp1251", "iso-8859-1"),
         (RUSSIAN, "koi8-r", "windows-1252"),
