@@ -1,4 +1,4 @@
-"""From a table's row to a record, under the column names of FineWeb, HPLT, datatrove or the user."""
+"""From a table's row to a record, under the column names of the well-known sets or the user."""
 
 import ast
 import json
@@ -20,25 +20,28 @@ from extract.records import Record
 Row = dict[str, Any]
 
 KNOWN_NAMES = {
-    "text": ["text"],
-    "id": ["id"],
+    "text": ["text", "raw_content"],
+    "id": ["id", "doc_id", "warc_record_id"],
     "url": ["url", "u", "warc_target_uri"],
-    "date": ["date", "ts", "timestamp", "warc_date"],
+    "date": ["date", "ts", "timestamp", "warc_date", "date_download"],
     "dump": ["dump", "crawl_id", "collection"],
     "language": ["language", "lang", "document_lang", "identification.label"],
     "script": ["language_script"],
     "file_path": ["file_path", "f"],
     "licence": ["license", "licence"],
     "robots": ["robotstxt"],
+    # CCNet's path of the WET file, which names the dump.
+    "segment": ["cc_segment"],
 }
 # These are read, and stored among the other columns all the same.
-_ALSO_STORED = {"licence", "robots"}
+_ALSO_STORED = {"licence", "robots", "segment"}
 # Fields that hold other fields, maybe as a map or written out in a string.
 HOLDERS = ["metadata", "meta", "warc_headers", "meta.warc_headers", "metadata.warc_headers"]
 OPENING_ROWS = 100
 DEEPEST = 8
 
 _LONGEST_WRITTEN_OUT = 1 << 20
+_DUMP = re.compile(r"CC-MAIN-\d{4}-\d\d(?=/)")
 _URL_NAME = re.compile(r"(?:^|[._])(?:urls?|uri|link|permalink|href)$")
 _URL = re.compile(r"https?://\S+|\{.{0,2000}?https?://.*", re.DOTALL)
 
@@ -88,6 +91,8 @@ def _match(
         wanted = [chosen, plain_name(chosen)] if chosen else []
         if not (chosen and field in required):
             wanted += known
+            # OSCAR's name for the text means too many things elsewhere.
+            wanted += ["content"] if field == "text" and "warc_headers" in by_plain else []
         wanted += [f"{holder}.{name}" for holder in HOLDERS for name in wanted]
         if name := next((by_plain[name] for name in wanted if name in by_plain), None):
             found[field] = name
@@ -207,7 +212,7 @@ class Columns:
             position,
             id=_label(values.get("id")),
             url=_label(values.get("url")),
-            dump=_label(values.get("dump")),
+            dump=_label(values.get("dump")) or _dump_in(values.get("segment")),
             file_path=_label(values.get("file_path")),
             language=f"{language}_{script}" if is_bare else language,
             licence=_label(values.get("licence")),
@@ -250,6 +255,11 @@ def _without(row: Mapping[Any, Any], names: set[str], parent: str = "") -> Row:
         for key, value in row.items()
         if f"{parent}{key}" not in names
     }
+
+
+def _dump_in(segment: object) -> str | None:
+    found = _DUMP.search(segment) if isinstance(segment, str) else None
+    return found[0] if found else None
 
 
 def _label(value: object) -> str | None:
