@@ -179,6 +179,38 @@ def test_a_stopped_run_goes_on_even_after_a_torn_line(server, tmp_path):
     assert sorted(label.text for label in labels.read_log(log)) == list("abcde")
 
 
+MODERATED = {"code": 403, "message": "Flagged", "metadata": {"reasons": ["violence"]}}
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        (403, json.dumps({"error": MODERATED})),
+        (200, json.dumps({"error": MODERATED})),
+        (403, "<html>Blocked by a guardrail</html>"),
+    ],
+)
+def test_a_flagged_page_gets_no_score_and_stops_no_run(server, tmp_path, refusal):
+    texts = [f"{'calm' if number % 2 else 'rude'} {number}" for number in range(50)]
+    server.answer = lambda prompt, *_: refusal if "rude" in prompt else completion("Score: 2")
+    for asked in (50, 0):
+        outcome = annotate(server, tmp_path, texts, concurrency=1)
+        assert [label.score for label in outcome.labels] == [None, 2] * 25
+        assert (outcome.asked, outcome.failures) == (asked, [])
+
+
+@pytest.mark.parametrize("answered", [0, 2])
+def test_a_403_for_the_key_stops_the_run_and_marks_no_page(server, tmp_path, answered):
+    server.answer = lambda *_: (
+        completion("3") if len(server.seen) <= answered else (403, f"{KEY} has expired")
+    )
+    with pytest.raises(FineduckError, match=r"HTTP 403\. Put a valid key in \$FINEDUCK_JUDGE_KEY"):
+        annotate(server, tmp_path, "abcde", concurrency=1)
+    assert len(server.seen) == answered + 2
+    server.answer = lambda *_: completion("3")
+    assert [label.score for label in annotate(server, tmp_path, "abcde").labels] == [3] * 5
+
+
 def test_a_judge_that_gives_no_scores_is_not_paid_for_long(server, tmp_path):
     server.answer = lambda *_: completion("A fine page.")
     with pytest.raises(FineduckError, match="20 pages in a row"):

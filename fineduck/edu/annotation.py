@@ -12,7 +12,7 @@ from fineduck.base.messages import counted, note, progress
 from fineduck.base.sql_files import SqlFiles
 from fineduck.config import languages
 from fineduck.edu import labels
-from fineduck.edu.judge import Judge, NoReplyError, read_score
+from fineduck.edu.judge import FlaggedError, Judge, NoReplyError, read_score
 from fineduck.edu.labels import Label
 from fineduck.workspace import database, query
 from fineduck.workspace.folder import Workspace
@@ -22,6 +22,7 @@ RUBRIC = Path(__file__).with_name("rubric.txt")
 # More than a trained model reads in most languages.
 JUDGED_CHARACTERS = 4000
 MOST_MISSES_IN_A_ROW = 20
+FLAGGED = "HTTP 403: the endpoint refuses this page."
 
 Page = tuple[str, str, str]
 
@@ -83,7 +84,11 @@ def annotate(
 
         def ask(page: Page) -> Label:
             key, language, text = page
-            reply, is_whole = judge.ask(rubric.replace("{text}", text))
+            try:
+                reply, is_whole = judge.ask(rubric.replace("{text}", text))
+            except FlaggedError:
+                # It is stored without a score, or every later run would ask again.
+                reply, is_whole = FLAGGED, False
             score = read_score(reply) if is_whole else None
             known[text] = Label(key, language, judge.name, version, score, reply, text)
             append(known[text])
@@ -92,7 +97,10 @@ def annotate(
         if new:
             note(f"Asking {judge.name} about {counted(len(new), 'page')}.")
         failures = _ask_all(ask, new, judge, concurrency)
-    return Outcome([known[text] for *_, text in pages if text in known], len(new), failures, path)
+    found = [known[text] for *_, text in pages if text in known]
+    if flagged := sum(label.reply == FLAGGED for label in found):
+        note(f"The endpoint refused {counted(flagged, 'page')} (HTTP 403), counted as unparsable.")
+    return Outcome(found, len(new), failures, path)
 
 
 def _ask_all(

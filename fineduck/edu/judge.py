@@ -14,6 +14,8 @@ ATTEMPTS = 8
 FIRST_WAIT_SECONDS = 1.0
 LONGEST_WAIT_SECONDS = 120.0
 
+# A key that is refused this too is a bad one.
+_HARMLESS = "Reply with the word OK."
 _SCORE = re.compile(r"score[\s*_\"']*[:=][\s*_\"']*", re.IGNORECASE)
 # A score that tells of the scale or of the judge, and not of the page.
 _ASIDE = re.compile(
@@ -61,10 +63,25 @@ def _text_of(content: object) -> str:
     return content if isinstance(content, str) else ""
 
 
+def _error_in(response: requests.Response) -> dict[str, object]:
+    try:
+        return dict(response.json()["error"])
+    except (ValueError, LookupError, TypeError):
+        return {}
+
+
 class NoReplyError(Exception):
     """This page got no reply, and may get one on another run."""
 
     is_passing = False
+
+
+class FlaggedError(Exception):
+    """The endpoint's moderation refuses this page, and takes others."""
+
+
+class _ForbiddenError(Exception):
+    """A 403 that does not say whether it is for the key or for the prompt."""
 
 
 class _PassingError(NoReplyError):
@@ -99,6 +116,22 @@ class Judge:
 
     def ask(self, prompt: str) -> tuple[str, bool]:
         """Return the reply, and whether it is whole."""
+        try:
+            return self._ask_patiently(prompt)
+        except _ForbiddenError:
+            pass
+        try:
+            self._ask_patiently(_HARMLESS)
+        except (_ForbiddenError, FlaggedError):
+            raise self._bad_key(403) from None
+        raise FlaggedError
+
+    def _bad_key(self, status: int) -> FineduckError:
+        return FineduckError(
+            f"the endpoint answered HTTP {status}. Put a valid key in ${self._key_variable}."
+        )
+
+    def _ask_patiently(self, prompt: str) -> tuple[str, bool]:
         backoff = tenacity.wait_exponential(FIRST_WAIT_SECONDS)
         spread = tenacity.wait_random(0, FIRST_WAIT_SECONDS)
 
@@ -121,7 +154,13 @@ class Judge:
         response = self._post(
             {"model": self.name, "messages": [{"role": "user", "content": prompt}]}
         )
-        status = response.status_code
+        status, error = response.status_code, _error_in(response)
+        # OpenRouter has sent its 200 by the time that a provider refuses.
+        if 403 in (status, error.get("code")):
+            is_flagged = isinstance(about := error.get("metadata"), dict) and "reasons" in about
+            raise FlaggedError if is_flagged else _ForbiddenError
+        if status == 401:  # its text may quote the key, or a part of it
+            raise self._bad_key(status)
         if status == 200:
             try:
                 choice = response.json()["choices"][0]
@@ -130,8 +169,7 @@ class Judge:
                 raise _PassingError("a reply that is no chat completion") from None
             return self._without_key(_text_of(content)), choice.get("finish_reason") != "length"
 
-        # A refusal may quote the key, or a part of it.
-        said = "" if status in (401, 403) else " ".join(self._without_key(response.text).split())
+        said = " ".join(self._without_key(response.text).split())
         cause = f"HTTP {status} {said[:160]}".strip()
         if status in (408, 409, 429) or status >= 500:
             after = response.headers.get("Retry-After", "")
@@ -140,7 +178,7 @@ class Judge:
             raise NoReplyError(cause)
         remedy = (
             f"Put a valid key in ${self._key_variable}."
-            if status in (401, 402, 403)
+            if status == 402
             else "Check --judge, and --endpoint, which mostly ends in /v1."
         )
         raise FineduckError(f"the endpoint answered {cause}. {remedy}")
