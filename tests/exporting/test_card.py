@@ -70,6 +70,9 @@ def test_the_settings_reach_the_hubs_reader_as_text_and_rewrite_no_data(built_co
         ("Apache License, Version 2.0", "apache-2.0"),
         ("GPLv3", "gpl-3.0"),
         (" MIT License", "mit"),
+        ("European Union Public Licence v1.2", "eupl-1.2"),
+        ("OpenMDW-1.0", "openmdw-1.0"),
+        ("OpenRAIL++", "openrail++"),
     ],
 )
 def test_a_licence_is_known_by_its_usual_spellings(spelled, name):
