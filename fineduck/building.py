@@ -26,13 +26,16 @@ def measure(workspace: Workspace, executor: "Executor") -> "Method":
     from fineduck.ingest import run as ingest
     from fineduck.sources import all as sources
 
-    method = ingest.plan_measuring(workspace)
+    planned = ingest.plan_updating(workspace)
     sources.check(workspace)
     workspace.save_settings()
-    ingest.restore(workspace, executor)
+    ingest.extract(planned, executor)
     look_ahead(workspace, workspace.workers)
-    ingest.measure_outdated(method, executor)
-    return method
+    if planned.to_extract or planned.to_reuse:
+        ingest.measure(planned, executor)
+    else:
+        ingest.measure_outdated(planned.method, executor)
+    return planned.method
 
 
 def build(

@@ -37,7 +37,7 @@ class Request:
     quotes: Quotes | None = None
 
 
-def _reading_options(request: Request) -> dict[str, Any]:
+def reading_options(request: Request) -> dict[str, Any]:
     if request.encoding:
         opened.codec(request.encoding)
     if request.split_text not in {None, "none"}:
@@ -50,7 +50,7 @@ def _reading_options(request: Request) -> dict[str, Any]:
 
 
 def named_entries(request: Request, only_language: Sequence[str]) -> list[Entry]:
-    given = _reading_options(request)
+    given = reading_options(request)
     dumps = [argument.upper() for argument in request.inputs if commoncrawl.is_dump(argument)]
     if request.use_index and not (dumps and only_language):
         raise FineduckError(

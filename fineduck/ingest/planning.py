@@ -1,26 +1,28 @@
 """Which inputs must be read, and a first look at each before any work is done."""
 
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from itertools import islice
 from typing import Any
 
-from extract import InputError, column_types, commoncrawl, files
+from extract import InputError, UnreadableError, column_types, commoncrawl, files
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
-from fineduck.ingest import wanted_languages
+from fineduck.ingest import options, wanted_languages
 from fineduck.ingest.extract_batch import Plan
 from fineduck.ingest.groups import Seen
 from fineduck.ingest.inputs import (
     Request,
     is_local_file,
-    named_entries,
+    reading_options,
     records_of,
     source_of,
 )
+from fineduck.ingest.options import Options
 from fineduck.sources import blocklist
 from fineduck.workspace import catalog, identification, moving
 from fineduck.workspace.catalog import Corpus, Entry
@@ -70,8 +72,28 @@ def extraction_plan(workspace: Workspace, corpus: str) -> Plan:
     return Plan(settings.extractor, wanted, model, looks, settings.archived_pdfs)
 
 
-def plan(workspace: Workspace, request: Request) -> tuple[list[Entry], list[Entry]]:
-    """Return the inputs to extract, and those whose shards exist but whose entry must be saved."""
+def outdated(
+    workspace: Workspace, chosen: Options | None = None, ignoring: str | None = None
+) -> list[Entry]:
+    """Return the inputs that the settings would now give other records or texts of."""
+    known = catalog.entries(workspace).values()
+    chosen = chosen or Options(workspace.settings, known)
+    wanted = {corpus: extraction_settings(workspace, corpus) for corpus in ("crawl", "reference")}
+    return [
+        entry
+        for entry in known
+        if not was_extracted_as(entry, wanted[entry.corpus], ignoring)
+        or not options.is_read_as(entry, chosen.of(entry))
+    ]
+
+
+def plan(
+    workspace: Workspace, request: Request, named: list[Entry], ignoring: str | None = None
+) -> tuple[list[Entry], list[Entry]]:
+    """Return the inputs to extract, and those whose shards exist but whose entry must be saved.
+
+    `named` are the request's inputs. A change of the setting `ignoring` has no other input read again.
+    """
     if workspace.settings.extractor == "builtin" and not find_spec("turbohtml"):
         raise FineduckError(
             "--extractor builtin needs turbohtml, which has no wheel for this machine. "
@@ -81,7 +103,13 @@ def plan(workspace: Workspace, request: Request) -> tuple[list[Entry], list[Entr
     # Languages that inputs were already read for stay accepted, whatever they gave.
     if not any(was_extracted_as(entry, wanted, ignoring="blocklist") for entry in known.values()):
         wanted_languages.require_known(workspace, workspace.settings.only_language)
-    candidates = _candidates(workspace, request, known)
+    given = options.flat(reading_options(request) | {"dump": request.dump})
+    for_all = not (request.inputs or request.references)
+    chosen = Options(workspace.settings, known.values(), given, for_all)
+    required = () if for_all else [key for key in given if key.startswith(options.COLUMN)]
+    candidates = _candidates(workspace, named, known, chosen, ignoring)
+    if for_all:
+        _require_somewhere(request, list(known.values()), candidates)
     by_checksum = {entry.checksum: entry for entry in known.values() if entry.checksum}
     begun = catalog.entries(workspace, finished=False)
     extract: list[Entry] = []
@@ -90,17 +118,20 @@ def plan(workspace: Workspace, request: Request) -> tuple[list[Entry], list[Entr
         earlier = known.get(entry.key)
         # Common Crawl's files never change, and a dump has 90,000 of them.
         entry.stamp = "" if commoncrawl.is_dump_file(entry.location) else source_of(entry).stamp()
-        if earlier and earlier.stamp == entry.stamp and _serves(earlier, entry):
+        if earlier and earlier.stamp == entry.stamp and _serves(earlier, entry, required):
             continue
         if is_local_file(entry):
             with files.explained(entry.name):
                 entry.checksum = storage.checksum(entry.location)
         twin = by_checksum.get(entry.checksum or "")
-        if twin and _serves(twin, entry):
-            own = {name: getattr(entry, name) for name in ("location", "name", "stamp", "serial")}
-            reuse.append(replace(twin, **own))
+        if twin and _serves(twin, entry, required):
+            own = ("location", "name", "stamp", "serial", "options", "settings")
+            reuse.append(replace(twin, **{name: getattr(entry, name) for name in own}))
         else:
             extract.append(resumed(begun.get(entry.key), entry))
+    rest = sorted(known.keys() - {entry.key for entry in (*extract, *reuse)})
+    serial = catalog.next_serial(workspace)
+    reuse += [replace(each, serial=serial) for key in rest if (each := chosen.spared(known[key]))]
 
     if workspace.settings.lid == "input":
         for key in sorted(known.keys() - {entry.key for entry in extract}):
@@ -108,10 +139,45 @@ def plan(workspace: Workspace, request: Request) -> tuple[list[Entry], list[Entr
     return extract, reuse
 
 
-def _candidates(workspace: Workspace, request: Request, known: dict[str, Entry]) -> list[Entry]:
+def _require_somewhere(request: Request, known: list[Entry], again: list[Entry]) -> None:
+    """A column that is named for all inputs must be in one of the tables, or it is misspelled."""
+    tables = list(filter(options.may_hold_tables, known))
+    for field, column in request.columns.items() if tables else ():
+        key = options.COLUMN + field
+        having = (
+            each
+            for each in again
+            if options.may_hold_tables(each) and options.flat(each.options).get(key) == column
+        )
+        if not (
+            any(options.flat(each.options).get(key) == column for each in tables)
+            or any(_has_column(each, field) for each in having)
+        ):
+            others = sorted({name for each in tables for name in each.column_types})
+            raise FineduckError(
+                f"no input has a column '{column}' (their other columns: {some(others, 20) or 'none'}). "
+                f"Name the right one with --{field}-column."
+            )
+
+
+def _has_column(entry: Entry, field: str) -> bool:
+    try:
+        next(records_of(entry, required=[field]), None)
+    except UnreadableError:
+        return False
+    return True
+
+
+def _candidates(
+    workspace: Workspace,
+    given: list[Entry],
+    known: dict[str, Entry],
+    chosen: Options,
+    ignoring: str | None,
+) -> list[Entry]:
     """Return the inputs named now, and the earlier ones that changed settings have outdated."""
     wanted = {corpus: extraction_settings(workspace, corpus) for corpus in ("crawl", "reference")}
-    named = {entry.key: entry for entry in named_entries(request, workspace.settings.only_language)}
+    named = {entry.key: entry for entry in given}
     local = [each for key, each in known.items() if each.relative and key not in named]
     moved = {(place, each.corpus): each for each, place in moving.beside(workspace, local)}
     gone = {
@@ -122,14 +188,23 @@ def _candidates(workspace: Workspace, request: Request, known: dict[str, Entry])
         if key not in known and (earlier := _under_another_name(entry, moved, gone)):
             del known[earlier.key]
             known[key] = moves[earlier.key] = replace(earlier, location=entry.location)
-        _inherit(workspace, entry, known.get(key))
+        _inherit(chosen, entry, known.get(key))
     moving.relocate(workspace, moves)
-    for key, entry in known.items():
-        if key not in named and not was_extracted_as(entry, wanted[entry.corpus]):
+    for entry in outdated(workspace, chosen, ignoring):
+        if entry.key not in named:
             _require_present(entry)
-            named[key] = replace(entry.unread(), checksum=None, column_types={})
+            named[entry.key] = replace(
+                entry.unread(),
+                options=options.nested(chosen.of(entry)),
+                checksum=None,
+                column_types={},
+                has_labels=False,
+            )
     serial = catalog.next_serial(workspace)
-    return [replace(each, extraction=wanted[each.corpus], serial=serial) for each in named.values()]
+    return [
+        replace(each, extraction=wanted[each.corpus], settings=chosen.remembered, serial=serial)
+        for each in named.values()
+    ]
 
 
 def _under_another_name(
@@ -168,23 +243,17 @@ def resumed(begun: Entry | None, entry: Entry) -> Entry:
     return replace(begun, serial=entry.serial) if begun and goes_on else entry
 
 
-def _serves(stored: Entry, entry: Entry) -> bool:
-    is_alike = (stored.corpus, stored.options) == (entry.corpus, entry.options)
+def _serves(stored: Entry, entry: Entry, required: Collection[str]) -> bool:
+    is_alike = stored.corpus == entry.corpus
+    is_alike &= options.is_read_as(stored, options.flat(entry.options), required)
     # A file that was passed over among others is refused when it is named.
     is_alike &= entry.is_optional or not stored.is_optional
     return is_alike and was_extracted_as(stored, entry.extraction)
 
 
-def _inherit(workspace: Workspace, entry: Entry, earlier: Entry | None) -> None:
-    """An input keeps the options it was first read with; a new one gets the remembered ones."""
-    settings = workspace.settings
-    remembered = {"columns": settings.columns, "date_order": settings.date_order}
-    inherited = (
-        earlier.options if earlier else {key: value for key, value in remembered.items() if value}
-    )
-    if columns := inherited.get("columns", {}) | entry.options.get("columns", {}):
-        entry.options["columns"] = columns
-    entry.options = inherited | entry.options
+def _inherit(chosen: Options, entry: Entry, earlier: Entry | None) -> None:
+    inherited = chosen.of(earlier) if earlier else chosen.remembered
+    entry.options = options.nested(inherited | options.flat(entry.options))
     if (
         earlier
         and earlier.members
@@ -214,7 +283,7 @@ def require_labels(entry: Entry, has_labels: bool) -> None:
 
 
 def peek(
-    workspace: Workspace, request: Request, entries: list[Entry]
+    workspace: Workspace, request: Request, entries: list[Entry], named: Collection[str]
 ) -> dict[tuple[str, str], Seen]:
     """Fail now, not in the night, on an input of the wrong format or without the named columns.
 
@@ -233,7 +302,7 @@ def peek(
     whole, room = {}, KEPT_BYTES
     for entry in local + remote[:PEEKED_REMOTE_INPUTS]:
         # References often come in another shape than the crawl that the columns were named for.
-        is_named_for = entry.corpus == "crawl" or not request.inputs
+        is_named_for = entry.key in named and (entry.corpus == "crawl" or not request.inputs)
         required = [
             name
             for name, column in request.columns.items()

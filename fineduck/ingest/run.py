@@ -22,7 +22,7 @@ from fineduck.ingest import (
 from fineduck.ingest.extract_batch import Plan
 from fineduck.ingest.extraction import Extraction
 from fineduck.ingest.groups import Group, Seen
-from fineduck.ingest.inputs import Request
+from fineduck.ingest.inputs import Request, named_entries
 from fineduck.ingest.measure_plan import warm_up
 from fineduck.sources import stamps
 from fineduck.workspace import (
@@ -62,8 +62,9 @@ def plan(workspace: Workspace, request: Request, sought: Sequence[str] = ()) -> 
         workspace,
         (name for name in sought if languages.spellings(name, present).isdisjoint(present)),
     )
-    to_extract, to_reuse = planning.plan(workspace, request)
-    seen = planning.peek(workspace, request, to_extract)
+    named = named_entries(request, workspace.settings.only_language)
+    to_extract, to_reuse = planning.plan(workspace, request, named)
+    seen = planning.peek(workspace, request, to_extract, {entry.key for entry in named})
     if not (
         to_extract or to_reuse or request.inputs or request.references or catalog.entries(workspace)
     ):
@@ -168,16 +169,26 @@ def _most_at_once(group: Group) -> int | None:
     return 1 if entry.uses_index else commoncrawl.CONNECTIONS
 
 
-def plan_measuring(workspace: Workspace) -> Method:
-    """Fail unless all that the settings outdate can be done with no input read again."""
+def plan_updating(workspace: Workspace) -> Planned:
+    """Plan what changed settings ask of a build. A changed blocklist has no input read again."""
     learning.learn(workspace)
-    _require_read_as_set(workspace)
-    for entry in catalog.entries(workspace, finished=False).values():
+    to_extract, to_reuse, seen = [], [], {}
+    if planning.outdated(workspace, ignoring="blocklist"):
+        to_extract, to_reuse = planning.plan(workspace, Request(), [], ignoring="blocklist")
+        seen = planning.peek(workspace, Request(), to_extract, ())
+        workspace.awaited = to_extract
+    else:
+        _require_labels(workspace)
+    if to_extract:
+        names = some((files.printable(entry.name) for entry in to_extract), 3)
+        note(f"The settings have changed how to read {names}.")
+    begun = catalog.entries(workspace, finished=False)
+    for key in sorted(begun.keys() - {entry.key for entry in to_extract}):
         note(
-            f"Warning: {entry.name} was only partly read and is left out. Ingest it again to go on."
+            f"Warning: {begun[key].name} was only partly read and is left out. Ingest it again to go on."
         )
     _warn_of_unread_rights(workspace)
-    return _proven_method(workspace, will_measure=False)
+    return Planned(_proven_method(workspace, bool(to_extract)), to_extract, to_reuse, seen)
 
 
 def _warn_of_unread_rights(workspace: Workspace) -> None:
@@ -211,16 +222,16 @@ def require_current(workspace: Workspace) -> None:
 
 
 def _require_read_as_set(workspace: Workspace) -> None:
-    wanted = {
-        corpus: planning.extraction_settings(workspace, corpus) for corpus in ("crawl", "reference")
-    }
-    for entry in catalog.entries(workspace).values():
-        if not planning.was_extracted_as(entry, wanted[entry.corpus], ignoring="blocklist"):
-            raise FineduckError(
-                f"{entry.name} was read under other settings. Run `fineduck ingest`, with any "
-                "--recipe or --lid that you gave here, to read it again."
-            )
-        if workspace.settings.lid == "input":
+    for entry in planning.outdated(workspace, ignoring="blocklist"):
+        raise FineduckError(
+            f"{entry.name} was read under other settings. Run `fineduck ingest` to read it again."
+        )
+    _require_labels(workspace)
+
+
+def _require_labels(workspace: Workspace) -> None:
+    if workspace.settings.lid == "input":
+        for entry in catalog.entries(workspace).values():
             planning.require_labels(entry, entry.has_labels or not entry.shards)
 
 

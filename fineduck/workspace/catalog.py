@@ -55,6 +55,8 @@ class Entry:
     # A small input's only shard may lie in a pack: its first row and its count, in each part.
     pack: str | None = None
     rows: dict[str, list[int]] = field(default_factory=dict)
+    # The workspace's columns and date order when `options` were chosen. Format 2 did not record them.
+    settings: dict[str, Any] | None = None
 
     def is_below(self, location: str) -> bool:
         return f"{self.location}/".startswith(f"{location.rstrip('/')}/")
