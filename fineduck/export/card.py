@@ -1,6 +1,7 @@
 """The dataset card: what the corpus holds, who answers for it, and how it was made."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from operator import itemgetter
 from typing import Any
 
@@ -11,15 +12,22 @@ from fineduck.config.settings import OUR_RECIPE
 from fineduck.export import counts, header, markdown, provenance, rights
 from fineduck.export.manifest import Parts
 from fineduck.export.publisher import Publisher
-from fineduck.workspace import tables
+from fineduck.workspace import masked_settings, tables
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 
+# The hub refuses a large card, so its tables name no more.
+LISTED_LANGUAGES = 100
+_LANGUAGE_ROW = re.compile(r"^\| ([a-z]{3}_[A-Z][a-z]{3})(?:_removed)? \|.*\n?", re.MULTILINE)
 _SIZES = ["language", "name", "recipe", "tokenizer", "documents", "words", "bytes"]
 _FUNNEL = ["language", "stage", "documents", "words"]
 _BUILT = (
     "Built with fineduck, by the methods of FineWeb and FineWeb2. The texts remain their authors'."
 )
+_SAFER = {
+    "removes_opt_outs": "pages whose owners opted out of their use for AI are left out",
+    "is_masked_widely": "phone, bank and card numbers are masked too, as is personal data in `url`",
+}
 _BORROWED = "A language without a word tokenizer of its own borrows that of a related one."
 _REHYDRATED = "Each training document is written `weight` times."
 _WEIGHTED = "Each document is written once; repeat it `weight` times to rehydrate the corpus."
@@ -41,9 +49,10 @@ def card(shards: Shards, parts: Parts, publisher: Publisher) -> str:
     stages = _rows(workspace, "funnel", parts)
     stages.sort(key=itemgetter("language", "stage_order"))
     funnel = markdown.table(_FUNNEL, list(map(itemgetter(*_FUNNEL), stages)))
-    sizes = markdown.table(
-        _SIZES, list(map(itemgetter(*_SIZES), _rows(workspace, "languages", parts)))
-    )
+    languages = _rows(workspace, "languages", parts)
+    sizes = markdown.table(_SIZES, list(map(itemgetter(*_SIZES), languages)))
+    languages.sort(key=lambda row: (-row["documents"], row["language"]))
+    listed = {row["language"] for row in languages[:LISTED_LANGUAGES]}
     languages_of: dict[str, list[str]] = {}
     for row in stages:
         languages_of.setdefault(row["stage"], []).append(row["language"])
@@ -54,6 +63,7 @@ def card(shards: Shards, parts: Parts, publisher: Publisher) -> str:
     )
     method = markdown.paragraphs(
         _BUILT,
+        _safer(parts),
         _OURS * (OUR_RECIPE in map(workspace.settings.recipe_of, parts)),
         *(
             text.format(some(languages_of[stage], 20))
@@ -72,12 +82,30 @@ def card(shards: Shards, parts: Parts, publisher: Publisher) -> str:
         "Personal data": counts.masking_section(parts),
         "Known limits": "\n".join(f"- {line}" for line in _limits(parts, languages_of)),
         "Funnel": f"What remains after each stage.\n\n{funnel}",
-        "Settings": provenance.settings(workspace),
+        "Settings": masked_settings.masked(provenance.settings(workspace), parts),
         "Versions and models": provenance.versions(shards),
         "Inputs": f"Checksums are XXH3-128.\n\n{provenance.inputs(workspace)}",
     }
+    if len(languages) > LISTED_LANGUAGES:
+        for title in ("Size", "Languages", "Personal data", "Funnel"):
+            sections[title] = _shortened(sections[title], listed, len(languages))
     body = (f"## {title}\n\n{text}" for title, text in sections.items())
     return f"---\n{header.header(parts, publisher)}---\n\n{markdown.paragraphs(opening, *body)}\n"
+
+
+def _safer(parts: Parts) -> str:
+    """Say only what holds of every language. The sections below name the exceptions."""
+    written = [part for part in parts.values() if part["columns"]]
+    held = [text for key, text in _SAFER.items() if all(part.get(key) for part in written)]
+    return f"Beyond those methods, {', and '.join(held)}." if written and held else ""
+
+
+def _shortened(section: str, listed: Collection[str], languages: int) -> str:
+    rest = _LANGUAGE_ROW.sub(lambda row: row[0] if row[1] in listed else "", section).rstrip()
+    said = f"Of {languages:,} languages, the {len(listed)} with the most documents are listed."
+    return markdown.paragraphs(
+        rest, f"{said} A total is of them all." if "\n| all " in rest else said
+    )
 
 
 def _rows(workspace: Workspace, table: str, parts: Parts) -> list[dict[str, Any]]:
@@ -103,7 +131,10 @@ def _limits(parts: Parts, languages_of: dict[str, list[str]]) -> Iterator[str]:
     yield "Languages and quality were judged by programs. Some texts are mislabelled, false, offensive or machine-made."
     yield "Masking goes by patterns, and misses some. Names and postal addresses are not masked."
     if narrow := [name for name, part in written.items() if not part.get("is_masked_widely")]:
-        yield f"Phone, IBAN and card numbers, and addresses within `url`, are not masked in {some(narrow, 20)}."
+        yield (
+            f"Phone, IBAN and card numbers, and addresses within `url`, are not masked in {some(narrow, 20)}: "
+            "the wider masking was off for that export."
+        )
     if kept := sorted({name for part in written.values() for name in part.get("types", {})}):
         yield f"These further columns are not masked: {', '.join(map(markdown.text, kept))}."
     yield "An opt-out is known only from the pages and the robots.txt files that were read, and as of their date."

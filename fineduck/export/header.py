@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 import yaml
@@ -11,6 +12,8 @@ from fineduck.export.manifest import Parts
 from fineduck.export.publisher import Publisher
 
 ALL = "all"
+# This leaves out the `_removed` subsets.
+_ANY_LANGUAGE = "???_????"
 _TYPES = {
     "language_score": "float64",
     **dict.fromkeys(["minhash_cluster_size", "weight", "token_count"], "int64"),
@@ -26,17 +29,23 @@ class _Text(str):
     """Always quoted, since YAML's versions differ on what `1e3` is."""
 
 
+class _Features(list[dict[str, Any]]):
+    """Configs that have the same ones share them by a YAML alias."""
+
+
 class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
-        return True
+        return not isinstance(data, _Features)
 
 
 _Dumper.add_representer(
     _Text, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, '"')
 )
+_Dumper.add_representer(_Features, yaml.SafeDumper.represent_list)
 
 
 def header(parts: Parts, publisher: Publisher) -> str:
+    """The hub refuses a large card, so this repeats as little as it can for each language."""
     subsets = _subsets(parts)
     values: dict[str, Any] = {"pretty_name": _Text(publisher.title)} if publisher.title else {}
     values |= publisher.licence.header() if publisher.licence else {}
@@ -45,11 +54,8 @@ def header(parts: Parts, publisher: Publisher) -> str:
         "language": sorted({subset[:3] for subset in subsets}),
         "task_categories": ["text-generation"],
         "size_categories": [size_category(rows)],
-        "configs": [_config(name, [each]) for name, each in subsets.items()],
+        "configs": list(_configs(parts, subsets)),
     }
-    if has_all(parts):
-        kept = [subsets[language] for language in sorted(parts) if language in subsets]
-        values["configs"].insert(0, {"config_name": ALL, "default": True} | _config(ALL, kept))
     return yaml.dump(values, None, _Dumper, sort_keys=False, allow_unicode=True, width=sys.maxsize)
 
 
@@ -92,19 +98,38 @@ def _subsets(parts: Parts) -> dict[str, _Subset]:
     return dict(sorted(found.items()))
 
 
-def _config(name: str, subsets: list[_Subset]) -> dict[str, Any]:
-    splits: dict[str, list[str]] = {"train": [], "test": []}
-    types: dict[str, Any] = {}
-    for names, own in subsets:
-        types |= own
-        for file in names:
-            splits[file.split("/")[2]].append(file)
-    return {
-        "config_name": name,
-        "data_files": [{"split": split, "path": names} for split, names in splits.items() if names],
-        # JSONL has no types of its own, a column may start out null, and a language may lack one.
-        "features": _features(list(types.items())),
-    }
+def _configs(parts: Parts, subsets: dict[str, _Subset]) -> Iterator[dict[str, Any]]:
+    shared: dict[str, _Features] = {}
+
+    def features(types: dict[str, Any]) -> _Features:
+        return shared.setdefault(str(types), _Features(_features(list(types.items()))))
+
+    if has_all(parts):
+        kept = [subsets[language] for language in sorted(parts) if language in subsets]
+        yield {
+            "config_name": ALL,
+            "default": True,
+            "data_files": _data_files(_ANY_LANGUAGE, [name for names, _ in kept for name in names]),
+            # A language may lack a column.
+            "features": features({name: kind for _, own in kept for name, kind in own.items()}),
+        }
+    for name, (files, types) in subsets.items():
+        config = {"config_name": name, "data_files": _data_files(name, files)}
+        # JSONL has no types of its own, and a column may start out null.
+        is_typed = all(file.endswith(".parquet") for file in files)
+        yield config if is_typed else config | {"features": features(types)}
+
+
+def _data_files(folder: str, files: list[str]) -> str | list[dict[str, str]]:
+    """A pattern takes in no file of the user's, unless it is numbered as ours are."""
+    splits = sorted(
+        {file.split("/")[2] for file in files}, key=lambda name: (name != "train", name)
+    )
+    suffix = files[0].partition(".")[2]
+    patterns = {split: f"data/{folder}/{split}/[0-9]*_?????.{suffix}" for split in splits}
+    if splits == ["train"]:
+        return patterns["train"]
+    return [{"split": split, "path": pattern} for split, pattern in patterns.items()]
 
 
 def _features(fields: list[Any]) -> list[dict[str, Any]]:
