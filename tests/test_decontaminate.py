@@ -96,7 +96,9 @@ def test_it_warns_of_what_cannot_match(planted):
         "Nothing in tiny": everywhere,
         "Nothing in greek": everywhere,
         "1 of the 3 items of rivers": ["fra_Latn", "tha_Thai"],
-        "No benchmark has items in this language, so it is hardly decontaminated": ["swh_Latn"],
+        "No benchmark has items in this language that are long enough to match, so it is hardly decontaminated": [
+            "swh_Latn"
+        ],
     }
 
 

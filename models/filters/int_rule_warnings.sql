@@ -66,15 +66,20 @@ shares as materialized (
 ),
 
 findings as (
-    select language, rule, [rule] as tried, 1 as rank, printf('fails %.0f%% of the documents', 100 * failing) as finding
+    select
+        language,
+        rule,
+        [rule] as tried,
+        1 as rank,
+        printf('fails %.0f%% of the %,d documents', 100 * failing, total::bigint) as finding
     from shares
     where total >= 10 and failing > 0.75
     union all
-    select language, rule, [rule], 3, printf('alone removes %.0f%% of the documents', 100 * alone)
+    select language, rule, [rule], 3, printf('alone removes %.0f%% of the %,d documents', 100 * alone, total::bigint)
     from shares
     where total >= 40 and alone > 0.25
     union all
-    select language, rule, together, 4, printf('removes %.0f%% of the documents', 100 * removed)
+    select language, rule, together, 4, printf('removes %.0f%% of the %,d documents', 100 * removed, total::bigint)
     from shares
     where total >= 40 and removed > 0.5
     union all
@@ -83,7 +88,10 @@ findings as (
         rule,
         together,
         2 - here / 2,
-        printf('removes %.0f%% of the documents from %s, and %.0f%% of the others', 100 * here, source, 100 * elsewhere)
+        printf(
+            'removes %.0f%% of the %,d documents from %s, and %.0f%% of the %,d others',
+            100 * here, documents::bigint, source, 100 * elsewhere, (total - documents)::bigint
+        )
     from shares
     where
         documents >= 20
@@ -97,7 +105,7 @@ select
     language,
     'harsh_rule' as kind,
     printf(
-        '%s %s. See what it costs with: fineduck what-if --language %s --set %s=off',
+        '%s %s, duplicates aside. See what it costs with: fineduck what-if --language %s --set %s=off',
         rule, finding, language, array_to_string(tried, '=off --set ')
     ) as message
 from findings

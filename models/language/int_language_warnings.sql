@@ -25,10 +25,11 @@ much_unknown as (
         unknown.language,
         'unknown_language' as kind,
         printf(
-            '%s of the crawl is in no language that the identifier knows%s. Read some with: '
+            '%s of the crawl is in no language that the identifier knows (%,d documents)%s. Read some with: '
             || 'fineduck sql "select text from documents where language = ''%s''". '
             || 'If it is a language, teach it with --learn-language.',
             if(unknown.crawl_percent = 100, 'All', unknown.crawl_percent || '% or more'),
+            unknown.documents,
             if(nearest.documents >= 0.1 * unknown.documents, ', and some is close to ' || nearest.neighbour, ''),
             unknown.language
         ) as message
@@ -42,8 +43,11 @@ poor_fits as (
     select
         language,
         'poor_fit' as kind,
-        'Many documents fit the identifier''s model of this language badly, as those of an unknown relative would. '
-        || 'Read some. Teach it the relative, or more of this language, with --learn-language.' as message
+        format(
+            '{:,} of the {:,} documents fit the identifier''s model of this language badly, as those of an unknown '
+            || 'relative would. Read some. Teach it the relative, or more of this language, with --learn-language.',
+            count(*) filter (where unknown_score >= 0.05), count(*)
+        ) as message
     from doubts
     where language[:3] not in ('und', 'zxx')
     group by language

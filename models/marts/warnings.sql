@@ -5,28 +5,58 @@ languages as (
     where language[:3] not in ('und', 'zxx')
 ),
 
+samples as (
+    select language, max(sample_size) as documents from {{ ref('metric_statistics') }}
+    group by language
+),
+
+-- No figure of the language's own is in the message, so that a summary can give it once for all.
 small_samples as (
     select
         language,
         'small_sample' as kind,
-        'Too little text to derive most thresholds, so they stay near their defaults. Add documents, a '
-        || '--reference of whole articles, or --published.' as message
+        'Under 200 documents are too few to derive most thresholds, so they stay near their defaults. Add '
+        || 'documents, a --reference of whole articles, or --published.' as message
     from {{ ref('thresholds') }} as thresholds
-    semi join {{ ref('int_priors') }} using (language, rule)
+    inner join {{ ref('int_priors') }} as priors using (language, rule)
+    left join {{ source('workspace', 'methods') }} as methods on priors.rule_group = methods.rule_group
+    left join samples using (language)
     semi join languages using (language)
-    where thresholds.source not in ('override', 'frozen', 'published')
+    where
+        thresholds.source not in ('override', 'frozen', 'published')
+        and methods.method is distinct from 'english'
+        and coalesce(samples.documents, 0) < 200
     group by language
-    having max(thresholds.sample_size) < 200
+),
+
+sites as (
+    select
+        language,
+        sum(extracted_documents)::bigint as extracted_documents,
+        sum(documents)::bigint as documents,
+        max(documents) as largest,
+        sum(if(kind in ('bible', 'wikipedia'), documents, 0))::bigint as bible_or_wikipedia
+    from {{ ref('domains') }}
+    group by language
 ),
 
 blind_blocklists as (
     select
         language,
         'no_urls' as kind,
-        'No document has a URL, so the blocklist blocks nothing. Ingest again with --url-column.' as message
+        if(
+            sites.extracted_documents is null,
+            'No document has a URL, so the blocklist blocks nothing.',
+            format(
+                'Only {:,} of the {:,} documents have a URL, so the blocklist cannot block the rest.',
+                sites.extracted_documents, languages.extracted_documents
+            )
+        ) || ' If a table has them under another name, run again with --url-column.' as message
     from languages
-    anti join {{ ref('domains') }} using (language)
-    where exists (select 1 from {{ source('workspace', 'blocklist') }})
+    left join sites using (language)
+    where
+        2 * coalesce(sites.extracted_documents, 0) < languages.extracted_documents
+        and exists (select 1 from {{ source('workspace', 'blocklist') }})
 ),
 
 blind_filters as (
@@ -64,8 +94,9 @@ benchmark_gaps as (
                 )
             when reached is null
                 then printf(
-                    'Nothing in %s is likely to match: it reads as %s, which the crawl does not have.',
-                    benchmark, main_language
+                    'Nothing in %s is likely to match: no item that is long enough (%d) is in a language of the '
+                    || 'crawl. The commonest is %s.',
+                    benchmark, long_items, main_language
                 )
             when long_items < items and list_contains(reached, languages.language)
                 then printf(
@@ -76,7 +107,10 @@ benchmark_gaps as (
     from languages
     cross join benchmarks
     union all
-    select language, 'benchmark', 'No benchmark has items in this language, so it is hardly decontaminated.'
+    select
+        language,
+        'benchmark',
+        'No benchmark has items in this language that are long enough to match, so it is hardly decontaminated.'
     from languages
     where
         exists (select 1 from benchmarks where reached is not null)
@@ -98,22 +132,27 @@ kept_opt_outs as (
     group by opt_outs.language
 ),
 
+-- A few URLs say nothing about the many documents that have none.
 narrow_sources as (
     select
         language,
         'narrow_sources' as kind,
-        if(
-            bible_share + wikipedia_share > 0.5,
-            printf(
-                'Bible sites and Wikipedia give %.0f%% of the kept documents with a URL. See the domains table.',
-                100 * (bible_share + wikipedia_share)
-            ),
-            printf(
-                'One site gives %.0f%% of the kept documents with a URL. See the domains table.', 100 * top_domain_share
+        format(
+            '{} {:,} of the {:,} kept documents{}. See the domains table.',
+            if(2 * sites.bible_or_wikipedia > sites.documents, 'Bible sites and Wikipedia give', 'One site gives'),
+            if(2 * sites.bible_or_wikipedia > sites.documents, sites.bible_or_wikipedia, sites.largest),
+            sites.documents,
+            if(
+                sites.documents < languages.documents,
+                format(' with a URL, and {:,} have none', languages.documents - sites.documents),
+                ''
             )
         ) as message
     from languages
-    where documents >= 20 and greatest(bible_share + wikipedia_share, top_domain_share) > 0.5
+    inner join sites using (language)
+    where
+        sites.documents >= greatest(20, languages.documents / 3)
+        and 2 * greatest(sites.bible_or_wikipedia, sites.largest) > sites.documents
 )
 
 select * from {{ ref('int_rule_warnings') }}

@@ -5,6 +5,19 @@ languages as (
     where is_crawled
 ),
 
+-- A fault is warned of only where the recipe has the rule, and no setting gives its threshold.
+derived_rules as (
+    select language, rule, thresholds.method, thresholds.threshold, priors.rule is not null as needs_articles
+    from {{ ref('thresholds') }} as thresholds
+    left join {{ ref('int_priors') }} as priors using (language, rule)
+    where thresholds.source not in ('override', 'frozen', 'published')
+),
+
+needing_articles as (
+    select distinct language from derived_rules
+    where needs_articles
+),
+
 reference_faults as (
     select
         language,
@@ -23,15 +36,21 @@ reference_faults as (
                     )
             when 'other_language'
                 then
-                    'The reference shares few common words with the crawl, so one of them is in another '
-                    || 'language. It is not used.'
+                    printf(
+                        'Only %.0f%% of the reference''s 20 commonest words are among the crawl''s 500, so one of '
+                        || 'them seems to be in another language. The reference is not used.',
+                        100 * shared_top_words
+                    )
             when 'sentences'
                 then
-                    'The reference is single sentences, so it gives stopwords and a wordlist but no '
-                    || 'thresholds. Give whole articles for those.'
+                    printf(
+                        'The reference''s median document has %.0f words, which is too short to give thresholds. '
+                        || 'Give whole articles for those.',
+                        median_words
+                    )
         end as message
     from {{ ref('reference_corpora') }}
-    where status <> 'usable'
+    where status <> 'usable' and (status <> 'sentences' or language in (select language from needing_articles))
     union all
     select
         language,
@@ -51,12 +70,15 @@ reference_faults as (
                 || '5,000, as one file or row each.',
                 checked.documents
             ),
-            'Most of the reference is single paragraphs, so it gives no thresholds on lines. Give whole '
-            || 'articles for those.'
+            printf(
+                'Only %d of %d documents of the reference have 3 lines and 50 words, too few to give thresholds '
+                || 'on lines. Give whole articles for those.',
+                statistics.telling_documents, statistics.sample_size
+            )
         )
     from {{ ref('reference_corpora') }} as checked
     inner join {{ ref('metric_statistics') }} as statistics using (language)
-    semi join {{ ref('int_priors') }} using (language)
+    semi join needing_articles using (language)
     semi join languages using (language)
     where
         checked.status = 'usable'
@@ -70,12 +92,17 @@ stopword_faults as (
         language,
         'stopwords_off' as kind,
         printf(
-            'The stopword rule is off: %.0f%% of the documents would fail the list from the %s. Give a '
+            'The stopword rule is off: %.0f%% of %,d sampled documents would fail the list from the %s. Give a '
             || '--reference in this language, or set stopwords in fineduck.toml.',
-            100 * failing_share, source
+            100 * failing_share, tried_documents, source
         ) as message
     from {{ ref('stopword_lists') }}
-    where status = 'misfit'
+    where
+        status = 'misfit'
+        and language in (
+            select language from derived_rules
+            where method = 'stopwords' and threshold is null
+        )
 ),
 
 precision_faults as (
@@ -89,12 +116,18 @@ precision_faults as (
                     || 'in a related language.'
             when 'thin_wordlist'
                 then
-                    'the wordlist covers too little text to tell the language from others. Give a larger '
-                    || 'reference.'
+                    printf(
+                        'the wordlist covers %.1f%% of the reference, too little to tell the language from others. '
+                        || 'Give a larger reference.',
+                        100 * contamination.coverage
+                    )
             when 'misfit'
                 then
-                    'it would remove nearly every document. Check that the reference and the crawl are in one'
-                    || ' language.'
+                    printf(
+                        '%.0f%% of %,d sampled documents have no word of the wordlist. Check that the reference and '
+                        || 'the crawl are in one language.',
+                        100 * contamination.contamination, contamination.sample_size
+                    )
         end as message
     from {{ ref('contamination') }} as contamination
     semi join languages using (language)
@@ -102,6 +135,10 @@ precision_faults as (
     where
         checked.status in ('usable', 'sentences')
         and contamination.status in ('no_wordlist', 'thin_wordlist', 'misfit')
+        and language in (
+            select language from derived_rules
+            where method = 'contamination' and threshold is null
+        )
 )
 
 select * from reference_faults

@@ -15,9 +15,13 @@ def test_documents_without_a_url_are_left_out_and_the_warning_says_so(shared, tm
     corpus.ingest(tmp_path / "crawl.parquet", settings={"lid": "input"})
     corpus.build()
 
-    assert rows(corpus, "select sum(documents) from domains") < rows(
-        corpus, "select documents from languages"
+    ((placed,),), ((kept,),) = (
+        rows(corpus, f"select sum(documents)::int from {table}")
+        for table in ("domains", "languages")
     )
     assert rows(corpus, "select message from warnings where kind = 'narrow_sources'") == [
-        ("One site gives 100% of the kept documents with a URL. See the domains table.",)
+        (
+            f"One site gives {placed} of the {placed} kept documents with a URL, and "
+            f"{kept - placed} have none. See the domains table.",
+        )
     ]
