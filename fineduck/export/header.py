@@ -1,8 +1,10 @@
 """The card's YAML, which lets `datasets.load_dataset(folder, "fra_Latn")` find the files."""
 
+import re
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatch
 from typing import Any
 
 import yaml
@@ -79,6 +81,19 @@ def repeated_key(card: str) -> str | None:
     return next((key for key, count in Counter(keys(card)).items() if count > 1), None)
 
 
+def unlisted(card: str, files: Iterable[str]) -> list[str]:
+    """Return the data files that no config of an edited card takes in."""
+    named = set(re.findall(r"""data/[^\s'",}]+\w""", card))
+
+    def spellings(file: str) -> set[str]:
+        subset = file.split("/")[1]
+        folders = [subset, _ANY_LANGUAGE] if fnmatch(subset, _ANY_LANGUAGE) else [subset]
+        return {file, *(_pattern(file, folder) for folder in folders)}
+
+    data = (file for file in files if file.startswith("data/"))
+    return sorted(file for file in data if named.isdisjoint(spellings(file)))
+
+
 def keys(card: str) -> list[str]:
     lines = card.partition("\n---\n")[0].splitlines()
     return [line.partition(":")[0] for line in lines if line[:1].isalpha() and ":" in line]
@@ -121,15 +136,16 @@ def _configs(parts: Parts, subsets: dict[str, _Subset]) -> Iterator[dict[str, An
 
 
 def _data_files(folder: str, files: list[str]) -> str | list[dict[str, str]]:
-    """A pattern takes in no file of the user's, unless it is numbered as ours are."""
-    splits = sorted(
-        {file.split("/")[2] for file in files}, key=lambda name: (name != "train", name)
-    )
-    suffix = files[0].partition(".")[2]
-    patterns = {split: f"data/{folder}/{split}/[0-9]*_?????.{suffix}" for split in splits}
-    if splits == ["train"]:
+    patterns = {file.split("/")[2]: _pattern(file, folder) for file in files}
+    if list(patterns) == ["train"]:
         return patterns["train"]
-    return [{"split": split, "path": pattern} for split, pattern in patterns.items()]
+    splits = sorted(patterns, key=lambda name: (name != "train", name))
+    return [{"split": split, "path": patterns[split]} for split in splits]
+
+
+def _pattern(file: str, folder: str) -> str:
+    """It takes in no file of the user's, unless that is numbered as ours are."""
+    return f"data/{folder}/{file.split('/')[2]}/[0-9]*_?????.{file.partition('.')[2]}"
 
 
 def _features(fields: list[Any]) -> list[dict[str, Any]]:

@@ -16,7 +16,8 @@ from tests.exporting.support import card_of, loaded, section, table
 from tests.inputs.support import saved
 from tests.support import need_extra, rows
 
-COLUMNS = "text id dump url date file_path language language_score language_script minhash_cluster_size top_langs weight"
+COLUMNS = """text id dump url date file_path language language_score language_script
+    minhash_cluster_size top_langs weight"""
 NOBODY = Publisher("", None, [], None, None)
 
 
@@ -40,6 +41,14 @@ def test_a_language_costs_the_header_a_few_lines(suffix):
     text = header.header(parts_of(2000, suffix), NOBODY)
     assert len(text) < 2000 * 220 and text.count("minhash_cluster_size") == 1
     assert len(yaml.safe_load(text)["configs"]) == 2001
+
+
+def test_the_files_that_an_edited_header_leaves_out_are_found():
+    parts = parts_of(2, "parquet")
+    text, files = header.header(parts, NOBODY), parts["aab_Latn"]["files"]
+    assert header.unlisted(text, ["README.md", *files]) == []
+    edited = "\n".join(line for line in text.splitlines() if "/test/" not in line)
+    assert header.unlisted(edited, files) == files[3:]
 
 
 def test_datasets_gives_each_of_many_languages_its_types(tmp_path):
