@@ -47,7 +47,8 @@ class Options:
         for_all: bool = True,
     ) -> None:
         self.remembered = remembered(settings)
-        self._forced, self._spared = (given, {}) if for_all else ({}, given)
+        self._forced = given if for_all else {}
+        self._spared = () if for_all else given.keys()
         # Format 2 did not record an input's settings. A value that some input has came with it.
         older = (flat(entry.options) for entry in known if entry.settings is None)
         self._claimed = {

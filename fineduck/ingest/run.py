@@ -172,7 +172,9 @@ def _most_at_once(group: Group) -> int | None:
 def plan_updating(workspace: Workspace) -> Planned:
     """Plan what changed settings ask of a build. A changed blocklist has no input read again."""
     learning.learn(workspace)
-    to_extract, to_reuse, seen = [], [], {}
+    to_extract: list[Entry] = []
+    to_reuse: list[Entry] = []
+    seen: dict[tuple[str, str], Seen] = {}
     if planning.outdated(workspace, ignoring="blocklist"):
         to_extract, to_reuse = planning.plan(workspace, Request(), [], ignoring="blocklist")
         seen = planning.peek(workspace, Request(), to_extract, ())
