@@ -17,6 +17,7 @@ QUERIES = [
     "select text from documents limit 1",
     "select count(*) from signals",
     "from languages",
+    "from rehydration_weights",
 ]
 
 

@@ -6,9 +6,7 @@ that lies, and refuse.
 
 import json
 import re
-import shutil
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from fineduck.base import storage
@@ -33,28 +31,40 @@ def _folder(workspace: Layout) -> Path:
     return workspace.state / "warehouse"
 
 
-def notice_for(workspace: Layout, queries: Iterable[str]) -> Path:
-    """Return the notice for these views. It stays the same while files are only added."""
-    named = {each for query in queries for each in _LITERAL.findall(query) if each[1] == "/"}
-    listed, present = json.dumps(sorted(named)), sorted(_folder(workspace).glob(f"*/{_NOTICE}"))
-    name = storage.fingerprint(listed, [each.parent.name for each in present])
-    path = _folder(workspace) / name / _NOTICE
-    for earlier in present:
-        with suppress(ValueError, TypeError):
-            if named.issuperset(json.loads(earlier.read_bytes())):
-                path = earlier
-    if not (path.exists() and path.read_text("utf-8", "replace") == listed):
-        storage.write_text(path, listed)
-    return path
+def notices_for(workspace: Layout, views: Mapping[str, str]) -> dict[str, Path]:
+    """Return a notice for each view that reads files. It stays the same while files are only added."""
+    folder = _folder(workspace)
+    folder.mkdir(parents=True, exist_ok=True)
+    present = {path.name.partition("-")[0]: path for path in sorted(folder.iterdir())}
+    found = {}
+    for name, query in views.items():
+        if _READS_FILES.search(query):
+            named = {each for each in _LITERAL.findall(query) if each[1] == "/"}
+            path = present.get(view := storage.fingerprint(name))
+            before = _listed_in(path) if path else None
+            if not path or before is None or not before <= named:
+                version = storage.fingerprint(sorted(named), path and path.name)
+                path = folder / f"{view}-{version}. {_NOTICE}"
+            if before != named:
+                # Not flushed: the error for a lost one asks for the build that makes it again.
+                path.write_text(json.dumps(sorted(named)))
+            found[name] = path
+    return found
 
 
-def drop_other_notices(notice: Path) -> None:
-    for folder in notice.parent.parent.iterdir():
-        if folder != notice.parent:
-            shutil.rmtree(folder, ignore_errors=True)
+def _listed_in(notice: Path) -> set[str] | None:
+    try:
+        return set(json.loads(notice.read_bytes()))
+    except (ValueError, TypeError):
+        return None
 
 
-def create(connection: Connection, notice: Path) -> None:
+def drop_other_notices(workspace: Layout, notices: Iterable[Path]) -> None:
+    for path in set(_folder(workspace).iterdir()).difference(notices):
+        path.unlink()
+
+
+def create(connection: Connection) -> None:
     """Make the view `workspace.misplaced`, which has no rows, and fails in any other folder."""
     ((home,),) = connection.execute(
         "select parse_dirpath(path) from duckdb_databases() where database_name = current_database()"
@@ -67,17 +77,16 @@ def create(connection: Connection, notice: Path) -> None:
         select {literal(_COPIED)} as message from duckdb_databases()
         inner join duckdb_tables() as tables using (database_oid)
         where tables.table_name = 'home' and tables.comment = {literal(home)}
-            and if(parse_dirpath(path) = tables.comment, false, error({literal(_COPIED)}))
-        union all
-        from read_csv({database.glob_literal(notice)}, columns = {{name: 'varchar'}}, auto_detect = false)
-        where false"""
+            and if(parse_dirpath(path) = tables.comment, false, error({literal(_COPIED)}))"""
     )
 
 
-def guarded(connection: Connection, query: str) -> str:
+def guarded(connection: Connection, query: str, notice: Path) -> str:
     """As a branch of its own, with no constant in it, the check outlasts any filter's pushdown."""
-    if not _READS_FILES.search(query):
-        return query
     columns = connection.sql(query).columns
     failing = ", ".join(f"error(message) as {database.quoted(name)}" for name in columns)
-    return f"select {failing} from workspace.misplaced union all ({query}\n)"
+    options = "columns = {message: 'varchar'}, auto_detect = false"
+    unread = f"from read_csv({database.glob_literal(notice)}, {options}) where false"
+    return (
+        f"select {failing} from (from workspace.misplaced union all {unread}) union all ({query}\n)"
+    )

@@ -114,14 +114,14 @@ def refresh(workspace: Workspace) -> None:
     views = Shards(workspace).views() | table_views(workspace)
     # A view keeps the columns that its files had when it was bound.
     read = states.of([workspace.documents, workspace.signals, *sorted(workspace.tables.glob("*/"))])
-    notice = guard.notice_for(workspace, views.values())
-    place = str(notice.resolve()), guard.VERSION
+    notices = guard.notices_for(workspace, views)
+    place = str(workspace.folder.resolve()), [path.name for path in notices.values()], guard.VERSION
     made_from = storage.fingerprint(views, read, place, duckdb.__version__)
     if not _is_made_from(workspace, made_from):
-        _write(workspace, views, notice)
+        _write(workspace, views, notices)
         checksum = workspace.ledger.record_of(workspace.warehouse)["checksum"]
         states.keep(workspace, "warehouse", {"made_from": made_from, "checksum": checksum})
-    guard.drop_other_notices(notice)
+    guard.drop_other_notices(workspace, notices.values())
 
 
 def _is_made_from(workspace: Workspace, made_from: str) -> bool:
@@ -133,17 +133,18 @@ def _is_made_from(workspace: Workspace, made_from: str) -> bool:
     )
 
 
-def _write(workspace: Workspace, views: Mapping[str, str], notice: Path) -> None:
+def _write(workspace: Workspace, views: Mapping[str, str], notices: Mapping[str, Path]) -> None:
     workspace.ledger.set_aside(workspace.warehouse)
     with (
         workspace.ledger.replacing(workspace.warehouse) as temporary,
         duckdb.connect(temporary) as connection,
     ):
         connection.execute("create schema workspace; set parquet_metadata_cache = true")
-        guard.create(connection, notice)
+        guard.create(connection)
         for name, query in views.items():
             # Tables that another version of the models wrote may not fit; a build replaces them.
             # A user's view may call a text function, which other clients lack.
             with suppress(duckdb.BinderException, duckdb.CatalogException):
-                checked = guard.guarded(connection, query)
+                notice = notices.get(name)
+                checked = guard.guarded(connection, query, notice) if notice else query
                 connection.execute(f"create view {database.table_name(name)} as {checked}")
