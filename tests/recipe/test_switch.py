@@ -10,7 +10,7 @@ from fineduck.config import improvements
 from fineduck.workspace.folder import Workspace
 from tests.recipe.support import built, final_texts, paragraphs, record
 from tests.recipe.test_repairs import ADVERT, FOOTER, MENU, RECORDS
-from tests.support import ROOT, articles, cli, error_of, page, rows, warc_record, write_jsonl
+from tests.support import ROOT, articles, cli, page, rows, warc_record, write_jsonl
 
 KEPT = "select sum(documents), sum(words) from languages"
 
@@ -84,9 +84,8 @@ def test_what_if_foretells_the_switch_of_a_workspace_of_pages(tmp_path):
     before, after = rows(corpus, KEPT), predicted(corpus, recipe="fineduck")
     assert (before[0][0], after[0][0]) == (3, 4)
 
-    assert "with any --recipe" in error_of(
-        cli("build", "--recipe", "fineduck", "-w", corpus.folder)
-    )
+    assert "Reading 1 input" in cli("build", "--recipe", "fineduck", "-w", corpus.folder).stderr
+    assert rows(corpus, KEPT) == after
     assert "Words cut by repairs" in cli("run", "--recipe", "FineDuck", "-w", corpus.folder).stdout
     assert rows(corpus, KEPT) == after
     assert rows(corpus, "select count(extractor_confidence) from signals") == [(4,)]
