@@ -17,7 +17,11 @@ WORD_GAP, GAP_AMONG_SPACES, GAP_IN_UNSPACED = 0.15, 0.3, 0.8
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 _LEFT_TO_RIGHT = regex.compile(r"\p{Bidi_Class=L}")
 _SHAPES = regex.compile("[\u2f00-\u2fdf\ufb00-\ufdfb\ufe70-\ufefc]+")
-_NO_CHARACTER = regex.compile(r"[\x00-\x08\x0e-\x1f\ufffd\uffff\p{Co}\p{Cs}]")
+_UNKNOWN = r"[\x00-\x08\x0e-\x1f\ufffd\uffff\p{Co}\p{Cs}]++"
+# In a word it was a letter or a ligature, and is marked as lost. Elsewhere it was a sign.
+_NO_CHARACTER = regex.compile(
+    rf"((?<=\p{{L}}[\p{{L}}\p{{M}}]){_UNKNOWN}|{_UNKNOWN}(?=[\p{{Ll}}\p{{Lo}}\p{{M}}]{{2}}))|{_UNKNOWN}"
+)
 # Over the letters that `_direction` gives. A run takes in only brackets that close within it.
 _FORWARD_RUN = r"L(?:[SO]*+(?:[LN]|\([^R()]*+\)))*+|N+(?:SN+)*"
 _MIRRORED = str.maketrans("()[]«»", ")(][»«")
@@ -122,4 +126,4 @@ def _cleaned(line: str) -> str:
     line = _SHAPES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), line)
     # Word draws its bullets with a symbol font.
     line = regex.sub(r"^\s*\p{Co}\s", "• ", line)
-    return " ".join(_NO_CHARACTER.sub("", line).split())
+    return " ".join(_NO_CHARACTER.sub(lambda found: "\ufffd" if found[1] else "", line).split())

@@ -112,9 +112,7 @@ def edited_card(destination: Destination, generated: str, parts: Manifest) -> st
             obstacle = "has been edited, and this workspace does not know what it said before"
         else:
             card = edits.merged(known["generated"], text, generated)
-            unlisted = sorted(
-                name for name in parts.names() if name.startswith("data/") and name not in card
-            )
+            unlisted = header.unlisted(card, parts.names())
             if repeated := header.repeated_key(card):
                 raise FineduckError(
                     f"{destination.name}/{CARD} has been edited to give `{repeated}`, which the "

@@ -82,3 +82,10 @@ def test_a_text_that_lost_all_its_accents_or_letters_is_skipped(tmp_path, langua
     for text in articles(language):
         lost = "".join(each if each.isascii() else "\ufffd" for each in text)
         assert results(saved(tmp_path / "a.txt", lost)) == ["<garbled_text>"]
+
+
+def test_a_glyph_without_a_character_costs_its_sentence_in_a_pdf(tmp_path):
+    content = makers.typeset(DAMAGED.replace("\ufffd", "~").split("\n"), pageCompression=0)
+    assert content.count(b"don~t") == 1
+    (text,) = results(saved(tmp_path / "a.pdf", content.replace(b"don~t", b"don\x01t")))
+    assert text.split() == CLEAN.split()
