@@ -14,7 +14,7 @@ from udfs.overlap import ngrams
 from udfs.signals import text_hashes
 
 # A takedown stores the runs' hashes, so these are part of the workspace format.
-RUN_WORDS = 8
+RUN_WORDS = 5
 # With less left of a page than this, the site's other pages are taken for its copies.
 LEAST_OWN_RUNS, LEAST_OWN_SHARE = 30, 0.1
 

@@ -18,11 +18,11 @@ import pyarrow.parquet as pq
 from fineduck.base import hub
 from fineduck.base.workers import Workers
 from fineduck.config.settings import Export
-from fineduck.export import counts, finishing, paths
+from fineduck.export import counts, finishing
 from fineduck.export.column_types import Type
 from fineduck.export.piles import Numbers, Piles
 from fineduck.export.rows import Rows
-from fineduck.workspace import database
+from fineduck.workspace import database, paths
 from fineduck.workspace.catalog import Shard
 from fineduck.workspace.executor import in_threads
 from fineduck.workspace.folder import Workspace

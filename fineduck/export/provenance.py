@@ -11,8 +11,8 @@ import tomlkit
 
 from extract import extractors
 from fineduck.base.messages import shown, some
-from fineduck.export import markdown, paths
-from fineduck.workspace import catalog
+from fineduck.export import markdown
+from fineduck.workspace import catalog, paths
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 

@@ -11,7 +11,7 @@ from fineduck.base import hub, storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
 from fineduck.config import improvements, languages
-from fineduck.export import counts, header, inspection, kept_columns, paths, publisher, rights
+from fineduck.export import counts, header, inspection, kept_columns, publisher, rights
 from fineduck.export.card import card
 from fineduck.export.configs import write_configs
 from fineduck.export.destination import CARD, Destination
@@ -19,7 +19,7 @@ from fineduck.export.manifest import Manifest, Memory, Parts
 from fineduck.sources import all as sources
 from fineduck.sources import stamps
 from fineduck.sources.source import selector
-from fineduck.workspace import audit, database, mixes, releasing, warehouse
+from fineduck.workspace import audit, database, mixes, paths, releasing, warehouse
 from fineduck.workspace.audit import Fault
 from fineduck.workspace.executor import Jobs, balanced
 from fineduck.workspace.folder import Workspace

@@ -1,6 +1,5 @@
 """A worker's batch, with what lies beside a record's text: a book's metadata, a page's copy."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,11 +14,8 @@ STUB_CHARACTERS = 200
 _TEXTLESS = ("no_main_text", "not_html", "scanned_pdf", "other_language")
 
 
-def extract_whole(
-    extract: Callable[[Plan, list[Record]], list[Outcome]], plan: Plan, records: list[Record]
-) -> list[Outcome]:
-    """`extract` finds the records' own texts."""
-    outcomes = extract(plan, records)
+def extract_whole(plan: Plan, records: list[Record]) -> list[Outcome]:
+    outcomes = extract_batch(plan, records)
     for at, record in enumerate(records):
         if record.copy:
             outcomes[at] = _or_copy(plan, record, record.copy, outcomes[at])

@@ -84,7 +84,7 @@ class Extraction:
     def run(self, groups: Sequence[Group], workers: Workers) -> None:
         """Extract the inputs, each from the first shard that its entry does not list yet."""
         jobs = (job for group in groups for job in self._jobs(group))
-        work = partial(extract_whole, extract_batch, self._plan)
+        work = partial(extract_whole, self._plan)
         with progress("Extracting", sum(len(group.entries) for group in groups)) as report:
             for job, results in workers.map(work, crashed, jobs):
                 report(job.done)

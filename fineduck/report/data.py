@@ -10,6 +10,7 @@ from fineduck.config import project
 from fineduck.workspace import database, query
 from fineduck.workspace.database import Connection
 from fineduck.workspace.executor import in_threads
+from fineduck.workspace.masked_settings import masked
 
 SQL = SqlFiles(__file__)
 # Documents per language behind the histograms and the borderline examples.
@@ -82,6 +83,12 @@ def _prepare(connection: Connection) -> dict[str, list[str]]:
         connection, views | {name: SQL[f"shared/{name}"] for name in ("readings", "stops")}
     )
     connection.execute(f"create macro shortened(text, most) as ({SQL['shared/shortened']})")
+    labels = listed("select language from languages")
+    own = "select distinct step, description from recipe_steps where is_rule and metric is null"
+    conditions = [(step, masked(sql, labels)) for step, sql in connection.execute(own).fetchall()]
+    database.create_table(
+        connection, "conditions", {"step": "varchar", "description": "varchar"}, conditions
+    )
     store("steps")
     variables = {
         "metrics": [

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pyarrow as pa
 
-from fineduck.export import paths
+from fineduck.workspace import paths
 
 _HOST = re.compile(r"(<?(?:[A-Za-z]+://(?:[^/?#]*@)?)?)([^/?#:]*)(.*)", re.DOTALL)
 

@@ -378,7 +378,7 @@ sources:
           - {name: record, data_type: ubigint, description: "A hash that names a record, in place of an address."}
 
       - name: takedown_overlaps
-        description: "Parquet under signals/takedowns/, one row per document and taken-down text that share runs of eight words."
+        description: "Parquet under signals/takedowns/, one row per document and taken-down text that share runs of five words."
         columns:
           - name: doc_key
             data_type: uuid

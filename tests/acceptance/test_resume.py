@@ -162,7 +162,7 @@ def crashing_extractor(plan, records):
 
 
 def test_a_page_that_kills_its_worker_is_skipped(tmp_path, monkeypatch):
-    monkeypatch.setattr(extraction, "extract_batch", crashing_extractor)
+    monkeypatch.setattr(extraction, "extract_whole", crashing_extractor)
     corpus = Corpus(tmp_path / "workspace", workers=1)
     corpus.ingest(
         saved(tmp_path / "a.warc.gz", b"".join(members([FRENCH[0], "poison", FRENCH[1]])))

@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from fineduck import Corpus
-from fineduck.export import paths
+from fineduck.workspace import paths
 from tests.exporting.support import card_of, save_tokenizer
 from tests.inputs.server import Server
 from tests.inputs.support import FRENCH, SWAHILI, exported, saved

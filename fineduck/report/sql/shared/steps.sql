@@ -1,4 +1,4 @@
--- One row per language and step, with its threshold and what it removed.
+-- One row per language and step, with its threshold and what it removed. `conditions` has the user's rules, masked.
 with
 
 -- A cut that keeps a top share is drawn on the scores, at the lowest that it keeps.
@@ -21,16 +21,10 @@ joined as (
     left join thresholds on steps.language = thresholds.language and steps.step = thresholds.rule
     left join outcomes on steps.language = outcomes.language and steps.step = outcomes.filter_reason
     left join workspace.scorers as scorers on steps.metric = scorers.rank_metric
-),
-
-conditions as materialized (
-    select step, finish_document(description, null, 'und_Zyyy', true)['text'] as description
-    from (select distinct step, description from recipe_steps where is_rule and metric is null)
 )
 
 select
     joined.* replace (
-        -- A user's condition may name a person.
         coalesce(conditions.description, joined.description) as description,
         if(joined.is_ranked, joined.score_metric, joined.metric) as metric,
         if(joined.is_ranked, 'below', joined.direction) as direction,
