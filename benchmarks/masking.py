@@ -5,15 +5,13 @@ import random
 import re
 import sys
 import time
-from collections import Counter
 from collections.abc import Iterator
 
 import polars as pl
 
 from benchmarks import data, planted, timing
-from udfs.finishing import finish, finish_documents
-from udfs.masking import EMAIL, IPV4, IPV6, KINDS, digits, mask_addresses, numbers, phones
-from udfs.masking.regions import regions_of
+from udfs.finishing import finish_documents, mended
+from udfs.masking import EMAIL, IPV4, IPV6, KINDS, numbers, passwords, phones
 
 
 def finished(documents: pl.DataFrame, wider: bool = True) -> pl.DataFrame:
@@ -23,13 +21,13 @@ def finished(documents: pl.DataFrame, wider: bool = True) -> pl.DataFrame:
 
 
 def documents() -> pl.DataFrame:
-    """Each distinct text. The rules were written on those that are not `held_out`."""
+    """Each distinct text, in one of four parts. The rules were written on those that are not `held_out`."""
     files = sorted(data.SHARED.glob("web/*.parquet"))
     frame = pl.concat(pl.read_parquet(f, columns=["id", "text", "url", "language"]) for f in files)
     frame = frame.unique("text", keep="first", maintain_order=True)
-    halves = [hashlib.sha256(each.encode()).digest()[0] % 2 == 1 for each in frame["id"]]
+    parts = pl.Series([hashlib.sha256(each.encode()).digest()[0] % 4 for each in frame["id"]])
     return frame.with_columns(
-        pl.col("language").replace(data._FINEWEB2_LABELS), held_out=pl.Series(halves)
+        pl.col("language").replace(data._FINEWEB2_LABELS), part=parts, held_out=parts % 2 == 1
     )
 
 
@@ -82,39 +80,41 @@ def seconds(frame: pl.DataFrame, wider: bool) -> float:
     return time.process_time() - start
 
 
-def maskings(frame: pl.DataFrame) -> Iterator[tuple[str, str, str]]:
-    """Yield the kind, language and context of every number that a first pass replaces."""
-    texts = pl.Series(finish(frame["text"].to_arrow()))
-    runs = texts.str.extract_all(digits.RUN).to_list()
-    for text, own, language, url in zip(texts, runs, frame["language"], frame["url"], strict=True):
-        for start, end, kind in numbers.spans(text, own, regions_of(language, url)):
-            shown = f"{text[max(0, start - 40) : start]}«{text[start:end]}»{text[end : end + 20]}"
-            yield kind, language, shown.replace("\n", "¶")
+def maskings(frame: pl.DataFrame) -> Iterator[tuple[str, str]]:
+    """Yield the language and context of every masking, by matching each line to what it was."""
+    placeholders = [EMAIL, IPV4, IPV6, passwords.REDACTED, *numbers.REPLACEMENTS.values()]
+    placeholder = re.compile("|".join(map(re.escape, placeholders)))
+    originals = {EMAIL: r"(\S+@\S+?)", phones.PHONE: r"((?:\D{0,4}\d){7,}?)"}
+    result = finished(frame)
+    is_masked = result.select(pl.sum_horizontal(KINDS) > 0).to_series()
+    frame, result = frame.filter(is_masked), result.filter(is_masked)
+    olds = mended(frame["text"].to_arrow()).to_pylist()
+    for old, new, language in zip(olds, result["text"], frame["language"], strict=True):
+        offset = 0
+        for line, masked in zip(old.split("\n"), new.split("\n"), strict=True):
+            pieces = re.split(f"({placeholder.pattern})", masked)
+            pieces[::2] = map(re.escape, pieces[::2])
+            pieces[1::2] = (originals.get(each, "(.+?)") for each in pieces[1::2])
+            whole = re.fullmatch("".join(pieces), line)
+            # A password goes without a placeholder.
+            for start, end in whole.regs[1:] if whole else [(0, len(line))]:
+                start, end = offset + start, offset + end
+                if not placeholder.fullmatch(old, start, end):
+                    shown = (
+                        f"{old[max(0, start - 50) : start]}«{old[start:end]}»{old[end : end + 25]}"
+                    )
+                    yield language, shown.replace("\n", "¶")
+            offset += len(line) + 1
+    for old, new, language in zip(frame["url"], result["url"], frame["language"], strict=True):
+        if old != new:
+            yield language, f"«{old}» becomes {new}"
 
 
-def address_maskings(frame: pl.DataFrame) -> Iterator[tuple[str, str, str]]:
-    """Yield the same for addresses, by matching a masked line to the line it was."""
-    replaced = re.compile("|".join(map(re.escape, [EMAIL, IPV4, IPV6])))
-    masked = frame.filter(finished(frame, wider=False).select(pl.sum_horizontal(KINDS) > 0)[:, 0])
-    for text, language in masked.select("text", "language").rows():
-        for line in text.split("\n"):
-            kept = replaced.split(mask_addresses(line))
-            whole = re.fullmatch("(.+?)".join(map(re.escape, kept)), line)
-            for start, end in whole.regs[1:] if whole else []:
-                shown = (
-                    f"{line[max(0, start - 40) : start]}«{line[start:end]}»{line[end : end + 20]}"
-                )
-                yield "emails" if "@" in line[start:end] else "ip_addresses", language, shown
-
-
-def read() -> None:
-    """Print 100 maskings of the held-out half, and then 100 of the wider kinds alone."""
-    frame = documents().filter("held_out")
-    wider = list(maskings(frame))
-    for seed, pool in enumerate([wider + list(address_maskings(frame)), wider]):
-        drawn = random.Random(seed).sample(pool, 100)
-        print(f"\nOf {len(pool):,}: {dict(Counter(kind for kind, _, _ in drawn))}")
-        print(*("\t".join(row) for row in drawn), sep="\n")
+def read(part: int) -> None:
+    """Print 200 maskings of a held-out part."""
+    pool = list(maskings(documents().filter(part=part)))
+    print(f"200 of {len(pool):,}:")
+    print(*("\t".join(row) for row in random.Random(0).sample(pool, 200)), sep="\n")
 
 
 def main() -> None:
@@ -150,4 +150,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    read() if sys.argv[1:] == ["read"] else main()
+    read(int(sys.argv[2])) if sys.argv[1:2] == ["read"] else main()

@@ -22,7 +22,7 @@ def masked(text="", language="eng_Latn", url=None):
     first = bench.finished(pl.DataFrame({"text": [text], "url": [url], "language": [language]}))
     second = bench.finished(first.with_columns(language=pl.lit(language)))
     row = first.row(0, named=True)
-    assert second.row(0) == (row["text"], row["url"], 0, 0, 0, 0, 0)
+    assert second.row(0) == (row["text"], row["url"], *[0] * len(KINDS))
     return row["text"], row["url"], {kind: row[kind] for kind in KINDS if row[kind]}
 
 
@@ -71,6 +71,7 @@ def test_phone_numbers_go_and_their_neighbours_stay(language, marked):
         ("MT84 MALT 0110 0001 2345 MTLC AST0 01S.", f"{IBAN}."),
         ("SA٠٣ ٨٠٠٠ ٠٠٠٠ ٦٠٨٠ ١٠١٦ ٧٥١٩", IBAN),
         ("شبا IR062960000000100324200001", f"شبا {IBAN}"),
+        ("Card #4012888888881881, cc=5555555555554444", f"Card #{CARD}, cc={CARD}"),
         ("Visa 4012 8888 8888 1881 12/27", f"Visa {CARD} 12/27"),
         ("Amex 3782 822463 10005, 5555555555554444.", f"Amex {CARD}, {CARD}."),
         ("บัตร๕๕๕๕-๕๕๕๕-๕๕๕๕-๔๔๔๔ครับ", f"บัตร{CARD}ครับ"),
@@ -121,7 +122,7 @@ URLS = """
     emails https://a.example/u/«jo@corp.fr|email@example.com»/posts?x=%C3%A9+1
     emails https://a.example/?to=«jo.b%2Bnews%40corp.fr|email%40example.com»&y=%ff
     emails https://a.example/?next=%2Fin%3Fto%3D«jo%2540corp.fr|email%2540example.com»
-    emails ftp://«jo:s3cr%40t@|»files.example.org:21/a
+    passwords ftp://«jo:s3cr%40t@|»files.example.org:21/a
     ip_addresses http://«93.184.216.34|192.0.2.1»:8080/a
     ip_addresses http://«8.8.8.8|192.0.2.1»/
     ip_addresses http://[«2606:2800:220:1::|2001:db8::1»]/a
@@ -196,9 +197,9 @@ def test_the_sql_function_takes_nulls_and_a_choice_per_row():
     query = "select unnest(finish_document(t, u, l, w), recursive := true) from documents"
     connection.register("documents", documents.to_arrow())
     assert connection.sql(query).fetchall() == [
-        ("email@example.com, 06 12 34 56 78", url, 1, 0, 0, 0, 0),
-        (f"email@example.com, {PHONE}", None, 1, 0, 1, 0, 0),
-        (None, "http://192.0.2.1/", 0, 1, 0, 0, 0),
+        ("email@example.com, 06 12 34 56 78", url, 1, 0, 0, 0, 0, 0, 0),
+        (f"email@example.com, {PHONE}", None, 1, 0, 1, 0, 0, 0, 0),
+        (None, "http://192.0.2.1/", 0, 1, 0, 0, 0, 0, 0),
     ]
 
 
@@ -214,7 +215,7 @@ def test_real_documents_are_finished_as_before_and_masked_once(documents):
     assert plain["url"].equals(some["url"])
     assert wider["phones"].sum() == wider["text"].str.count_matches(PHONE, literal=True).sum() > 50
     again = bench.finished(wider.with_columns(some["language"]))
-    assert again.select(KINDS).sum().row(0) == (0, 0, 0, 0, 0)
+    assert again.select(KINDS).sum().row(0) == (0,) * len(KINDS)
 
 
 def test_planted_numbers_are_found(documents):

@@ -4,7 +4,6 @@ Arrow does the looking, which leaves Python's lock to other threads.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from io import StringIO
 
 import numpy as np
@@ -14,6 +13,8 @@ import pyarrow.compute as pc
 from udfs import arrays
 from udfs.badness import MAY_BE_SUSPECT, SUSPECT
 from udfs.masking import KINDS, MAY_HOLD_ADDRESS, Counts, mask_addresses
+from udfs.masking.passwords import MAY_HOLD_PASSWORD, mask_passwords
+from udfs.masking.rows import put, rows_where
 
 _CONTROLS = "[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u206a-\u206f\ufeff\ufff9-\ufffc]"
 _MAY_NEED_REPAIR = f"{_CONTROLS}|{MAY_BE_SUSPECT}"
@@ -21,15 +22,12 @@ _NEEDS_REPAIR = f"{_CONTROLS}|" + SUSPECT.replace(r"\s", r"[\t-\r\x85\pZ]").repl
     r"\w", r"[\pL\pM\p{Nd}\p{Nl}\p{Pc}\x{200c}\x{200d}]"
 )
 _TABLE_RULES = r"(?m:^[ \t]*\|[ \t|]*(?:\n[ \t]*\|[ \t|]*)*$)"
-_MAY_CHANGE = f"{_MAY_NEED_REPAIR}|{MAY_HOLD_ADDRESS}|{_TABLE_RULES}"
-
-# From some texts and their rows to what replaces them.
-Change = Callable[[pa.Array, list[int]], pa.Array]
+_MAY_CHANGE = f"{_MAY_NEED_REPAIR}|{MAY_HOLD_ADDRESS}|{MAY_HOLD_PASSWORD}|{_TABLE_RULES}"
 
 
 def finish(texts: pa.Array) -> pa.Array:
     """Repair encodings, mask addresses, and turn the bare bars of a table into a break."""
-    return _finished(texts, defaultdict(Counter))
+    return _finished(texts, set(), defaultdict(Counter))
 
 
 def finish_documents(
@@ -37,15 +35,12 @@ def finish_documents(
 ) -> pa.Array:
     """Return each document's finished text and URL, and how much of each kind was masked."""
     counts: Counts = defaultdict(Counter)
-    texts = _finished(texts, counts)
+    texts = _finished(texts, set(pc.indices_nonzero(wider).to_pylist()), counts)
     if wider.true_count:
-        import polars as pl
+        from udfs.masking import widely
 
-        from udfs.masking.widely import mask_widely
-
-        rows = pl.Series(wider).arg_true()
-        changed = mask_widely(pl.Series(texts), pl.Series(urls), pl.Series(languages), rows, counts)
-        texts, urls = (each.to_arrow().cast(texts.type) for each in changed)
+        texts = widely.mask_numbers(texts, urls, languages, wider, counts)
+        urls = widely.mask_urls(urls, languages, wider, counts)
     tallies = np.zeros((len(KINDS), len(texts)), np.int64)
     for row, found in counts.items():
         tallies[:, row] = [found[kind] for kind in KINDS]
@@ -69,30 +64,33 @@ def repair(text: str) -> str:
     return ftfy.fix_text(text, config)
 
 
-def _finished(texts: pa.Array, counts: Counts) -> pa.Array:
-    def change(few: pa.Array, rows: list[int]) -> pa.Array:
-        def masked(some: pa.Array, places: list[int]) -> pa.Array:
-            pairs = zip(some.to_pylist(), places, strict=True)
-            return arrays.of_texts([mask_addresses(text, counts[rows[at]]) for text, at in pairs])
-
-        few = _where(_where(few, _NEEDS_REPAIR, _repaired), MAY_HOLD_ADDRESS, masked)
-        return pc.replace_substring_regex(few, _TABLE_RULES, "")
-
-    return _where(texts, _MAY_CHANGE, change)
+def mended(texts: pa.Array) -> pa.Array:
+    """Return the texts as they are before they are masked."""
+    rows = rows_where(texts, _NEEDS_REPAIR)
+    if rows:
+        texts = put(
+            texts, dict(zip(rows, _repaired([texts[row].as_py() for row in rows]), strict=True))
+        )
+    return pc.replace_substring_regex(texts, _TABLE_RULES, "")
 
 
-def _repaired(texts: pa.Array, _: list[int]) -> pa.Array:
+def _finished(texts: pa.Array, wider_rows: set[int], counts: Counts) -> pa.Array:
+    may_change = pc.match_substring_regex(texts, _MAY_CHANGE)
+    if not may_change.true_count:
+        return texts
+    rows, changed = pc.indices_nonzero(may_change).to_pylist(), []
+    for row, text in zip(rows, mended(texts.filter(may_change)).to_pylist(), strict=True):
+        # First, or a password and its host would pass for an e-mail address.
+        if row in wider_rows:
+            text = mask_passwords(text, counts[row])
+        changed.append(mask_addresses(text, counts[row]))
+    return pc.replace_with_mask(texts, may_change, arrays.of_texts(changed).cast(texts.type))
+
+
+def _repaired(texts: list[str]) -> list[str]:
     """ftfy repairs each line by itself, and is slow to find that one needs nothing."""
-    lines_of = [StringIO(text).readlines() for text in texts.to_pylist()]
+    lines_of = [StringIO(text).readlines() for text in texts]
     every = arrays.of_texts([line for lines in lines_of for line in lines])
     suspects = every.filter(pc.match_substring_regex(every, _MAY_NEED_REPAIR)).unique()
     fixed = {line: repair(line) for line in suspects.to_pylist()}
-    return arrays.of_texts(["".join(map(fixed.get, lines, lines)) for lines in lines_of])
-
-
-def _where(texts: pa.Array, pattern: str, change: Change) -> pa.Array:
-    matches = pc.match_substring_regex(texts, pattern)
-    if not matches.true_count:
-        return texts
-    changed = change(texts.filter(matches), pc.indices_nonzero(matches).to_pylist())
-    return pc.replace_with_mask(texts, matches, changed.cast(texts.type))
+    return ["".join(map(fixed.get, lines, lines)) for lines in lines_of]

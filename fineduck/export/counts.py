@@ -16,6 +16,8 @@ MASKED = {
     "phones": ("phone number", "phone numbers"),
     "ibans": ("IBAN", "IBANs"),
     "cards": ("card number", "card numbers"),
+    "identity_numbers": ("identity number", "identity numbers"),
+    "passwords": ("password", "passwords"),
 }
 _ALWAYS_MASKED = ("emails", "ip_addresses")
 _NO_TOKENS = (
@@ -73,6 +75,8 @@ def masking_section(parts: Parts) -> str:
             language + suffix: {
                 kind: counts[kind]
                 for kind in (MASKED if parts[language]["is_masked_widely"] else _ALWAYS_MASKED)
+                # An earlier export knew fewer kinds.
+                if kind in counts
             }
             for language, counts in _of(parts, group).items()
         }

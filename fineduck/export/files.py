@@ -25,7 +25,6 @@ from fineduck.export.rows import Rows
 from fineduck.workspace import database
 from fineduck.workspace.catalog import Shard
 from fineduck.workspace.executor import in_threads
-from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
 from udfs import arrays
 
@@ -35,8 +34,6 @@ if TYPE_CHECKING:
 # A row group of Parquet, or a member of a gzip file, ends at either.
 GROUP_ROWS, GROUP_BYTES = 1024, 16 << 20
 PILE_BYTES = (4 << 20, 32 << 20)
-# A worker process takes about this much memory, and its start as long as masking this much text.
-WORKER_BYTES, WORTH_A_WORKER = 250_000_000, 40_000_000
 SUFFIXES = {"parquet": ".parquet", "jsonl": ".jsonl.gz"}
 _UNPUBLISHED = ("extra", "masked", "is_first_copy")
 _DISTINCT = {"text", "id", "url"}
@@ -84,7 +81,8 @@ def write_part(shards: Shards, part: Part) -> Written:
             return written
         sizes = [size for _, _, size in rows.folders]
         pile_bytes = int(np.clip(min(sum(sizes), memory) // 64, *PILE_BYTES))
-        piles = Piles(_finished(workspace, rows, cores, memory), sizes, pile_bytes, scratch)
+        finished = in_threads(finishing.finished, rows.batches(), cores)
+        piles = Piles(finished, sizes, pile_bytes, scratch)
     name = settings.subword_tokenizer
     counter = hub.subword_tokenizer(name) if name else None
 
@@ -118,17 +116,6 @@ def _shared_memory(connection: database.Connection) -> int:
     ((memory,),) = connection.execute(limit).fetchall()
     connection.execute(f"set memory_limit = '{max(memory // 2, min(memory, 500_000_000))}B'")
     return int(memory)
-
-
-def _finished(
-    workspace: Workspace, rows: Rows, cores: int, memory: int
-) -> Iterator[pa.RecordBatch]:
-    masks_widely = workspace.settings.masks_widely
-    widely = sum(size for subset, _, size in rows.folders if masks_widely(subset[:8]))
-    processes = min(cores, widely // WORTH_A_WORKER, memory // 2 // WORKER_BYTES)
-    if processes > 1:
-        return finishing.in_processes(rows.batches(), processes)
-    return in_threads(finishing.finished, rows.batches(), cores)
 
 
 def _files(rows: Rows, piles: Piles, settings: Export, part: int) -> Iterator[File]:

@@ -1,11 +1,13 @@
-"""Personal data, replaced by values that are reserved for documentation."""
+"""Personal data, replaced by values that belong to nobody."""
 
 from collections import Counter, defaultdict
 
-from udfs.masking.addresses import EMAIL, IPV4, IPV6, MAY_HOLD_ADDRESS, mask_addresses
+from udfs.masking.addresses import MAY_HOLD_ADDRESS, mask_addresses
+from udfs.masking.emails import EMAIL
+from udfs.masking.ips import IPV4, IPV6
 
 __all__ = ["EMAIL", "IPV4", "IPV6", "KINDS", "MAY_HOLD_ADDRESS", "Counts", "mask_addresses"]
 
-KINDS = ("emails", "ip_addresses", "phones", "ibans", "cards")
+KINDS = ("emails", "ip_addresses", "phones", "ibans", "cards", "identity_numbers", "passwords")
 # How much of each kind was masked, by row.
 Counts = defaultdict[int, Counter[str]]

@@ -1,22 +1,28 @@
-"""Finds the phone numbers, IBANs and cards in a text's runs of digits, and replaces them."""
+"""Finds the phone numbers, IBANs, cards and identity numbers in a text's runs of digits."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from udfs.masking import accounts, cues, digits, phones
-from udfs.masking.addresses import EMAIL, IPV4, IPV6
+from udfs.masking import accounts, cues, digits, figures, identities, phones, quantities
 from udfs.masking.cues import Cue
 from udfs.masking.digits import Group
+from udfs.masking.emails import EMAIL
+from udfs.masking.identity_schemes import Scheme
+from udfs.masking.ips import IPV4, IPV6
 from udfs.masking.regions import Regions
+from udfs.masking.spans import Span
 
-REPLACEMENTS = {"phones": phones.PHONE, "ibans": accounts.IBAN, "cards": accounts.CARD}
+REPLACEMENTS = {
+    "phones": phones.PHONE,
+    "ibans": accounts.IBAN,
+    "cards": accounts.CARD,
+    "identity_numbers": identities.IDENTITY,
+}
 
 _REPLACED = re.compile("|".join(map(re.escape, [*REPLACEMENTS.values(), IPV4, IPV6, EMAIL])))
-NEIGHBOURHOOD = cues.REACH + len(accounts.IBAN)
-# A replacement's ASCII digits may complete an address, or bring a word nearer to one.
-MAY_MAKE_ADDRESS = r"-(?:0100|0000|1111)(?:[^\s@]{0,64}@|[^\n]{0,32}[0-9]\.[0-9]+\.[0-9]+\.[0-9])"
+NEIGHBOURHOOD = 80 + len(accounts.IBAN)
 
 # A column of bare numbers that starts with this many that are no phone's is not read on.
 MOST_IDS = 20
@@ -34,42 +40,47 @@ _STAYS = re.compile(
 # Only a country's or an area's code stands in brackets.
 _BRACKETS = re.compile(r"(?:[^()]{0,8}\([^()]{1,9}\)){0,2}[^()]{4,}")
 _AMOUNT = re.compile(r"\+? ?[1-9][0-9]*(?:[ .][0-9]{3})*(?:\.[0-9]+)?(?: ?[-/] ?[1-9][0-9 .]*)?")
+# One amount in thousands, or a row of them.
+_AMOUNTS = re.compile(r"(?:[1-9][0-9]{0,3}(?: [0-9]{3})++(?: ?[-/] ?| |\Z))++")
 _BREAK = re.compile(r"/|\(|[-.)] | -")
 _LONG_ENOUGH = re.compile(digits.RUN)
 # "0123 456789, 456790 or 456791"
 _LIST_GAP = re.compile(r"[\W_]{0,4}(?:[^\W\d]{1,4}[\W_]{1,3}|[或和])?")
 
-Span = tuple[int, int, str]
+
+class Run(NamedTuple):
+    """A match of `digits.RUN` or of `identities.CODES`."""
+
+    start: int
+    end: int
+    may_be_identity: bool
 
 
-def mask_numbers(
-    text: str, runs: Iterable[str], regions: Regions, counts: Counter[str], again: bool
-) -> str:
-    """`runs` are the text's matches of `digits.RUN`, which Polars finds faster than Python.
-
-    `again` reads only those beside a replacement, as nothing has changed for the others.
-    """
-    pieces, done = [], 0
-    for start, end, kind in spans(text, runs, regions, again):
-        pieces += [text[done:start], REPLACEMENTS[kind]]
-        counts[kind] += 1
-        done = end
-    return "".join([*pieces, text[done:]])
+def is_beside_replacement(text: str, start: int, end: int) -> bool:
+    if text[start:end] in REPLACEMENTS.values():
+        return False
+    return bool(_REPLACED.search(text, max(0, start - NEIGHBOURHOOD), end + NEIGHBOURHOOD))
 
 
-def spans(text: str, runs: Iterable[str], regions: Regions, again: bool = False) -> Iterator[Span]:
+def spans(text: str, runs: Iterable[Run], regions: Regions) -> Iterator[Span]:
     place, done, listed, ids = 0, 0, Cue.NONE, 0
-    for whole in runs:
-        offset = text.index(whole, place)
+    schemes: list[Scheme] = []
+    for offset, stop, may_be_identity in runs:
+        whole = text[offset:stop]
         is_next_id = whole.isdigit() and len(whole) < 15 and text[place:offset].isspace()
         ids = ids + 1 if is_next_id and done < place else 0
-        place = offset + len(whole)
-        if ids > MOST_IDS:
+        place = stop
+        if ids > MOST_IDS or done >= stop:
             continue
-        if again and not _REPLACED.search(
-            text, max(0, offset - NEIGHBOURHOOD), place + NEIGHBOURHOOD
-        ):
-            continue
+        if schemes and not _LIST_GAP.fullmatch(text, done, max(offset, done)):
+            schemes = []
+        is_called_other = False
+        if may_be_identity or schemes:
+            identity, schemes = identities.named(text, max(offset, done), schemes)
+            is_called_other = bool(schemes) or identities.follows_name(text, offset)
+            if identity and cues.cue(text, offset, stop) < Cue.INVITED:
+                yield identity
+                done, listed, is_called_other = identity.end, Cue.NONE, False
         rest = digits.plain(whole)
         if not rest.isdigit():
             rest = _STAYS.sub(lambda found: "x" * len(found[0]), rest)
@@ -77,19 +88,40 @@ def spans(text: str, runs: Iterable[str], regions: Regions, again: bool = False)
             start, end = offset + found.start(), offset + found.end()
             account = accounts.iban_around(text, start) if end - start > 9 else None
             if account and account[0] >= done:
-                yield *account, "ibans"
+                yield _span(*account, "ibans")
                 done, listed = account[1], Cue.NONE
             if done >= end:
                 continue
             cue = cues.cue(text, max(start, done), end)
+            if is_called_other and cue < Cue.INVITED:
+                cue = Cue.OTHER
             if listed and cue != Cue.OTHER and _LIST_GAP.fullmatch(text, done, max(start, done)):
                 cue = max(cue, listed)
             if cue <= Cue.NONE and not _may_need_no_cue(found[0], cue):
                 continue
             groups = [each for each in digits.groups(found[0], start) if each.start >= done]
+            if cue < Cue.INVITED and _is_figures(text, found[0], groups):
+                continue
             for span in _Run(text, groups, regions).spans(cue):
                 yield span
-                done, listed = span[1], max(cue, Cue.NEAR) if span[2] == "phones" else Cue.NONE
+                done = span.end
+                listed = max(cue, Cue.INVITED) if span.kind == "phones" else Cue.NONE
+
+
+def _span(start: int, end: int, kind: str) -> Span:
+    return Span(start, end, kind, REPLACEMENTS[kind])
+
+
+def _is_figures(text: str, run: str, groups: list[Group]) -> bool:
+    """Whether a whole run is one amount or draw, of which no part is a phone number."""
+    parts = [group.digits for group in groups]
+    if not parts or "+" in run:
+        return False
+    if figures.is_balls(parts):
+        return figures.is_sorted_draw(parts) or cues.is_draw(text, groups[0].start)
+    if len(parts) == 1 and parts[0][0] != "0":
+        return len(parts[0]) < 15 and cues.is_operand(text, groups[0].start, groups[0].end)
+    return figures.is_postcode_range(run) or bool(_AMOUNTS.fullmatch(run.lstrip("(")))
 
 
 def _may_need_no_cue(run: str, cue: Cue) -> bool:
@@ -110,11 +142,11 @@ class _Run:
         # A table of figures is left after its first few, so that it costs little.
         while first < len(self.groups) and skipped < 3:
             if last := self._card(first, cue):
-                yield self.groups[first].start, self.groups[last - 1].end, "cards"
+                yield _span(self.groups[first].start, self.groups[last - 1].end, "cards")
                 first, skipped = last, 0
             elif last := self._phone(first, min(cue, Cue.NONE) if skipped else cue):
-                yield self._start(first, last), self.groups[last - 1].end, "phones"
-                first, skipped, cue = last, 0, max(cue, Cue.NEAR)
+                yield _span(self._start(first, last), self.groups[last - 1].end, "phones")
+                first, skipped, cue = last, 0, max(cue, Cue.INVITED)
             else:
                 first, skipped = first + 1, skipped + 1
                 while not self._may_cut(first):
@@ -133,10 +165,17 @@ class _Run:
             is_table = len(own) > 1 and sum(len(group.digits) == 4 for group in beside) > 1
             # Unless it is a row of cards.
             is_table = is_table and len(self.groups) % 4 > 0
-            is_id = len(own) == 1 and cue < Cue.NONE
-            if not (is_table or is_id or self._is_quantity(first, last)):
+            if not (is_table or (len(own) == 1 and self._is_other_than_card(first, cue))):
                 return last
         return None
+
+    def _is_other_than_card(self, place: int, cue: Cue) -> bool:
+        """One long number in ten has a card's checksum."""
+        start, end, number, _ = self.groups[place]
+        if cues.names_card(self.text, start):
+            return False
+        is_figure = figures.is_constant(number) or cues.is_operand(self.text, start, end)
+        return cue < Cue.NONE or is_figure or self._is_quantity(place, place + 1)
 
     def _phone(self, first: int, cue: Cue) -> int | None:
         if cue < Cue.NONE and "+" not in self.groups[first].gap:
@@ -145,7 +184,10 @@ class _Run:
             (last, written)
             for last in self._ends(first)
             if _BRACKETS.fullmatch(written := self._written(first, last))
-            and not (_AMOUNT.fullmatch(written) and self._is_quantity(first, last))
+            and (
+                (cue >= Cue.INVITED and "+" in written)
+                or not (_AMOUNT.fullmatch(written) and self._is_quantity(first, last))
+            )
         ]
         if len(spellings) == 1 and phones.may_be_phone(spellings[0][1], cue):
             return spellings[0][0]
@@ -158,7 +200,9 @@ class _Run:
         return next((last for last, each in spellings if phones.may_be_phone(each, cue)), None)
 
     def _is_quantity(self, first: int, last: int) -> bool:
-        return cues.is_quantity(self.text, self._start(first, last), self.groups[last - 1].end)
+        return quantities.is_quantity(
+            self.text, self._start(first, last), self.groups[last - 1].end
+        )
 
     def _ends(self, first: int) -> list[int]:
         """Return where a number that starts at `first` may end, the likeliest first."""

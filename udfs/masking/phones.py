@@ -3,13 +3,21 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
 
 import phonenumbers
 from phonenumbers import PhoneMetadata, PhoneNumber, PhoneNumberFormat, PhoneNumberType
 from stdnum import isbn
 
 from udfs.masking.cues import Cue
+from udfs.masking.figures import (
+    THOUSANDS,
+    is_barcode,
+    is_constant,
+    is_figures,
+    is_isbn,
+    is_postcode_range,
+    is_round,
+)
 from udfs.masking.regions import Regions
 
 # Python's own cache of patterns holds only a few countries' plans.
@@ -19,14 +27,11 @@ phonenumbers.enable_pattern_cache()
 PHONE = "+1-202-555-0100"
 FEWEST_DIGITS, MOST_DIGITS = 7, 17
 
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([ .])[0-9]{3}(?:\1[0-9]{3})*")
 _DECIMAL = re.compile(r"\+?(?:0|[1-9][0-9]*)\.[0-9]+")
 _VERSION = re.compile(r"[1-9][0-9]?\.[0-9]+\.[0-9]+\.[0-9]+(?!\.|[0-9])|[0-9]+\.[0-9]\.")
 _MILLIONS = re.compile(r"[1-9][0-9]{0,2}(?:[ .]?000){2,}")
-_AMOUNTS = re.compile(r"[1-9]\d{0,2}(?: \d{3})* ?- ?[1-9]\d{0,2}(?: \d{3})* \d00")
 # Unix time, and Brazil's tax number.
 _IDS = re.compile(r"1[0-9]{9}(?:[0-9]{3})?|\d{3}\.\d{3}\.\d{3}-\d\d")
-_PAIR = re.compile(r"\(?([1-9][0-9.]*)(?: ?[-/] ?| )([1-9][0-9.]*)")
 _NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}([.-])\d{3}\1)\d{4}")
 _WITH_AREA = re.compile(r"(?:\d{1,3}[ -]?)?\(\d{2,5}\)[ -]?\d+(?:[ .-]\d{2,}){0,3}")
 _MOBILE = (PhoneNumberType.MOBILE, PhoneNumberType.FIXED_LINE_OR_MOBILE)
@@ -39,16 +44,23 @@ def is_phone(written: str, cue: Cue, regions: Regions) -> bool:
     if (_DECIMAL.fullmatch(written) and cue < Cue.NAMED) or _MILLIONS.fullmatch(written):
         return False
     if "+" in written:
-        return _is_international(digits) and (cue > Cue.NONE or not _is_round(written))
-    if cue < Cue.NONE or _is_isbn(parts) or (cue < Cue.NAMED and _is_figures(written, parts)):
+        return _is_international(digits) and (cue > Cue.NONE or not is_round(written))
+    if cue < Cue.NONE or is_isbn(parts) or (cue < Cue.NAMED and _is_other(written, parts)):
+        return False
+    if cue < Cue.NAMED and regions.home == ("US",) and re.fullmatch(r"\d{5}-\d{4}", written):
+        # A ZIP code.
         return False
     if digits.startswith("00") and _is_international(digits[2:]):
         return True
     if _NORTH_AMERICAN.fullmatch(written) and any(_readings(digits, ("US",))):
         return True
-    if cue == Cue.NONE:
+    # Almost any count is some country's number.
+    is_count = digits[0] != "0" and (len(parts) == 1 or THOUSANDS.fullmatch(written))
+    # So is a house's number with a postcode.
+    is_street = re.fullmatch(r"[1-9]\d{0,2} \d{5}", written)
+    if cue == Cue.NONE or (cue == Cue.NEAR and (is_count or is_street)):
         return _is_spelt_as_phone(written, parts, regions)
-    if cue == Cue.NEAR and (len(digits) < 8 or _VERSION.match(written)):
+    if cue < Cue.NAMED and (len(digits) < 8 or _VERSION.match(written)):
         return False
     return any(_readings(digits, regions.all)) or (len(digits) > 10 and _is_international(digits))
 
@@ -57,19 +69,19 @@ def may_be_phone(written: str, cue: Cue) -> bool:
     """For numbers that no plan of the document's regions has: foreign, local or outdated ones."""
     parts = re.findall("[0-9]+", written)
     digits = "".join(parts)
-    if len(digits) > 14 or _DECIMAL.fullmatch(written) or _is_isbn(parts) or _is_round(written):
+    if len(digits) > 14 or _DECIMAL.fullmatch(written) or is_isbn(parts) or is_round(written):
         return False
     if "+" in written:
         if cue > Cue.NONE:
             return True
         is_set_off = len(parts) > 1 and int(parts[0]) in phonenumbers.COUNTRY_CODE_TO_REGION_CODE
         is_long = len(digits) > 9 or (len(digits) == 9 and len(parts) > 2)
-        return is_set_off and is_long and not _THOUSANDS.fullmatch(written[1:])
+        return is_set_off and is_long and not THOUSANDS.fullmatch(written[1:])
     if cue == Cue.NAMED:
-        return not _is_figures(written, parts) and (digits[0] != "9" or len(digits) < 13)
+        return not is_figures(written, parts) and (digits[0] != "9" or len(digits) < 13)
     is_trunk_call = digits[0] == "0" and 9 <= len(digits) <= 12
     is_local = bool(re.fullmatch(r"\d{3}-\d\d-\d\d", written))
-    return cue == Cue.NEAR and (is_trunk_call or is_local) and not _is_figures(written, parts)
+    return cue > Cue.NONE and (is_trunk_call or is_local) and not _is_other(written, parts)
 
 
 def is_grouped_by_plan(written: str, regions: Regions) -> bool:
@@ -77,9 +89,18 @@ def is_grouped_by_plan(written: str, regions: Regions) -> bool:
     return any(parts == _national(number) for number in _readings("".join(parts), regions.all))
 
 
+def _is_other(written: str, parts: list[str]) -> bool:
+    is_plain = len(parts) == 1 or THOUSANDS.fullmatch(written)
+    if is_plain and is_constant("".join(parts)):
+        return True
+    return is_figures(written, parts) or is_postcode_range(written)
+
+
 def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool:
     digits = "".join(parts)
-    if len(digits) < 8 or _IDS.fullmatch(written):
+    if len(digits) < 8 or _IDS.fullmatch(written) or THOUSANDS.fullmatch(written):
+        return False
+    if len(parts) == 1 and digits[0] == "0" and is_barcode(digits):
         return False
     if len(digits) == 8:
         # So short a number is nearly always valid.
@@ -88,18 +109,15 @@ def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool
     if re.fullmatch(r"\d\d( \d\d)+", written) and parts == sorted(parts):
         # It may be a lottery's draw.
         return is_grouped_by_plan(written, regions)
-    if regions.home == ("US",) and re.fullmatch(r"\d{5}-\d{4}", written):
-        # A ZIP code.
-        return False
     # No amount starts with a zero or an area's code in brackets, and most ids have no groups.
     has_area = bool(_WITH_AREA.fullmatch(written))
     is_marked = digits[0] == "0" or has_area
-    is_grouped = len(parts) > 1 and not _THOUSANDS.fullmatch(written)
-    if not is_marked and ("(" in written or " - " in written):
+    is_grouped = len(parts) > 1
+    if not is_marked and re.search("[(/]| - ", written):
         return False
-    for number in _readings(
-        digits, regions.all if is_marked or len(digits) > 10 or len(parts) > 1 else regions.home
-    ):
+    # One number in eleven has the checksum of an ISBN, so that does not rule out the home country's.
+    may_be_id = len(parts) == 1 and len(digits) < 11 and (not is_marked or isbn.is_valid(digits))
+    for number in _readings(digits, regions.home if may_be_id else regions.all):
         if has_area or (digits[0] == "0" and len(digits) > len(str(number.national_number))):
             return True
         usual = _national(number)
@@ -109,7 +127,7 @@ def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool
         is_whole = len(digits) >= len("".join(usual))
         if parts == usual or (is_grouped and is_whole and is_home and _has_even_groups(parts)):
             return True
-        is_long = len(digits) > 9 and (is_grouped or len(parts) == 1)
+        is_long = len(digits) > 9
         has_code = (
             len(regions.all) <= 6 and digits == f"{number.country_code}{number.national_number}"
         )
@@ -124,35 +142,6 @@ def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool
 def _has_even_groups(parts: list[str]) -> bool:
     """Versions, tax numbers and check digits have groups of one digit."""
     return all(len(part) > 1 for part in parts[1:])
-
-
-def _is_round(written: str) -> bool:
-    return written.endswith("000") and bool(_THOUSANDS.fullmatch(written.lstrip("+ ")))
-
-
-def _is_figures(written: str, parts: list[str]) -> bool:
-    """An amount, a range, a list that counts up, or a time stamp."""
-    if (
-        _is_round(written)
-        or " 000 000" in written
-        or ("." in written and _THOUSANDS.fullmatch(written))
-    ):
-        return True
-    if _AMOUNTS.fullmatch(written):
-        return True
-    if pair := _PAIR.fullmatch(written):
-        low, high = (int(each.replace(".", "")) for each in pair.groups())
-        are_close = 1000 <= low <= 9999 and abs(high - low) <= (150 if low < 2600 else 10)
-        return are_close or "." in written or (low < high and low % 10 == high % 10 == 0)
-    if len(parts) == 1:
-        return bool(re.fullmatch(r"(19|20)\d\d(0\d|1[0-2])[0-3]\d(\d{4}|\d{6})?", written))
-    steps = {int(second) - int(first) for first, second in pairwise(parts)}
-    return len(parts) > 3 and all(0 <= step <= 10 for step in steps)
-
-
-def _is_isbn(parts: list[str]) -> bool:
-    digits = "".join(parts)
-    return (len(digits) == 13 or len(parts[-1]) == 1) and bool(isbn.is_valid(digits))
 
 
 def _is_international(digits: str) -> bool:

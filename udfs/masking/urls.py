@@ -5,8 +5,10 @@ from collections import Counter
 from urllib.parse import quote, unquote
 
 from udfs.masking import accounts, digits, phones
-from udfs.masking.addresses import IPV4, IPV6, is_public, mask_addresses
+from udfs.masking.addresses import mask_addresses
 from udfs.masking.cues import Cue
+from udfs.masking.ips import IPV4, IPV6, is_public
+from udfs.masking.passwords import MAY_HOLD_PASSWORD, mask_passwords
 from udfs.masking.regions import Regions
 
 _PHONE_KEYS = "tel|phone|telefon[eo]?|mobile?|fax|whatsapp|msisdn|sms|callto|call"
@@ -15,7 +17,7 @@ _CARD_KEYS = "card|cc|pan"
 MAY_HOLD_DATA = (
     r"(?i)@|%(?:25)*(?:40|2b)|[0-9]\.[0-9]+\.[0-9]+\.[0-9]|[23][0-9a-f]{3}(?::|%(?:25)*3a)|\+\d"
     rf"|wa\.me|iban|(?:{_PHONE_KEYS}|{_CARD_KEYS})[_-]?(?:number|num|no|nr)?[=:/%]"
-    r"|[a-z]{2}[0-9]{2}[a-z0-9]{11}"
+    rf"|[a-z]{{2}}[0-9]{{2}}[a-z0-9]{{11}}|{MAY_HOLD_PASSWORD}"
 )
 _AUTHORITY = re.compile(r"(?<=//)([^/?#\s]*@)?(\[[0-9A-Fa-f:.]+\]|[^/?#&:\s]*)")
 _PIECE = re.compile(r"[^/?#&=;,]+")
@@ -50,7 +52,7 @@ def mask_url(url: str, regions: Regions, counts: Counter[str], depth: int = 0) -
             return found[0]
         return masked if value == found[0] else quote(masked, "+", errors="surrogateescape")
 
-    return _PIECE.sub(piece, _AUTHORITY.sub(authority, url))
+    return _PIECE.sub(piece, _AUTHORITY.sub(authority, mask_passwords(url, counts, is_url=True)))
 
 
 def _masked_host(host: str, counts: Counter[str]) -> str:

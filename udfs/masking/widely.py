@@ -1,45 +1,86 @@
-"""The wider masking of many documents: numbers in their texts, and personal data in their URLs."""
+"""The wider masking of many documents: numbers in their texts, and personal data in their URLs.
 
-import polars as pl
+Arrow finds the runs of digits, and Python reads only the few words around each.
+"""
 
-from udfs.masking import Counts, mask_addresses
+from collections.abc import Iterator
+from itertools import accumulate
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from udfs import arrays
+from udfs.masking import MAY_HOLD_ADDRESS, Counts, identities, mask_addresses, numbers, urls
 from udfs.masking.digits import RUN
-from udfs.masking.numbers import MAY_MAKE_ADDRESS, mask_numbers
 from udfs.masking.regions import regions_of
-from udfs.masking.urls import MAY_HOLD_DATA, mask_url
+from udfs.masking.rows import put, rows_where
+from udfs.masking.spans import replaced
 
 MOST_PASSES = 8
 
+# To Arrow, \d is ASCII.
+_RUN_OR_CODE = RUN.replace(r"\d", r"\p{Nd}") + f"|{identities.CODES}"
+# A repaired text holds no control characters.
+_MARK = "\x01"
 
-def mask_widely(
-    texts: pl.Series, urls: pl.Series, languages: pl.Series, rows: pl.Series, counts: Counts
-) -> tuple[pl.Series, pl.Series]:
-    links = {
-        row: mask_url(urls[row], regions_of(languages[row], urls[row]), counts[row])
-        for row in rows.filter(urls.gather(rows).str.contains(MAY_HOLD_DATA))
-    }
+
+def mask_urls(links: pa.Array, languages: pa.Array, wider: pa.Array, counts: Counts) -> pa.Array:
+    masked = {}
+    for row in rows_where(links, urls.MAY_HOLD_DATA, wider):
+        link = links[row].as_py()
+        masked[row] = urls.mask_url(link, regions_of(languages[row].as_py(), link), counts[row])
+    return put(links, masked)
+
+
+def mask_numbers(
+    texts: pa.Array, links: pa.Array, languages: pa.Array, wider: pa.Array, counts: Counts
+) -> pa.Array:
+    sources = list(zip(languages.to_pylist(), links.to_pylist(), strict=True))
+    rows, done = pc.indices_nonzero(wider).to_pylist(), {}
+    some = texts if len(rows) == len(texts) else texts.filter(wider)
     # A replacement changes what stands next to its neighbours, so a changed text is read again.
     for passes in range(MOST_PASSES):
-        runs = texts.gather(rows).str.extract_all(RUN)
-        has_runs = runs.list.len() > 0
         changed = {}
-        rows = rows.filter(has_runs)
-        columns = (column.gather(rows) for column in (texts, languages, urls))
-        for row, own, text, language, url in zip(
-            rows, runs.filter(has_runs).to_list(), *columns, strict=True
-        ):
-            regions = regions_of(language, url)
-            masked = mask_numbers(text, own, regions, counts[row], again=passes > 0)
+        for place, text, runs in _with_runs(some, again=passes > 0):
+            row = rows[place]
+            masked = replaced(
+                text, numbers.spans(text, runs, regions_of(*sources[row])), counts[row]
+            )
             if masked != text:
                 changed[row] = masked
         if not changed:
             break
-        rows = pl.Series(list(changed))
-        texts = _put(texts, changed)
-        suspects = rows.filter(texts.gather(rows).str.contains(MAY_MAKE_ADDRESS))
-        texts = _put(texts, {row: mask_addresses(texts[row], counts[row]) for row in suspects})
-    return texts, _put(urls, links)
+        rows, some = list(changed), arrays.of_texts(list(changed.values()))
+        for place in rows_where(some, MAY_HOLD_ADDRESS):
+            row = rows[place]
+            changed[row] = mask_addresses(changed[row], counts[row])
+        some = arrays.of_texts(list(changed.values()))
+        done |= changed
+    return put(texts, done)
 
 
-def _put(texts: pl.Series, changed: dict[int, str]) -> pl.Series:
-    return texts.scatter(list(changed), list(changed.values())) if changed else texts
+def _with_runs(texts: pa.Array, again: bool) -> Iterator[tuple[int, str, list[numbers.Run]]]:
+    """Yield each text that has a run worth reading, with its place and those runs.
+
+    `again` takes only those beside a replacement, as nothing has changed for the others.
+    """
+    marked = pc.replace_substring_regex(texts, _RUN_OR_CODE, rf"{_MARK}\0{_MARK}")
+    has_runs = pc.not_equal(pc.binary_length(marked), pc.binary_length(texts))
+    found = []
+    for place, each in zip(
+        pc.indices_nonzero(has_runs).to_pylist(), marked.filter(has_runs).to_pylist(), strict=True
+    ):
+        pieces = each.split(_MARK)
+        text, ends = "".join(pieces), list(accumulate(map(len, pieces)))
+        runs = list(zip(ends[::2], ends[1::2], strict=False))
+        if again:
+            runs = [run for run in runs if numbers.is_beside_replacement(text, *run)]
+        found.append((place, text, runs))
+    windows = [identities.around(text, *run) for _, text, runs in found for run in runs]
+    if not windows:
+        return
+    may_be_named = iter(
+        pc.match_substring_regex(arrays.of_texts(windows), identities.MAY_NAME).to_pylist()
+    )
+    for place, text, runs in found:
+        yield place, text, [numbers.Run(*run, next(may_be_named)) for run in runs]
