@@ -12,8 +12,7 @@ import pyarrow.compute as pc
 
 from udfs import arrays
 from udfs.badness import MAY_BE_SUSPECT, SUSPECT
-from udfs.masking import KINDS, MAY_HOLD_ADDRESS, Counts, mask_addresses
-from udfs.masking.passwords import MAY_HOLD_PASSWORD, mask_passwords
+from udfs.masking import KINDS, MAY_HOLD_ADDRESS, Counts, mask_addresses, passwords
 from udfs.masking.rows import put, rows_where
 
 _CONTROLS = "[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u206a-\u206f\ufeff\ufff9-\ufffc]"
@@ -22,7 +21,7 @@ _NEEDS_REPAIR = f"{_CONTROLS}|" + SUSPECT.replace(r"\s", r"[\t-\r\x85\pZ]").repl
     r"\w", r"[\pL\pM\p{Nd}\p{Nl}\p{Pc}\x{200c}\x{200d}]"
 )
 _TABLE_RULES = r"(?m:^[ \t]*\|[ \t|]*(?:\n[ \t]*\|[ \t|]*)*$)"
-_MAY_CHANGE = f"{_MAY_NEED_REPAIR}|{MAY_HOLD_ADDRESS}|{MAY_HOLD_PASSWORD}|{_TABLE_RULES}"
+_MAY_CHANGE = f"{_MAY_NEED_REPAIR}|{MAY_HOLD_ADDRESS}|{passwords.SIGNS}|{_TABLE_RULES}"
 
 
 def finish(texts: pa.Array) -> pa.Array:
@@ -78,13 +77,15 @@ def _finished(texts: pa.Array, wider_rows: set[int], counts: Counts) -> pa.Array
     may_change = pc.match_substring_regex(texts, _MAY_CHANGE)
     if not may_change.true_count:
         return texts
-    rows, changed = pc.indices_nonzero(may_change).to_pylist(), []
-    for row, text in zip(rows, mended(texts.filter(may_change)).to_pylist(), strict=True):
-        # First, or a password and its host would pass for an e-mail address.
-        if row in wider_rows:
-            text = mask_passwords(text, counts[row])
-        changed.append(mask_addresses(text, counts[row]))
-    return pc.replace_with_mask(texts, may_change, arrays.of_texts(changed).cast(texts.type))
+    rows, few = pc.indices_nonzero(may_change).to_pylist(), mended(texts.filter(may_change))
+    # First, or a password and its host would pass for an e-mail address.
+    places = [at for at in rows_where(few, passwords.MAY_HOLD_PASSWORD) if rows[at] in wider_rows]
+    few = put(
+        few, {at: passwords.mask_passwords(few[at].as_py(), counts[rows[at]]) for at in places}
+    )
+    places = rows_where(few, MAY_HOLD_ADDRESS)
+    few = put(few, {at: mask_addresses(few[at].as_py(), counts[rows[at]]) for at in places})
+    return pc.replace_with_mask(texts, may_change, few)
 
 
 def _repaired(texts: list[str]) -> list[str]:

@@ -15,13 +15,14 @@ REACH = 56
 
 # The numbers of Italy, Mexico, Finland and Corsica have too few digits in a row to be a run.
 CODES = (
-    r"[A-Za-z]{3} ?[A-Za-z]{3} ?[0-9L-V]{2} ?[A-Za-z] ?[0-9][0-9L-V] ?[A-Za-z] ?[0-9L-V]{3} ?[A-Za-z]"
+    r"[0-9]{2} ?[A-Za-z] ?[0-9][0-9L-V] ?[A-Za-z] ?[0-9L-V]{3} ?[A-Za-z]"
     r"|[0-9]{6}(?:[HMXhmx][A-Za-z]{5}|[A-Y+][0-9]{3}|[ -]?[A-Z][A-Z0-9]{2}|[0-9][A-Z][0-9A])"
     r"|[12] ?[0-9]{2} ?[0-9]{2} ?2[AB]"
 )
 
 _PIECE = re.compile("[A-Za-z0-9]+")
 _SEPARATED = re.compile(r"[A-Za-z0-9]+(?:(?: ?[./+-] ?| )[A-Za-z0-9]+)*")
+_LETTERS = re.compile(r"(?<![A-Za-z0-9])(?:[A-Za-z]{3} ?[A-Za-z]{3}|[A-Za-z]{1,4})[ -]?")
 _LONGEST = 28
 # A name reaches over some words, but over no other number and no sentence's end.
 _LAST_WORDS = re.compile(r"(?:[^0-9。!?]|[0-9]{1,2}(?![0-9]))*+")
@@ -99,10 +100,10 @@ def _shapes() -> list[tuple[re.Pattern[str], Scheme]]:
 
 def _spellings(text: str, start: int) -> Iterator[tuple[int, int, str]]:
     """A number may start with letters, as X-1234567-L does, and end at any of its separators."""
-    offset = max(0, start - 6)
+    offset = max(0, start - 9)
     window, place = plain(text[offset : start + _LONGEST + 2]), start - offset
-    letters = re.search(r"(?<![A-Za-z0-9])[A-Za-z]{1,4}[ -]?\Z", window[:place])
-    for first in [letters.start(), place] if letters else [place]:
+    firsts = [first for first in range(place) if _LETTERS.fullmatch(window, first, place)]
+    for first in [*firsts, place]:
         whole = _SEPARATED.match(window, first)
         pieces = list(_PIECE.finditer(window, first, whole.end())) if whole else []
         for piece in reversed(pieces):

@@ -19,6 +19,7 @@ class Scheme(NamedTuple):
 _ID = "ID id_number id_no identity_number identity_no identity_card national_id"
 _SOCIAL = "social_security sécurité_sociale sozialversicherungs* sv-nummer"
 _PERSONAL = "personal_code personal_number personal_identity personal_identification"
+_FINNISH = "hetu sotu henkilötunnu* sosiaaliturvatunnu* personbeteckning"
 _CEDULA = "cédula cedula"
 
 SCHEMES = [
@@ -46,7 +47,7 @@ SCHEMES = [
     Scheme("es.dni", r"\d{8}[A-Z]", "dni d.n.i nif n.i.f documento_nacional_de_identidad"),
     Scheme("es.nie", r"[XYZ]\d{7}[A-Z]", "NIE n.i.e dni nif identidad_de_extranjero"),
     Scheme("es.nif", r"[KLM]\d{7}[A-Z]", "nif n.i.f"),
-    Scheme("fi.hetu", r"\d{6}[A-FU-Y]?\d{3}[\dA-Y]", f"hetu sotu henkilötunnu* sosiaaliturvatunnu* personbeteckning {_PERSONAL}"),
+    Scheme("fi.hetu", r"\d{6}[A-FU-Y]?\d{3}[\dA-Y]", f"{_FINNISH} {_PERSONAL}"),
     Scheme("fr.nif", r"[0-3]\d{12}", "nif SPI numéro_fiscal"),
     Scheme("fr.nir", r"\d{6}[\dAB]\d{8}", f"nir insee sécu carte_vitale {_SOCIAL}"),
     Scheme("gb.nhs", r"\d{10}", "nhs_number nhs_no nhs:"),

@@ -56,10 +56,13 @@ class Run(NamedTuple):
     may_be_identity: bool
 
 
-def is_beside_replacement(text: str, start: int, end: int) -> bool:
-    if text[start:end] in REPLACEMENTS.values():
+def is_worth_reading(text: str, start: int, end: int, again: bool) -> bool:
+    """Most runs are dates. `again` reads only those beside a replacement, as no other has changed."""
+    if _STAYS.fullmatch(text[start:end]):
         return False
-    return bool(_REPLACED.search(text, max(0, start - NEIGHBOURHOOD), end + NEIGHBOURHOOD))
+    return not again or bool(
+        _REPLACED.search(text, max(0, start - NEIGHBOURHOOD), end + NEIGHBOURHOOD)
+    )
 
 
 def spans(text: str, runs: Iterable[Run], regions: Regions) -> Iterator[Span]:

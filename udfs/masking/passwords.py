@@ -18,6 +18,8 @@ _SURE_KEYS = (
 _KEYS = f"{_SURE_KEYS}|pass|pw|secret|token|jwt|auth"
 # Any text that `mask_passwords` changes matches this.
 MAY_HOLD_PASSWORD = rf"(?i::\\?/\\?/\S*@|%2f%2f\S*%40|(?:{_KEYS})(?:\]|%5d)?(?:=|%3d))"
+# And this, which is quicker to look for among other things.
+SIGNS = "[@=][^ ]|%(?:40|3[Dd])"
 
 _SLASHES = re.compile(r":\\?/\\?/")
 # A host that no piece of a password is likely to look like.
@@ -66,7 +68,8 @@ def _logins(text: str, is_url: bool) -> Iterator[Span]:
         if token := _TOKEN_AS_USER.match(text, start):
             yield Span(*token.span(), "passwords", "")
         elif login and not _is_port(*login.groups()):
-            if is_url or not _STAND_IN.fullmatch(login[2]):
+            is_stand_in = not is_url and _STAND_IN.fullmatch(login[2])
+            if not is_stand_in:
                 yield Span(*login.span(), "passwords", "")
 
 

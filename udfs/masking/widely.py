@@ -60,10 +60,7 @@ def mask_numbers(
 
 
 def _with_runs(texts: pa.Array, again: bool) -> Iterator[tuple[int, str, list[numbers.Run]]]:
-    """Yield each text that has a run worth reading, with its place and those runs.
-
-    `again` takes only those beside a replacement, as nothing has changed for the others.
-    """
+    """Yield each text that has a run worth reading, with its place and those runs."""
     marked = pc.replace_substring_regex(texts, _RUN_OR_CODE, rf"{_MARK}\0{_MARK}")
     has_runs = pc.not_equal(pc.binary_length(marked), pc.binary_length(texts))
     found = []
@@ -72,10 +69,13 @@ def _with_runs(texts: pa.Array, again: bool) -> Iterator[tuple[int, str, list[nu
     ):
         pieces = each.split(_MARK)
         text, ends = "".join(pieces), list(accumulate(map(len, pieces)))
-        runs = list(zip(ends[::2], ends[1::2], strict=False))
-        if again:
-            runs = [run for run in runs if numbers.is_beside_replacement(text, *run)]
-        found.append((place, text, runs))
+        runs = [
+            (start, end)
+            for start, end in zip(ends[::2], ends[1::2], strict=False)
+            if numbers.is_worth_reading(text, start, end, again)
+        ]
+        if runs:
+            found.append((place, text, runs))
     windows = [identities.around(text, *run) for _, text, runs in found for run in runs]
     if not windows:
         return
