@@ -177,7 +177,22 @@ def test_the_counts_say_whether_a_text_changed(text):
     assert bool(counts) == (result != text)
 
 
-@pytest.mark.parametrize("piece", ["1", "1 ", "(0", "06 12 34 56 78 ", "DE89 ", "%25", "//a@"])
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "1",
+        "1 ",
+        "(0",
+        "06 12 34 56 78 ",
+        "DE89 ",
+        "%25",
+        "//a@",
+        "IP 8.8.8.8, ",
+        "?pwd=a",
+        "://a:",
+        "CPF 1 ",
+    ],
+)
 def test_time_is_linear(piece):
     def seconds(count):
         documents = pl.DataFrame({"text": [piece * count], "language": ["fra_Latn"]})

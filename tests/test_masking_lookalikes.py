@@ -21,6 +21,7 @@ VERSIONS = """
     cmn 已更新至版本45.66.102.7，微信8.0.43.25版
     jpn バージョン52.41.7.90を公開
     eng reverse transcriptase (EC 2.7.7.49), E.C. 3.4.21.105, 1.14.99.54 and 2.3.1.180
+    eng Bump lib from 45.2.1.3 to 45.2.1.4, foo (>= 3.44.55.66), com.acme:lib:12.44.5.61, brave 1.61.109.120
     eng OID 1.3.101.112, 2.5.29.37, 2.23.140.1 and 1.3.6.1.4.1.311.21.7
     eng Livy 39.8.3.1; Plin. 36.45.12.3; Dig. 50.16.195.2; Cod. Theod. 16.10.12.1; Polybius 38.21.1.3
     rus Ливий 39.8.3.1, пункт 45.2.33.41
@@ -32,6 +33,7 @@ VERSIONS = """
 CODE = """
     eng C = A@B.transpose() + x@self.weight + q@k.mT + A@B.dot(C) + x@W.sum() + a@b.to(device)
     eng y = inputs@layer.weight + X@np.linalg.inv(A) + hidden@self.fc.bias + a@b.is_cuda
+    eng z = mat@vec.to(device) + W1@h.relu()
     eng head(pbmc@meta.data); this@MainActivity.finish(); return@forEach.also
     eng @app.route("/") @pytest.mark.parametrize x=1@functools.lru_cache(maxsize=2)
     eng npm i pkg@1.2.3 react@18.2.0-beta.rc @scope/pkg@4.x lodash@4.17.21.min.js tool@1.2.3.4
@@ -79,6 +81,7 @@ QUANTITIES = """
     fra Tirage du Loto : 06 41 23 12 35
     deu Gewinnzahlen: 03 41 25 12 33 49, zuvor 04 08 15 16 23 42
     cmn 开奖号码：01 33 12 08 25 17
+    deu Zahlen 03 41 25 12 33 49 Superzahl 7
     dan Ugens tal: 22 24 31 35
     deu Wir liefern nach 01067-01328, 04103 - 04357 und 10115-14199
     deu Kontakt für PLZ 03042-19999
@@ -112,11 +115,13 @@ ADDRESSES = """
     emails «jo@firma.de».Grüße und «jo@société.fr».Téléphone, «jo@uni-bonn.de»-Adresse
     emails пишите«ivan@mail.ru».Спасибо или «ivan@mail.ru»или «иван@почта.рф».Ждём
     emails more...«jo@x.com»(Jo), «a@b.co», «12345@163.com» and <«jo@studio.photography»>
+    emails «jo@cs.ox.ac.uk»[1], «jo@ab.de»(work), E-mail.«jo@corp.com»
     emails E-mail: «jo@gmail.con» or «jo.smith@firm.plumbing».Thanks
     emails «jo@corp.com»:hunter2 and mailto:«jo@corp.io»?subject=Hi and «jo@corp.fr»(bureau)
     ip_addresses «93.184.216.134» - - [10/Oct/2020:13:55:36] "GET / HTTP/1.1" Chrome/120.0.0.0
     ip_addresses Failed password for root from «45.9.20.12» port 22
     ip_addresses The attack came from «61.17.8.203», then «185.220.101.34» and «81.202.169.142».
+    ip_addresses We saw «52.0.14.116», «23.20.5.14» and Google «142.250.0.100»
     ip_addresses DNS: «8.8.8.8», «8.8.4.4» and «1.1.1.1»
     ip_addresses ssh root@«5.9.12.33», then open http://«13.0.0.7»/ or «23.1.2.3»:8080
     ip_addresses Blocked «45.12.203.7». Benutzer «84.12.5.133», server «23.4.5.6»
@@ -141,6 +146,8 @@ PHONES = """
     eng Cell: «212 555 0187», mobile no. «71234567»
     fra Tél. «06 12 23 34 45», appelez le «06 12 23 34 46»
     deu Stadtwerke «03641-93456», PLZ 01067-01328
+    spa Mi teléfono es «639 986 436» y el de contacto de casa, «912 345 678».
+    eng Give them a call at «262-9181».
     pol Zadzwoń pod «601 234 567»
     rus 8 045 311 447 человек, звоните «8 912 345 67 89»
     cmn 总人口为13912345678，请联系«13812345678»

@@ -13,6 +13,7 @@ PASSWORDS = [
     "пароль",
     "$3(r)e'*+,;=&~",
     "12345",
+    "[x]{1}",
 ]
 HOSTS = ["files.example.org", "localhost", "localhost:5432", "10.0.0.5:21", "[::1]:6379", "db"]
 

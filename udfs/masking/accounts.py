@@ -59,6 +59,6 @@ def is_card(parts: list[str]) -> bool:
     else:
         values = list(map(int, parts))
         are_years = 0 < max(values) - min(values) < 100
-        if are_years or all(value and value % 50 == 0 for value in values):
+        if are_years or all(value and value % 10 == 0 for value in values):
             return False
     return bool(_ISSUED.fullmatch(digits) and luhn.is_valid(digits))

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from udfs.masking import emails, ips
-from udfs.masking.spans import replaced
+from udfs.masking.spans import MOST_PASSES, replaced
 
 # Any text that `mask_addresses` changes matches this.
 MAY_HOLD_ADDRESS = f"{emails.MAY_HOLD}|{ips.MAY_HOLD}"
@@ -13,10 +13,11 @@ def mask_addresses(text: str, counts: Counter[str] | None = None) -> str:
     """Add to `counts`, by kind, the addresses that were changed."""
     counts = Counter() if counts is None else counts
     # A replacement may bring a word within reach of the next address.
-    while True:
+    for _ in range(MOST_PASSES):
         masked = text
         for spans in (emails.spans, ips.spans_v4, ips.spans_v6):
             masked = replaced(masked, spans(masked), counts)
         if masked == text:
-            return text
+            break
         text = masked
+    return text

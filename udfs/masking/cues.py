@@ -28,7 +28,7 @@ _PHONE_ANYWHERE = """
 # These are also a journal, a state, a brand or plain words, so only a colon makes a label of one.
 _PHONE_LABEL = "phones cell mobile portable gsm hp ph tf tell wa sms call"
 _CONTACT = """
-    contact* contat* kontak* calling dial text ring reach appel* joindre joign* llam* ligue ligar chiam*
+    contact* contat* kontak* calling dial text ring reach appel* joindre joign* llam* ligue ligar chama* chame zavol* volejte infolin* linka zvoni* zvani* chiam*
     anruf* rufen erreich* bel bellen soita hubungi hub piga* wasiliana mawasiliano arayın* ulaş*
     iletişim liên_hệ gọi zadzwoń skambin* звон* позвон* контакт* обад* связ* επικοινων* καλέστε
 """
@@ -39,7 +39,7 @@ _CONTACT_ANYWHERE = """
 # What may stand between a word of contact and its number.
 _LINK = """
     us me him her now today free toll at on to or nous moi le au al el a o ao para nos ci allo il
-    sie uns an unter ons op naar oss på os meille numeroon nasi kwa kupitia kami di ke bize pod na
+    sie uns an unter ons op naar til till oss på os meille numeroon nasi kwa kupitia kami di ke bize pod na
     нам по на μας στο
 """
 _LINK_ANYWHERE = "我们 我們 方式 人 ได้ที่ ที่ เรา على بنا معنا عبر با करें पर"
@@ -50,7 +50,7 @@ _OTHER = """
     version build code codice código codigo kod kodu commande facture pedido factura ordine
     bestell* rechnung* artikel* auftrag* kunden* konto* blz sipariş fatura oda agizo akaunti rek
     rekening siren siret rcs tva vat iva p.i nip regon krs cif nif cpf cnpj cep ičo ič org orgnr
-    cvr kvk oib abn duns ssn nik cpr licen* lizenz* registration permit decree
+    cvr kvk oib abn duns ssn nik cpr licen* lizenz* registration ndc nsn zbmath part case_no case_number permit decree
     timestamp epoch hash checksum crc sudoc bnf libris
     score scores lat lon gps population zip postcode* postal postaux postales plz postleitzahl*
     postnummer postinumero* pincode
@@ -74,7 +74,7 @@ _CARD = """
 _CARD_ANYWHERE = "卡 カード 카드 บัตร بطاقة کارت कार्ड"
 _NUMBER = """
     number num no nr n° nº numéro número numero numer nummer nomor namba nambari numarası is au de
-    ya at on us номер* номеру
+    ya at on us es er ist est je č čísl* номер* номеру
 """
 _NUMBER_ANYWHERE = (
     "号码 號碼 番号 번호 号 號 是 为 は เลขที่ หมายเลข رقم شماره نمبر नंबर संख्या नं নম্বর నంబర్ ቁጥር"
@@ -96,7 +96,7 @@ _INITIAL = re.compile(r"(?<!\w)[tfmт] ?[.:] ?\Z")
 # A path, a parameter, a fraction or a longer code holds the digits.
 _JOINED_BEFORE = re.compile(r"(?:[a-z_=#&]|[a-z0-9][/-]|[0-9][.,:]|//)\Z")
 _JOINED_AFTER = re.compile(
-    r"[a-z]{1,3}[0-9]|[a-f]{5}|[_=°]|\.(?:[a-z]?html?|jpe?g|png|pdf|php|com|net)"
+    r"-?[a-z]{1,3}[0-9]|[a-f]{5}|[_=°]|\.(?:[a-z]?html?|jpe?g|png|pdf|php|com|net)"
 )
 _DOI = re.compile(r"(?<![0-9.])10\.[0-9]{4,9}/[!-~]*\Z")
 # An operator, a call or a statement holds the digits.
@@ -108,6 +108,8 @@ _CODE_AFTER = re.compile(r"(?:[uU]?[lL]{1,2}|[uUn])\b|\)*;(?:\n|\Z)| ?[*×÷^=] 
 # A figure in the next cell or on the next line.
 _CELL_BEFORE = re.compile(r"[0-9%] ?[|\t;] ?\Z|[0-9][.,][0-9]{1,2}%?\s\Z")
 _CELL_AFTER = re.compile(r"(?: ?[|\t;] ?|\s)[-+]?[0-9]+(?:[.,][0-9]{1,2}(?![0-9.])|%)")
+_IN_THREES = re.compile(r"[0-9]{2,3}(?:\s[0-9]{3}){2}")
+_WORD_FOLLOWS = re.compile(r" ?\w")
 _SPACED_OUT = re.compile("(?<=[一-鿿]) +(?=[一-鿿])")
 # Read backwards: a cue reaches over one line's end, and over an hour but no longer number.
 _LAST_WORDS = re.compile(r"[^0-9\n。]*+(?:(?:[0-9]{1,2}(?![0-9])|\n+)[^0-9\n。]*+)?")
@@ -155,6 +157,9 @@ def cue(text: str, start: int, end: int) -> Cue:
         # In "call to order 0800 123 456" the spelling decides.
         is_bare = text[start:end].isdigit() and int(text[start]) > 0
         return Cue.NONE if words and not is_bare else Cue.OTHER
+    # A count is followed by what it counts.
+    if words and _IN_THREES.fullmatch(text, start, end) and not _WORD_FOLLOWS.match(text, end):
+        return Cue.INVITED
     if (words or _INITIAL.search(before[-5:])) and (not is_joined or text[start] == "0"):
         return Cue.NEAR
     return Cue.JOINED if is_joined else Cue.NONE

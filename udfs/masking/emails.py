@@ -17,13 +17,14 @@ _DOMAIN = re.compile(rf"@((?:[{_LETTER}-]{{1,63}}+\.){{1,8}}[{_LETTER}-]{{1,63}}
 # Read backwards. An ellipsis is no part of a name, nor a Russian or Greek word before a Latin one.
 _NAME = re.compile(
     rf"\.?(?:(?:[0-9{_LATIN}_+%-]|\.(?!\.)){{3,64}}(?<=[{_LATIN}0-9])(?=[{_OTHER}]{{3}})"
-    rf"|(?:[{_LETTER}_+%-]|\.(?!\.)){{1,64}})(?<!\.)"
+    rf"|(?:[{_LETTER}_+%-]|\.(?!\.)){{1,64}}(?![{_LETTER}_+%-]))(?<!\.)"
 )
-_LABEL = re.compile(r"(?i)e-?mail[.-]+(?=\w\w)")
+_LABEL = re.compile(r"(?i)e-?mail[.-]+(?=\w)")
 _FIRST_WORD = re.compile(f"[a-z]+|[A-Z]+(?![a-z])|[A-Z][a-z]+|[{_OTHER}]+")
 _VERSION = re.compile(r"v?[0-9]+\.(?:[0-9]+|x)(?![a-z])|[0-9]x\.")
 _FILE = re.compile(r"(?i)avif|bmp|css|gif|ico|jpe?g|js|json|mp[34]|pdf|png|svg|webp|service|patch")
-_OBJECT = re.compile(r"(?:self|this|cls|np|jnp|tf|torch|numpy|scipy|\w{1,2})\.")
+_OBJECT = re.compile(r"(?:self|this|cls|np|jnp|tf|torch|numpy|scipy|\w\d?)\.")
+_METHODS = ("cat", "mm", "mv", "to")
 _GOES_ON_AS_CODE = re.compile(r"\(|\[|_[a-z]")
 # `git@host:repo`, `user@host:/path` and `user@host:~$`.
 _REMOTE_PATH = re.compile(r":(?:[~/]|[\w.-]+/\w|[\w-]+\.git\b)")
@@ -43,7 +44,7 @@ def spans(text: str) -> Iterator[Span]:
         name = _NAME.match(text[max(done, at - 72) : at][::-1])
         if not name or name[0] == "tig" or _VERSION.match(domain[1]):
             continue
-        label = _LABEL.match(text, at - name.end(), at - 1)
+        label = _LABEL.match(text, at - name.end(), at)
         start = label.end() if label else at - name.end()
         known = _known_length(domain[1])
         length = known or _unknown_length(domain[1], text[max(0, start - 24) : domain.end()])
@@ -93,8 +94,10 @@ def _is_code(text: str, start: int, end: int, domain: str, is_known: bool) -> bo
     ending = domain.rpartition(".")[2].lower()
     if ending in COMMONEST:
         return False
-    goes_on, is_object = _GOES_ON_AS_CODE.match(text, end), _OBJECT.match(domain)
+    goes_on = _GOES_ON_AS_CODE.match(text, end)
     if not is_known:
-        return bool(goes_on or is_object)
+        return bool(goes_on or _OBJECT.match(domain))
+    # A bracket may as well hold a remark or a footnote.
     is_call = text.startswith(("()", '("', "('"), end)
-    return is_call or bool(is_object and (goes_on or domain.startswith(("self.", "this."))))
+    is_method = goes_on and (ending in _METHODS or _OBJECT.match(domain))
+    return is_call or bool(is_method) or domain.startswith(("self.", "this."))

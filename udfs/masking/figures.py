@@ -55,7 +55,10 @@ def is_constant(digits: str) -> bool:
     value = int(digits)
     is_power = any((value + step).bit_count() == 1 for step in (-1, 0, 1, 2))
     return (
-        is_power or (value + 9) % 10**6 < 19 or digits in "1234567890 3141592653589 2718281828459"
+        is_power
+        or (len(digits) < 15 and len(set(digits[:7])) == 1)
+        or (value + 9) % 10**6 < 19
+        or digits in "1234567890 3141592653589 2718281828459"
     )
 
 
@@ -77,16 +80,18 @@ def is_balls(parts: list[str]) -> bool:
     return len(parts) > 3 and all(len(part) < 3 for part in parts)
 
 
-def is_sorted_draw(parts: list[str]) -> bool:
-    """Bonus balls may follow the five or six that count up."""
+def is_draw(parts: list[str]) -> bool:
+    """Five or six balls that count up, which bonus balls may follow, or six out of 49."""
     balls = list(map(int, parts[:6]))
-
-    def count_up(some: list[int]) -> bool:
-        return all(0 < low < high for low, high in pairwise(some))
-
-    return (count_up(balls[:5]) and max(balls[:5]) <= MOST_BALLS) or (
-        len(balls) == 6 and count_up(balls)
+    if len(parts) in (6, 7) and len(set(balls)) == 6 and max(balls) <= 49:
+        return True
+    return (_counts_up(balls[:5]) and max(balls[:5]) <= MOST_BALLS) or (
+        len(balls) == 6 and _counts_up(balls)
     )
+
+
+def _counts_up(balls: list[int]) -> bool:
+    return all(0 < low < high for low, high in pairwise(balls))
 
 
 def is_isbn(parts: list[str]) -> bool:

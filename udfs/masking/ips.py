@@ -25,7 +25,7 @@ _IPV6_MIDDLE = re.compile(":(?<=[23][0-9A-Fa-f]{3}:)")
 _ADDRESS = """
     ip ips ipv4 dns nameserver* resolver* ping ssh telnet nslookup traceroute tracert whois nmap
     inet addr address addresses adres* dirección endereço indirizzo osoite* gateway proxy src dst
-    rhost hostname адрес* айпи
+    rhost hostname forwarded-for адрес* айпи
 """
 _ADDRESS_ANYWHERE = "地址 アドレス 아이피 ไอพี آیپی"
 # These also name products, or stand before a version.
@@ -41,6 +41,7 @@ _VERSION = """
 """
 _VERSION_ANYWHERE = "版本 バージョン 버전 เวอร์ชัน เวอร์ชั่น إصدار نسخة نسخه גרסה संस्करण"
 _NUMBERING = """
+    chrome chromium firefox safari opera edge brave thunderbird android ios java cath
     driver* treiber update* upgrade* patch kernel ec e.c кф oid oids section* sec sect
     subsection* chapter* chap ch clause* paragra* para par article* art item rule* table fig figure
     annex appendix requirement* abschnitt* kapitel kapittel ziffer punkt* absatz nr chapitre sección
@@ -58,9 +59,15 @@ _NAMES_NUMBERING = lazy(
 _NAMES_ADDRESS = lazy(either(_ADDRESS, _ADDRESS_ANYWHERE) + rf"[^\n.]{{0,24}}{_LIST}")
 _NAMES_MACHINE = lazy(either(_MACHINE, _MACHINE_ANYWHERE) + r"\W{0,3}(?:(?:to|at|is) )?\Z")
 # A port, a network's size, or the rest of a web server's log line.
-_ADDRESS_GOES_ON = re.compile(r":[0-9]{2,5}(?![0-9.])|/(?:8|[12][0-9]|3[0-2])\b(?!\.)| port | - - ")
+_ADDRESS_GOES_ON = re.compile(
+    r":[0-9]{2,5}(?![0-9.])|/(?:8|[12][0-9]|3[0-2])\b(?!\.)| port | - - | GET | POST "
+)
 # `Chrome/120.0.0.0`, `rv:1.9.2.28`, `lib-1.2.3.4`, `lib==1.2.3.4` and `1.2.3.4-beta`.
-_VERSION_STARTS = re.compile(r"(?:(?<![\w/.:-])[A-Za-z][\w-]*/|\brv:|[A-Za-z][-_]|[=<>~]=|\^)\Z")
+_VERSION_STARTS = re.compile(
+    r"(?:(?<![\w/.:-])[A-Za-z][\w-]*/|\brv:|[A-Za-z][-_]|[a-z]:[a-z-]+:|\^)\Z"
+)
+_COMPARED = re.compile(r"(?:[<>~]= ?|[a-z]==)\Z")
+_LIST_GAP = re.compile(r"(?:[,;]|,? [^\W\d]{1,3})? ?")
 _VERSION_GOES_ON = re.compile(
     r"(?i)[-_.+]?(?:alpha|beta|rc|dev|final|release|snapshot|jar|zip|tar|exe|msi|dll|apk|deb|rpm)"
     r"(?![a-z])| ?(?:版|节|節|条|버전)"
@@ -71,10 +78,16 @@ SMALL = 30
 
 
 def spans_v4(text: str) -> Iterator[Span]:
+    last = None
     for middle in _IPV4_MIDDLE.finditer(text):
         found = _IPV4.search(text, max(0, middle.start() - 3), middle.end() + 4)
-        if found and is_public(found[0]) and _is_address(text, *found.span()):
-            yield Span(*found.span(), "ip_addresses", IPV4)
+        if not found:
+            continue
+        start, end = found.span()
+        is_listed = bool(last and _LIST_GAP.fullmatch(text, last, start))
+        if found[0] == IPV4 or (is_public(found[0]) and _is_address(text, start, end, is_listed)):
+            yield Span(start, end, "ip_addresses", IPV4)
+            last = end
 
 
 def spans_v6(text: str) -> Iterator[Span]:
@@ -92,7 +105,7 @@ def is_public(address: str) -> bool:
     return parsed.is_global and not parsed.is_multicast
 
 
-def _is_address(text: str, start: int, end: int) -> bool:
+def _is_address(text: str, start: int, end: int, is_listed: bool) -> bool:
     before, parts = text[max(0, start - 48) : start], list(map(int, text[start:end].split(".")))
     words = before.lower()
     if before.endswith("://") or _ADDRESS_GOES_ON.match(text, end):
@@ -105,12 +118,13 @@ def _is_address(text: str, start: int, end: int) -> bool:
         len(name[1] or "") > 2 or (small and (may_be_version or name[1] or not is_called))
     ):
         return False
-    is_joined = _VERSION_STARTS.search(before) and may_be_version
+    is_joined = _COMPARED.search(before) or (_VERSION_STARTS.search(before) and may_be_version)
     if _VERSION_GOES_ON.match(text, end) or (is_joined and not is_called):
         return False
-    if is_called:
+    if is_called or is_listed:
         return True
-    if parts[1] == 0 or parts[3] == 0:
+    is_step = small > 2 and text.startswith(f" to {parts[0]}.", end)
+    if parts[3] == 0 or parts[1] == parts[2] == 0 or is_step:
         return False
     if _NAMES_MACHINE().search(words):
         # Not "SQL Server 13.1.4.2", nor "from 1.2.3.4 to 1.2.3.5".
@@ -125,7 +139,8 @@ def _is_numbering(parts: list[int], small: int, before: str) -> bool:
     is_enzyme = parts[0] <= 7 and 99 in parts[1:3] and small > 1
     # A product, an author or a book.
     is_after_name = (word := _LAST_WORD.search(before)) and not word[1].islower()
-    is_cited = is_after_name and (0 in parts or (parts[0] <= 2 * SMALL and small > 1))
+    is_low = parts[0] <= 2 * SMALL and (small > 1 or (small > 0 and max(parts) < 100))
+    is_cited = is_after_name and (is_low or parts[1] == 0 or (0 in parts and parts[0] < 100))
     return small > 3 or (small > 2 and parts[0] < 100) or is_oid or is_enzyme or bool(is_cited)
 
 

@@ -121,7 +121,7 @@ def _is_figures(text: str, run: str, groups: list[Group]) -> bool:
     if not parts or "+" in run:
         return False
     if figures.is_balls(parts):
-        return figures.is_sorted_draw(parts) or cues.is_draw(text, groups[0].start)
+        return figures.is_draw(parts) or cues.is_draw(text, groups[0].start)
     if len(parts) == 1 and parts[0][0] != "0":
         return len(parts[0]) < 15 and cues.is_operand(text, groups[0].start, groups[0].end)
     return figures.is_postcode_range(run) or bool(_AMOUNTS.fullmatch(run.lstrip("(")))

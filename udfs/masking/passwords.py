@@ -26,7 +26,7 @@ _SLASHES = re.compile(r":\\?/\\?/")
 _SURE_HOST = r"(?:localhost|\[[0-9A-Fa-f:.]+\]|[\w-]+(?:\.[\w-]+)+|[\w-]+:[0-9]+)(?![^/?#\s\"',]*@)"
 _LOGIN = (
     r"([^/?#:\[\s\"<]{{0,128}}+):((?:(?![\"'][,;)}}] ?[\"']|://)[^{ends}]){{1,512}}?)"
-    r"@(?={host}|[^\s@\"']*+(?:[\s\"']|\Z))"
+    r"@(?=[\w\[%$<{{])(?={host}|[^\s@\"']*+(?:[\s\"']|\Z))"
 )
 _LOGIN_IN_TEXT = lazy(_LOGIN.format(ends=r"\s", host=_SURE_HOST))
 _LOGIN_IN_URL = lazy(_LOGIN.format(ends=r"\n", host=_SURE_HOST))
@@ -41,11 +41,12 @@ _KEY = lazy(
     rf"(?i)([?&;#]|%3f|%26)(?:[\w.\[%-]{{0,24}}?({_SURE_KEYS})|(?:user_?)?({_KEYS}))(?:\]|%5d)?\Z"
 )
 _IN_URL = re.compile(r"(?:://|[\w/]\?|www\.)\S*\Z")
+_ENDS_IN_TEXT = r"|[\s\"'<>`，。]|\]\("
 _NAMES_USER = re.compile(r"(?i)[?&;](?:u|usr|user|user_?name|login|e?mail|uid)=")
 # What code and manuals write in the place of a secret.
 _STAND_IN = re.compile(
-    r"\$\{.*|\$\(.*|\$[A-Z_]+|\$[a-z_]*(?:pass|pwd|token|key|secret)[a-z_]*|[#$]?\{.*\}|\{\{.*|<.*>"
-    r"|\[[^\d]*\]?|%s|%\(\w+\)s|%[A-Z_]{3,}%|[*.…]*|[xX]{3,}|(?i:your|my)[_-][A-Za-z_-]+|YOUR[A-Z]+"
+    r"\$\{.*|\$\(.*|\$[A-Z_]+|\$[a-z_]*(?:pass|pwd|token|key|secret)[a-z_]*|#?\{(?:\D*|\d)\}|\{\{.*|<.*>"
+    r"|\[[A-Za-z_-]*\]?|%s|%\(\w+\)s|%[A-Z_]{3,}%|[*.…]*|[xX]{3,}|(?i:your|my)[_-][A-Za-z_-]+|YOUR[A-Z]+"
     r"|[A-Z_]*(?:KEY|TOKEN|SECRET)[A-Z_]*"
 )
 _SWITCH = re.compile("(?i)[01]|true|false|yes|no|null|none")
@@ -84,17 +85,18 @@ def _is_port(user: str, password: str) -> bool:
 
 
 def _parameters(text: str, is_url: bool) -> Iterator[Span]:
+    done = 0
     for sign in _SIGN.finditer(text):
         start = sign.end()
-        key = _KEY().search(text, max(0, sign.start() - 48), sign.start())
+        key = _KEY().search(text, max(done, sign.start() - 48), sign.start())
         if not key or not (is_url or _IN_URL.search(text, max(0, start - 2048), start)):
             continue
-        ends = {";": "[&#;]", "%": "[&#]|%26"}.get(key[1][0], "[&#]")
-        if text.endswith("&amp;", 0, key.end(1)):
-            ends = "[&#]"
-        window = text[start : start + 4096]
-        value = re.split(ends if is_url else rf"{ends}|[\s\"'<>`，。]|\]\(", window, maxsplit=1)[0]
-        value = value if is_url else value.rstrip(".,;:)")
+        # A value ends at the sign that began its parameter.
+        joint = "&" if text.endswith("&amp;", 0, key.end(1)) else key[1][0]
+        ends = "[&#]" + {";": "|;", "%": "|%26"}.get(joint, "") + ("" if is_url else _ENDS_IN_TEXT)
+        end = re.compile(ends).search(text, start)
+        done = end.start() if end else len(text)
+        value = text[start:done] if is_url else text[start:done].rstrip(".,;:)")
         if _STAND_IN.fullmatch(value) or _SWITCH.fullmatch(value):
             continue
         around = text[max(0, start - 128) : start + 128]

@@ -78,9 +78,13 @@ def may_be_phone(written: str, cue: Cue) -> bool:
         is_long = len(digits) > 9 or (len(digits) == 9 and len(parts) > 2)
         return is_set_off and is_long and not THOUSANDS.fullmatch(written[1:])
     if cue == Cue.NAMED:
-        return not is_figures(written, parts) and (digits[0] != "9" or len(digits) < 13)
+        is_billions = len(parts) > 3 and len(parts[0]) == 1 and THOUSANDS.fullmatch(written)
+        return not (is_billions or is_figures(written, parts)) and (
+            digits[0] != "9" or len(digits) < 13
+        )
     is_trunk_call = digits[0] == "0" and 9 <= len(digits) <= 12
-    is_local = bool(re.fullmatch(r"\d{3}-\d\d-\d\d", written))
+    local = r"\d{3}-\d\d-?\d\d" if cue == Cue.INVITED else r"\d{3}-\d\d-\d\d"
+    is_local = bool(re.fullmatch(local, written))
     return cue > Cue.NONE and (is_trunk_call or is_local) and not _is_other(written, parts)
 
 
@@ -100,8 +104,6 @@ def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool
     digits = "".join(parts)
     if len(digits) < 8 or _IDS.fullmatch(written) or THOUSANDS.fullmatch(written):
         return False
-    if len(parts) == 1 and digits[0] == "0" and is_barcode(digits):
-        return False
     if len(digits) == 8:
         # So short a number is nearly always valid.
         is_plain = len(parts) > 1 and re.fullmatch("[0-9 ]+", written)
@@ -118,6 +120,12 @@ def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool
     # One number in eleven has the checksum of an ISBN, so that does not rule out the home country's.
     may_be_id = len(parts) == 1 and len(digits) < 11 and (not is_marked or isbn.is_valid(digits))
     for number in _readings(digits, regions.home if may_be_id else regions.all):
+        if (
+            len(parts) == 1
+            and is_barcode(digits)
+            and phonenumbers.number_type(number) not in _MOBILE
+        ):
+            return False
         if has_area or (digits[0] == "0" and len(digits) > len(str(number.national_number))):
             return True
         usual = _national(number)

@@ -11,9 +11,10 @@ _UNIT = f"""
     {_CURRENCY} euro eur euros dollar* dólar* dolar* peso* reais pln lira đ đồng fcfa rupee* rupiah
     yen yuan won pounds kronor kroner kč ft lei km km2 km² m² m2 m3 m³ kg ha ton tons tonn* tonel*
     byte* bits octets kb mb gb hz khz kwh mwh ms ns seconds sekund* secondes segundos meter* metre*
-    mètres metros metri miles litre* liter* litros people persons views visits visitors units items
+    mètres metros metri miles litre* liter* litros people persons views visits visitors unit units items baud
     copies users subscribers downloads times votes shares points rows records cases cells
-    inhabitants residents devices iterations habitant* abitanti personas personnes persone pessoas
+    per_year per_day a_year in_total par_an en_total al_año pro_jahr inhabitants
+    residents devices iterations habitant* abitanti personas personnes persone pessoas
     unités unidades unità exemplaires vues fois voix veces vezes votos visitas usuarios einwohner*
     menschen personen stück einheiten aufrufe stimmen nutzer inwoners mensen invånare personer
     indbyggere innbyggere asukasta ihmistä mieszkańców osób ludzi sztuk obyvatel lidí locuitori fő
@@ -38,7 +39,8 @@ _MEASURED_ANYWHERE = """
 _SIGNS = "[$€£¥₹₽₺₫₩฿]"
 _BEFORE = lazy(
     rf"(?:{_SIGNS}|{either(_CURRENCY)}\.?) ?\Z"
-    rf"|{either(_MEASURED, _MEASURED_ANYWHERE)}(?: (?:of|is|was|de|von)|[为是は])?[ :=|\t]{{0,3}}\Z"
+    rf"|{either(_MEASURED, _MEASURED_ANYWHERE)}"
+    r"(?: (?:of|is|was|de|von|ist|beträgt|est|es|è|é)|[为是は])?[ :=|\t]{0,3}\Z"
 )
 _AFTER = lazy(
     rf"[.,][0-9]{{1,2}}(?![0-9])| ?(?:d[e'’] ?)?(?:{_SIGNS}|{either(_UNIT, _UNIT_ANYWHERE)})|人\Z"

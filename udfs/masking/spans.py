@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+# A replacement changes what stands next to its neighbours, so a changed text is read again.
+MOST_PASSES = 8
+
 
 class Span(NamedTuple):
     start: int

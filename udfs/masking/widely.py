@@ -10,13 +10,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs import arrays
-from udfs.masking import MAY_HOLD_ADDRESS, Counts, identities, mask_addresses, numbers, urls
+from udfs.masking import (
+    MAY_HOLD_ADDRESS,
+    Counts,
+    identities,
+    mask_addresses,
+    numbers,
+    passwords,
+    urls,
+)
 from udfs.masking.digits import RUN
 from udfs.masking.regions import regions_of
 from udfs.masking.rows import put, rows_where
-from udfs.masking.spans import replaced
-
-MOST_PASSES = 8
+from udfs.masking.spans import MOST_PASSES, replaced
 
 # To Arrow, \d is ASCII.
 _RUN_OR_CODE = RUN.replace(r"\d", r"\p{Nd}") + f"|{identities.CODES}"
@@ -38,7 +44,6 @@ def mask_numbers(
     sources = list(zip(languages.to_pylist(), links.to_pylist(), strict=True))
     rows, done = pc.indices_nonzero(wider).to_pylist(), {}
     some = texts if len(rows) == len(texts) else texts.filter(wider)
-    # A replacement changes what stands next to its neighbours, so a changed text is read again.
     for passes in range(MOST_PASSES):
         changed = {}
         for place, text, runs in _with_runs(some, again=passes > 0):
@@ -51,9 +56,10 @@ def mask_numbers(
         if not changed:
             break
         rows, some = list(changed), arrays.of_texts(list(changed.values()))
-        for place in rows_where(some, MAY_HOLD_ADDRESS):
+        for place in rows_where(some, f"{MAY_HOLD_ADDRESS}|{passwords.SIGNS}"):
             row = rows[place]
-            changed[row] = mask_addresses(changed[row], counts[row])
+            without_passwords = passwords.mask_passwords(changed[row], counts[row])
+            changed[row] = mask_addresses(without_passwords, counts[row])
         some = arrays.of_texts(list(changed.values()))
         done |= changed
     return put(texts, done)
