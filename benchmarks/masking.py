@@ -84,7 +84,7 @@ def maskings(frame: pl.DataFrame) -> Iterator[tuple[str, str]]:
     """Yield the language and context of every masking, by matching each line to what it was."""
     placeholders = [EMAIL, IPV4, IPV6, passwords.REDACTED, *numbers.REPLACEMENTS.values()]
     placeholder = re.compile("|".join(map(re.escape, placeholders)))
-    originals = {EMAIL: r"(\S+@\S+?)", phones.PHONE: r"((?:\D{0,4}\d){7,}?)"}
+    originals = {EMAIL: r"(\S+@\S+?)", phones.PHONE: r"(\W{0,4}\d(?:[^\d+]{0,4}\d){6,}?)"}
     result = finished(frame)
     is_masked = result.select(pl.sum_horizontal(KINDS) > 0).to_series()
     frame, result = frame.filter(is_masked), result.filter(is_masked)

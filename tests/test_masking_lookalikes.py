@@ -82,6 +82,10 @@ QUANTITIES = """
     deu Gewinnzahlen: 03 41 25 12 33 49, zuvor 04 08 15 16 23 42
     cmn 开奖号码：01 33 12 08 25 17
     deu Zahlen 03 41 25 12 33 49 Superzahl 7
+    fra Les nombres 448-848-844 / 171-717-117
+    ind Transfer a.n. Sari, No. 8991234567
+    jpn |1.48.7||08-05-07-0736.4| 2d : 03 – 86 – 01 – 13 – 61 – 18 – 08
+    tur Gömlek 021704-32411, 05 2013. 05 2013
     dan Ugens tal: 22 24 31 35
     deu Wir liefern nach 01067-01328, 04103 - 04357 und 10115-14199
     deu Kontakt für PLZ 03042-19999
@@ -116,6 +120,7 @@ ADDRESSES = """
     emails пишите«ivan@mail.ru».Спасибо или «ivan@mail.ru»или «иван@почта.рф».Ждём
     emails more...«jo@x.com»(Jo), «a@b.co», «12345@163.com» and <«jo@studio.photography»>
     emails «jo@cs.ox.ac.uk»[1], «jo@ab.de»(work), E-mail.«jo@corp.com»
+    emails open 13:00-14:00«shop@corp.com»
     emails E-mail: «jo@gmail.con» or «jo.smith@firm.plumbing».Thanks
     emails «jo@corp.com»:hunter2 and mailto:«jo@corp.io»?subject=Hi and «jo@corp.fr»(bureau)
     ip_addresses «93.184.216.134» - - [10/Oct/2020:13:55:36] "GET / HTTP/1.1" Chrome/120.0.0.0
@@ -148,6 +153,7 @@ PHONES = """
     deu Stadtwerke «03641-93456», PLZ 01067-01328
     spa Mi teléfono es «639 986 436» y el de contacto de casa, «912 345 678».
     eng Give them a call at «262-9181».
+    cmn Tel: «4006123456» 1193456789
     pol Zadzwoń pod «601 234 567»
     rus 8 045 311 447 человек, звоните «8 912 345 67 89»
     cmn 总人口为13912345678，请联系«13812345678»

@@ -28,7 +28,8 @@ _PHONE_ANYWHERE = """
 # These are also a journal, a state, a brand or plain words, so only a colon makes a label of one.
 _PHONE_LABEL = "phones cell mobile portable gsm hp ph tf tell wa sms call"
 _CONTACT = """
-    contact* contat* kontak* calling dial text ring reach appel* joindre joign* llam* ligue ligar chama* chame zavol* volejte infolin* linka zvoni* zvani* chiam*
+    contact* contat* kontak* calling dial text ring reach appel* joindre joign* llam* ligue ligar
+    chama* chame zavol* volejte infolin* linka zvoni* zvani* chiam*
     anruf* rufen erreich* bel bellen soita hubungi hub piga* wasiliana mawasiliano arayın* ulaş*
     iletişim liên_hệ gọi zadzwoń skambin* звон* позвон* контакт* обад* связ* επικοινων* καλέστε
 """
@@ -102,7 +103,7 @@ _DOI = re.compile(r"(?<![0-9.])10\.[0-9]{4,9}/[!-~]*\Z")
 # An operator, a call or a statement holds the digits.
 _CODE_BEFORE = re.compile(
     r"(?i)(?:[=<*%^×÷]=? ?-?|[0-9a-z)] [+/>] |[a-z_][(\[]-?"
-    r"|\b(?:return|mod|modulo|seed|offset|error|value|constant|max|min|limit|prime):? -?)\Z"
+    r"|\b(?:return|mod|modulo|seed|offset|error|value|constant|max|min|limit|prime|no|nr)[.:]? -?)\Z"
 )
 _CODE_AFTER = re.compile(r"(?:[uU]?[lL]{1,2}|[uUn])\b|\)*;(?:\n|\Z)| ?[*×÷^=] ?[0-9(]|\]| [<>=]=? ")
 # A figure in the next cell or on the next line.
@@ -124,7 +125,9 @@ class Cue(IntEnum):
     """A word of phones or of contact is in the sentence, as in "Phones sold 23456789"."""
     INVITED = 2
     """Such a word leads up to it, as in "call us on", or it is listed after a phone number."""
-    NAMED = 3
+    LISTED = 3
+    """It is listed after a named one."""
+    NAMED = 4
 
 
 def _before(text: str, start: int) -> str:

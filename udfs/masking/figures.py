@@ -17,8 +17,10 @@ _STAMP = re.compile(
     rf"|{_DAY}{_MONTH}{_YEAR}|{_DAY}(?:[ .-]{_DAY})?[ .-]{_YEAR}(?:[ -]{_YEAR})?"
     r"|(?:[01]\d|2[0-4])[0-5][05] ?- ?(?:[01]\d|2[0-4])[0-5][05]"
 )
-# A year before a volume and a page, a year after a file's number, and a span of years.
-_CITED = re.compile(rf"^{_YEAR} (?:\d+\D|\d{{5}}$)|\d[/-]\d+/{_YEAR}$|\b{_YEAR} ?- ?{_YEAR}\b")
+# A year before a volume and a page, a year after a file's number, and two years.
+_CITED = re.compile(
+    rf"^{_YEAR} (?:\d+\D|\d{{5}}$)|\d[/-]\d+/{_YEAR}$|\b{_YEAR}\D+(?:\d\d\D+)?{_YEAR}\b"
+)
 _DECIMALS = re.compile(r"(?<![\d.])\d{1,3}\.\d+[ /-]+\d{1,3}\.\d+(?![\d.])")
 # The most balls of a lottery that draws five.
 MOST_BALLS = 70

@@ -108,7 +108,12 @@ def spans(text: str, runs: Iterable[Run], regions: Regions) -> Iterator[Span]:
             for span in _Run(text, groups, regions).spans(cue):
                 yield span
                 done = span.end
-                listed = max(cue, Cue.INVITED) if span.kind == "phones" else Cue.NONE
+                listed = _listed(cue) if span.kind == "phones" else Cue.NONE
+
+
+def _listed(cue: Cue) -> Cue:
+    """Return the cue of the number that follows a phone number with this one."""
+    return Cue.LISTED if cue >= Cue.LISTED else Cue.INVITED
 
 
 def _span(start: int, end: int, kind: str) -> Span:
@@ -121,7 +126,8 @@ def _is_figures(text: str, run: str, groups: list[Group]) -> bool:
     if not parts or "+" in run:
         return False
     if figures.is_balls(parts):
-        return figures.is_draw(parts) or cues.is_draw(text, groups[0].start)
+        is_row = run.count(" - ") > 4
+        return is_row or figures.is_draw(parts) or cues.is_draw(text, groups[0].start)
     if len(parts) == 1 and parts[0][0] != "0":
         return len(parts[0]) < 15 and cues.is_operand(text, groups[0].start, groups[0].end)
     return figures.is_postcode_range(run) or bool(_AMOUNTS.fullmatch(run.lstrip("(")))
@@ -149,7 +155,7 @@ class _Run:
                 first, skipped = last, 0
             elif last := self._phone(first, min(cue, Cue.NONE) if skipped else cue):
                 yield _span(self._start(first, last), self.groups[last - 1].end, "phones")
-                first, skipped, cue = last, 0, max(cue, Cue.INVITED)
+                first, skipped, cue = last, 0, _listed(cue)
             else:
                 first, skipped = first + 1, skipped + 1
                 while not self._may_cut(first):
@@ -223,10 +229,11 @@ class _Run:
     def _is_stray(self, last: int) -> bool:
         """Whether the last group starts what follows, as in "0171 9915031 7 days" or "... 20:00"."""
         before, group = self.groups[last - 2], self.groups[last - 1]
-        if last < 2 or group.gap != " ":
+        if last < 2 or not group.gap.isspace():
             return False
         goes_on = re.match("[,:][0-9]", self.text[group.end : group.end + 2])
-        return len(group.digits) < 3 and (len(before.digits) > 5 or bool(goes_on))
+        is_set_off = len(before.digits) > 5 or len(group.gap) > 1
+        return len(group.digits) < 3 and (is_set_off or bool(goes_on))
 
     def _stands_apart(self, first: int, last: int) -> bool:
         if self._is_break(first) and self._is_break(last):

@@ -32,6 +32,8 @@ _VERSION = re.compile(r"[1-9][0-9]?\.[0-9]+\.[0-9]+\.[0-9]+(?!\.|[0-9])|[0-9]+\.
 _MILLIONS = re.compile(r"[1-9][0-9]{0,2}(?:[ .]?000){2,}")
 # Unix time, and Brazil's tax number.
 _IDS = re.compile(r"1[0-9]{9}(?:[0-9]{3})?|\d{3}\.\d{3}\.\d{3}-\d\d")
+# A first group too long for an area's code, or a fraction at the end.
+_CODE = re.compile(r"0\d{5,6}-\d{1,5}|[\d-]+-\d+\.\d")
 _NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}([.-])\d{3}\1)\d{4}")
 _WITH_AREA = re.compile(r"(?:\d{1,3}[ -]?)?\(\d{2,5}\)[ -]?\d+(?:[ .-]\d{2,}){0,3}")
 _MOBILE = (PhoneNumberType.MOBILE, PhoneNumberType.FIXED_LINE_OR_MOBILE)
@@ -77,7 +79,9 @@ def may_be_phone(written: str, cue: Cue) -> bool:
         is_set_off = len(parts) > 1 and int(parts[0]) in phonenumbers.COUNTRY_CODE_TO_REGION_CODE
         is_long = len(digits) > 9 or (len(digits) == 9 and len(parts) > 2)
         return is_set_off and is_long and not THOUSANDS.fullmatch(written[1:])
-    if cue == Cue.NAMED:
+    # After a phone number, a long bare one may be the id of a chat.
+    is_id = len(parts) == 1 and len(digits) > 8 and digits[0] != "0"
+    if cue == Cue.NAMED or (cue == Cue.LISTED and not is_id):
         is_billions = len(parts) > 3 and len(parts[0]) == 1 and THOUSANDS.fullmatch(written)
         return not (is_billions or is_figures(written, parts)) and (
             digits[0] != "9" or len(digits) < 13
@@ -103,6 +107,8 @@ def _is_other(written: str, parts: list[str]) -> bool:
 def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool:
     digits = "".join(parts)
     if len(digits) < 8 or _IDS.fullmatch(written) or THOUSANDS.fullmatch(written):
+        return False
+    if len(set(digits)) < 3 or _CODE.fullmatch(written):
         return False
     if len(digits) == 8:
         # So short a number is nearly always valid.
@@ -133,7 +139,8 @@ def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool
             phonenumbers.region_code_for_country_code(number.country_code or 0) in regions.home
         )
         is_whole = len(digits) >= len("".join(usual))
-        if parts == usual or (is_grouped and is_whole and is_home and _has_even_groups(parts)):
+        is_usual = parts == usual and (is_home or len(digits) > 9)
+        if is_usual or (is_grouped and is_whole and is_home and _has_even_groups(parts)):
             return True
         is_long = len(digits) > 9
         has_code = (
