@@ -86,6 +86,7 @@ QUANTITIES = """
     ind Transfer a.n. Sari, No. 8991234567
     jpn |1.48.7||08-05-07-0736.4| 2d : 03 – 86 – 01 – 13 – 61 – 18 – 08
     tur Gömlek 021704-32411, 05 2013. 05 2013
+    cmn 正式版 8.00.002 06-09，2018-02-093
     dan Ugens tal: 22 24 31 35
     deu Wir liefern nach 01067-01328, 04103 - 04357 und 10115-14199
     deu Kontakt für PLZ 03042-19999
@@ -121,6 +122,7 @@ ADDRESSES = """
     emails more...«jo@x.com»(Jo), «a@b.co», «12345@163.com» and <«jo@studio.photography»>
     emails «jo@cs.ox.ac.uk»[1], «jo@ab.de»(work), E-mail.«jo@corp.com»
     emails open 13:00-14:00«shop@corp.com»
+    emails maila mig på«info@firma.se»
     emails E-mail: «jo@gmail.con» or «jo.smith@firm.plumbing».Thanks
     emails «jo@corp.com»:hunter2 and mailto:«jo@corp.io»?subject=Hi and «jo@corp.fr»(bureau)
     ip_addresses «93.184.216.134» - - [10/Oct/2020:13:55:36] "GET / HTTP/1.1" Chrome/120.0.0.0
@@ -154,6 +156,7 @@ PHONES = """
     spa Mi teléfono es «639 986 436» y el de contacto de casa, «912 345 678».
     eng Give them a call at «262-9181».
     cmn Tel: «4006123456» 1193456789
+    por «+55 1 1 9 8 7 6 5 – 4 3 2 1»
     pol Zadzwoń pod «601 234 567»
     rus 8 045 311 447 человек, звоните «8 912 345 67 89»
     cmn 总人口为13912345678，请联系«13812345678»

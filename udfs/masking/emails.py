@@ -19,8 +19,11 @@ _NAME = re.compile(
     rf"\.?(?:(?:[0-9{_LATIN}_+%-]|\.(?!\.)){{3,64}}(?<=[{_LATIN}0-9])(?=[{_OTHER}]{{3}})"
     rf"|(?:[{_LETTER}_+%-]|\.(?!\.)){{1,64}}(?![{_LETTER}_+%-]))(?<!\.)"
 )
-# A label or an hour's minutes, glued to the name.
-_LABEL = re.compile(r"(?i)e-?mail[.-]+(?=\w)|(?<=[0-9]:)[0-5][0-9](?=[a-z]{3})")
+# A label, an hour's minutes or a word with an accent, glued to the name.
+_LABEL = re.compile(
+    r"(?i)e-?mail[.-]+(?=\w)|(?<=[0-9]:)[0-5][0-9](?=[a-z]{3})"
+    r"|\w*[^\x00-\x7f](?=(?:info|[ck]onta[ck]t|support|sales|office)\b)"
+)
 _FIRST_WORD = re.compile(f"[a-z]+|[A-Z]+(?![a-z])|[A-Z][a-z]+|[{_OTHER}]+")
 _VERSION = re.compile(r"v?[0-9]+\.(?:[0-9]+|x)(?![a-z])|[0-9]x\.")
 _FILE = re.compile(r"(?i)avif|bmp|css|gif|ico|jpe?g|js|json|mp[34]|pdf|png|svg|webp|service|patch")

@@ -216,7 +216,9 @@ class _Run:
     def _ends(self, first: int) -> list[int]:
         """Return where a number that starts at `first` may end, the likeliest first."""
         ends, count = [], 0
-        for last, group in enumerate(self.groups[first : first + 9], first + 1):
+        # Some set a space after each digit, to hide a number from programs.
+        most = 15 if "+" in self.groups[first].gap else 9
+        for last, group in enumerate(self.groups[first : first + most], first + 1):
             count += len(group.digits)
             if phones.FEWEST_DIGITS <= count <= phones.MOST_DIGITS and self._may_cut(last):
                 ends.append(last)
