@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 from urllib.parse import urlsplit
 
@@ -236,7 +238,21 @@ def test_real_documents_are_finished_as_before_and_masked_once(documents):
 def test_planted_numbers_are_found(documents):
     plants = bench.found(bench.plant(documents.filter("held_out"), 100, seed=2))
     assert plants["country"].n_unique() >= 10
-    assert plants["found"].mean() >= 0.95
+    assert plants["found"].mean() >= 0.97
+
+
+def test_the_wider_masking_loads_no_large_library():
+    script = """
+import sys, pyarrow as pa
+from udfs import arrays, finishing
+text = arrays.of_texts(["Tel. 06 12 34 56 78"])
+finishing.finish_documents(text, text, arrays.of_texts(["fra_Latn"]), text.is_valid())
+print({"polars", "pandas", "numba", "phonenumbers"} & set(sys.modules))
+"""
+    said = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+    assert said.stdout.strip() == "{'phonenumbers'}"
 
 
 @pytest.mark.long

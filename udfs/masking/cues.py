@@ -152,7 +152,7 @@ def cue(text: str, start: int, end: int) -> Cue:
             is_path = before.endswith("/") and not before.endswith("wa.me/")
             return Cue.NEAR if is_path else Cue.NAMED
     if _JOINED_AFTER.match(text[end : end + 6].lower()):
-        return Cue.JOINED
+        return Cue.OTHER
     is_joined = text[start].isdigit() and _JOINED_BEFORE.search(before[-2:])
     if words and _LINKS().fullmatch(before, words[-1].end()):
         return Cue.INVITED

@@ -22,7 +22,7 @@ _NAME = re.compile(
 # A label, an hour's minutes or a word with an accent, glued to the name.
 _LABEL = re.compile(
     r"(?i)e-?mail[.-]+(?=\w)|(?<=[0-9]:)[0-5][0-9](?=[a-z]{3})"
-    r"|\w*[^\x00-\x7f](?=(?:info|[ck]onta[ck]t|support|sales|office)\b)"
+    r"|\w*[^\x00-\x7f](?=(?:email|info|[ck]onta[ck]t|support|sales|office)\b)"
 )
 _FIRST_WORD = re.compile(f"[a-z]+|[A-Z]+(?![a-z])|[A-Z][a-z]+|[{_OTHER}]+")
 _VERSION = re.compile(r"v?[0-9]+\.(?:[0-9]+|x)(?![a-z])|[0-9]x\.")

@@ -34,7 +34,7 @@ _MILLIONS = re.compile(r"[1-9][0-9]{0,2}(?:[ .]?000){2,}")
 _IDS = re.compile(r"1[0-9]{9}(?:[0-9]{3})?|\d{3}\.\d{3}\.\d{3}-\d\d")
 # A first group too long for an area's code, a fraction at the end, a version or a date.
 _CODE = re.compile(
-    r"0\d{5,6}-\d{1,5}|[\d-]+-\d+\.\d|[1-9]\d?\.\d+\.\d+ .*|(?:19|20)\d\d([./-])[01]\d\1.*"
+    r"0\d{5,6}-\d{1,5}|[\d-]+-\d+\.\d|[1-9]\d?\.\d+\.\d+ .*|[01]\d-[0-3]\d20[0-3]\d-.*|(?:19|20)\d\d([./-])[01]\d\1.*"
 )
 _NORTH_AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}([.-])\d{3}\1)\d{4}")
 _WITH_AREA = re.compile(r"(?:\d{1,3}[ -]?)?\(\d{2,5}\)[ -]?\d+(?:[ .-]\d{2,}){0,3}")
