@@ -42,7 +42,8 @@ def mask_numbers(
     texts: pa.Array, links: pa.Array, languages: pa.Array, wider: pa.Array, counts: Counts
 ) -> pa.Array:
     sources = list(zip(languages.to_pylist(), links.to_pylist(), strict=True))
-    rows, done = pc.indices_nonzero(wider).to_pylist(), {}
+    done: dict[int, str] = {}
+    rows = pc.indices_nonzero(wider).to_pylist()
     some = texts if len(rows) == len(texts) else texts.filter(wider)
     for passes in range(MOST_PASSES):
         changed = {}
