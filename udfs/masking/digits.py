@@ -7,11 +7,12 @@ _SPACES = "\u00a0\u2007\u2009\u202f\u3000"
 _DASHES = "‐‑‒–—−－ー"
 # Right-to-left text puts these between groups, to keep them in order.
 _INVISIBLE = "\u200b\u200e\u200f\u202a\u202c\u202d\u2060"
-_PLAIN = str.maketrans(
+_PLAIN = (
     dict.fromkeys(_SPACES + _INVISIBLE, " ")
     | dict.fromkeys(_DASHES, "-")
     | {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 )
+_UNUSUAL = re.compile(rf"[{''.join(_PLAIN)}\d](?<![0-9])")
 _SEPARATOR = rf"[ ./()\-．／（）{_SPACES}{_DASHES}{_INVISIBLE}]"
 
 # Seven digits or more. Polars and Python read this alike.
@@ -30,7 +31,7 @@ def plain(text: str) -> str:
     """Return ASCII digits and separators, each in the place of the character it stands for."""
     if text.isascii():
         return text
-    return re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text.translate(_PLAIN))
+    return _UNUSUAL.sub(lambda found: _PLAIN.get(found[0]) or str(int(found[0])), text)
 
 
 def groups(run: str, offset: int) -> list[Group]:

@@ -98,7 +98,10 @@ def _counts_up(balls: list[int]) -> bool:
 
 def is_isbn(parts: list[str]) -> bool:
     digits = "".join(parts)
-    return (len(digits) == 13 or len(parts[-1]) == 1) and bool(isbn.is_valid(digits))
+    is_long = len(digits) == 13 and digits.startswith("97")
+    return (is_long or (len(digits) in (9, 10) and len(parts[-1]) == 1)) and bool(
+        isbn.is_valid(digits)
+    )
 
 
 def is_barcode(digits: str) -> bool:

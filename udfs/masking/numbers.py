@@ -22,6 +22,10 @@ REPLACEMENTS = {
 }
 
 _REPLACED = re.compile("|".join(map(re.escape, [*REPLACEMENTS.values(), IPV4, IPV6, EMAIL])))
+# A replacement may complete an address or a URL, or bring a word nearer to an address.
+MAY_MAKE_MORE = (
+    r"-(?:0100|0000|1111|XXX)(?:\S*[@=]|.*[0-9]\.[0-9]+\.[0-9]+\.[0-9])|=\S*-(?:0100|0000|1111|XXX)"
+)
 NEIGHBOURHOOD = 80 + len(accounts.IBAN)
 
 # A column of bare numbers that starts with this many that are no phone's is not read on.
@@ -135,6 +139,8 @@ def _is_figures(text: str, run: str, groups: list[Group]) -> bool:
 
 def _may_need_no_cue(run: str, cue: Cue) -> bool:
     """Spares most ids and amounts a closer look."""
+    if run.isdigit() and run[0] != "0":
+        return len(run) > 14 or (cue == Cue.NONE and len(run) > 9)
     return "+" in run or len(run) > (8 if cue == Cue.NONE else 14)
 
 

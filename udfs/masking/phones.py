@@ -45,6 +45,8 @@ def is_phone(written: str, cue: Cue, regions: Regions) -> bool:
     """By the numbering plans. `written` has ASCII digits and separators."""
     parts = re.findall("[0-9]+", written)
     digits = "".join(parts)
+    if cue == Cue.NONE and not _may_stand_alone(written, digits):
+        return False
     if (_DECIMAL.fullmatch(written) and cue < Cue.NAMED) or _MILLIONS.fullmatch(written):
         return False
     if "+" in written:
@@ -71,6 +73,8 @@ def is_phone(written: str, cue: Cue, regions: Regions) -> bool:
 
 def may_be_phone(written: str, cue: Cue) -> bool:
     """For numbers that no plan of the document's regions has: foreign, local or outdated ones."""
+    if cue <= Cue.NONE and "+" not in written:
+        return False
     parts = re.findall("[0-9]+", written)
     digits = "".join(parts)
     if len(digits) > 14 or _DECIMAL.fullmatch(written) or is_isbn(parts) or is_round(written):
@@ -99,6 +103,14 @@ def is_grouped_by_plan(written: str, regions: Regions) -> bool:
     return any(parts == _national(number) for number in _readings("".join(parts), regions.all))
 
 
+def _may_stand_alone(written: str, digits: str) -> bool:
+    """Spares most ids and amounts a closer look."""
+    if len(digits) < 8:
+        return False
+    is_count = written == digits and digits[0] != "0" and len(digits) < 10
+    return not (is_count or _IDS.fullmatch(written) or THOUSANDS.fullmatch(written))
+
+
 def _is_other(written: str, parts: list[str]) -> bool:
     is_plain = len(parts) == 1 or THOUSANDS.fullmatch(written)
     if is_plain and is_constant("".join(parts)):
@@ -108,7 +120,7 @@ def _is_other(written: str, parts: list[str]) -> bool:
 
 def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool:
     digits = "".join(parts)
-    if len(digits) < 8 or _IDS.fullmatch(written) or THOUSANDS.fullmatch(written):
+    if not _may_stand_alone(written, digits):
         return False
     if len(set(digits)) < 3 or _CODE.fullmatch(written):
         return False

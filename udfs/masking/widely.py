@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 
 from udfs import arrays
 from udfs.masking import (
-    MAY_HOLD_ADDRESS,
     Counts,
     identities,
     mask_addresses,
@@ -57,11 +56,12 @@ def mask_numbers(
         if not changed:
             break
         rows, some = list(changed), arrays.of_texts(list(changed.values()))
-        for place in rows_where(some, f"{MAY_HOLD_ADDRESS}|{passwords.SIGNS}"):
+        places = rows_where(some, numbers.MAY_MAKE_MORE)
+        for place in places:
             row = rows[place]
             without_passwords = passwords.mask_passwords(changed[row], counts[row])
             changed[row] = mask_addresses(without_passwords, counts[row])
-        some = arrays.of_texts(list(changed.values()))
+        some = put(some, {place: changed[rows[place]] for place in places})
         done |= changed
     return put(texts, done)
 
