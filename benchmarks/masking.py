@@ -13,6 +13,8 @@ from benchmarks import data, planted, timing
 from udfs.finishing import finish_documents, mended
 from udfs.masking import EMAIL, IPV4, IPV6, KINDS, numbers, passwords, phones
 
+UNSEEN = ["hplt3_labelled", "dclm_human", "ginco_slovene", "japanese_web", "macocu_audit"]
+
 
 def finished(documents: pl.DataFrame, wider: bool = True) -> pl.DataFrame:
     columns = documents.select("text", pl.col("url").cast(pl.String), "language", wider=wider)
@@ -110,10 +112,18 @@ def maskings(frame: pl.DataFrame) -> Iterator[tuple[str, str]]:
             yield language, f"«{old}» becomes {new}"
 
 
-def read(part: int) -> None:
-    """Print 200 maskings of a held-out part."""
-    pool = list(maskings(documents().filter(part=part)))
-    print(f"200 of {len(pool):,}:")
+def read() -> None:
+    """Print 200 maskings of the web documents that no rule was written or mended on."""
+    names = [f"judged/{name}" for name in UNSEEN] + ["languages/hplt3_unlabelled"]
+    parts = (pl.read_parquet(data.SHARED / f"{name}.parquet") for name in names)
+    frame = pl.concat(
+        (each.select(pl.col("^(text|url|language)$")) for each in parts), how="diagonal_relaxed"
+    )
+    frame = frame.unique("text", maintain_order=True).join(
+        documents(), on="text", how="anti", maintain_order="left"
+    )
+    pool = list(maskings(frame.with_columns(pl.col("language").replace(data._FINEWEB2_LABELS))))
+    print(f"200 of {len(pool):,}, in {len(frame):,} documents:")
     print(*("\t".join(row) for row in random.Random(0).sample(pool, 200)), sep="\n")
 
 
@@ -150,4 +160,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    read(int(sys.argv[2])) if sys.argv[1:2] == ["read"] else main()
+    read() if sys.argv[1:2] == ["read"] else main()

@@ -29,6 +29,7 @@ FIGURES = [
     "test_adaptation",
     "test_english",
     "test_parity",
+    "test_secrets",
     "test_threshold_methods",
     "test_tuning",
 ]

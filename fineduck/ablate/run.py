@@ -63,7 +63,7 @@ def prepare(workspace: Workspace, design: Design) -> Prepared:
     with database.connect(workspace) as connection:
         functions.register(connection, workspace)
         warehouse.attach(connection, shards, [language])
-        is_wider = workspace.settings.masks_widely(language)
+        is_wider = workspace.settings.export.wider_masking
         database.set_variables(connection, wider=is_wider)
         characters = _HELD_OUT_CHARACTERS * preset.sequence_length
         held_out = reference_texts(connection, shards, language, preset.held_out_bytes, characters)

@@ -106,7 +106,7 @@ class Export(Section):
     )
     keep_columns: Names = Field([], description="Columns of the inputs or of `signals` to export.")
     wider_masking: bool = Field(
-        True, description="Also mask phone, bank, card and identity numbers, and data in URLs."
+        True, description="Also mask phone, bank, card and identity numbers, passwords, and URLs."
     )
 
 
@@ -196,9 +196,6 @@ class Settings(Section):
     def set_apart(self) -> set[str]:
         """Return the languages whose recipe or thresholds may differ from all others'."""
         return {"eng_Latn", *self.languages}
-
-    def masks_widely(self, language: str) -> bool:
-        return self.export.wider_masking
 
     def recipes(self) -> set[str]:
         return {self.recipe, *(own.recipe for own in self.languages.values() if own.recipe)}

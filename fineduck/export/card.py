@@ -26,7 +26,7 @@ _BUILT = (
 )
 _SAFER = {
     "removes_opt_outs": "pages whose owners opted out of their use for AI are left out",
-    "is_masked_widely": "phone, bank and card numbers are masked too, as is personal data in `url`",
+    "is_masked_widely": "phone, bank, card and identity numbers and passwords are masked too, also in `url`",
 }
 _BORROWED = "A language without a word tokenizer of its own borrows that of a related one."
 _REHYDRATED = "Each training document is written `weight` times."
@@ -132,8 +132,8 @@ def _limits(parts: Parts, languages_of: dict[str, list[str]]) -> Iterator[str]:
     yield "Masking goes by patterns, and misses some. Names and postal addresses are not masked."
     if narrow := [name for name, part in written.items() if not part.get("is_masked_widely")]:
         yield (
-            f"Phone, IBAN and card numbers, and addresses within `url`, are not masked in {some(narrow, 20)}: "
-            "the wider masking was off for that export."
+            f"Phone, IBAN, card and identity numbers, passwords, and addresses within `url`, are not masked "
+            f"in {some(narrow, 20)}: the wider masking was off for that export."
         )
     if kept := sorted({name for part in written.values() for name in part.get("types", {})}):
         yield f"These further columns are not masked: {', '.join(map(markdown.text, kept))}."

@@ -7,6 +7,7 @@ import uuid
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,11 +19,11 @@ import pyarrow.parquet as pq
 from fineduck.base import hub
 from fineduck.base.workers import Workers
 from fineduck.config.settings import Export
-from fineduck.export import counts, finishing
+from fineduck.export import counts
 from fineduck.export.column_types import Type
 from fineduck.export.piles import Numbers, Piles
 from fineduck.export.rows import Rows
-from fineduck.workspace import database, paths
+from fineduck.workspace import database, paths, published
 from fineduck.workspace.catalog import Shard
 from fineduck.workspace.executor import in_threads
 from fineduck.workspace.shards import Shards
@@ -81,7 +82,7 @@ def write_part(shards: Shards, part: Part) -> Written:
             return written
         sizes = [size for _, _, size in rows.folders]
         pile_bytes = int(np.clip(min(sum(sizes), memory) // 64, *PILE_BYTES))
-        finished = in_threads(finishing.finished, rows.batches(), cores)
+        finished = in_threads(partial(_finished, settings.wider_masking), rows.batches(), cores)
         piles = Piles(finished, sizes, pile_bytes, scratch)
     name = settings.subword_tokenizer
     counter = hub.subword_tokenizer(name) if name else None
@@ -108,6 +109,10 @@ def write_part(shards: Shards, part: Part) -> Written:
         written.counts.setdefault(file.subset, Counter()).update(found)
     shutil.rmtree(scratch)
     return written
+
+
+def _finished(wider: bool, rows: pa.RecordBatch) -> pa.RecordBatch:
+    return published.finished(rows, wider, language="label").drop_columns("label")
 
 
 def _shared_memory(connection: database.Connection) -> int:

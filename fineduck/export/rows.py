@@ -45,7 +45,6 @@ class Rows:
             connection,
             removed=settings.export.removed,
             rehydrate=settings.export.rehydrate,
-            masked_widely=list(filter(settings.masks_widely, languages)),
         )
         self.types, self.lacking = _attach_columns(connection, shards.workspace, languages)
         keys = (

@@ -129,12 +129,9 @@ def export(
     shards, built = Shards(workspace), stamps.read(workspace)
     present = shards.languages("crawl")
     settings, columns = workspace.settings.export, kept_columns.chosen(workspace)
-    stamped = settings.model_dump(exclude={"output", "wider_masking", "keep_columns"})
+    stamped = settings.model_dump(exclude={"output", "keep_columns"})
     shape = (stamped, columns, LAYOUT, metadata.version("fineduck"))
-    current = {
-        each: storage.fingerprint(built.get(each), shape, workspace.settings.masks_widely(each))
-        for each in present
-    }
+    current = {each: storage.fingerprint(built.get(each), shape) for each in present}
     wanted = {each: current[each] for each in chosen}
     # Looked at again, since the build may have taken hours.
     destination = prove_settings(workspace, take_over)
@@ -249,7 +246,7 @@ def _write(shards: Shards, stamps_of: dict[str, str], staged: Path, jobs: Jobs) 
         language: {
             **{"stamp": stamps_of[language], "files": [], "columns": {}, "types": {}, **figures},
             "tokenizer": tokenizer and paths.published(tokenizer),
-            "is_masked_widely": settings.masks_widely(language),
+            "is_masked_widely": settings.export.wider_masking,
         }
         for language, figures in rights.figures(shards, chosen).items()
     }

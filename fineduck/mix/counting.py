@@ -19,11 +19,10 @@ ALL_BYTES = 2**62
 MEASURED = {
     "doc_key": "uuid",
     "final_hash": "ubigint",
-    "is_wider": "boolean",
     "tokens": "bigint",
     "finished_hash": "ubigint",
 }
-_KEYS = "doc_key, final_hash, is_wider"
+_KEYS = "doc_key, final_hash"
 
 Sizes = dict[str, dict[str, Any]]
 
@@ -45,9 +44,9 @@ class Counter:
             self._counts.add(self._counted(wanted, total))
 
     def _counted(self, wanted: str, total: int) -> Iterator[pa.RecordBatch]:
-        with self._connection.cursor() as cursor, progress("Counting tokens", total) as report:
+        with progress("Counting tokens", total) as report:
             jobs = (
-                (rows["bytes"].to_numpy().sum(), texts.finished(cursor, rows))
+                (rows["bytes"].to_numpy().sum(), rows)
                 for rows in texts.bounded(texts.stored(self._connection, wanted))
             )
             done = 0

@@ -10,6 +10,7 @@ import xxhash
 from tokenizers import Tokenizer
 
 from fineduck.base.workers import Workers
+from fineduck.workspace import published
 from udfs import subwords
 from udfs.subwords import Subwords
 
@@ -34,22 +35,25 @@ def _loaded(path: str, end_token: str) -> Subwords:
 
 @dataclass(frozen=True)
 class Encoder:
-    """`path` is a tokenizer's file, named by its content."""
+    """`path` is a tokenizer's file, named by its content. The workers finish the texts too."""
 
     path: str
     end_token: str
+    masks_widely: bool
 
     def counts(self, rows: pa.Table) -> pa.Table:
+        rows = published.finished(rows, self.masks_widely)
         documents = _loaded(self.path, self.end_token).documents(rows["text"])
         hashes = [xxhash.xxh3_64_intdigest(text.encode()) for text in rows["text"].to_pylist()]
         return (
-            rows.select(["doc_key", "final_hash", "is_wider"])
+            rows.select(["doc_key", "final_hash"])
             .append_column("tokens", pa.array(map(len, documents), pa.int64()))
             .append_column("finished_hash", pa.array(hashes, pa.uint64()))
         )
 
     def tokens(self, rows: pa.Table) -> pa.Table:
         """Cut the texts whose `token_count` is below their `tokens`, and add the `ids` of all."""
+        rows = published.finished(rows, self.masks_widely)
         words = _loaded(self.path, self.end_token)
         texts = pa.array(
             words.shortened(row["text"], row["token_count"] - 1)

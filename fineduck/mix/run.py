@@ -19,7 +19,7 @@ from fineduck.mix.planning import Planner
 from fineduck.mix.request import Request
 from fineduck.mix.results import Mix, Planned
 from fineduck.mix.texts import SQL
-from fineduck.workspace import database, drawing, functions, mixes, releasing, warehouse
+from fineduck.workspace import database, drawing, mixes, releasing, warehouse
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -53,7 +53,8 @@ def mix(
     with database.connect(workspace) as connection, Workers(workspace.workers) as workers:
         _open(connection, shards, request, shares)
         releasing.warn_of_opt_outs(connection)
-        words = named[1] or tokenizer.trained(connection, workers, state / "tokenizer")
+        wider = workspace.settings.export.wider_masking
+        words = named[1] or tokenizer.trained(connection, workers, state / "tokenizer", wider)
         job = _job(connection, workers, workspace, words)
         counts = drawing.Counts(connection, state / "counts", job.stamp, counting.MEASURED)
         counter = Counter(connection, workers, job.encoder, counts)
@@ -87,23 +88,25 @@ def _open(
     connection: Connection, shards: Shards, request: Request, languages: Collection[str]
 ) -> None:
     """Make the tables `pool` and `turns`."""
-    settings = shards.workspace.settings
     connection.execute("set preserve_insertion_order = false")
-    functions.register(connection, shards.workspace)
     warehouse.attach(connection, shards, languages)
     releasing.require_scores(connection)
-    widely_masked = list(filter(settings.masks_widely, languages))
-    database.set_variables(connection, rehydrate=request.rehydrate, widely_masked=widely_masked)
+    database.set_variables(connection, rehydrate=request.rehydrate)
     for name in ("pool", "turns"):
         connection.execute(f"create table {name} as {SQL[name]}")
 
 
 def _job(connection: Connection, workers: Workers, workspace: Workspace, words: Subwords) -> _Job:
-    text = words.tokenizer.to_str()
-    stamp = storage.fingerprint(text, words.end_token, *map(metadata.version, _PACKAGES))
+    text, wider = words.tokenizer.to_str(), workspace.settings.export.wider_masking
+    stamp = storage.fingerprint(text, words.end_token, wider, *map(metadata.version, _PACKAGES))
     storage.write_text(path := workspace.scratch / f"{stamp}.json", text)
     return _Job(
-        connection, workers, words, Encoder(str(path), words.end_token), stamp, workspace.scratch
+        connection,
+        workers,
+        words,
+        Encoder(str(path), words.end_token, wider),
+        stamp,
+        workspace.scratch,
     )
 
 

@@ -22,12 +22,6 @@ def stored(connection: Connection, wanted: str) -> Iterator[pa.RecordBatch]:
     connection.execute("reset disabled_optimizers")
 
 
-def finished(cursor: Connection, rows: pa.Table) -> pa.Table:
-    """Finishing comes after the sort, so that a stopped run loses little of it."""
-    cursor.register("batch", rows.append_column("row_in_batch", pa.arange(0, len(rows))))
-    return cursor.sql(SQL["finished"]).to_arrow_table().drop_columns("row_in_batch")
-
-
 def runs(
     batches: Iterable[pa.RecordBatch], *columns: str
 ) -> Iterator[tuple[tuple[object, ...], pa.Table]]:

@@ -12,6 +12,7 @@ from fineduck.base.errors import FineduckError, suggestion
 from fineduck.base.messages import note
 from fineduck.base.workers import Workers
 from fineduck.mix import encoding, texts
+from fineduck.workspace import published
 from fineduck.workspace.database import Connection
 from udfs.subwords import Subwords
 
@@ -41,21 +42,20 @@ def named(name: str | None, end_token: str | None) -> tuple[str, Subwords | None
     return Path(name).resolve().name if os.path.exists(name) else name, words
 
 
-def trained(connection: Connection, workers: Workers, folder: Path) -> Subwords:
+def trained(connection: Connection, workers: Workers, folder: Path, wider: bool) -> Subwords:
     """Train on `turns` that validation cannot take. The last result is kept in `folder`."""
     reach = encoding.MOST_ENTRIES * encoding.BYTES_PER_ENTRY
     wanted = f"from turns where not is_spare and (is_first or bytes_before < {reach})"
-    listed = f"select doc_key, final_hash, is_wider from ({wanted}) order by bytes_before"
-    path = folder / f"{storage.fingerprint(connection.execute(listed).fetchall())}.json"
+    listed = f"select doc_key, final_hash from ({wanted}) order by bytes_before"
+    path = folder / f"{storage.fingerprint(connection.execute(listed).fetchall(), wider)}.json"
     with suppress(FineduckError):
         if path.exists():
             return Subwords(hub.subword_tokenizer(str(path)))
     note("No --subword-tokenizer is given, so one is trained on the corpus.")
-    with connection.cursor() as cursor:
-        batches = texts.bounded(texts.stored(connection, wanted))
-        sample = [
-            text for rows in batches for text in texts.finished(cursor, rows)["text"].to_pylist()
-        ]
+    batches = texts.bounded(texts.stored(connection, wanted))
+    sample = [
+        text for rows in batches for text in published.finished(rows, wider)["text"].to_pylist()
+    ]
     ((_, (made,)),) = workers.map(encoding.trained, encoding.trained, [(None, [sample])])
     shutil.rmtree(folder, ignore_errors=True)
     storage.write_text(path, made)

@@ -43,13 +43,10 @@ def write(
     database.set_variables(connection, shards=shards)
     wanted = "from mix_rows where shard in (select unnest(getvariable('shards')))"
     ((first, last),) = connection.execute(f"select min(place), max(place) {wanted}").fetchall()
-    with connection.cursor() as cursor, progress("Writing the mix", sum(shards.values())) as report:
+    with progress("Writing the mix", sum(shards.values())) as report:
         unordered = texts.stored(connection, wanted)
         batches = sorting.ordered(unordered, "place", range(first, last + 1), scratch)
-        jobs = (
-            (str(shard), texts.finished(cursor, rows))
-            for (shard, _), rows in texts.runs(batches, "shard", "batch")
-        )
+        jobs = ((str(shard), rows) for (shard, _), rows in texts.runs(batches, "shard", "batch"))
         done = 0
         encoded = encoding.mapped(workers, encoder.tokens, jobs)
         for shard, parts in groupby(encoded, key=lambda part: part[0]):

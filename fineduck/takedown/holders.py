@@ -15,6 +15,7 @@ from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 
 _KEY = re.compile(rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_NAMES = pa.schema(dict.fromkeys(("doc_key", "id", "url", "language"), pa.string()))
 _COLUMNS = dict.fromkeys(("doc_key", "id", "url"), "varchar")
 
 
@@ -22,7 +23,7 @@ def among(workspace: Workspace, places: Iterable[str], documents: Sequence[Remov
     """A place that is remote or cannot be read counts as holding them."""
     if not documents:
         return []
-    rows = pa.Table.from_pylist(list(map(asdict, documents)))
+    rows = pa.Table.from_pylist(list(map(asdict, documents)), _NAMES)
     with database.connect(workspace) as connection:
         connection.register("removed", published.names(rows))
         keys = {each.doc_key.encode() for each in documents}

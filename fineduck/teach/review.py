@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 import polars as pl
-import pyarrow as pa
 from fontTools.unicodedata import script_horizontal_direction
 
 from fineduck.base.errors import FineduckError
@@ -17,10 +16,9 @@ from fineduck.teach import judging, pool
 from fineduck.teach.estimate import Labelled
 from fineduck.teach.questions import GOAL, Question, Questions
 from fineduck.teach.results import Agreement
-from fineduck.workspace import identification, labels
+from fineduck.workspace import identification, labels, published
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.labels import Answer, Label
-from udfs.finishing import finish_documents
 
 SHOWN_CHARACTERS, LONGEST_NAME = 5000, 80
 
@@ -91,12 +89,8 @@ class Review:
         """What a page is told of a document. Its verdict is no part of that."""
         row = self.pool.row(question.row, named=True)
         # Masked first, or the cut could leave half an address.
-        texts, urls, labelled = (
-            pa.array([row[name]], pa.string()) for name in ("text", "url", "language")
-        )
-        text = finish_documents(texts, urls, labelled, pa.array([True]))[0]["text"].as_py()[
-            :SHOWN_CHARACTERS
-        ]
+        masked = published.finished(self.pool[question.row].to_arrow(), wider=True)
+        text = masked["text"][0].as_py()[:SHOWN_CHARACTERS]
         return {
             "key": f"t{row['text_hash']:016x}",
             "text": text,

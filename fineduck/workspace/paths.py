@@ -56,14 +56,21 @@ def label(value: str) -> str:
     return f"{storage.fingerprint(value)}/{name_of(value.strip('<>'))}"
 
 
+def labels(values: pa.Array) -> pa.Array:
+    if not pc.match_substring_regex(values, LOCAL).true_count:
+        return values
+    return arrays.of_texts([value and label(value) for value in values.to_pylist()])
+
+
 def without_local(rows: pa.RecordBatch) -> pa.RecordBatch:
-    """Return the rows as they are published, and without their `source`."""
+    """Return the rows with `file_path` and `dump` as they are published, and without their `source`."""
     pairs = zip(rows["file_path"].to_pylist(), rows["source"].to_pylist(), strict=True)
-    changed = {"file_path": [path and file_path(path, source or "") for path, source in pairs]}
-    for name in ("id", "url", "dump"):
-        if pc.any(pc.match_substring_regex(rows[name], LOCAL)).as_py():
-            changed[name] = [value and label(value) for value in rows[name].to_pylist()]
-    for name, values in changed.items():
-        column = arrays.of_texts(values).cast(pa.string())
-        rows = rows.set_column(rows.schema.names.index(name), name, column)
+    changed = {
+        "file_path": arrays.of_texts(
+            [path and file_path(path, source or "") for path, source in pairs]
+        ),
+        "dump": labels(rows["dump"]),
+    }
+    for name, column in changed.items():
+        rows = rows.set_column(rows.schema.names.index(name), name, column.cast(pa.string()))
     return rows.drop_columns(["source"])

@@ -1,11 +1,17 @@
-"""Ids and URLs as people have them: as the corpus shows them, and in either spelling of a host."""
+"""Documents as others see them, and their addresses in either spelling of a host."""
 
 import re
 from contextlib import suppress
+from typing import TypeVar
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fineduck.workspace import paths
+from udfs import arrays
+
+Rows = TypeVar("Rows", pa.Table, pa.RecordBatch)
 
 _HOST = re.compile(r"(<?(?:[A-Za-z]+://(?:[^/?#]*@)?)?)([^/?#:]*)(.*)", re.DOTALL)
 
@@ -22,19 +28,36 @@ def spellings(url: str) -> set[str]:
     return {start + each + rest for each in host_spellings(host)}
 
 
-def names(documents: pa.Table) -> pa.Table:
-    """From `doc_key`, `id`, `url` and `language` to the first three as they are exported."""
+def finished(rows: Rows, wider: bool, language: str = "language") -> Rows:
+    """Return the rows with `text`, `url` and `id` as they may be shown, and the counts of what was `masked`."""
     from udfs.finishing import finish_documents
 
-    size = len(documents)
-    urls, languages = (
-        documents[name].combine_chunks().cast(pa.string()) for name in ("url", "language")
+    texts, urls, ids, languages = (_whole(rows[name]) for name in ("text", "url", "id", language))
+    is_wider = arrays.of_numbers(np.full(len(rows), wider, np.int8)).cast(pa.bool_())
+    texts, shown_urls, masked = finish_documents(texts, urls, languages, is_wider).flatten()
+    # An id may be made of the URL, or be another.
+    if pc.not_equal(shown_urls, urls).true_count:
+        values = zip(*(each.to_pylist() for each in (ids, urls, shown_urls)), strict=True)
+        ids = arrays.of_texts(
+            [name.replace(old, new) if name and old else name for name, old, new in values]
+        )
+    if (is_url := pc.and_(pc.match_substring(ids, "://"), is_wider)).true_count:
+        ids = finish_documents(pc.utf8_slice_codeunits(ids, 0, 0), ids, languages, is_url).field(
+            "url"
+        )
+    shown = {"text": texts, "url": paths.labels(shown_urls), "id": paths.labels(ids)}
+    for name, column in shown.items():
+        rows = rows.set_column(rows.schema.names.index(name), name, column.cast(rows[name].type))
+    return rows.append_column("masked", masked)
+
+
+def names(documents: pa.Table) -> pa.Table:
+    """From `doc_key`, `id`, `url` and `language` to the first three as they are exported."""
+    texts = arrays.of_texts([""] * len(documents))
+    return finished(documents.append_column("text", texts), wider=True).select(
+        ["doc_key", "id", "url"]
     )
-    masked = finish_documents(pa.repeat("", size), urls, languages, pa.repeat(True, size)).field(
-        "url"
-    )
-    rows = zip(documents["id"].to_pylist(), urls.to_pylist(), masked.to_pylist(), strict=True)
-    ids = [paths.label(name.replace(old, new) if old else name) for name, old, new in rows]
-    shown = [url and paths.label(url) for url in masked.to_pylist()]
-    columns = [documents["doc_key"], pa.array(ids, pa.string()), pa.array(shown, pa.string())]
-    return pa.table(columns, ["doc_key", "id", "url"])
+
+
+def _whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column

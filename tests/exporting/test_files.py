@@ -51,7 +51,6 @@ def test_the_bytes_do_not_depend_on_workers_piles_or_groups(built_copy, file_for
             for row in part
         ]
         monkeypatch.setattr(run, "balanced", lambda sizes, _: [[*sizes][::2], [*sizes][1::2]])
-        monkeypatch.setattr(files, "WORTH_A_WORKER", 1)
 
     shutil.rmtree(folder)
     monkeypatch.setattr(files, "PILE_BYTES", (3000, 3000))

@@ -49,7 +49,7 @@ def test_one_export_masks_keeps_a_column_and_leaves_out_what_opted_out(tmp_path)
     )
     ((row,),) = subsets(corpus).values()
     assert row["scores"] == [1.5] and "courriel.fr" not in str(row)
-    assert table(corpus, "Personal data")["all"] == [4, 0, 1, 1, 0]
+    assert table(corpus, "Personal data")["all"] == [4, 0, 1, 1, 0, 0, 0]
     assert table(corpus, "Opt-outs") == {"robots.txt, as the input reports it": [1, 0, 0]}
 
 
@@ -63,15 +63,20 @@ def test_what_is_masked_is_counted_once_and_kept_apart_from_removed(tmp_path):
         {"text": SWAHILI[0]},
     ]
     corpus = Corpus(tmp_path / "workspace", workers=1)
-    said = run(corpus, "run", write_jsonl(tmp_path / "a.jsonl", records), "--removed")
+    said = run(
+        corpus, "run", write_jsonl(tmp_path / "a.jsonl", records), "--removed", "--no-wider-masking"
+    )
     assert "Masked 4 e-mail addresses in the kept documents, and 3 in the removed ones." in said
-    assert table(corpus, "Personal data")["fra_Latn"] == [3, 0, *["not masked"] * 3]
+    assert table(corpus, "Personal data")["fra_Latn"] == [3, 0, *["not masked"] * 5]
     assert subsets(corpus)["fra_Latn"][0]["url"] == URL
 
     said = run(corpus, "export", "--wider-masking")
     assert "Masked 5 e-mail addresses, 1 phone number and 1 IBAN in the kept documents" in said
     found = table(corpus, "Personal data")
-    assert (found["all"], found["fra_Latn_removed"]) == ([5, 0, 1, 1, 0], [3, 0, 1, 1, 0])
+    assert (found["all"], found["fra_Latn_removed"]) == (
+        [5, 0, 1, 1, 0, 0, 0],
+        [3, 0, 1, 1, 0, 0, 0],
+    )
     (row,) = subsets(corpus)["fra_Latn"]
     assert row["id"] == row["url"] and row["url"].startswith("https://journal.example/lettre?de=")
     assert not any(each in str(row) for each in ("courriel.fr", "39 98 12", "3M02"))

@@ -22,6 +22,7 @@ PRIVATE = [
 PAGES = [
     record("numbers", ["Simu {}, benki {}, kadi {}.".format(*PRIVATE), *paragraphs(1)]),
     record("password", paragraphs(2), url=f"https://ali:{PRIVATE[3]}@a.example/a"),
+    record(f"ftp://ali:{PRIVATE[3]}@b.example/a", paragraphs(4), url=None),
     record("opted", [f"{PRIVATE[4]} kabisa hapa.", *paragraphs(3)], robotstxt="disallowed"),
 ]
 
@@ -97,7 +98,8 @@ def test_a_users_rule_with_the_name_of_a_new_step_goes_on_under_another(tmp_path
     corpus = built(tmp_path, PAGES, remove_where=rules, thresholds={"xx": 1})
     corpus = as_format_2(corpus, ("xx", "opted_out"))
     corpus.build()
-    assert reasons(corpus) == {"numbers": "own_opted_out", "password": None, "opted": "opted_out"}
+    removed = {name: reason for name, reason in reasons(corpus).items() if reason}
+    assert removed == {"numbers": "own_opted_out", "opted": "opted_out"}
     assert "your rule of that name is own_opted_out" in capsys.readouterr().err
 
 

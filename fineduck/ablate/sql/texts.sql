@@ -5,6 +5,7 @@ finished as materialized (
     select
         wanted.*,
         documents.id,
+        documents.url,
         finish_document(
             if(wanted.is_edited, coalesce(documents.edited_text, documents.text), documents.text),
             documents.url,
@@ -15,6 +16,10 @@ finished as materialized (
     inner join wanted on documents.doc_key = wanted.doc_key
 )
 
-select * exclude (document), document['url'] as url, document['text'] as text
+select
+    * exclude (document, id, url),
+    coalesce(replace(finished.id, finished.url, document['url']), finished.id) as id,
+    document['url'] as url,
+    document['text'] as text
 from finished
 order by place

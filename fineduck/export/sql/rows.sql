@@ -14,7 +14,6 @@ select
     chosen.* exclude (hand, doc_key, subset, split, copies, language, kept, minhash_cluster_size),
     documents.source,
     chosen.language as label,
-    list_contains(getvariable('masked_widely'), chosen.language) as is_masked_widely,
     folders.folder,
     list_transform(range(chosen.copies), lambda number: md5_number_lower(chosen.doc_key::varchar || number)) as places
 from documents

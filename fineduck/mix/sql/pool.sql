@@ -8,7 +8,6 @@ kept as (
         verdicts.split,
         verdicts.split_hash,
         documents.final_hash,
-        list_contains(getvariable('widely_masked'), verdicts.language) as is_wider,
         if(getvariable('rehydrate')::boolean, coalesce(verdicts.weight, 1), 1) as weight,
         documents.exported_bytes + 1 as bytes
     from verdicts

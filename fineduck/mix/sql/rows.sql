@@ -37,7 +37,6 @@ both_splits as (
         doc_key,
         language,
         final_hash,
-        is_wider,
         tokens,
         token_count,
         (

@@ -2,7 +2,7 @@
 select
     shard,
     sum(token_count)::bigint as tokens,
-    bit_xor(md5_number_lower(concat_ws(' ', doc_key, language, final_hash, is_wider, token_count, tokens_before)))
+    bit_xor(md5_number_lower(concat_ws(' ', doc_key, language, final_hash, token_count, tokens_before)))
         as checksum
 from mix_rows
 group by shard

@@ -36,7 +36,6 @@ select
     language,
     final_hash,
     split_hash,
-    is_wider,
     bytes,
     is_spare,
     own_bytes_before = 0 as is_first,
