@@ -16,6 +16,7 @@ def take_down(pipeline: Pipeline, given: Sequence[str], withdraw: bool) -> "Take
     """The list is saved first, so if a later step fails, the next build or export still heeds it."""
     from fineduck.export import run as export
     from fineduck.report import write as report
+    from fineduck.sources import stamps
     from fineduck.takedown import holders, naming, results
     from fineduck.workspace import handouts
 
@@ -24,6 +25,7 @@ def take_down(pipeline: Pipeline, given: Sequence[str], withdraw: bool) -> "Take
         raise FineduckError("give the id or URL of each page.")
     if not names:
         with pipeline.reading() as workspace:
+            stamps.warn_if_outdated(workspace)
             return results.Takedowns(results.entries(workspace))
 
     with pipeline.writing({}) as (workspace, executor):
@@ -42,5 +44,11 @@ def take_down(pipeline: Pipeline, given: Sequence[str], withdraw: bool) -> "Take
         )
     if exported:
         # A page that takes a removed one's place may lack the score that a cut needs.
-        renewed.insert(0, pipeline.export(exported, {}, score_missing=True))
+        try:
+            renewed.insert(0, pipeline.export(exported, {}, score_missing=True))
+        except FineduckError as error:
+            raise FineduckError(
+                f"the takedown list is changed, but the export is as it was, since `fineduck export` "
+                f"failed: {error} Then run the takedown again."
+            ) from None
     return results.Takedowns(entries, withdrawn, renewed, held)

@@ -31,6 +31,40 @@ group by page_key, doc_key
 {% endmacro %}
 
 
+{# One row per page of `pages` (doc_key) and close copy of it among `signals`. A quarter of the bands agree from a
+   similarity of about 0.85.
+
+   `is_same_page` is true where one address only adds to the other, as /print/a and /a?lang=sw do to /a, or is a
+   short link such as /?p=7. Any other copy may be the author's, even on the same host. #}
+{% macro placed_copies_of(pages, signals) %}
+with
+
+copies as materialized (
+    select page_key, doc_key from ({{ copies_of(pages, signals) }})
+    where band_share >= 0.25
+),
+
+places as materialized (
+    select doc_key, parts[1] as site, parts[2:] as steps, contains(address, '?') as has_query, contains(address, '/') as has_path
+    from (
+        select doc_key, {{ page_address('url') }} as address, regexp_split_to_array(address, '[/?&#]') as parts
+        from {{ signals }}
+        where doc_key in (select unnest([page_key, doc_key]) from copies)
+    )
+)
+
+select
+    copies.*,
+    coalesce(own.site = other.site and (
+        list_has_all(own.steps, other.steps) or list_has_all(other.steps, own.steps)
+        or (own.has_query <> other.has_query and not if(own.has_query, own.has_path, other.has_path))
+    ), false) as is_same_page
+from copies
+inner join places as own on copies.page_key = own.doc_key
+inner join places as other on copies.doc_key = other.doc_key
+{% endmacro %}
+
+
 {# One row per document of `documents` (doc_key, id, url, date) and takedown that names its address or its record. #}
 {% macro named_by_takedowns(documents, takedowns) %}
 with

@@ -32,6 +32,8 @@ exposures:
       - ref('ablation_tasks')
       - ref('domains')
       - ref('funnel')
+      - ref('int_documents_labelled')
+      - ref('int_dropped_copies')
       - ref('int_metric_samples')
       - ref('languages')
       - ref('outcomes')

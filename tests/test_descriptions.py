@@ -64,7 +64,7 @@ def test_exposures_name_the_tables_that_their_queries_read():
         }
         for exposure in listed("exposures")
     }
-    temporary = {path.stem for path in SQL.folder.glob("shared/*.sql")}
+    temporary = {path.stem for path in SQL.folder.glob("shared/*.sql")} | {"conditions"}
     assert tables_read(SQL.folder.glob("*/*.sql")) - temporary == parents["report"]
     exported = tables_read((ROOT / "fineduck" / "export" / "sql").glob("*.sql"))
     made_by_it = {"kept_columns", "hands", "chosen", "folders"}

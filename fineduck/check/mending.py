@@ -12,7 +12,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.config import languages, project
 from fineduck.sources import stamps
-from fineduck.workspace import audit, catalog, moving, packs, score_files
+from fineduck.workspace import audit, catalog, moving, packs, score_files, takedowns
 from fineduck.workspace.audit import Fault
 from fineduck.workspace.catalog import Shard
 from fineduck.workspace.folder import Workspace
@@ -104,6 +104,11 @@ def _restore(workspace: Workspace, fault: Fault) -> None:
         raise FineduckError(
             f"{path} {fault.problem}, and the ledger has no copy. It is a record of inputs: "
             "delete it, and ingest all inputs again. Those that are known are not read twice."
+        )
+    elif path == takedowns.path(workspace):
+        raise FineduckError(
+            f"{path} {fault.problem}, and the ledger has no copy. Put back a backup of it, or delete "
+            "it and take its pages down again."
         )
     else:
         workspace.ledger.remove([path])

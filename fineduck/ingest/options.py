@@ -48,6 +48,7 @@ class Options:
     ) -> None:
         self.remembered = remembered(settings)
         self._forced = given if for_all else {}
+        self._for_all = for_all
         self._spared = () if for_all else given.keys()
         # Format 2 did not record an input's settings. A value that some input has came with it.
         older = (flat(entry.options) for entry in known if entry.settings is None)
@@ -58,7 +59,7 @@ class Options:
             if value == self.remembered.get(key)
         }
 
-    def of(self, entry: Entry) -> Flat:
+    def of(self, entry: Entry, is_named: bool = False) -> Flat:
         """Return the options that an input which was read earlier has now."""
         own = flat(entry.options)
         before = self._claimed if entry.settings is None else entry.settings
@@ -73,7 +74,7 @@ class Options:
             for key, value in self._forced.items()
             if (key, entry.corpus) != ("dump", "reference")
         }
-        dropped = before.keys() - self.remembered.keys()
+        dropped = before.keys() - self.remembered.keys() if self._for_all or is_named else ()
         return (
             self.remembered
             | {
@@ -88,6 +89,7 @@ class Options:
         """Return a new record for an input that keeps its own value against a changed setting."""
         own, now = flat(entry.options), self.of(entry)
         differs = any(own.get(key, value) != value for key, value in self.remembered.items())
+        differs |= not self.remembered.keys() >= (entry.settings or {}).keys()
         is_new = entry.settings != self.remembered and may_hold_tables(entry)
         if differs and is_new and is_read_as(entry, now):
             return replace(entry, options=nested(now), settings=self.remembered)

@@ -75,7 +75,7 @@ def extraction_plan(workspace: Workspace, corpus: str) -> Plan:
 def outdated(
     workspace: Workspace, chosen: Options | None = None, ignoring: str | None = None
 ) -> list[Entry]:
-    """Return the inputs that the settings would now give other records or texts of."""
+    """Return the inputs that the settings, or this release, would now give other records or texts of."""
     known = catalog.entries(workspace).values()
     chosen = chosen or Options(workspace.settings, known)
     wanted = {corpus: extraction_settings(workspace, corpus) for corpus in ("crawl", "reference")}
@@ -84,6 +84,7 @@ def outdated(
         for entry in known
         if not was_extracted_as(entry, wanted[entry.corpus], ignoring)
         or not options.is_read_as(entry, chosen.of(entry))
+        or (entry.may_hide_opt_outs and os.path.exists(entry.location))
     ]
 
 
@@ -199,6 +200,7 @@ def _candidates(
                 checksum=None,
                 column_types={},
                 has_labels=False,
+                may_hide_opt_outs=False,
             )
     serial = catalog.next_serial(workspace)
     return [
@@ -244,7 +246,7 @@ def resumed(begun: Entry | None, entry: Entry) -> Entry:
 
 
 def _serves(stored: Entry, entry: Entry, required: Collection[str]) -> bool:
-    is_alike = stored.corpus == entry.corpus
+    is_alike = stored.corpus == entry.corpus and not stored.may_hide_opt_outs
     is_alike &= options.is_read_as(stored, options.flat(entry.options), required)
     # A file that was passed over among others is refused when it is named.
     is_alike &= entry.is_optional or not stored.is_optional
@@ -252,7 +254,7 @@ def _serves(stored: Entry, entry: Entry, required: Collection[str]) -> bool:
 
 
 def _inherit(chosen: Options, entry: Entry, earlier: Entry | None) -> None:
-    inherited = chosen.of(earlier) if earlier else chosen.remembered
+    inherited = chosen.of(earlier, is_named=True) if earlier else chosen.remembered
     entry.options = options.nested(inherited | options.flat(entry.options))
     if (
         earlier

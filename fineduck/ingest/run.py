@@ -1,6 +1,6 @@
 """The steps of an ingest. The caller holds the lock."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -183,21 +183,26 @@ def plan_updating(workspace: Workspace) -> Planned:
         _require_labels(workspace)
     if to_extract:
         names = some((files.printable(entry.name) for entry in to_extract), 3)
-        note(f"The settings have changed how to read {names}.")
+        note(f"The settings, or an upgrade, have changed how to read {names}.")
     begun = catalog.entries(workspace, finished=False)
     for key in sorted(begun.keys() - {entry.key for entry in to_extract}):
         note(
             f"Warning: {begun[key].name} was only partly read and is left out. Ingest it again to go on."
         )
-    _warn_of_unread_rights(workspace)
+    _warn_of_unread_rights(workspace, {entry.key for entry in to_extract})
     return Planned(_proven_method(workspace, bool(to_extract)), to_extract, to_reuse, seen)
 
 
-def _warn_of_unread_rights(workspace: Workspace) -> None:
+def _warn_of_unread_rights(workspace: Workspace, read_again: Collection[str]) -> None:
     rights = (improvements.OPTED_OUT, improvements.NO_OPEN_LICENCE)
     if not improvements.is_any_on(workspace.settings, workspace.seeds, *rights):
         return
-    entries = catalog.entries(workspace).values()
+    entries = [each for key, each in catalog.entries(workspace).items() if key not in read_again]
+    if unsure := [each.location for each in entries if each.may_hide_opt_outs]:
+        note(
+            f"Warning: an earlier release read {some(map(files.printable, unsure))}, which may hold "
+            "opt-outs that it did not store. Give it to `fineduck ingest` again."
+        )
     if old := [each.location for each in entries if each.corpus == "crawl" and not each.has_rights]:
         note(
             f"Warning: an earlier release read {some(map(files.printable, old))}, and stored no "

@@ -50,6 +50,8 @@ class Entry:
     column_types: dict[str, Any] = field(default_factory=dict)
     # Format 1 stored neither other columns nor what pages say of their rights.
     has_rights: bool = False
+    # Format 2 stored fewer kinds of opt-out, and this input is of a kind that has the others.
+    may_hide_opt_outs: bool = False
     # It grows with each ingest. Of two records of one input, the later counts.
     serial: int = 0
     # A small input's only shard may lie in a pack: its first row and its count, in each part.

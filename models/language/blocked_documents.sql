@@ -15,33 +15,9 @@ named_pages as materialized (
     where names_page
 ),
 
--- A quarter of the bands agree from a similarity of about 0.85.
-copies as materialized (
-    select page_key, doc_key from ({{ copies_of('named_pages', source('workspace', 'signals')) }})
-    where band_share >= 0.25 and doc_key not in (select doc_key from matches)
-),
-
-places as (
-    select
-        doc_key,
-        {{ site_of('url') }} as site,
-        string_split(split_part({{ page_address('url') }}, '?', 1), '/')[2:-2] as folders
-    from documents
-    where doc_key in (select unnest([page_key, doc_key]) from copies)
-),
-
--- /print/news/a is /news/a again. On another site, or in /jo/a beside /al/a, the copy may be the author's.
-placed as (
-    select
-        copies.*,
-        coalesce(
-            own.site = other.site
-            and (list_has_all(own.folders, other.folders) or list_has_all(other.folders, own.folders)),
-            false
-        ) as is_same_page
-    from copies
-    inner join places as own on copies.page_key = own.doc_key
-    inner join places as other on copies.doc_key = other.doc_key
+placed as materialized (
+    select * from ({{ placed_copies_of('named_pages', source('workspace', 'signals')) }})
+    where doc_key not in (select doc_key from matches)
 ),
 
 left_alone as (

@@ -69,23 +69,44 @@ by_pages as materialized (
     where starts_with(input_robots, 'disallow')
 ),
 
+-- Nothing on another site is touched, so the rest reads only these.
+neighbours as not materialized (
+    select * from {{ source('workspace', 'signals') }}
+    where {{ site_of('url') }} in (select {{ site_of('url') }} from by_pages)
+),
+
+addresses as materialized (
+    select
+        doc_key,
+        language,
+        date,
+        input_robots,
+        {{ page_address('url') }} as address,
+        regexp_replace(url, '^[^/]*//(www\.)?|/$', '', 'g') as spelling
+    from neighbours
+),
+
 latest as (
     select
-        language,
-        {{ page_address('url') }} as address,
-        signal,
-        max(coalesce(date, 'infinity')) as date,
-        min(cause) as cause
+        addresses.language,
+        addresses.address,
+        by_pages.signal,
+        max(coalesce(addresses.date, 'infinity')) as date,
+        list(addresses.spelling) as spellings,
+        min(by_pages.cause) as cause
     from by_pages
+    inner join addresses using (doc_key)
     group by all
 ),
 
+-- A print view may always have lacked the mark, so only the same spelling shows a change of mind.
 captures as materialized (
-    select doc_key, input_robots, latest.*, coalesce(documents.date > latest.date, false) as is_later
-    from (
-        select *, {{ page_address('url') }} as address from documents
-        where {{ site_of('url') }} in (select {{ site_of('url') }} from by_pages)
-    ) as documents
+    select
+        addresses.doc_key,
+        addresses.input_robots,
+        latest.* exclude (spellings),
+        addresses.date > latest.date and list_contains(latest.spellings, addresses.spelling) as is_later
+    from addresses
     inner join latest using (language, address)
 ),
 
@@ -112,6 +133,21 @@ by_other_captures as (
     anti join lifted using (doc_key, signal)
 ),
 
+by_other_addresses as (
+    select
+        copies.doc_key,
+        by_pages.language,
+        by_pages.signal,
+        'under another address of the page, ' || by_pages.cause as cause
+    from ({{ placed_copies_of('by_pages', 'neighbours') }}) as copies
+    inner join by_pages on copies.page_key = by_pages.doc_key
+    where
+        copies.is_same_page
+        and copies.doc_key not in (select doc_key from lifted)
+        -- That column tells of robots.txt, which often closes only the print view.
+        and by_pages.signal <> 'input_column'
+),
+
 by_sites as (
     select
         doc_key,
@@ -129,6 +165,8 @@ found as (
     select *, 2 from by_sites
     union all
     select *, 3 from by_other_captures
+    union all
+    select *, 4 from by_other_addresses
 )
 
 select doc_key, language, signal, arg_min(cause, (place, cause)) as cause from found

@@ -110,4 +110,4 @@ def test_rules_are_masked_and_the_publishers_own_words_are_not(built_copy):
     assert [secret for secret in secrets if secret in written] == []
     assert "url like '%" in written and "words > 12345678" in written
     assert all(each in written for each in ("# By ed@gmail.com", "7946 0123", "<ed@gmail.com>"))
-    assert "card numbers are masked too" in section(built_copy, "About")
+    assert "identity numbers and passwords are masked too" in section(built_copy, "About")

@@ -155,11 +155,16 @@ def test_a_stored_copy_falls_under_its_pages_robots_txt(tmp_path):
 
 def test_a_stored_copy_lifts_no_opt_out_by_being_later():
     signals = """select *, 'urn:text:https://a/' as url, 'swh_Latn' as language,
-        null::varchar as header_robots, null::varchar as input_robots,
+        doc_key as text_hash, []::ubigint[] as bands, null::varchar as header_robots, null::varchar as input_robots,
         null::varchar as page_tdm_reservation, null::varchar as header_tdm_reservation
         from (values (1, timestamp '2020-01-01', 'noai'), (2, '2020-01-02', null))
         as rows(doc_key, date, page_robots)"""
     sites = "select 1 as doc_key, '' as kind, '' as cause where false"
-    given = {"workspace.signals": signals, "workspace.site_verdicts": sites}
+    files = f"select doc_key, url, 'a.warc' as source, 'a.warc' as file_path from ({signals})"
+    given = {
+        "workspace.signals": signals,
+        "workspace.site_verdicts": sites,
+        "workspace.documents": files,
+    }
     found = run_models(["opt_outs"], given).sql("select doc_key from opt_outs order by 1")
     assert found.fetchall() == [(1,), (2,)]

@@ -152,10 +152,11 @@ def test_our_recipe_removes_opted_out_pages_unless_told_not_to(corpus):
 
 
 def test_what_a_page_says_holds_until_a_later_capture_could_have_repeated_it():
-    captures = """select *, 'swh_Latn' as language, null::varchar as header_robots, null::varchar as input_robots,
+    captures = """select *, doc_key as text_hash, []::ubigint[] as bands,
+        'swh_Latn' as language, null::varchar as header_robots, null::varchar as input_robots,
         null::varchar as page_tdm_reservation, null::varchar as header_tdm_reservation
         from (values (1, 'http://www.a/', timestamp '2020-01-01', null), (2, 'a', '2022-01-01', 'noai'),
-        (3, 'a', '2024-01-01', null), (4, 'b', '2020-01-01', null), (5, null, null, 'noai'),
+        (3, 'http://a/', '2024-01-01', null), (4, 'b', '2020-01-01', null), (5, null, null, 'noai'),
         (6, null, null, null), (7, 'a', '2024-01-01', null), (8, 'urn:text:http://a', '2024-01-01', null))
         as rows(doc_key, url, date, page_robots)"""
     sites = "select 1 as doc_key, '' as kind, '' as cause where false"

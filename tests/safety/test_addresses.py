@@ -51,6 +51,13 @@ def test_an_opt_out_holds_for_every_spelling_of_its_page(tmp_path, recipe):
         "<body>", '<meta name="robots" content="noai"><body>'
     )
     members = [warc_record(url, page("\n".join(paragraphs(url)))) for url in same + others]
+    views = [
+        "https://a.example/chapisha/x",
+        "https://a.example/x/amp/",
+        "https://a.example/x?lang=sw",
+    ]
+    copied = [*views, "https://a.example/nakala", "https://b.example/nakala"]
+    members += [warc_record(url, page("\n".join(paragraphs("said")))) for url in copied]
     archive = saved(
         tmp_path / "a.warc.gz", b"".join([*members, warc_record("https://a.example/x", said)])
     )
@@ -60,7 +67,7 @@ def test_an_opt_out_holds_for_every_spelling_of_its_page(tmp_path, recipe):
     withheld = rows(
         corpus, "select url from verdicts join signals using (doc_key) where is_withheld"
     )
-    assert {url for (url,) in withheld} == {*same, "https://a.example/x"}
+    assert {url for (url,) in withheld} == {*same, *views, "https://a.example/x"}
 
 
 def test_each_entry_of_a_blocklist_means_its_page(tmp_path, capsys):
@@ -106,6 +113,7 @@ def test_a_blocked_page_goes_under_its_other_addresses_and_an_author_stays(
         "printed": "https://a.example/chapisha/juma/hadithi",
         "numbered": "https://a.example/?p=7",
         "neighbour": "https://a.example/amina/hadithi",
+        "beside": "https://a.example/juma/asili",
         "author": "https://mwandishi.example/hadithi",
     }
     records = [
@@ -120,4 +128,4 @@ def test_a_blocked_page_goes_under_its_other_addresses_and_an_author_stays(
 
     saved(listed, "a.example/juma")
     corpus.build()
-    assert removed_as(corpus, "blocked_url") == {"listed"}
+    assert removed_as(corpus, "blocked_url") == {"listed", "beside"}

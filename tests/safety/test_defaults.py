@@ -8,6 +8,7 @@ import pytest
 from fineduck import Corpus
 from tests.inputs.support import saved
 from tests.recipe.support import built, paragraphs, record
+from tests.rights.test_book_reservations import PACKAGES, epub
 from tests.safety.support import RECIPES, all_text, reasons
 from tests.stored.test_opening import unpacked
 from tests.support import ROOT, cli, rows, write_jsonl
@@ -114,3 +115,23 @@ def test_the_labels_of_format_2_are_tied_to_their_records(tmp_path):
     assert labels == found > 1
     assert rows(corpus, "select count(*) > 0 from verdicts where is_withheld") == [(True,)]
     assert corpus.report().exists()
+
+
+def test_an_export_after_the_upgrade_reads_the_opt_outs_that_were_not_stored(
+    tmp_path, monkeypatch, capsys
+):
+    books = [
+        saved(tmp_path / f"{name}.epub", epub(*PACKAGES[name][1:])) for name in ("three", "two")
+    ]
+    corpus = Corpus(tmp_path / "workspace", workers=1)
+    with monkeypatch.context() as earlier:
+        earlier.setattr("extract.epub.reservation_of", lambda _: None)
+        earlier.setattr("fineduck.ingest.storing.RIGHTS_VERSION", 1)
+        corpus.run(*books)
+    assert "opted_out" not in reasons(corpus).values()
+    books[1].unlink()
+    as_format_2(corpus).export()
+    assert [name for name, reason in reasons(corpus).items() if reason == "opted_out"] == [
+        "three.epub"
+    ]
+    assert f"an earlier release read {books[1]}, which may hold opt-outs" in capsys.readouterr().err

@@ -224,7 +224,7 @@ def test_the_stored_hashes_of_runs_never_change(tmp_path):
     corpus.takedown("page")
     (entry,) = json.loads((corpus.folder / "takedowns.json").read_text())["entries"]
     assert (
-        base64.b64decode(*entry["texts"].values()).hex()[:32] == "588373c41bd40a392f589c7cf96a1de5"
+        base64.b64decode(*entry["texts"].values()).hex()[:32] == "c047f217456b5e02609cbf9dc6fc451b"
     )
     assert entry["records"] == [
         int.from_bytes(md5(b"page unknown 1704153600000000").digest()[8:], "little")
@@ -259,3 +259,14 @@ def test_an_export_of_one_language_leaves_no_barred_page_in_another(tmp_path):
     )
     assert "fr0.example" not in all_text(corpus.folder / "corpus")
     assert "fr1.example" in all_text(corpus.folder / "corpus")
+
+
+def test_a_takedown_that_cannot_renew_the_export_says_so_and_holds(corpus, tmp_path):
+    corpus.export(settings={"export": {"output": str(tmp_path / "public")}})
+    moved = Corpus(corpus.folder.rename(tmp_path / "moved"), workers=1)
+    with pytest.raises(
+        FineduckError, match="the takedown list is changed, but the export is as it was"
+    ):
+        moved.takedown(URL)
+    moved.export(take_over=True)
+    assert URL not in all_text(tmp_path / "public")

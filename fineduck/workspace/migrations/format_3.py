@@ -74,15 +74,15 @@ def tie_labels_to_records(workspace: Workspace) -> None:
 
 
 def outdate_unread_rights(workspace: Workspace) -> None:
-    """Without its stamp and checksum, an input is read again when a command next names it."""
+    """The next build reads these inputs again if they are on this disk, and else warns."""
     if audit.faults(workspace, audit.DATA):
         return
     with database.connect(workspace) as connection:
         Shards(workspace).attach(connection)
         names = {name for (name,) in connection.execute(_SQL["unread_rights"]).fetchall()}
-    entries = catalog.entries(workspace).items()
+    entries = [each for each in catalog.entries(workspace).values() if each.corpus == "crawl"]
     changes = {
-        key: replace(each, stamp="", checksum=None) for key, each in entries if each.name in names
+        each.key: replace(each, may_hide_opt_outs=True) for each in entries if each.name in names
     }
     catalog.change(workspace, changes)
 
