@@ -24,12 +24,14 @@ SHARING = {
 }
 # These acceptance files take minutes, and one that started last would leave a core idle.
 SLOWEST = ["test_installed", "test_growing", "test_resume", "test_limits", "test_identifier"]
-# These check figures, which do not depend on dbt or the workers. Reduced, they take the shortcuts.
+# These check figures and fates, which do not depend on dbt or the workers. Reduced, they take the shortcuts.
 FIGURES = [
     "test_adaptation",
+    "test_copies",
     "test_english",
     "test_parity",
     "test_secrets",
+    "test_takedown",
     "test_threshold_methods",
     "test_tuning",
 ]

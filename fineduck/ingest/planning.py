@@ -84,8 +84,13 @@ def outdated(
         for entry in known
         if not was_extracted_as(entry, wanted[entry.corpus], ignoring)
         or not options.is_read_as(entry, chosen.of(entry))
-        or (entry.may_hide_opt_outs and os.path.exists(entry.location))
+        or (entry.may_hide_opt_outs and _is_whole_on_disk(entry))
     ]
+
+
+def _is_whole_on_disk(entry: Entry) -> bool:
+    members = (os.path.join(entry.location, name) for name in entry.members or ())
+    return all(map(os.path.exists, [entry.location, *members]))
 
 
 def plan(

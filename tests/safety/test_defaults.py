@@ -121,7 +121,8 @@ def test_an_export_after_the_upgrade_reads_the_opt_outs_that_were_not_stored(
     tmp_path, monkeypatch, capsys
 ):
     books = [
-        saved(tmp_path / f"{name}.epub", epub(*PACKAGES[name][1:])) for name in ("three", "two")
+        saved(tmp_path / name / f"{name}.epub", epub(*PACKAGES[name][1:]))
+        for name in ("three", "two")
     ]
     corpus = Corpus(tmp_path / "workspace", workers=1)
     with monkeypatch.context() as earlier:
@@ -134,4 +135,7 @@ def test_an_export_after_the_upgrade_reads_the_opt_outs_that_were_not_stored(
     assert [name for name, reason in reasons(corpus).items() if reason == "opted_out"] == [
         "three.epub"
     ]
-    assert f"an earlier release read {books[1]}, which may hold opt-outs" in capsys.readouterr().err
+    assert (
+        f"an earlier release read {books[1].parent}, which may hold opt-outs"
+        in capsys.readouterr().err
+    )
