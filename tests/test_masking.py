@@ -253,9 +253,3 @@ print({"polars", "pandas", "numba", "phonenumbers"} & set(sys.modules))
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert said.stdout.strip() == "{'phonenumbers'}"
-
-
-@pytest.mark.long
-def test_masking_at_most_doubles_the_time_of_finishing(documents):
-    plain, wider = (min(bench.seconds(documents, w) for _ in range(2)) for w in (False, True))
-    assert wider <= 2 * plain

@@ -54,7 +54,7 @@ SAMPLES = {
     "a.html": (page(FRENCH[0]).replace("</p>", "</p>\n"), results, [FRENCH[0]]),
     "list.txt": (
         "a.org\nb.org/été\n",
-        lambda path: set(read_entries(path).rows()),
+        lambda path: set(read_entries(path).drop("line").rows()),
         {("a.org", None), ("b.org", "/été")},
     ),
     "fineduck.toml": (

@@ -83,15 +83,14 @@ def test_what_is_masked_is_counted_once_and_kept_apart_from_removed(tmp_path):
 
 
 @pytest.mark.long
-def test_only_a_language_whose_masking_changes_is_written_again(built_copy):
-    corpus, ours = built_copy, {"fra_Latn": {"recipe": "fineduck"}}
-    corpus.export(settings={"languages": ours, "export": {"wider_masking": True}})
-    before = data_files(corpus)
-    corpus.export(settings={"export": {"wider_masking": None}})
+def test_a_change_of_masking_has_every_language_written_again(built_copy):
+    corpus, before = built_copy, data_files(built_copy)
+    corpus.export(settings={"export": {"wider_masking": True}})
+    assert data_files(corpus) == before
+    corpus.export(settings={"export": {"wider_masking": False}})
     rewritten = {path.parts[-3] for path, _ in data_files(corpus).items() - before.items()}
-    assert rewritten == subsets(corpus).keys() - {"fra_Latn"}
-    limits = section(corpus, "Known limits")
-    assert "swh_Latn" in limits and "fra_Latn" not in limits
+    assert rewritten == subsets(corpus).keys()
+    assert "swh_Latn" in section(corpus, "Known limits")
 
 
 @pytest.mark.long
@@ -117,7 +116,13 @@ def test_opt_outs_and_licences_are_told_and_stay_out_of_the_removed_subsets(tmp_
             for subset, rows in subsets(corpus).items()
         }
 
-    run(corpus, "run", saved(tmp_path / "a.warc.gz", b"".join(records)), "--removed")
+    run(
+        corpus,
+        "run",
+        saved(tmp_path / "a.warc.gz", b"".join(records)),
+        "--removed",
+        "--ignore-opt-outs",
+    )
     assert hosts() == {"fra_Latn": pages.keys() - {"short"}, "fra_Latn_removed": {"short"}}
     assert (
         "not applied. No robots.txt file was read. **2 opted-out pages were kept.** The `_removed` subsets may hold"
