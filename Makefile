@@ -29,6 +29,9 @@ INSTALL_LOWEST := $(UV) pip install --quiet --python $(LOWEST)/python --resoluti
 # A cache that other versions filled would hide what these cannot do.
 lowest lowest-extras: export XDG_CACHE_HOME := $(CURDIR)/.venv-lowest/cache
 
+# These environments have no Ray or PyTorch, so a test that needs one skips.
+lowest lowest-extras: export FINEDUCK_TESTS_MAY_NOT_SKIP :=
+
 lowest: | $(UV)
 	$(PYTHON) -m venv --clear --without-pip .venv-lowest
 	env -u XDG_CACHE_HOME $(INSTALL_LOWEST) .
