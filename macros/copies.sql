@@ -1,4 +1,4 @@
-{# One row per page of `pages` (doc_key) and other document of its language that has its text or one of its bands.
+{# One row per page of `pages` (doc_key) and document outside them, of its language, that has its text or one of its bands.
    Unlike the clusters, this also covers what is removed before deduplication. #}
 {% macro copies_of(pages, signals) %}
 with
@@ -8,9 +8,10 @@ originals as materialized (
     where doc_key in (select doc_key from {{ pages }})
 ),
 
+-- Copies among the pages themselves would make a pair of every two.
 others as not materialized (
     select doc_key, language, text_hash, bands from {{ signals }}
-    where language in (select language from originals)
+    where language in (select language from originals) and doc_key not in (select page_key from originals)
 ),
 
 shares as (
@@ -26,7 +27,6 @@ shares as (
 )
 
 select page_key, doc_key, max(band_share) as band_share from shares
-where doc_key <> page_key
 group by page_key, doc_key
 {% endmacro %}
 
@@ -62,28 +62,4 @@ select
 from copies
 inner join places as own on copies.page_key = own.doc_key
 inner join places as other on copies.doc_key = other.doc_key
-{% endmacro %}
-
-
-{# One row per document of `documents` (doc_key, id, url, date) and takedown that names its address or its record. #}
-{% macro named_by_takedowns(documents, takedowns) %}
-with
-
-addresses as materialized (
-    select takedown, {{ site_of('url') }} as site, {{ page_address('url') }} as address from {{ takedowns }}
-    where url is not null
-),
-
-on_their_sites as (
-    select doc_key, {{ page_address('url') }} as address from {{ documents }}
-    where {{ site_of('url') }} in (select site from addresses)
-)
-
-select on_their_sites.doc_key, addresses.takedown
-from on_their_sites
-inner join addresses using (address)
-union
-select records.doc_key, entries.takedown
-from (select doc_key, {{ record_hash() }} as record from {{ documents }}) as records
-inner join {{ takedowns }} as entries using (record)
 {% endmacro %}

@@ -1,7 +1,7 @@
 """Finds the documents that their sites' files opt out, and stores that for each shard."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,14 +47,14 @@ def scan(workspace: Workspace, workers: int | None) -> None:
     ledger, record = workspace.ledger, store.scan_file(workspace)
     before, shards = storage.read_json(record), catalog.live_shards(workspace, "crawl")
     seen, known = before.get("shards", {}), set(before.get("holders", ()))
+    kinds_held = cache(partial(collecting.kinds_held, workspace))
     holders = [
         shard
         for shard in shards
-        if shard.name in known
-        or (shard.name not in seen and collecting.kinds_held(workspace, shard))
+        if shard.name in known or (shard.name not in seen and kinds_held(shard))
     ]
     # Nearly every crawl has redirects, which say nothing without a file.
-    has_files = (collecting.kinds_held(workspace, each) & set(site_files.PATHS) for each in holders)
+    has_files = (kinds_held(each) & set(site_files.PATHS) for each in holders)
     if not (workspace.settings.robots or any(has_files)):
         ledger.remove(ledger.paths(store.folder(workspace)))
         return

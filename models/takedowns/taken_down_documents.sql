@@ -4,8 +4,8 @@ named as (
     {{ named_by_takedowns(ref('stg_documents'), source('workspace', 'takedowns')) }}
 ),
 
--- Of the shorter text, so that a menu around it or a lost ending changes nothing. Unrelated pages share up to
--- about 60% in a cookie notice. Under 30 runs a text could be a stock phrase, so the longer text counts too.
+-- Of the shorter text, so that a menu around it or a lost ending changes nothing. At half, many pages that share
+-- only a cookie notice would pass. Under 30 runs a text could be a stock phrase, so the longer text counts too.
 copies as (
     select doc_key, takedown from {{ source('workspace', 'takedown_overlaps') }}
     where shared_runs >= 0.7 * greatest(least(page_runs, own_runs), least(greatest(page_runs, own_runs), 30))
