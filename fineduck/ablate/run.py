@@ -18,7 +18,7 @@ from fineduck.base import hub, storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note
 from fineduck.workspace import ablations as store
-from fineduck.workspace import database, functions, warehouse
+from fineduck.workspace import database, warehouse
 from fineduck.workspace.database import Connection
 from fineduck.workspace.folder import Workspace
 from fineduck.workspace.shards import Shards
@@ -61,10 +61,8 @@ def prepare(workspace: Workspace, design: Design) -> Prepared:
     shards, preset, language = Shards(workspace), design.preset, design.language
     folder = store.folder(workspace, design.name)
     with database.connect(workspace) as connection:
-        functions.register(connection, workspace)
         warehouse.attach(connection, shards, [language])
         is_wider = workspace.settings.export.wider_masking
-        database.set_variables(connection, wider=is_wider)
         characters = _HELD_OUT_CHARACTERS * preset.sequence_length
         held_out = reference_texts(connection, shards, language, preset.held_out_bytes, characters)
         if not held_out:
@@ -83,9 +81,9 @@ def prepare(workspace: Workspace, design: Design) -> Prepared:
             subwords.tokenizer.to_str(),
             _checksum(index),
             shards.treatments("crawl")[language],
-            *["wider masking"] * is_wider,
+            *["wider masking, also of ids"] * is_wider,
         )
-        sampler = Sampler(connection, folder, subwords, index, stamp)
+        sampler = Sampler(connection, folder, subwords, index, is_wider, stamp)
         budget = _budget(design, sampler, members)
         note(
             f"Sampling {counted(budget, 'token')} for each of {counted(len(members) * design.seeds, 'model')}."
@@ -146,8 +144,10 @@ def _subwords(
         tokenizer = hub.subword_tokenizer(name)
     else:
         members = _members(workspace, design, Variant("language", "language"))
-        size = design.preset.vocabulary
-        texts = list(sampling.clean_texts(connection, members, index, _TOKENIZER_BYTES * size))
+        size, is_wider = design.preset.vocabulary, workspace.settings.export.wider_masking
+        texts = list(
+            sampling.clean_texts(connection, members, index, _TOKENIZER_BYTES * size, is_wider)
+        )
         tokenizer = subword_tokenizers.trained(texts, size)
     return Subwords(tokenizer)
 

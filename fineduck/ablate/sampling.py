@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from fineduck.ablate.queries import SQL
 from fineduck.base import storage, token_files
 from fineduck.workspace import ablations as store
-from fineduck.workspace import database, drawing
+from fineduck.workspace import database, drawing, published
 from fineduck.workspace.database import Connection, set_variables
 from udfs.overlap import Index
 from udfs.subwords import Subwords
@@ -23,6 +23,9 @@ _MEASURED = {
     "tokens": "bigint",
     "is_overlapping": "boolean",
 }
+_WRITTEN = pa.schema(
+    dict.fromkeys(("text", "id", "url", "doc_key"), pa.string()) | {"token_count": pa.int64()}
+)
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,11 @@ def _draw(connection: Connection, members: Path, seed: int, reach: int) -> None:
     )
 
 
-def _texts(connection: Connection, wanted: str) -> pa.RecordBatchReader:
+def _texts(connection: Connection, wanted: str, wider: bool) -> Iterator[pa.RecordBatch]:
+    """Yield the documents as the export would write them."""
     connection.execute(f"create or replace table wanted as {wanted}")
-    query = f"select * replace (doc_key::varchar as doc_key) from ({SQL['texts']})"
-    return connection.sql(query).to_arrow_reader(BATCH_ROWS)
+    batches = connection.sql(SQL["texts"]).to_arrow_reader(BATCH_ROWS)
+    return (published.finished(batch, wider) for batch in batches)
 
 
 def _overlapping(index: Index, batch: pa.RecordBatch) -> list[bool]:
@@ -56,10 +60,12 @@ def _overlapping(index: Index, batch: pa.RecordBatch) -> list[bool]:
     return [row in rows for row in range(len(batch))]
 
 
-def clean_texts(connection: Connection, members: Path, index: Index, reach: int) -> Iterator[str]:
+def clean_texts(
+    connection: Connection, members: Path, index: Index, reach: int, wider: bool
+) -> Iterator[str]:
     """Yield about `reach` bytes of a variant, in an order that no model's seed has."""
     _draw(connection, members, 0, reach)
-    for batch in _texts(connection, "from draws"):
+    for batch in _texts(connection, "from draws", wider):
         pairs = zip(batch["text"].to_pylist(), _overlapping(index, batch), strict=True)
         yield from (text for text, overlaps in pairs if not overlaps)
 
@@ -68,11 +74,17 @@ class Sampler:
     """Tokenizes only as far into each seed's order as the budget needs, and keeps the counts."""
 
     def __init__(
-        self, connection: Connection, folder: Path, subwords: Subwords, index: Index, stamp: str
+        self,
+        connection: Connection,
+        folder: Path,
+        subwords: Subwords,
+        index: Index,
+        wider: bool,
+        stamp: str,
     ) -> None:
         """`stamp` changes with the tokenizer, the evaluation text or the way that text is edited."""
         self._connection, self._folder, self._stamp = connection, folder, stamp
-        self._subwords, self._index = subwords, index
+        self._subwords, self._index, self._wider = subwords, index, wider
         self._counts = drawing.Counts(connection, folder / ".counts", stamp, _MEASURED)
 
     def _measure(self) -> None:
@@ -80,7 +92,7 @@ class Sampler:
             batch.select(["doc_key", "is_edited"])
             .append_column("tokens", pa.array(map(len, self._subwords.documents(batch["text"]))))
             .append_column("is_overlapping", pa.array(_overlapping(self._index, batch)))
-            for batch in _texts(self._connection, SQL["unmeasured"])
+            for batch in _texts(self._connection, SQL["unmeasured"], self._wider)
         )
 
     def _select(self, members: Path, seed: int, budget: int) -> tuple[int, int, int, int]:
@@ -120,18 +132,16 @@ class Sampler:
         return Sample(variant, seed, size[0], size[1], size[2], str(folder))
 
     def _write_files(self, folder: Path) -> None:
-        batches = _texts(self._connection, "from sample where not is_overlapping")
-        columns = ["text", "id", "url", "doc_key", "token_count"]
-        schema = pa.schema([batches.schema.field(name) for name in columns])
+        batches = _texts(self._connection, "from sample where not is_overlapping", self._wider)
         with (
             storage.replacing(folder / DOCUMENTS) as temporary,
-            pq.ParquetWriter(temporary, schema, compression="zstd") as documents,
+            pq.ParquetWriter(temporary, _WRITTEN, compression="zstd") as documents,
             token_files.writing(
                 folder / TOKENS, token_files.type_for(self._subwords.size)
             ) as append,
         ):
             for batch in batches:
-                documents.write_batch(batch.select(columns))
+                documents.write_batch(batch.select(_WRITTEN.names))
                 encoded = self._subwords.documents(batch["text"])
                 for tokens, count in zip(encoded, batch["token_count"].to_pylist(), strict=True):
                     append(tokens[:count])

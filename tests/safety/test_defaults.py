@@ -6,6 +6,7 @@ import re
 import pytest
 
 from fineduck import Corpus
+from tests.ablating.support import PRESET
 from tests.inputs.support import saved
 from tests.recipe.support import built, paragraphs, record
 from tests.rights.test_book_reservations import PACKAGES, epub
@@ -65,6 +66,18 @@ def test_the_report_and_a_review_are_masked_like_the_corpus(tmp_path):
     assert leaks(*pages, corpus.folder / "corpus") == []
     assert all("4111-1111-1111-1111" in all_text(page) for page in pages)
     assert "ali.juma" not in all_text(pages[0], corpus.folder / "corpus")
+
+
+def test_an_ablations_samples_are_masked_like_the_corpus(tmp_path):
+    corpus = built(tmp_path, [*PAGES, record("/home/ali/barua.txt", paragraphs(5), url=None)])
+    corpus.export()
+    preset = saved(tmp_path / "micro.toml", PRESET.replace("tokens = 640", "tokens = 64_000"))
+    samples = corpus.ablate("swh_Latn", variants=["language"], preset=preset, train=False).samples
+    shown = "select distinct id, url, text from read_parquet(?) order by all"
+    sampled = rows(corpus, shown, [f"{each.folder}/documents.parquet" for each in samples])
+    assert len(sampled) == 4
+    assert sampled == rows(corpus, shown, f"{corpus.folder}/corpus/data/*/*/*.parquet")
+    assert leaks(corpus.folder / "ablations") == []
 
 
 def test_a_report_of_outdated_tables_quotes_nothing(tmp_path):

@@ -42,5 +42,6 @@ cross join variant
 left join recipe_steps as removal on verdicts.filter_reason = removal.step
 where
     (verdicts.kept or removal.step_order > variant.last_step)
+    and not verdicts.is_withheld
     and verdicts.split is distinct from 'test'
     and not list_has_any(verdicts.failed_rules, coalesce(variant.benchmark_rules, []))

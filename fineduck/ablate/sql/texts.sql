@@ -1,25 +1,10 @@
--- The text of each of the `wanted` documents as the export would write it.
-with
-
-finished as materialized (
-    select
-        wanted.*,
-        documents.id,
-        documents.url,
-        finish_document(
-            if(wanted.is_edited, coalesce(documents.edited_text, documents.text), documents.text),
-            documents.url,
-            documents.language,
-            getvariable('wider')::boolean
-        ) as document
-    from documents
-    inner join wanted on documents.doc_key = wanted.doc_key
-)
-
+-- Each of the `wanted` documents, with the text that its variant has.
 select
-    * exclude (document, id, url),
-    coalesce(replace(finished.id, finished.url, document['url']), finished.id) as id,
-    document['url'] as url,
-    document['text'] as text
-from finished
-order by place
+    wanted.* replace (wanted.doc_key::varchar as doc_key),
+    documents.id,
+    documents.url,
+    documents.language,
+    if(wanted.is_edited, coalesce(documents.edited_text, documents.text), documents.text) as text
+from documents
+inner join wanted on documents.doc_key = wanted.doc_key
+order by wanted.place
