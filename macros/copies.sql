@@ -31,35 +31,77 @@ group by page_key, doc_key
 {% endmacro %}
 
 
-{# One row per page of `pages` (doc_key) and close copy of it among `signals`. A quarter of the bands agree from a
-   similarity of about 0.85.
+{# The `band_share` of a close copy. A quarter of the bands agree from a similarity of about 0.85. #}
+{% macro close_band_share() %}0.25{% endmacro %}
 
-   `is_same_page` is true where one address only adds to the other, as /print/a and /a?lang=sw do to /a, or is a
-   short link such as /?p=7. Any other copy may be the author's, even on the same host. #}
-{% macro placed_copies_of(pages, signals) %}
+
+{# One row per page of `pages` (doc_key) and close copy of it under an address that none of them has, if one address only
+   adds to the other, as /print/a and /a?lang=sw do to /a, or is a short link such as /?p=7. Any other copy may be the
+   author's, even on the same host. #}
+{% macro same_page_copies_of(pages, signals) %}
 with
 
-copies as materialized (
-    select page_key, doc_key from ({{ copies_of(pages, signals) }})
-    where band_share >= 0.25
+hashed as not materialized (
+    select
+        *,
+        doc_key in (select doc_key from {{ pages }}) as is_page,
+        list_append(bands, text_hash) as buckets
+    from (select doc_key, language, url, text_hash, bands from {{ signals }})
+    where {{ site_of('url') }} in (select {{ site_of('url') }} from {{ signals }} semi join {{ pages }} using (doc_key))
 ),
 
 places as materialized (
-    select doc_key, parts[1] as site, parts[2:] as steps, contains(address, '?') as has_query, contains(address, '/') as has_path
+    select
+        * exclude (parts),
+        parts[1] as site,
+        parts[2:] as steps,
+        contains(address, '?') as has_query,
+        has_query and not contains(address, '/') as is_short_link
     from (
-        select doc_key, {{ page_address('url') }} as address, regexp_split_to_array(address, '[/?&#]') as parts
-        from {{ signals }}
-        where doc_key in (select unnest([page_key, doc_key]) from copies)
+        select *, {{ page_address('url') }} as address, regexp_split_to_array(address, '[/?&#]') as parts from hashed
+        where doc_key in (
+            select doc_key from (select doc_key, unnest(buckets) as bucket from hashed)
+            where bucket in (select unnest(buckets) from hashed where is_page)
+        )
     )
+    qualify is_page = bool_or(is_page) over (partition by language, address)
+),
+
+-- The pages of one template are all copies of each other, so only those are paired that also share a step. A longer
+-- address has the shorter one's rarest step. '/' is a step of every address, and '?' of those that a short link can mean.
+steps as materialized (
+    select *, count(*) over (partition by site, step) as uses
+    from (select doc_key, site, unnest(steps || ['/'] || if(has_query, [], ['?'])) as step from places)
+),
+
+sought as (
+    select doc_key, arg_min(step, (uses, step)) as step from steps
+    where step <> '?'
+    group by doc_key
+    union all
+    select doc_key, '?' from places where is_short_link
+),
+
+{% set keys = 'doc_key, language, site, is_page, step, unnest(buckets) as bucket' -%}
+
+pairs as (
+    select distinct
+        if(one.is_page, one.doc_key, other.doc_key) as page_key,
+        if(one.is_page, other.doc_key, one.doc_key) as doc_key
+    from (select {{ keys }} from sought inner join places using (doc_key)) as one
+    inner join (select {{ keys }}, not is_page as is_copy from steps inner join places using (doc_key, site)) as other
+        on (one.language, one.site, one.step, one.bucket, one.is_page)
+            = (other.language, other.site, other.step, other.bucket, other.is_copy)
 )
 
-select
-    copies.*,
-    coalesce(own.site = other.site and (
+select pairs.*
+from pairs
+inner join places as own on pairs.page_key = own.doc_key
+inner join places as other on pairs.doc_key = other.doc_key
+where
+    (own.text_hash = other.text_hash or len(list_intersect(own.bands, other.bands)) / len(own.bands) >= {{ close_band_share() }})
+    and (
         list_has_all(own.steps, other.steps) or list_has_all(other.steps, own.steps)
-        or (own.has_query <> other.has_query and not if(own.has_query, own.has_path, other.has_path))
-    ), false) as is_same_page
-from copies
-inner join places as own on copies.page_key = own.doc_key
-inner join places as other on copies.doc_key = other.doc_key
+        or (own.is_short_link and not other.has_query) or (other.is_short_link and not own.has_query)
+    )
 {% endmacro %}

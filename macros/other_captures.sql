@@ -73,11 +73,10 @@ by_other_addresses as (
         by_pages.language,
         by_pages.signal,
         'under another address of the page, ' || by_pages.cause as cause
-    from ({{ placed_copies_of(marks, 'neighbours') }}) as copies
+    from ({{ same_page_copies_of(marks, 'neighbours') }}) as copies
     inner join {{ marks }} as by_pages on copies.page_key = by_pages.doc_key
     where
-        copies.is_same_page
-        and copies.doc_key not in (select doc_key from lifted)
+        copies.doc_key not in (select doc_key from lifted)
         -- That column tells of robots.txt, which often closes only the print view.
         and by_pages.signal <> 'input_column'
 )

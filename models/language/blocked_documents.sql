@@ -15,15 +15,18 @@ named_pages as materialized (
     where names_page
 ),
 
-placed as materialized (
-    select * from ({{ placed_copies_of('named_pages', source('workspace', 'signals')) }})
+same_pages as materialized (
+    select * from ({{ same_page_copies_of('named_pages', source('workspace', 'signals')) }})
     where doc_key not in (select doc_key from matches)
 ),
 
 left_alone as (
-    select page_key as doc_key, count(*) as copies from placed
+    select page_key as doc_key, count(*) as copies
+    from ({{ copies_of('named_pages', source('workspace', 'signals')) }})
     where
-        doc_key not in (select doc_key from placed where is_same_page)
+        band_share >= {{ close_band_share() }}
+        and doc_key not in (select doc_key from matches)
+        and doc_key not in (select doc_key from same_pages)
         and doc_key not in (select doc_key from {{ ref('taken_down_documents') }})
     group by page_key
 ),
@@ -31,10 +34,9 @@ left_alone as (
 blocked as (
     select doc_key, list, entry, false as is_copy from matches
     union all
-    select placed.doc_key, named_pages.list, named_pages.entry, true
-    from placed
-    inner join named_pages on placed.page_key = named_pages.doc_key
-    where placed.is_same_page
+    select same_pages.doc_key, named_pages.list, named_pages.entry, true
+    from same_pages
+    inner join named_pages on same_pages.page_key = named_pages.doc_key
 )
 
 select
