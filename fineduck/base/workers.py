@@ -55,7 +55,7 @@ class Workers:
         self.count, self._idle_seconds = count or loky.cpu_count(), idle_seconds
         self._pool: loky.ProcessPoolExecutor | None = None
         self._unfinished: list[Future[Any]] = []
-        # Done once by this process, when too few batches are left to keep every core busy.
+        # Done once by this process, while it waits for the last batches or a core is free.
         self.meanwhile: Callable[[], object] | None = None
 
     def __enter__(self) -> Self:
@@ -126,7 +126,9 @@ class Workers:
             submit(tag, batch)
             if len(pending) > 3 * self.count:
                 yield finish_oldest()
-        if self.meanwhile and 0 < sum(bool(future) for *_, future in pending) < loky.cpu_count():
+        futures = [future for *_, future in pending if future]
+        is_backlog = sum(not future.done() for future in futures) > self.count
+        if self.meanwhile and (is_backlog or 0 < len(futures) < loky.cpu_count()):
             task, self.meanwhile = self.meanwhile, None
             task()
         while pending:
