@@ -51,7 +51,8 @@ steps as (
     from {{ source('workspace', 'user_rules') }}
     union all by name
     select *, true as is_built_in from (
-        values
+        -- Versions of sqlfluff disagree on how to indent these.
+        values  -- noqa: disable=LT02
         ('taken_down', 'url', -2, 'The page, or one that it is a copy of, was taken down.'),
         ('blocked_url', 'url', -1, 'The URL is on a blocklist or holds a banned word.'),
         ('opted_out', 'rights', -2, 'The page''s owner has opted out of its use for AI.'),
@@ -61,7 +62,7 @@ steps as (
         ('duplicate', 'dedup', -1, (select who from survivors) || ' document has nearly the same text.'),
         ('dropped_by_reviewer', 'review', -2, 'A reviewer read the text, and dropped it.'),
         ('wrong_language_by_reviewer', 'review', -1, 'A reviewer read the text, and found it in another language.')
-    ) as built_in (step, rule_group, place, description)
+    ) as built_in (step, rule_group, place, description)  -- noqa: enable=LT02
     union all by name
     select
         unscored_reason as step,
