@@ -37,7 +37,7 @@ lowest: | $(UV)
 	env -u XDG_CACHE_HOME $(INSTALL_LOWEST) .
 	$(LOWEST)/fineduck demo --workspace .venv-lowest/demo >.venv-lowest/demo.log 2>&1 || { cat .venv-lowest/demo.log; exit 1; }
 	! grep -E 'leaked|[a-z]Warning:|Traceback' .venv-lowest/demo.log
-	$(LOWEST)/pytest --quiet tests/test_words.py tests/test_word_blocks.py tests/test_kernels.py tests/test_metrics.py tests/test_patches.py
+	$(LOWEST)/pytest --quiet tests/udfs/tokenizers/test_words.py tests/fineduck/store/test_word_blocks.py tests/udfs/runtime/test_kernels.py tests/udfs/metrics/test_metrics.py tests/fineduck/base/test_patches.py
 
 # Stanza is left out, since it brings PyTorch.
 lowest-extras: lowest
@@ -60,11 +60,11 @@ bench: .venv/installed-test .venv/installed-ablate peer
 # Rebuilds the built-in language identifier. DATA holds the files that docs/languages.md lists.
 DATA ?= ../shared/data
 identifier: .venv/installed-ablate
-	$(BIN)/python -m fineduck.adapt.builtin_lid $(DATA)
+	$(BIN)/python -m training.identifier $(DATA)
 
 # Rebuilds the built-in extractor, from the pages in DATA that docs/extraction.md lists.
 extractor: .venv/installed-ablate
-	$(BIN)/python -m fineduck.adapt.builtin_extractor $(DATA)
+	$(BIN)/python -m training.extractor $(DATA)
 
 # datatrove, the peer of tests and benchmarks, in an environment of its own.
 peer: .venv-peer/installed

@@ -4,10 +4,10 @@ import time
 from collections.abc import Sequence
 
 from benchmarks.data import SHARED
-from fineduck.edu import labels, training
-from fineduck.edu.labels import Labelled
 from fineduck.scorers.edu.models import Pretrained
 from fineduck.scorers.scorer import Score
+from fineduck.stages.edu import labels, training
+from fineduck.stages.edu.labels import Labelled
 
 # A quarter of the default encoder's work per token.
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

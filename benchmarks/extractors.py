@@ -14,12 +14,12 @@ from loky import ProcessPoolExecutor
 
 from benchmarks import data
 from benchmarks.timing import print_table
-from extract import extractors
-from extract.builtin.network import Network
-from extract.builtin.page import Page
-from fineduck.adapt.builtin_extractor import examples, pages, quality, training
-from fineduck.adapt.builtin_extractor.pages import Known
-from fineduck.adapt.builtin_extractor.quality import Match
+from fineduck.extract.html import extractors
+from fineduck.extract.html.builtin.network import Network
+from fineduck.extract.html.builtin.page import Page
+from training.extractor import examples, pages, quality, training
+from training.extractor.pages import Known
+from training.extractor.quality import Match
 
 NAMES = ["builtin", "trafilatura", "resiliparse"]
 # No choice of features, sizes or steps was made on these sites.

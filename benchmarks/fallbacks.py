@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from benchmarks import data
 from benchmarks.segmentation import boundaries
-from udfs.tokenizers import segmenters
+from fineduck.udfs.tokenizers import segmenters
 
 
 def thai() -> str:

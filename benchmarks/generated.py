@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fineduck import demo
-from fineduck.config import project
-from fineduck.ingest import planning
-from fineduck.workspace import catalog, shard_files, word_blocks
-from fineduck.workspace.catalog import Entry, Shard
-from fineduck.workspace.folder import Workspace
-from fineduck.workspace.method import Method
-from udfs.vocabulary import hashes_of
+from fineduck.dbt import project
+from fineduck.stages.ingest import planning
+from fineduck.store.shards import catalog, shard_files, word_blocks
+from fineduck.store.shards.catalog import Entry, Shard
+from fineduck.store.shards.method import Method
+from fineduck.store.workspace import Workspace
+from fineduck.udfs.tokenizers.vocabulary import hashes_of
 
 LANGUAGE = "fra_Latn"
 SHARD_DOCUMENTS = 50_000

@@ -14,14 +14,14 @@ import xxhash
 
 from benchmarks import data
 from benchmarks.timing import print_table
-from fineduck.adapt.builtin_lid import corpus, quality
-from fineduck.adapt.builtin_lid.quality import Test, f1_scores
 from fineduck.config import languages
-from fineduck.workspace import identification
-from udfs import identifiers
-from udfs.identifiers import Identifier
-from udfs.identifiers import load_builtin as model
-from udfs.scripts import scripts_of
+from fineduck.store.shards import identification
+from fineduck.udfs import language
+from fineduck.udfs.language import Identifier
+from fineduck.udfs.language import load_builtin as model
+from fineduck.udfs.language.scripts import scripts_of
+from training.identifier import corpus, quality
+from training.identifier.quality import Test, f1_scores
 
 PEERS = ("builtin", "py3langid", "heliport")
 SEED_WORDS, SEED_SOURCES = 3000, ("ntrex", "oldi_seed", "storybooks", "sentences")
@@ -100,7 +100,7 @@ def microseconds(
 ) -> dict[str, float]:
     """CPU time for each character: the least of some runs, which take turns."""
     array, least = pa.array(texts, pa.large_string()), dict.fromkeys(PEERS, float("inf"))
-    timed = {peer: identifiers.load(peer) for peer in PEERS[:2]} | (others or {})
+    timed = {peer: language.load(peer) for peer in PEERS[:2]} | (others or {})
     for _ in range(runs):
         for peer, identify in timed.items():
             start = time.process_time()

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from benchmarks import data, planted, timing
-from udfs.finishing import finish_documents, mended
-from udfs.masking import EMAIL, IPV4, IPV6, KINDS, numbers, passwords, phones
+from fineduck.udfs.edits.finishing import finish_documents, mended
+from fineduck.udfs.masking import EMAIL, IPV4, IPV6, KINDS, numbers, passwords, phones
 
 UNSEEN = ["hplt3_labelled", "dclm_human", "ginco_slovene", "japanese_web", "macocu_audit"]
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from benchmarks import data, timing
-from udfs.badness import SUSPECT
+from fineduck.udfs.edits.badness import SUSPECT
 
 MEMORY_LIMIT = "2GB"
 SHARES = {

@@ -10,11 +10,11 @@ from pathlib import Path
 from benchmarks import timing
 from benchmarks.commands import WORKERS
 from benchmarks.generated import LANGUAGE, generate
-from fineduck.build import band_parts
-from fineduck.workspace import database
-from fineduck.workspace.executor import Job, Result, Share
-from fineduck.workspace.folder import Workspace
-from fineduck.workspace.shards import Shards
+from fineduck.stages.build import band_parts
+from fineduck.store import database
+from fineduck.store.executor import Job, Result, Share
+from fineduck.store.shards.listing import Shards
+from fineduck.store.workspace import Workspace
 
 MODEL = "int_early_links"
 TASK_MEMORY = "8GB"

@@ -8,10 +8,10 @@ import polars as pl
 import pyarrow as pa
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from udfs.characters import utf8
-from udfs.compiled import kernel
-from udfs.identifiers import Ranking
-from udfs.identifiers.ranking import rankings, softmax
+from fineduck.udfs.language import Ranking
+from fineduck.udfs.language.ranking import rankings, softmax
+from fineduck.udfs.runtime.characters import utf8
+from fineduck.udfs.runtime.kernels import kernel
 
 
 class Plain:

@@ -14,7 +14,7 @@ import polars as pl
 from benchmarks import commands, data, timing
 from benchmarks.timing import print_table
 from fineduck import Corpus
-from fineduck.adapt.builtin_extractor import quality
+from training.extractor import quality
 
 RECIPES = ("fineweb2", "fineduck")
 DESIGN, HELD_OUT = 0, 1

@@ -14,9 +14,9 @@ from urllib.parse import quote, unquote
 import pyarrow.parquet as pq
 from jwm.robotstxt.googlebot import RobotsMatcher
 
-from extract import site_files
 from fineduck.config import seeds
-from udfs.robots import RobotsTxt
+from fineduck.extract.rights import site_files
+from fineduck.udfs.robots import RobotsTxt
 
 RULES_OF_A_FILE = 10
 ORDINARY = ["/", "/index.html", "/news/2024/story", "/?p=12", "/search?q=a", "/files/a.pdf"]

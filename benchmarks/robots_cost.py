@@ -14,11 +14,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from benchmarks.generated import generate
-from extract.site_files import ROBOTS_TXT, SiteFile, is_genuine, text_of
 from fineduck import Corpus
-from fineduck.rights import collecting, scanning
+from fineduck.extract.rights.site_files import ROBOTS_TXT, SiteFile, is_genuine, text_of
 from fineduck.sources import stamps
-from fineduck.workspace.folder import Workspace
+from fineduck.stages.rights import collecting, scanning
+from fineduck.store.workspace import Workspace
 
 GROUP_ROWS = 4096
 

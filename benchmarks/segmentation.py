@@ -4,9 +4,9 @@ import polars as pl
 import pyarrow as pa
 
 from benchmarks import data
-from fineduck.workspace.folder import Workspace
-from fineduck.workspace.tokenizer_choice import TokenizerChoice
-from udfs import tokenizers
+from fineduck.store.shards.tokenizer_choice import TokenizerChoice
+from fineduck.store.workspace import Workspace
+from fineduck.udfs import tokenizers
 
 _FAMILIES = {
     "IndicNLPTokenizer": "indicnlp",

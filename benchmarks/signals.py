@@ -7,12 +7,12 @@ import polars as pl
 
 from benchmarks import data
 from benchmarks.timing import print_table
-from fineduck.ingest.measuring import BATCH_BYTES
 from fineduck.sources import published
-from fineduck.workspace.folder import Workspace
-from fineduck.workspace.tokenizer_choice import TokenizerChoice
-from udfs.banding import Banding
-from udfs.signals import measure
+from fineduck.stages.ingest.measure.measuring import BATCH_BYTES
+from fineduck.store.shards.tokenizer_choice import TokenizerChoice
+from fineduck.store.workspace import Workspace
+from fineduck.udfs.dedup.banding import Banding
+from fineduck.udfs.signals import measure
 
 
 def our_seconds(texts: pl.Series, tokenizer: str) -> float:

@@ -14,13 +14,14 @@ import numpy as np
 import polars as pl
 
 from benchmarks import recipe
-from fineduck import Corpus, teaching
-from fineduck.pipeline import Pipeline
-from fineduck.teach import judging, pool
-from fineduck.teach.estimate import Labelled
-from fineduck.teach.learner import Learner
-from fineduck.teach.questions import Questions
-from fineduck.workspace.folder import Workspace
+from fineduck import Corpus
+from fineduck.stages.teach import judging, pool
+from fineduck.stages.teach.estimate import Labelled
+from fineduck.stages.teach.learner import Learner
+from fineduck.stages.teach.questions import Questions
+from fineduck.store.workspace import Workspace
+from fineduck.workflows import teach
+from fineduck.workflows.pipeline import Pipeline
 
 SEEDS, TRIALS, LABELS = 5, 50, 200
 
@@ -71,7 +72,7 @@ class JudgedSet:
         }
 
     def _review(self, folder: Path, seed: int, count: int) -> list[str]:
-        review = teaching.review(Pipeline(folder), [], f"seed {seed}")
+        review = teach.review(Pipeline(folder), [], f"seed {seed}")
         ids = dict(review.pool.select("text_hash", "id").rows())
         good, labelled = dict(self.truth.select("id", "good").rows()), []
         for _ in range(count):

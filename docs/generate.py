@@ -8,9 +8,9 @@ import click
 from pydantic import BaseModel
 
 from fineduck.cli import main
-from fineduck.config import project
 from fineduck.config.seeds import packaged
 from fineduck.config.settings import LanguageSettings, Settings
+from fineduck.dbt import project
 
 FOLDER = Path(__file__).parent
 PUBLIC = [

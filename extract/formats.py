@@ -3,22 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from extract import (
-    UnreadableError,
-    archives,
-    binary,
-    columnar,
-    containers,
-    json_files,
-    limits,
-    listing,
-    packed,
-    tables,
-    text_files,
-)
-from extract.containers import Read
-from extract.opened import Opened
-from extract.records import Record
+from fineduck.extract import UnreadableError, limits, listing
+from fineduck.extract.archives import containers, packed, warc
+from fineduck.extract.archives.containers import Read
+from fineduck.extract.documents import text_files
+from fineduck.extract.io import binary
+from fineduck.extract.io.opened import Opened
+from fineduck.extract.records import Record
+from fineduck.extract.tables import columnar, json_files, text_tables
 
 _ARROW = ("arrow", "arrows", "feather", "ipc")
 _NOT_READ = {b"7z\xbc\xaf": "7-Zip", b"Rar!\x1a": "RAR"}
@@ -83,7 +75,7 @@ def _by_name(opened: Opened, suffix: str | None) -> Read:
                 "not_text: application/octet-stream",
             )
         is_table = suffix in {"csv", "tsv"} and not re.match(rb'\s*\{\s*"[^"\n]*"\s*:', start)
-        return tables.csv_records if is_table else json_files.json_records
+        return text_tables.csv_records if is_table else json_files.json_records
     if opened.options.split_text and not suffix:
         return text_files.text_records
     raise UnreadableError(_refusal(opened.name, start, suffix))
@@ -109,11 +101,11 @@ def _tar(opened: Opened) -> Iterator[Record]:
 
 
 def _warc(opened: Opened) -> Iterator[Record]:
-    return archives.warc_records(opened.scanner)
+    return warc.warc_records(opened.scanner)
 
 
 def _arc(opened: Opened) -> Iterator[Record]:
-    return archives.arc_records(opened.scanner)
+    return warc.arc_records(opened.scanner)
 
 
 def _page_list(opened: Opened) -> Iterator[Record]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from extract import saved_sets
-from extract.dump_folders import derived_files
+from fineduck.extract.archives.dump_folders import derived_files
+from fineduck.extract.tables import saved_sets
 
 PAGES = ("html", "htm", "xhtml", "xhtm")
 TEXTS = ("txt", "text", "md")

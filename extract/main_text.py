@@ -5,10 +5,11 @@ import re
 import regex
 from w3lib.encoding import html_to_unicode
 
-from extract import SkippedError, binary, limits
-from extract.extractors import Extracted, Opened
-from extract.records import Record
-from extract.responses import Response, media_type, open_response
+from fineduck.extract import SkippedError, limits
+from fineduck.extract.archives.responses import Response, media_type, open_response
+from fineduck.extract.html.extractors import Extracted, Opened
+from fineduck.extract.io import binary
+from fineduck.extract.records import Record
 
 _OPENING_TAG = re.compile(r"<[a-zA-Z]")
 _LINE_BOUNDARY = regex.compile(
@@ -72,7 +73,7 @@ def page_of(record: Record) -> str:
 def book_text(record: Record, content: Response) -> str:
     """Return the text of a PDF or an EPUB."""
     # Imported here, since most crawls have neither.
-    from extract import epub, pdf
+    from fineduck.extract.documents import epub, pdf
 
     if content.is_cut:
         raise SkippedError("truncated")

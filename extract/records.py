@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from extract.column_types import Types
+from fineduck.extract.tables.column_types import Types
 
 # `http` is a response with its headers, `text` is UTF-8, and `file` is text in any encoding.
 Kind = Literal["http", "html", "text", "file", "pdf", "epub"]

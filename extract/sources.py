@@ -8,9 +8,12 @@ from typing import Protocol
 
 import xxhash
 
-from extract import InputError, containers, files, formats, listing, page_copies, saved_sets
-from extract.opened import BombError, Opened, Reading
-from extract.records import ReadOptions, Record
+from fineduck.extract import InputError, formats, listing
+from fineduck.extract.archives import containers, page_copies
+from fineduck.extract.io import files
+from fineduck.extract.io.opened import BombError, Opened, Reading
+from fineduck.extract.records import ReadOptions, Record
+from fineduck.extract.tables import saved_sets
 
 # Told the share of a source that has been read so far.
 OnProgress = Callable[[float], None]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from fineduck.base.errors import FineduckError
 
 if TYPE_CHECKING:
-    from fineduck.api import Corpus
+    from fineduck.api.corpus import Corpus
 
 __all__ = ["Corpus", "FineduckError"]
 
@@ -16,7 +16,7 @@ __all__ = ["Corpus", "FineduckError"]
 def __getattr__(name: str) -> Any:
     # Loaded on use, so that `fineduck --help` and worker processes start quickly.
     if name == "Corpus":
-        from fineduck.api import Corpus
+        from fineduck.api.corpus import Corpus
 
         return Corpus
     raise AttributeError(f"module 'fineduck' has no attribute '{name}'")

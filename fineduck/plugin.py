@@ -7,9 +7,9 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.exceptions import DbtRuntimeError
 
 from fineduck.base.errors import FineduckError, user_errors
-from fineduck.build.session import Session
-from fineduck.pipeline import Pipeline
-from fineduck.workspace.database import Connection
+from fineduck.stages.build.session import Session
+from fineduck.store.database import Connection
+from fineduck.workflows.pipeline import Pipeline
 
 
 class Plugin(BasePlugin):

@@ -2,12 +2,16 @@ import gc
 import os
 import shutil
 import tarfile
+from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
 
 from fineduck import Corpus, demo
+from fineduck.extract.archives import commoncrawl
+from fineduck.extract.io import http
 from tests import shortcuts
+from tests.extract.io.server import Server
 from tests.support import ROOT, SHARED, need
 
 os.environ.pop("FINEDUCK_WORKSPACE", None)
@@ -146,3 +150,25 @@ def browser():
 
     with chromium() as launched:
         yield launched
+
+
+@pytest.fixture
+def corpus(tmp_path, monkeypatch):
+    monkeypatch.setenv("FINEDUCK_WORKSPACE", str(tmp_path / "workspace"))
+    return Corpus(tmp_path / "workspace", workers=1)
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The pauses between retries, recorded and not waited for."""
+    seconds = []
+    monkeypatch.setattr(http, "time", SimpleNamespace(sleep=seconds.append))
+    return seconds
+
+
+@pytest.fixture
+def server(monkeypatch, waits):
+    with Server() as running:
+        monkeypatch.setenv(commoncrawl.ADDRESS_VARIABLE, running.url)
+        yield running
+        running.shutdown()

@@ -6,7 +6,7 @@ from pathlib import Path
 import numba
 from numba.core.caching import UserProvidedCacheLocator
 
-import udfs.compiled  # noqa: F401 (it sets the cache's folder)
+import fineduck.udfs.runtime.kernels  # noqa: F401 (it sets the cache's folder)
 from tests.support import ROOT
 
 
@@ -14,7 +14,9 @@ def lend(copy, cache):
     """Numba files them by the source's folder, and takes only those whose source is the same."""
     place = UserProvidedCacheLocator.get_suitable_cache_subpath
     for source in (
-        path for top in ("udfs", "extract") for path in (ROOT / top).rglob("__init__.py")
+        path
+        for top in ("udfs", "extract")
+        for path in (ROOT / "fineduck" / top).rglob("__init__.py")
     ):
         if (own := Path(numba.config.CACHE_DIR, place(source))).exists():
             lent = cache / place(copy / source.relative_to(ROOT))

@@ -3,9 +3,9 @@
 from fineduck import demo
 from fineduck.config import settings
 from fineduck.demo import sites
-from tests.inputs.support import saved
+from tests.extract.support import saved
+from tests.fineduck.stages.teach import support as teaching
 from tests.support import articles, write_jsonl
-from tests.teaching import support as teaching
 
 SETTINGS = """\
 extractor = "builtin"

@@ -9,9 +9,10 @@ import duckdb
 from playwright.sync_api import sync_playwright
 
 from fineduck import Corpus
-from fineduck.report import data, write
-from fineduck.workspace import query, score_files
-from fineduck.workspace.folder import Workspace
+from fineduck.stages.report import data, write
+from fineduck.store.queries import query
+from fineduck.store.shards import score_files
+from fineduck.store.workspace import Workspace
 from tests.support import articles, need, write_jsonl
 
 FLAGS = [

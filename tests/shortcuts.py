@@ -18,11 +18,12 @@ import pytest
 from fineduck.base.errors import FineduckError
 from fineduck.base.graphs import ancestors
 from fineduck.base.workers import Workers
-from fineduck.build import dbt
-from fineduck.config import project
-from fineduck.workspace import database, warehouse
+from fineduck.dbt import project
+from fineduck.stages.build import invocation
+from fineduck.store import database
+from fineduck.store.queries import warehouse
 
-invoke = dbt.invoke
+invoke = invocation.invoke
 
 
 def map_here(_, function, after_crash, jobs):
@@ -49,7 +50,7 @@ def build_here(session, arguments, with_own=False):
     if with_own or arguments[0] != "build":
         return invoke(session, arguments, with_own)
     nodes = project.models() | project.nodes("test")
-    idle = {*project.tagged("on_demand"), *dbt.unread_views()}
+    idle = {*project.tagged("on_demand"), *invocation.unread_views()}
     chosen = {
         name for name in selected(arguments, nodes) - idle if idle.isdisjoint(nodes[name].parents)
     }
@@ -95,7 +96,7 @@ def taken(with_warehouse):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Workers, "map", map_here)
         patch.setattr(Workers, "start", lambda *_: None)
-        patch.setattr(dbt, "invoke", build_here)
+        patch.setattr(invocation, "invoke", build_here)
         patch.setattr(os, "fsync", lambda _: None)
         if not with_warehouse:
             patch.setattr(warehouse, "refresh", lambda _: None)

@@ -18,8 +18,9 @@ from warcio.warcwriter import WARCWriter
 
 from fineduck import demo
 from fineduck.cli import main
-from fineduck.config import dbt, project
-from fineduck.workspace import database, warehouse
+from fineduck.dbt import project, runner
+from fineduck.store import database
+from fineduck.store.queries import warehouse
 
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("FINEDUCK_TEST_DATA", ROOT.parent / "shared" / "data"))
@@ -56,7 +57,9 @@ def bare_dbt(corpus, tmp_path, *arguments, succeeds=True):
     # It parses anew whatever differs from this.
     with suppress(FileExistsError, FileNotFoundError):
         (tmp_path / "target").mkdir()
-        shutil.copy(dbt.cached("msgpack", dbt.FOLDER), tmp_path / "target/partial_parse.msgpack")
+        shutil.copy(
+            runner.cached("msgpack", runner.FOLDER), tmp_path / "target/partial_parse.msgpack"
+        )
     command = [Path(sys.executable).with_name("dbt"), *arguments]
     result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert (result.returncode == 0) == succeeds, result.stdout[-4000:]

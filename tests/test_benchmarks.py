@@ -5,8 +5,8 @@ import pytest
 from benchmarks import parts
 from benchmarks.generated import generate
 from fineduck import Corpus
-from fineduck.workspace import database
-from fineduck.workspace.layout import Layout
+from fineduck.store import database
+from fineduck.store.layout import Layout
 from tests.support import rows
 
 

@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb.func import FunctionNullHandling, PythonUDFType
 
-from udfs import tokenizers
-from udfs.banding import Banding
-from udfs.identifiers import Lessons
-from udfs.masking import KINDS
-from udfs.metrics import METRICS
+from fineduck.udfs import tokenizers
+from fineduck.udfs.dedup.banding import Banding
+from fineduck.udfs.language import Lessons
+from fineduck.udfs.masking import KINDS
+from fineduck.udfs.metrics.definitions import METRICS
 
 SIGNATURES = {
     "words": "words(text, language) -> the tokenizer's words",
@@ -48,14 +48,14 @@ def register(connection: duckdb.DuckDBPyConnection, choices: Choices) -> None:
         return tokenizer(language)(texts).to_lists()
 
     def metrics(texts: pa.Array, language: str) -> pa.Array:
-        from udfs.batch import Batch
-        from udfs.foreign import Language
+        from fineduck.udfs.language.foreign import Language
+        from fineduck.udfs.metrics.batch import Batch
 
         known = Language(choices.label_of(language), choices.lessons())
         return Batch(texts, tokenizer(language), language=known).metrics().to_struct().to_arrow()
 
     def bands(texts: pa.Array, language: str) -> pa.Array:
-        from udfs.minhash import minhash_bands
+        from fineduck.udfs.dedup.minhash import minhash_bands
 
         return minhash_bands(tokenizer(language)(texts), choices.banding())
 
@@ -65,7 +65,7 @@ def register(connection: duckdb.DuckDBPyConnection, choices: Choices) -> None:
         return pa.array([{"language": label, "language_score": score} for label, score in found])
 
     def finish(texts: pa.ChunkedArray) -> pa.Array:
-        from udfs.finishing import finish
+        from fineduck.udfs.edits.finishing import finish
 
         return finish(texts.combine_chunks())
 
@@ -75,7 +75,7 @@ def register(connection: duckdb.DuckDBPyConnection, choices: Choices) -> None:
         languages: pa.ChunkedArray,
         wider: pa.ChunkedArray,
     ) -> pa.Array:
-        from udfs.finishing import finish_documents
+        from fineduck.udfs.edits.finishing import finish_documents
 
         columns = (texts, urls, languages, wider)
         return finish_documents(*(column.combine_chunks() for column in columns))

@@ -7,14 +7,16 @@ import polars as pl
 import pyarrow as pa
 import xxhash
 
-from udfs import cutting, prose, tokenizers
-from udfs.banding import Banding
-from udfs.batch import Batch
-from udfs.editors import EDITORS, MARKS, REPAIRS, SKETCH, Editor
-from udfs.foreign import Language
-from udfs.metrics import METRICS
-from udfs.minhash import minhash_bands, sketches
-from udfs.vocabulary import distinct_words
+from fineduck.udfs import tokenizers
+from fineduck.udfs.dedup.banding import Banding
+from fineduck.udfs.dedup.minhash import minhash_bands, sketches
+from fineduck.udfs.edits import cutting
+from fineduck.udfs.edits.editors import EDITORS, MARKS, REPAIRS, SKETCH, Editor
+from fineduck.udfs.language.foreign import Language
+from fineduck.udfs.metrics import prose
+from fineduck.udfs.metrics.batch import Batch
+from fineduck.udfs.metrics.definitions import METRICS
+from fineduck.udfs.tokenizers.vocabulary import distinct_words
 
 # The funnel starts from these, so they stay those of the text as extracted.
 _AS_EXTRACTED = ("words", "bytes")

@@ -9,11 +9,10 @@ from typing import Any
 
 from lxml import etree
 
-from extract import licences
-from extract.extractors import Facts
-from extract.rights import cues, notices
-from extract.rights.notices import Declared, Element
-from extract.rights.words import RESERVED
+from fineduck.extract.html.extractors import Facts
+from fineduck.extract.rights import cues, licences, notices
+from fineduck.extract.rights.notices import Declared, Element
+from fineduck.extract.rights.words import RESERVED
 
 Headers = Sequence[tuple[str, str]]
 

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from extract import licences
-from extract.rights import wording, words
+from fineduck.extract.rights import licences, wording, words
 
 Element = Any
 

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from extract.rights import words
+from fineduck.extract.rights import words
 
 Subject = Literal["text", "site", "part"]
 

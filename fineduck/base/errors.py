@@ -7,9 +7,9 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from extract import InputError
 from fineduck.base.messages import shown
-from udfs import ModelError
+from fineduck.extract import InputError
+from fineduck.udfs import ModelError
 
 REPAIR = "Run `fineduck check --repair`."
 

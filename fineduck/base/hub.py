@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from fineduck.base.errors import FineduckError
-from udfs import ModelError
+from fineduck.udfs import ModelError
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer

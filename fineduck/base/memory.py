@@ -2,7 +2,7 @@
 
 import os
 
-from udfs.hiding import hidden
+from fineduck.udfs.runtime.hiding import hidden
 
 
 def economise() -> None:

@@ -163,8 +163,8 @@ def fertility(**given: Any) -> None:
 
     Fertility is tokens per word, and a continued word is cut in two or more.
     """
-    from fineduck.ablate.fertility import Fertility
     from fineduck.cli.printing import print_rows
+    from fineduck.stages.ablate.fertility import Fertility
 
     found = options.corpus(given).fertility(
         *given["subword_tokenizers"], languages=given["languages"]

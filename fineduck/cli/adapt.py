@@ -30,7 +30,7 @@ def wikipedia(**given: Any) -> None:
 
     It comes from wikimedia/wikipedia on the Hugging Face hub, and replaces an earlier sample.
     """
-    from fineduck.adapt.wikipedia import fetch
+    from fineduck.stages.adapt.wikipedia import fetch
 
     corpus = options.corpus(given)
     folder = corpus.folder / "references" / "wikipedia"
@@ -49,8 +49,8 @@ def known_languages(**given: Any) -> None:
     """
     from dataclasses import astuple
 
+    from fineduck.base.lists import cells
     from fineduck.cli import printing
-    from fineduck.printing.lists import cells
 
     found = options.corpus(given).known_languages(given["names"])
     columns, rows = cells(found)
@@ -77,10 +77,10 @@ def train_lid(**given: Any) -> None:
     A PATH is anything that ingest reads. The model gives every text one of its own labels, so
     train it on each language that the crawl holds.
     """
-    from fineduck.adapt.train_lid import train
     from fineduck.base.messages import note
     from fineduck.cli import printing
-    from fineduck.ingest.labelled import labelled_texts
+    from fineduck.stages.adapt.train_lid import train
+    from fineduck.stages.ingest.labelled import labelled_texts
 
     names = ("text", "language")
     columns = {name: given[f"{name}_column"] for name in names if given[f"{name}_column"]}

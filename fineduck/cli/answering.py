@@ -6,11 +6,12 @@ from typing import Any
 
 import duckdb
 
-from fineduck.ask.kept_views import Views
 from fineduck.base.messages import note
 from fineduck.cli import printing
-from fineduck.workspace import database, statements
-from fineduck.workspace.layout import Layout
+from fineduck.stages.ask.kept_views import Views
+from fineduck.store import database
+from fineduck.store.layout import Layout
+from fineduck.store.queries import statements
 
 # These print the same whether DuckDB or Arrow makes Python values of them.
 _PLAIN = {"varchar", "boolean", "double", "integer", "bigint", "ubigint", "hugeint"}
@@ -38,8 +39,8 @@ def answered(layout: Layout, views: Views, query: str, output_format: str) -> bo
             else:
                 printing.print_rows(relation.columns, rows, output_format)
         except (duckdb.Error, OSError):
-            from fineduck.workspace.folder import Workspace
-            from fineduck.workspace.query import explained_errors
+            from fineduck.store.queries.query import explained_errors
+            from fineduck.store.workspace import Workspace
 
             with explained_errors(Workspace(layout.folder).own_models()):
                 raise

@@ -12,9 +12,9 @@ from fineduck.cli import options
 @options.together(options.output_format, options.workspace, options.memory_limit)
 def sql(query: str | None, output_format: str, **given: Any) -> None:
     """Query the tables. Without a QUERY, list them and the text functions."""
-    from fineduck.ask import kept_views
     from fineduck.cli import answering
-    from fineduck.workspace.layout import Layout
+    from fineduck.stages.ask import kept_views
+    from fineduck.store.layout import Layout
 
     layout, is_alone = Layout(given["workspace"], given["memory_limit"]), options.is_own_process()
     views = kept_views.kept(layout) if is_alone and query else None
@@ -27,7 +27,7 @@ def sql(query: str | None, output_format: str, **given: Any) -> None:
 def _answer_in_full(query: str | None, output_format: str, given: options.Options) -> None:
     from fineduck.cli import printing, summary
     from fineduck.sources import stamps
-    from fineduck.workspace.query import results
+    from fineduck.store.queries.query import results
 
     opened = options.opened(given)
     if query is None:
@@ -43,7 +43,8 @@ def _answer_in_full(query: str | None, output_format: str, given: options.Option
 def inputs(output_format: str, **given: Any) -> None:
     """List what the workspace has read."""
     from fineduck.cli import printing
-    from fineduck.workspace import audit, catalog
+    from fineduck.store import audit
+    from fineduck.store.shards import catalog
 
     opened = options.opened(given)
     audit.require_sound(opened, ["documents/inputs", "documents/unfinished"])

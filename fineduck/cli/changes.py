@@ -10,7 +10,7 @@ from fineduck.base.messages import note
 from fineduck.cli.options import COLUMNS, Options, pairs
 
 if TYPE_CHECKING:
-    from fineduck.workspace.folder import Workspace
+    from fineduck.store.workspace import Workspace
 
 # Each switch of the command line, and the rule that it turns on or off.
 _SWITCHES = {"opt_outs": "opted_out", "only_open_licences": "no_open_licence"}
@@ -68,7 +68,7 @@ def _unless_none(value: str) -> str | None:
 
 
 def _publishing(given: Options, workspace: "Workspace") -> dict[str, Any]:
-    from extract.commoncrawl import is_dump
+    from fineduck.extract.archives.commoncrawl import is_dump
 
     def place(value: str) -> str | None:
         return value.upper() if is_dump(value) else _within(_path(value), workspace.folder)
@@ -97,7 +97,7 @@ def _publishing(given: Options, workspace: "Workspace") -> dict[str, Any]:
 
 def settings(options: Options) -> dict[str, Any]:
     from fineduck.config import languages
-    from fineduck.workspace.folder import Workspace
+    from fineduck.store.workspace import Workspace
 
     given = {name: value for name, value in options.items() if value not in (None, ())}
     plain = ("recipe", "extractor", "archived_pdfs", "date_order")

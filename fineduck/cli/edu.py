@@ -14,9 +14,9 @@ from fineduck.cli import options
 from fineduck.cli.options import Command, Options
 
 if TYPE_CHECKING:
-    from fineduck.edu.labels import Labelled
-    from fineduck.edu.training import Evaluation
-    from fineduck.workspace.folder import Workspace
+    from fineduck.stages.edu.labels import Labelled
+    from fineduck.stages.edu.training import Evaluation
+    from fineduck.store.workspace import Workspace
 
 # FineWeb2's hundreds of languages need an encoder that was trained on many.
 ENCODER = "FacebookAI/xlm-roberta-base"
@@ -68,10 +68,10 @@ def annotate(**given: Any) -> None:
 
     The sample is of the documents that pass all else. A judge is never asked about a page twice.
     """
+    from fineduck.base.text_tables import one_line
     from fineduck.cli.printing import print_rows
-    from fineduck.edu import annotation
-    from fineduck.edu.judge import Judge
-    from fineduck.printing.layout import one_line
+    from fineduck.stages.edu import annotation
+    from fineduck.stages.edu.judge import Judge
 
     judge = Judge(given["endpoint"], given["judge"], given["key_variable"], given["timeout"])
     rubric = annotation.read_rubric(given["rubric"])
@@ -148,7 +148,7 @@ def train(**given: Any) -> None:
     --labels of all that have none of their own.
     """
     from fineduck.base import storage
-    from fineduck.edu import training
+    from fineduck.stages.edu import training
 
     workspace = None if given["output"] else options.opened(given)
     labelled = _labelled(given)
@@ -216,8 +216,8 @@ def score(**given: Any) -> None:
 def agreement(**given: Any) -> None:
     """Show how far judges agree, and what share of the corpus depends on the choice."""
     from fineduck.cli.printing import print_batches
-    from fineduck.edu import labels
-    from fineduck.edu.agreement import agreement
+    from fineduck.stages.edu import labels
+    from fineduck.stages.edu.agreement import agreement
 
     table = agreement(labels.judged(options.opened(given), given["languages"]), given["cut"])
     print_batches(table.to_reader(), given["output_format"])
@@ -226,13 +226,13 @@ def agreement(**given: Any) -> None:
 @edu.command()
 def rubric() -> None:
     """Print the judge's prompt, as a start for your own."""
-    from fineduck.edu.annotation import read_rubric
+    from fineduck.stages.edu.annotation import read_rubric
 
     click.echo(read_rubric(None))
 
 
 def _labelled(given: Options) -> "Labelled":
-    from fineduck.edu import labels
+    from fineduck.stages.edu import labels
 
     def refuse(names: Sequence[str], reason: str) -> None:
         context = click.get_current_context()
@@ -254,7 +254,7 @@ def _labelled(given: Options) -> "Labelled":
 
 def _labels_of(workspace: "Workspace", names: Sequence[str]) -> list[str]:
     from fineduck.config import languages
-    from fineduck.workspace.shards import Shards
+    from fineduck.store.shards.listing import Shards
 
     present = Shards(workspace).languages()
     return sorted(

@@ -7,7 +7,7 @@ import click
 from fineduck.cli import options
 
 if TYPE_CHECKING:
-    from fineduck.mix.results import Mix
+    from fineduck.stages.mix.results import Mix
 
 
 @click.command()
@@ -88,9 +88,9 @@ def mix(
 
     The plan is printed first. A stopped run goes on, and an outdated mix is written anew.
     """
-    from fineduck import mixing
     from fineduck.cli.printing import print_object
-    from fineduck.pipeline import Pipeline
+    from fineduck.workflows import mix as mixing
+    from fineduck.workflows.pipeline import Pipeline
 
     def show_plan(planned: "Mix") -> None:
         if output_format == "text":

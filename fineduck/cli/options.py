@@ -8,8 +8,8 @@ import click
 from fineduck.base.errors import FineduckError
 
 if TYPE_CHECKING:
-    from fineduck.api import Corpus
-    from fineduck.workspace.folder import Workspace
+    from fineduck.api.corpus import Corpus
+    from fineduck.store.workspace import Workspace
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -284,7 +284,7 @@ def is_own_process() -> bool:
 
 
 def corpus(options: Options) -> "Corpus":
-    from fineduck.api import Corpus
+    from fineduck.api.corpus import Corpus
 
     return Corpus(
         options["workspace"],
@@ -296,7 +296,7 @@ def corpus(options: Options) -> "Corpus":
 
 
 def opened(options: Options) -> "Workspace":
-    from fineduck.pipeline import Pipeline
+    from fineduck.workflows.pipeline import Pipeline
 
     return Pipeline(options["workspace"], options.get("memory_limit")).open()
 

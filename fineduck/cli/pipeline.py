@@ -10,11 +10,11 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, overheard, shown
 from fineduck.cli import changes, options
 from fineduck.cli.options import Options
-from fineduck.workspace.layout import Layout
+from fineduck.store.layout import Layout
 
 if TYPE_CHECKING:
     from fineduck.cli.rerun import Outcome
-    from fineduck.pipeline import Watch
+    from fineduck.workflows.pipeline import Watch
 
 _HOW = ("dump", "max_files", "use_index", "encoding", "split_text", "quotes")
 
@@ -44,7 +44,7 @@ def _print_outcome(given: Options, outcome: "Outcome") -> None:
 
 def _keep_views(given: Options) -> None:
     """All is loaded now, so this costs little, and the first query is as quick as later ones."""
-    from fineduck.ask import kept_views
+    from fineduck.stages.ask import kept_views
 
     if options.is_own_process() and not kept_views.kept(layout := Layout(given["workspace"])):
         kept_views.renew(layout)
@@ -106,8 +106,8 @@ def run(**given: Any) -> None:
 
 
 def _run(given: Options, watch: "Watch") -> str:
-    from fineduck.arguments import request_of
-    from fineduck.pipeline import Pipeline
+    from fineduck.api.arguments import request_of
+    from fineduck.workflows.pipeline import Pipeline
 
     settings = changes.settings(given)
     how = (given[name] for name in _HOW)
@@ -187,7 +187,7 @@ def takedown(names: tuple[str, ...], withdraw: bool, **given: Any) -> None:
 @options.machine
 def check(repair: bool, **given: Any) -> None:
     """Verify every file of the workspace and its export, by size and checksum."""
-    from fineduck.printing.lists import fault_lines, remedies
+    from fineduck.base.lists import fault_lines, remedies
 
     faults = options.corpus(given).check(repair=repair)
     if faults and not repair:
@@ -205,7 +205,7 @@ def dbt(arguments: tuple[str, ...], workspace: str | None) -> None:
     """Run dbt itself on the workspace, with your own models."""
     import os
 
-    from fineduck.pipeline import Pipeline
+    from fineduck.workflows.pipeline import Pipeline
 
     needs_workspace = bool(arguments) and not {"-h", "--help", "--version"} & set(arguments)
     with Pipeline(workspace).dbt_environment(needs_workspace) as variables:

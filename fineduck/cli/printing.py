@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from fineduck.base.messages import note, shown
-from fineduck.printing.layout import MEASURED_ROWS, Row, as_text, one_line, plain, table
+from fineduck.base.text_tables import MEASURED_ROWS, Row, as_text, one_line, plain, table
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Any
 
 from fineduck.base import storage
 from fineduck.cli.options import Options
-from fineduck.workspace import states
-from fineduck.workspace.layout import Layout
-from fineduck.workspace.ledger import Ledger
+from fineduck.store import states
+from fineduck.store.layout import Layout
+from fineduck.store.ledger import Ledger
 
 if TYPE_CHECKING:
-    from fineduck.workspace.folder import Workspace
+    from fineduck.store.workspace import Workspace
 
 KIND = "run"
 
@@ -90,7 +90,8 @@ class Witness:
             self._is_repeatable = False
 
     def _at_start(self, workspace: "Workspace") -> bool:
-        from extract import commoncrawl, files
+        from fineduck.extract.archives import commoncrawl
+        from fineduck.extract.io import files
 
         if self._settings:
             return self._settings == workspace.settings
@@ -106,8 +107,8 @@ class Witness:
         return True
 
     def _at_end(self, workspace: "Workspace") -> bool:
-        from fineduck.export import manifest, run
-        from fineduck.workspace import catalog, moving
+        from fineduck.stages.export import manifest, run
+        from fineduck.store.shards import catalog, moving
 
         location = run.location(workspace)
         exported = manifest.Memory(workspace, location).manifest() or manifest.Manifest()
@@ -135,7 +136,7 @@ class Witness:
 
 def _paths_of(workspace: "Workspace", inputs: list[str]) -> list[str]:
     """An input may follow a language and `=`. Naming a document also renews its earlier neighbours."""
-    from fineduck.workspace import catalog
+    from fineduck.store.shards import catalog
 
     spellings = [name for each in inputs for name in (each, each.partition("=")[2]) if name]
     here = os.getcwd()

@@ -39,8 +39,8 @@ def docs(output: Path | None, port: int, workspace: str | None) -> None:
     """Serve dbt's site of the models, their columns and their lineage."""
     from fineduck.base import markup, storage
     from fineduck.base.messages import note
-    from fineduck.pipeline import Pipeline
-    from fineduck.report import site
+    from fineduck.stages.report import site
+    from fineduck.workflows.pipeline import Pipeline
 
     if output:
         markup.require_html_name(output)

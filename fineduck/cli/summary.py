@@ -7,14 +7,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from shutil import which
 
-from fineduck.ask import known_languages
 from fineduck.base.messages import counted, shown, some
-from fineduck.config import languages, project
-from fineduck.printing.layout import one_line, table
-from fineduck.workspace import database, own_models, query
-from fineduck.workspace.database import Connection
-from fineduck.workspace.folder import Workspace
-from udfs.editors import REPAIRS
+from fineduck.base.text_tables import one_line, table
+from fineduck.config import languages
+from fineduck.dbt import project
+from fineduck.stages.ask import known_languages
+from fineduck.store import database, own_models
+from fineduck.store.database import Connection
+from fineduck.store.queries import query
+from fineduck.store.workspace import Workspace
+from fineduck.udfs.edits.editors import REPAIRS
 
 _IS_CHOSEN = "list_contains(getvariable('chosen'), language)"
 _IS_REPAIR = "list_contains(getvariable('repairs'), stage)"
@@ -113,7 +115,7 @@ def print_sights(sights: Mapping[str, str], folder: str) -> None:
 
 
 def print_tables(workspace: Workspace) -> None:
-    from udfs import registry
+    from fineduck.udfs import registry
 
     with query.connect(workspace) as connection:
         names = query.table_names(connection)

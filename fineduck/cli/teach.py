@@ -11,8 +11,8 @@ from fineduck.base.messages import counted, note, some
 from fineduck.cli import options, show
 
 if TYPE_CHECKING:
-    from fineduck.teach.results import Tuning
-    from fineduck.teach.review import Review
+    from fineduck.stages.teach.results import Tuning
+    from fineduck.stages.teach.review import Review
 
 
 @click.command()
@@ -40,8 +40,8 @@ if TYPE_CHECKING:
 @options.together(options.workspace, options.memory_limit)
 def review(**given: Any) -> None:
     """Label documents in your browser, one at a time: keep or drop."""
-    from fineduck import teaching
-    from fineduck.pipeline import Pipeline
+    from fineduck.workflows import teach
+    from fineduck.workflows.pipeline import Pipeline
 
     pipeline = Pipeline(given["workspace"], given["memory_limit"])
     languages, reviewer, count = given["languages"], given["reviewer"], given["documents"]
@@ -50,25 +50,25 @@ def review(**given: Any) -> None:
     if count is not None and not given["output"]:
         raise FineduckError("--documents goes with --output. A served review ends when you stop.")
     if given["files"]:
-        stored = teaching.import_labels(pipeline, given["files"], reviewer)
+        stored = teach.import_labels(pipeline, given["files"], reviewer)
         click.echo(f"Stored {counted(stored, 'label')}.")
         note("The next build applies them, and `fineduck tune` learns from them.")
     elif given["output"]:
-        count = teaching.OFFLINE_DOCUMENTS if count is None else count
+        count = teach.OFFLINE_DOCUMENTS if count is None else count
         click.echo(
-            f"Review page: {teaching.write_page(pipeline, given['output'], languages, reviewer, count)}"
+            f"Review page: {teach.write_page(pipeline, given['output'], languages, reviewer, count)}"
         )
         note(
             "Send it to your reviewer. Give the file that comes back to `fineduck tune --labels FILE`."
         )
     else:
-        _serve(teaching.review(pipeline, languages, reviewer), given["port"])
+        _serve(teach.review(pipeline, languages, reviewer), given["port"])
 
 
 def _serve(asked: "Review", port: int) -> None:
     from fineduck.cli import printing
-    from fineduck.printing.tuning import agreement_lines
-    from fineduck.teach.server import Server
+    from fineduck.stages.teach.server import Server
+    from fineduck.stages.teach.wording import agreement_lines
 
     with Server(asked, port) as server, suppress(KeyboardInterrupt):
         click.echo(f"Review: {server.url}")

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 
 from fineduck.base.errors import FineduckError
-from fineduck.workspace.executor import Executor
-from fineduck.workspace.folder import Workspace
+from fineduck.store.executor import Executor
+from fineduck.store.workspace import Workspace
 
 
 @contextmanager

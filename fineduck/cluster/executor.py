@@ -5,7 +5,7 @@ from functools import cache
 
 from fineduck.base.workers import Workers
 from fineduck.cluster.tasks import MOST_SUBMITTED, Cluster
-from fineduck.workspace.executor import Job, Result
+from fineduck.store.executor import Job, Result
 
 IDLE_SECONDS = 60
 

@@ -15,12 +15,12 @@ from ray.exceptions import RayError, RayTaskError
 
 from fineduck.base import messages
 from fineduck.base.errors import FineduckError, user_errors
-from fineduck.config import dbt
-from fineduck.workspace.executor import Job, Result, Share
-from fineduck.workspace.folder import Workspace
-from fineduck.workspace.shards import Shards
-from udfs import tokenizers
-from udfs.identifiers import builtin
+from fineduck.dbt import runner
+from fineduck.store.executor import Job, Result, Share
+from fineduck.store.shards.listing import Shards
+from fineduck.store.workspace import Workspace
+from fineduck.udfs import tokenizers
+from fineduck.udfs.language import builtin
 
 Shared = TypeVar("Shared")
 Resources = dict[str, float]
@@ -146,7 +146,7 @@ class Cluster:
 @cache
 def _installed() -> dict[str, str | None]:
     found: dict[str, str | None] = {
-        "the dbt project": dbt.version(),
+        "the dbt project": runner.version(),
         "the built-in identifier": builtin.version(),
     }
     for name in [*_DECISIVE, *(backend.package for backend in tokenizers.BACKENDS.values())]:

@@ -1,1 +1,1 @@
-"""Settings and their checks, conditions, seeds, language names and the dbt project."""
+"""Settings and their checks, conditions, seeds and language names."""

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from fineduck import scorers
 from fineduck.base.errors import FineduckError, suggestion
-from fineduck.config import improvements, languages, project
+from fineduck.config import improvements, languages
 from fineduck.config.seeds import Seeds
 from fineduck.config.settings import OUR_RECIPE, LanguageSettings, Settings
+from fineduck.dbt import project
 from fineduck.scorers.scorer import Scorer
-from udfs import ModelError, tokenizers
-from udfs.editors import EDITORS, REPAIRS
+from fineduck.udfs import ModelError, tokenizers
+from fineduck.udfs.edits.editors import EDITORS, REPAIRS
 
 # Reasons and stages that the models give without a row in the rules seed.
 RESERVED = {

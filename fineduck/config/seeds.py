@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fineduck.base.errors import FineduckError, suggestion
-from fineduck.config import dbt, project
+from fineduck.dbt import project, runner
 
 Row = dict[str, Any]
 
@@ -67,7 +67,7 @@ def _packaged_rows(name: str) -> list[Row]:
 
 
 def _typed_rows(name: str, path: Path) -> list[Row]:
-    from extract.rows import read_rows
+    from fineduck.extract.tables.rows import read_rows
 
     types = project.nodes("seed")[name].types
     needed = dict.fromkeys(types, f"Start it with the line {','.join(types)}")
@@ -90,7 +90,7 @@ def _row(place: str, cells: Row, types: dict[str, str]) -> Row:
 
 
 def _packaged_path(name: str) -> Path:
-    return dbt.FOLDER / "seeds" / f"{name}.csv"
+    return runner.FOLDER / "seeds" / f"{name}.csv"
 
 
 @cache

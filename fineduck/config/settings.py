@@ -21,7 +21,7 @@ from tomlkit.items import InlineTable
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.scorers import edu
 from fineduck.scorers.scorer import Scorer
-from udfs.banding import Banding
+from fineduck.udfs.dedup.banding import Banding
 
 FORMAT = 3
 OUR_RECIPE = "fineduck"

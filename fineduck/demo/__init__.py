@@ -14,8 +14,8 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.demo import sites
 from fineduck.demo.archive import markup, writing
-from fineduck.workspace import catalog
-from fineduck.workspace.folder import Workspace
+from fineduck.store.shards import catalog
+from fineduck.store.workspace import Workspace
 
 PAGES = Path(__file__).parent / "pages"
 ARCHIVE = "demo.warc.gz"

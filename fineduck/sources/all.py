@@ -19,10 +19,11 @@ from fineduck.sources import (
     word_lists,
 )
 from fineduck.sources.source import Rows, Source
-from fineduck.workspace import database, warehouse
-from fineduck.workspace.database import Connection
-from fineduck.workspace.folder import Workspace
-from fineduck.workspace.shards import Shards
+from fineduck.store import database
+from fineduck.store.database import Connection
+from fineduck.store.queries import warehouse
+from fineduck.store.shards.listing import Shards
+from fineduck.store.workspace import Workspace
 
 SOURCES: list[type[Source]] = [
     packaged.Project,

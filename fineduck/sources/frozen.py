@@ -14,9 +14,9 @@ from fineduck.base.messages import note, some
 from fineduck.config import checks, languages, settings
 from fineduck.config.settings import Section, Threshold
 from fineduck.sources.source import Rows, Source
-from fineduck.workspace.folder import Workspace
-from fineduck.workspace.shards import Shards
-from udfs.identifiers import BUILTIN, PY3LANGID, builtin
+from fineduck.store.shards.listing import Shards
+from fineduck.store.workspace import Workspace
+from fineduck.udfs.language import BUILTIN, PY3LANGID, builtin
 
 _HEADER = "# Written by `fineduck freeze`, and applied with --frozen. You may edit the values.\n"
 

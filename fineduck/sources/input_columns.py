@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 
 from fineduck.base import storage
 from fineduck.sources.source import Fingerprint, Source, selector
-from fineduck.workspace import input_columns, rule_columns
-from fineduck.workspace.folder import Workspace
+from fineduck.store.queries import rule_columns
+from fineduck.store.shards import input_columns
+from fineduck.store.workspace import Workspace
 
 
 class InputColumns(Source):

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator
 
 from fineduck.base import storage
 from fineduck.sources.source import Fingerprint, Source, attach_view, selector
-from fineduck.workspace import identification, labels
-from fineduck.workspace.database import Connection
-from fineduck.workspace.folder import Workspace
+from fineduck.store import labels
+from fineduck.store.database import Connection
+from fineduck.store.shards import identification
+from fineduck.store.workspace import Workspace
 
 
 class Labels(Source):

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from fineduck.base import storage
-from fineduck.config import dbt, project, registered
+from fineduck.dbt import project, registered, runner
 from fineduck.sources.source import Fingerprint, Source, selector
-from fineduck.workspace import database
-from fineduck.workspace.database import Connection
-from fineduck.workspace.folder import Workspace
+from fineduck.store import database
+from fineduck.store.database import Connection
+from fineduck.store.workspace import Workspace
 
 # What a changed project outdates.
 EVERYTHING = "*"
@@ -20,7 +20,7 @@ class Project(Source):
             attach_seed(connection, self.workspace, name)
 
     def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
-        yield None, EVERYTHING, storage.fingerprint(dbt.version(), registered.rows())
+        yield None, EVERYTHING, storage.fingerprint(runner.version(), registered.rows())
         for name in project.nodes("seed"):
             yield None, name, storage.checksum(self.workspace.seeds.path(name))
 

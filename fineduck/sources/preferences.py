@@ -4,15 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from extract import files
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError, suggestion
-from fineduck.config import project
+from fineduck.dbt import project
+from fineduck.extract.io import files
 from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, by_language, selector
-from fineduck.workspace import catalog, database
-from fineduck.workspace.catalog import Shard
-from fineduck.workspace.database import Connection
-from fineduck.workspace.folder import Workspace
+from fineduck.store import database
+from fineduck.store.database import Connection
+from fineduck.store.shards import catalog
+from fineduck.store.shards.catalog import Shard
+from fineduck.store.workspace import Workspace
 
 
 def _digest(shard: str) -> str:

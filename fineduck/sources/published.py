@@ -10,15 +10,15 @@ from typing import Any
 
 import platformdirs
 
-from extract import files
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
-from fineduck.config import project
+from fineduck.dbt import project
+from fineduck.extract.io import files
 from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, selector
-from fineduck.workspace import database
-from fineduck.workspace.database import Connection
-from fineduck.workspace.folder import Workspace
+from fineduck.store import database
+from fineduck.store.database import Connection
+from fineduck.store.workspace import Workspace
 
 FETCH = "fetch"
 COMMIT = "d0defb24f193bb9a5a11b8b14524a03c4858e1b6"

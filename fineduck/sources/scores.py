@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from fineduck import scorers
 from fineduck.base import storage
 from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, selector
-from fineduck.workspace import score_files
-from fineduck.workspace.database import Connection
+from fineduck.store.database import Connection
+from fineduck.store.shards import score_files
 
 # Each table, and whether it has only the scores that can rescue.
 _TABLES = {"scores": False, "rescuing_scores": True}

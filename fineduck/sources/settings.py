@@ -6,7 +6,7 @@ from fineduck import scorers
 from fineduck.config import checks, improvements
 from fineduck.sources import frozen, published
 from fineduck.sources.source import Fingerprint, Rows, Source, by_language, selector
-from fineduck.workspace import own_models
+from fineduck.store import own_models
 
 # What a changed cut by a score outdates, as a selector to which a build appends `+`: the table that
 # lists the cut, and everything from the one model that applies it.

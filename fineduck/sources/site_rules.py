@@ -8,17 +8,17 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from extract import files
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
-from fineduck.config import project
+from fineduck.dbt import project
+from fineduck.extract.io import files
 from fineduck.sources.source import Fingerprint, Source, attach_view, selector
-from fineduck.workspace import database
-from fineduck.workspace.database import Connection
-from fineduck.workspace.folder import Workspace
+from fineduck.store import database
+from fineduck.store.database import Connection
+from fineduck.store.workspace import Workspace
 
 if TYPE_CHECKING:
-    from extract.site_sources import Part
+    from fineduck.extract.rights.site_sources import Part
 
 # Raise it when a change to the parsers changes what a file says of a page.
 RULES_VERSION = 2
@@ -66,7 +66,8 @@ def settings_version(workspace: Workspace) -> str:
 
 
 def parts_of(workspace: Workspace, name: str) -> list["Part"]:
-    from extract import commoncrawl, site_sources
+    from fineduck.extract.archives import commoncrawl
+    from fineduck.extract.rights import site_sources
 
     if commoncrawl.is_dump(name) or files.is_remote(name):
         return site_sources.parts(name)
@@ -74,7 +75,7 @@ def parts_of(workspace: Workspace, name: str) -> list["Part"]:
 
 
 def _require_site_file(workspace: Workspace, name: str) -> None:
-    from extract.site_sources import LAYOUTS
+    from fineduck.extract.rights.site_sources import LAYOUTS
 
     passed: list[str] = []
 

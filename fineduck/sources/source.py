@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator
 
 from fineduck.base import storage
-from fineduck.config import project
-from fineduck.workspace import database
-from fineduck.workspace.database import Connection
-from fineduck.workspace.folder import Workspace
-from fineduck.workspace.shards import Shards
+from fineduck.dbt import project
+from fineduck.store import database
+from fineduck.store.database import Connection
+from fineduck.store.shards.listing import Shards
+from fineduck.store.workspace import Workspace
 
 Rows = list[tuple[object, ...]]
 # A language or None for all, the dbt selector of what a change outdates, and the fingerprint.

@@ -8,14 +8,14 @@ from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.graphs import ancestors
 from fineduck.base.messages import note, some
-from fineduck.config import project
+from fineduck.dbt import project
 from fineduck.sources import all as sources
 from fineduck.sources.packaged import EVERYTHING
-from fineduck.workspace import own_models, tables
-from fineduck.workspace.folder import Workspace
-from fineduck.workspace.method import Method
-from fineduck.workspace.shards import Shards
-from udfs.editors import MARKS
+from fineduck.store import own_models, tables
+from fineduck.store.shards.listing import Shards
+from fineduck.store.shards.method import Method
+from fineduck.store.workspace import Workspace
+from fineduck.udfs.edits.editors import MARKS
 
 Stamps = dict[str, dict[str, str]]
 # Our tables, with the user's models that feed rules; the user's other models; and the repairs' cuts.

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from fineduck.config import project
+from fineduck.dbt import project
 from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, selector
-from fineduck.workspace import database, takedowns
-from fineduck.workspace.database import Connection
+from fineduck.store import database, takedowns
+from fineduck.store.database import Connection
 
 
 class Takedowns(Source):

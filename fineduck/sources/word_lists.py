@@ -6,12 +6,12 @@ from pathlib import Path
 
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
-from fineduck.sources.blocklist_text import read_text
+from fineduck.sources.blocklist.list_text import read_text
 from fineduck.sources.source import Fingerprint, Source, selector
-from fineduck.workspace import input_columns
-from fineduck.workspace.folder import Workspace
+from fineduck.store.shards import input_columns
+from fineduck.store.workspace import Workspace
 
-# Raise it when a change to udfs/word_lists.py changes the counts.
+# Raise it when a change to udfs/metrics/word_lists.py changes the counts.
 COUNTS_VERSION = 1
 MOST_ENTRIES = 1_000_000
 _TABLE = re.compile(r"\.(csv|tsv|jsonl?|parquet)(\.\w+)?$", re.IGNORECASE)
@@ -35,7 +35,7 @@ def version(workspace: Workspace) -> str | None:
 
 def _entries(path: Path) -> list[str]:
     if _TABLE.search(path.name):
-        from extract.rows import read_rows
+        from fineduck.extract.tables.rows import read_rows
 
         remedy = (
             "Name the column of words so, or save the list as a text file with one on each line."
@@ -58,7 +58,7 @@ def patterns(workspace: Workspace) -> dict[str, list[str]]:
     found = {}
     for name, path in _files(workspace).items():
         # Polars is slow to load, and most workspaces have no list.
-        from udfs import word_lists
+        from fineduck.udfs.metrics import word_lists
 
         entries = _entries(path)
         if len(entries) > MOST_ENTRIES:

@@ -1,4 +1,4 @@
-{# Calls a method of fineduck.build.session.Session. #}
+{# Calls a method of fineduck.stages.build.session.Session. #}
 {% macro call_session(method, argument=none) %}
     {% set query = 'select fineduck_' ~ method ~ '(' ~ (quoted_text(argument) if argument else '') ~ ')' %}
     {{ return(run_query(query)[0][0]) }}

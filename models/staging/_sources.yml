@@ -218,7 +218,7 @@ sources:
           - {name: rescue_rule, data_type: varchar, description: "The rule by which its score rescues documents, if any."}
 
       - name: editors
-        description: One row per repair and editor in udfs/editors.py.
+        description: One row per repair and editor in udfs/edits/editors.py.
         columns:
           - {name: repair_order, data_type: bigint, description: "A repair's place among the repairs; null for an editor."}
           - {name: editor, data_type: varchar, description: "Its name, which is its stage in a recipe."}

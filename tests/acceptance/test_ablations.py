@@ -8,7 +8,7 @@ import pytest
 from benchmarks.data import NINE
 from fineduck import Corpus
 from tests import pages
-from tests.ablating.support import records, seeded_tasks, write_scores
+from tests.fineduck.stages.ablate.support import records, seeded_tasks, write_scores
 from tests.support import cli, need_extra, rows, write_jsonl
 
 TOKENIZERS = [

@@ -3,8 +3,8 @@
 import pytest
 
 from fineduck import Corpus, demo
+from tests.fineduck.workflows.test_pipeline import changed, table_rows, written
 from tests.support import bare_dbt
-from tests.test_pipeline import changed, table_rows, written
 
 
 def test_bare_dbt_builds_after_an_ingest_and_then_rebuilds_one_language(built, tmp_path, full_size):

@@ -6,12 +6,12 @@ import re
 import pytest
 
 from fineduck import Corpus
-from tests.inputs.support import saved
-from tests.mixing.support import documents
-from tests.recipe.support import built, paragraphs, record
-from tests.safety.support import RECIPES, reasons, removed_as
+from tests.extract.support import saved
+from tests.fineduck.stages.mix.support import documents
+from tests.fineduck.stages.teach.support import label_file
+from tests.models.recipe.support import built, paragraphs, record
+from tests.models.safety.support import RECIPES, reasons, removed_as
 from tests.support import articles, page, rows, warc_record, write_jsonl
-from tests.teaching.support import label_file
 
 STORY = paragraphs("story", 12)
 # Random words are in no language, which only the English rules mind.

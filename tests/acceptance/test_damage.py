@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.integrity import damaging
+from tests.fineduck.stages.check import damaging
 
 
 @pytest.mark.long

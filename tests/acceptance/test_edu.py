@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.edu import ENCODER, labelled
-from fineduck.edu import training
+from fineduck.stages.edu import training
 from tests.support import need_extra
 
 

@@ -6,8 +6,8 @@ import pytest
 from benchmarks import segmentation
 from fineduck import Corpus
 from fineduck.config import languages
+from fineduck.udfs import tokenizers
 from tests.support import rows
-from udfs import tokenizers
 
 UNSPACED = {"Hani", "Jpan", "Thai", "Khmr", "Laoo", "Mymr", "Tibt", "Yiii"}
 

@@ -42,7 +42,7 @@ def variety(text):
 def extended(tmp_path_factory):
     folder = tmp_path_factory.mktemp("extended")
     for part in PARTS:
-        shutil.copytree(ROOT / part, folder / part)
+        shutil.copytree(ROOT / part, folder / part, symlinks=True)
     for name in ("dbt_project.yml", "profiles.yml"):
         shutil.copy(ROOT / name, folder)
     (folder / "workspace/models").mkdir(parents=True)

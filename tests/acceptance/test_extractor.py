@@ -6,12 +6,12 @@ import sys
 import numpy as np
 import pytest
 
-from extract import extractors
-from extract.builtin import WEIGHTS
-from extract.builtin.network import Network
-from extract.builtin.page import Page
-from fineduck.adapt.builtin_extractor import pages, quality
+from fineduck.extract.html import extractors
+from fineduck.extract.html.builtin import WEIGHTS
+from fineduck.extract.html.builtin.network import Network
+from fineduck.extract.html.builtin.page import Page
 from tests.support import need_extra
+from training.extractor import pages, quality
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +55,7 @@ def test_it_takes_under_a_sixth_of_trafilaturas_time(known, shared, full_size):
 def test_a_small_training_run_repeats_itself_and_gives_the_kernels_its_network(known, tmp_path):
     import torch
 
-    from fineduck.adapt.builtin_extractor import examples, training
+    from training.extractor import examples, training
 
     labelled = examples.of([each for each in known if each.fold][::12], seed=0)
     for name in "ab":
@@ -76,7 +76,7 @@ def test_a_small_training_run_repeats_itself_and_gives_the_kernels_its_network(k
 
 
 def test_it_learns_nothing_from_collections_that_are_for_testing(known):
-    from fineduck.adapt.builtin_extractor import examples
+    from training.extractor import examples
 
     assert {each.collection for each in known} > pages.TEST_ONLY
     assert examples.of([each for each in known if each.collection in pages.TEST_ONLY], 0) == []
@@ -95,7 +95,7 @@ def test_one_command_rebuilds_a_model_as_good_as_the_shipped_one(known, shared, 
     """Another processor rounds differently while it trains, so the weights need not be the same."""
     path = tmp_path / "weights"
     subprocess.run(
-        [sys.executable, "-m", "fineduck.adapt.builtin_extractor", shared, "--output", path],
+        [sys.executable, "-m", "training.extractor", shared, "--output", path],
         check=True,
     )
     print(f"The same bytes: {path.read_bytes() == WEIGHTS.read_bytes()}")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.inputs import fuzzing
+from tests.extract import fuzzing
 from tests.support import ROOT, need
 
 MINUTES = 10

@@ -10,13 +10,13 @@ import pytest
 
 from benchmarks import data
 from fineduck import Corpus
-from fineduck.config import project
+from fineduck.dbt import project
 from fineduck.scorers.edu.models import Head
 from fineduck.scorers.tuned.model import Filter
+from fineduck.udfs.features import traits
 from tests import many_features, ray_cluster
-from tests.inputs.support import exported, members, saved
+from tests.extract.support import exported, members, saved
 from tests.support import cli_process, need_extra, rows
-from udfs import traits
 
 TABLES = ["documents", "skipped_records", "signals", "repairs", *project.built_tables()]
 

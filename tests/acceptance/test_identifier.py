@@ -8,11 +8,11 @@ import pytest
 
 from benchmarks import identifiers as bench
 from benchmarks.plain_py3langid import Plain
-from fineduck.adapt.builtin_lid import corpus, quality, training
-from fineduck.adapt.builtin_lid.quality import f1_scores
+from fineduck.udfs.language import builtin
+from fineduck.udfs.language.builtin.model import Model
 from tests.support import need_extra
-from udfs.identifiers import builtin
-from udfs.identifiers.builtin.model import Model
+from training.identifier import corpus, quality, training
+from training.identifier.quality import f1_scores
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +89,7 @@ def test_one_command_rebuilds_a_model_as_good_as_the_shipped_one(shared, tmp_pat
     """Another processor rounds differently, so the judge's weights need not be the same."""
     need_extra("torch", "ablate")
     subprocess.run(
-        [sys.executable, "-m", "fineduck.adapt.builtin_lid", shared, "--output", tmp_path],
+        [sys.executable, "-m", "training.identifier", shared, "--output", tmp_path],
         check=True,
     )
     rebuilt, test = Model.open(tmp_path), quality.flores(shared)

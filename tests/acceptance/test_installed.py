@@ -12,7 +12,7 @@ import pytest
 from huggingface_hub import DatasetCard
 
 from tests import kernels
-from tests.mixing.support import read_indexed
+from tests.fineduck.stages.mix.support import read_indexed
 from tests.support import ROOT, need_extra
 
 

@@ -15,11 +15,11 @@ from warcio import ArchiveIterator
 
 from fineduck import Corpus
 from fineduck.base.workers import Workers
-from fineduck.ingest.inputs import Request
-from fineduck.ingest.run import extract, measure, plan
-from fineduck.workspace.executor import LocalExecutor
-from fineduck.workspace.folder import Workspace
-from tests.inputs.support import FRENCH, members, results, saved, stored
+from fineduck.stages.ingest.inputs import Request
+from fineduck.stages.ingest.run import extract, measure, plan
+from fineduck.store.executor import LocalExecutor
+from fineduck.store.workspace import Workspace
+from tests.extract.support import FRENCH, members, results, saved, stored
 from tests.support import cli_process, need, rows, warc_record
 
 MIB, GIB = 1 << 20, 1 << 30

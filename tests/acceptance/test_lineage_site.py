@@ -12,8 +12,8 @@ import pytest
 from fineduck import Corpus
 from fineduck.base.errors import FineduckError
 from fineduck.base.loopback import LOOPBACK
-from fineduck.config import project
-from fineduck.report import site
+from fineduck.dbt import project
+from fineduck.stages.report import site
 from tests import pages
 from tests.pages import visiting
 from tests.support import ROOT, cli

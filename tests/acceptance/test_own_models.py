@@ -3,9 +3,9 @@
 import pytest
 
 from fineduck import FineduckError
-from tests.inputs.support import saved
+from tests.extract.support import saved
+from tests.fineduck.stages.build.test_own_models import EXAMPLE, MODELS
 from tests.support import articles, bare_dbt, cli, cli_process, rows, write_jsonl
-from tests.test_own_models import EXAMPLE, MODELS
 
 FAILING = "select distinct language from verdicts where 'mine' in failed_rules order by all"
 

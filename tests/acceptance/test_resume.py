@@ -12,10 +12,10 @@ import sys
 import pytest
 
 from fineduck import Corpus
-from fineduck.ingest import extraction
-from fineduck.ingest.extract_batch import extract_batch
-from fineduck.workspace import catalog
-from tests.inputs.support import FRENCH, exported, members, saved, stored
+from fineduck.stages.ingest import extraction
+from fineduck.stages.ingest.extract_batch import extract_batch
+from fineduck.store.shards import catalog
+from tests.extract.support import FRENCH, exported, members, saved, stored
 from tests.support import articles, cli_process, rows, write_jsonl
 
 # Runs a command, and sends it a signal just before its Nth change to the workspace.

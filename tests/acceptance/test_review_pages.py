@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 
 from fineduck import Corpus
 from tests import shortcuts
+from tests.fineduck.stages.teach.support import fill
 from tests.pages import MARKUP, visiting
 from tests.support import rows
-from tests.teaching.support import fill
 
 PHONE = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
 GIVEN = "select label from labels order by labelled_at"

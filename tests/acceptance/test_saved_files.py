@@ -7,11 +7,11 @@ from datetime import datetime
 
 import pytest
 
-from extract import InputError
 from fineduck import FineduckError
-from fineduck.sources.blocklist_file import read_entries
-from fineduck.workspace.folder import Workspace
-from tests.inputs.support import FRENCH, records, results, saved
+from fineduck.extract import InputError
+from fineduck.sources.blocklist.list_file import read_entries
+from fineduck.store.workspace import Workspace
+from tests.extract.support import FRENCH, records, results, saved
 from tests.support import page
 
 HEADER = ["id", "url", "date", "text"]

@@ -16,12 +16,12 @@ from stdnum import luhn
 from warcio.warcwriter import WARCWriter
 
 from fineduck import Corpus
-from tests.inputs import makers
-from tests.inputs.support import saved
-from tests.recipe.support import paragraphs
-from tests.safety.support import RECIPES, files_in, text_of
+from tests.extract import makers
+from tests.extract.support import saved
+from tests.fineduck.stages.teach.support import label_file
+from tests.models.recipe.support import paragraphs
+from tests.models.safety.support import RECIPES, files_in, text_of
 from tests.support import page, rows, warc_record
-from tests.teaching.support import label_file
 
 TABLES = ["jsonl", "json", "csv", "parquet", "arrow"]
 WITH_URLS = ["warc", "wacz", "wet", *TABLES]

@@ -8,9 +8,9 @@ from hashlib import md5
 import pytest
 
 from fineduck import Corpus, FineduckError
-from tests.inputs.support import exported, saved
-from tests.recipe.support import WORDS, built, paragraphs, record
-from tests.safety.support import RECIPES, all_text, reasons, removed_as
+from tests.extract.support import exported, saved
+from tests.models.recipe.support import WORDS, built, paragraphs, record
+from tests.models.safety.support import RECIPES, all_text, reasons, removed_as
 from tests.support import articles, cli, error_of, rows, write_jsonl
 
 STORY = paragraphs("story", 8)

@@ -17,10 +17,10 @@ from importlib import metadata
 import pyarrow as pa
 import pytest
 
-from tests.inputs.server import Server
-from tests.inputs.support import saved
+from fineduck.udfs import tokenizers
+from tests.extract.io.server import Server
+from tests.extract.support import saved
 from tests.support import need_extra
-from udfs import tokenizers
 
 SENTENCES = {
     "sudachi": ("sudachipy", "私は学生です。", "学生"),
@@ -43,7 +43,7 @@ BOTOK_PACK = {
 def words_in_new_process(name, text, first="", **variables):
     """These libraries read their folders and addresses when they are imported."""
     code = (
-        f"{first}\nimport json, sys, pyarrow as pa; from udfs.tokenizers import load;"
+        f"{first}\nimport json, sys, pyarrow as pa; from fineduck.udfs.tokenizers import load;"
         "print(json.dumps(load(sys.argv[1])(pa.array(sys.argv[2:], pa.large_string())).to_lists().to_pylist()))"
     )
     command = [sys.executable, "-c", code, name, text, ""]

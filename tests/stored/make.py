@@ -12,9 +12,9 @@ from pathlib import Path
 
 from fineduck import Corpus
 from fineduck.config import settings
-from fineduck.edu import labels
-from fineduck.workspace import query
-from fineduck.workspace.folder import Workspace
+from fineduck.stages.edu import labels
+from fineduck.store.queries import query
+from fineduck.store.workspace import Workspace
 from tests import many_features
 from tests.support import cli, rows, write_jsonl
 

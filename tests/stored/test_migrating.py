@@ -12,8 +12,9 @@ import pytest
 from fineduck import Corpus, FineduckError
 from fineduck.base import storage
 from fineduck.config.settings import FORMAT
-from fineduck.workspace import catalog, database, migrations, score_files
-from fineduck.workspace.folder import Workspace
+from fineduck.store import database, migrations
+from fineduck.store.shards import catalog, score_files
+from fineduck.store.workspace import Workspace
 from tests.stored.test_opening import changed, unpacked
 from tests.support import articles, write_jsonl
 

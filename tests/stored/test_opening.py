@@ -8,11 +8,11 @@ import pytest
 
 from fineduck import Corpus
 from fineduck.config import settings
-from fineduck.edu import labels
-from fineduck.pipeline import Pipeline
-from fineduck.workspace import query
-from fineduck.workspace.folder import Workspace
-from tests.inputs.support import exported
+from fineduck.stages.edu import labels
+from fineduck.store.queries import query
+from fineduck.store.workspace import Workspace
+from fineduck.workflows.pipeline import Pipeline
+from tests.extract.support import exported
 from tests.stored.make import FOLDER, table_rows
 
 RELEASED = sorted(int(path.name.split(".")[0][7:]) for path in FOLDER.glob("format-*.tar.xz"))

@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from udfs.masking.addresses import MAY_HOLD_ADDRESS, mask_addresses
-from udfs.masking.emails import EMAIL
-from udfs.masking.ips import IPV4, IPV6
+from fineduck.udfs.masking.addresses import MAY_HOLD_ADDRESS, mask_addresses
+from fineduck.udfs.masking.emails import EMAIL
+from fineduck.udfs.masking.ips import IPV4, IPV6
 
 __all__ = ["EMAIL", "IPV4", "IPV6", "KINDS", "MAY_HOLD_ADDRESS", "Counts", "mask_addresses"]
 

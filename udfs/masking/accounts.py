@@ -6,7 +6,7 @@ from functools import cache
 from stdnum import iban, luhn, numdb
 from stdnum.iso7064 import mod_97_10
 
-from udfs.masking.digits import plain
+from fineduck.udfs.masking.digits import plain
 
 # ISO 3166 gives XX to no country, and card processors publish this number for tests.
 IBAN = "XX00-0000-0000-0000-0000"

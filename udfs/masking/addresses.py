@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from udfs.masking import emails, ips
-from udfs.masking.spans import MOST_PASSES, replaced
+from fineduck.udfs.masking import emails, ips
+from fineduck.udfs.masking.spans import MOST_PASSES, replaced
 
 # Any text that `mask_addresses` changes matches this.
 MAY_HOLD_ADDRESS = f"{emails.MAY_HOLD}|{ips.MAY_HOLD}"

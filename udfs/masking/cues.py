@@ -3,8 +3,8 @@
 import re
 from enum import IntEnum
 
-from udfs.masking.digits import plain
-from udfs.masking.words import either, lazy
+from fineduck.udfs.masking.digits import plain
+from fineduck.udfs.masking.words import either, lazy
 
 REACH = 48
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from udfs.masking.domains import COMMONEST, KNOWN
-from udfs.masking.spans import Span
-from udfs.masking.words import either, lazy
+from fineduck.udfs.masking.domains import COMMONEST, KNOWN
+from fineduck.udfs.masking.spans import Span
+from fineduck.udfs.masking.words import either, lazy
 
 EMAIL = "email@example.com"
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 
-from udfs.masking.digits import plain
-from udfs.masking.identity_schemes import SCHEMES, Scheme
-from udfs.masking.spans import Span
-from udfs.masking.words import LETTER, choice
+from fineduck.udfs.masking.digits import plain
+from fineduck.udfs.masking.identity_schemes import SCHEMES, Scheme
+from fineduck.udfs.masking.spans import Span
+from fineduck.udfs.masking.words import LETTER, choice
 
 IDENTITY = "XXX-XXX-XXX"
 REACH = 56

@@ -12,7 +12,7 @@ class Scheme(NamedTuple):
     shape: str
     """A pattern for the number, in capitals and without separators."""
     words: str
-    """As `udfs.masking.words` reads them. One with capitals is a common word in lower case."""
+    """As `fineduck.udfs.masking.words` reads them. One with capitals is a common word in lower case."""
     anywhere: str = ""
 
 

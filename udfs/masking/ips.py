@@ -4,9 +4,9 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
-from udfs.masking import quantities
-from udfs.masking.spans import Span
-from udfs.masking.words import either, lazy
+from fineduck.udfs.masking import quantities
+from fineduck.udfs.masking.spans import Span
+from fineduck.udfs.masking.words import either, lazy
 
 IPV4 = "192.0.2.1"
 IPV6 = "2001:db8::1"

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from udfs.masking import accounts, cues, digits, figures, identities, phones, quantities
-from udfs.masking.cues import Cue
-from udfs.masking.digits import Group
-from udfs.masking.emails import EMAIL
-from udfs.masking.identity_schemes import Scheme
-from udfs.masking.ips import IPV4, IPV6
-from udfs.masking.regions import Regions
-from udfs.masking.spans import Span
+from fineduck.udfs.masking import accounts, cues, digits, figures, identities, phones, quantities
+from fineduck.udfs.masking.cues import Cue
+from fineduck.udfs.masking.digits import Group
+from fineduck.udfs.masking.emails import EMAIL
+from fineduck.udfs.masking.identity_schemes import Scheme
+from fineduck.udfs.masking.ips import IPV4, IPV6
+from fineduck.udfs.masking.regions import Regions
+from fineduck.udfs.masking.spans import Span
 
 REPLACEMENTS = {
     "phones": phones.PHONE,

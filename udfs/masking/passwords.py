@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from udfs.masking.spans import Span, replaced
-from udfs.masking.words import lazy
+from fineduck.udfs.masking.spans import Span, replaced
+from fineduck.udfs.masking.words import lazy
 
 REDACTED = "REDACTED"
 

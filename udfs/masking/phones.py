@@ -8,8 +8,8 @@ import phonenumbers
 from phonenumbers import PhoneMetadata, PhoneNumber, PhoneNumberFormat, PhoneNumberType
 from stdnum import isbn
 
-from udfs.masking.cues import Cue
-from udfs.masking.figures import (
+from fineduck.udfs.masking.cues import Cue
+from fineduck.udfs.masking.figures import (
     THOUSANDS,
     is_barcode,
     is_constant,
@@ -18,7 +18,7 @@ from udfs.masking.figures import (
     is_postcode_range,
     is_round,
 )
-from udfs.masking.regions import Regions
+from fineduck.udfs.masking.regions import Regions
 
 # Python's own cache of patterns holds only a few countries' plans.
 phonenumbers.enable_pattern_cache()

@@ -1,7 +1,7 @@
 """Whether the words around a number make it a count, a measure or a sum of money."""
 
-from udfs.masking.digits import plain
-from udfs.masking.words import either, lazy
+from fineduck.udfs.masking.digits import plain
+from fineduck.udfs.masking.words import either, lazy
 
 _CURRENCY = """
     usd eur gbp chf jpy rub uah cad aud rp rs inr idr vnd ksh kes tsh tzs sh shilingi kr rmb cny brl

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs import arrays
+from fineduck.udfs.runtime import arrays
 
 
 def rows_where(texts: pa.Array, pattern: str, among: pa.Array | None = None) -> list[int]:

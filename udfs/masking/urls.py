@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from urllib.parse import quote, unquote
 
-from udfs.masking import accounts, digits, phones
-from udfs.masking.addresses import mask_addresses
-from udfs.masking.cues import Cue
-from udfs.masking.ips import IPV4, IPV6, is_public
-from udfs.masking.passwords import MAY_HOLD_PASSWORD, mask_passwords
-from udfs.masking.regions import Regions
+from fineduck.udfs.masking import accounts, digits, phones
+from fineduck.udfs.masking.addresses import mask_addresses
+from fineduck.udfs.masking.cues import Cue
+from fineduck.udfs.masking.ips import IPV4, IPV6, is_public
+from fineduck.udfs.masking.passwords import MAY_HOLD_PASSWORD, mask_passwords
+from fineduck.udfs.masking.regions import Regions
 
 _PHONE_KEYS = "tel|phone|telefon[eo]?|mobile?|fax|whatsapp|msisdn|sms|callto|call"
 _CARD_KEYS = "card|cc|pan"

@@ -9,19 +9,12 @@ from itertools import accumulate
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs import arrays
-from udfs.masking import (
-    Counts,
-    identities,
-    mask_addresses,
-    numbers,
-    passwords,
-    urls,
-)
-from udfs.masking.digits import RUN
-from udfs.masking.regions import regions_of
-from udfs.masking.rows import put, rows_where
-from udfs.masking.spans import MOST_PASSES, replaced
+from fineduck.udfs.masking import Counts, identities, mask_addresses, numbers, passwords, urls
+from fineduck.udfs.masking.digits import RUN
+from fineduck.udfs.masking.regions import regions_of
+from fineduck.udfs.masking.rows import put, rows_where
+from fineduck.udfs.masking.spans import MOST_PASSES, replaced
+from fineduck.udfs.runtime import arrays
 
 # To Arrow, \d is ASCII.
 _RUN_OR_CODE = RUN.replace(r"\d", r"\p{Nd}") + f"|{identities.CODES}"

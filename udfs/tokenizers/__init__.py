@@ -8,12 +8,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from udfs import ModelError
+from fineduck.udfs import ModelError
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from udfs.words import Words
+    from fineduck.udfs.tokenizers.words import Words
 
 Tokenizer = Callable[["pa.Array"], "Words"]
 

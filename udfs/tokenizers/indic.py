@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.characters import SPELLING, classes, code_points
-from udfs.points import encoded
-from udfs.tokenizers.rules import LONGEST_CHUNK, ChunkTokenizer
+from fineduck.udfs.runtime.characters import SPELLING, classes, code_points
+from fineduck.udfs.runtime.points import encoded
+from fineduck.udfs.tokenizers.rules import LONGEST_CHUNK, ChunkTokenizer
 
 
 class _Marks(ChunkTokenizer):

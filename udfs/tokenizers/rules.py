@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.characters import SPELLING_LETTERS
-from udfs.tokenizers.shapes import Shaper
-from udfs.words import Words
+from fineduck.udfs.runtime.characters import SPELLING_LETTERS
+from fineduck.udfs.tokenizers.shapes import Shaper
+from fineduck.udfs.tokenizers.words import Words
 
 # spaCy is quadratic in the length of a chunk of symbols, so a long one is cut blindly first.
 LONGEST_CHUNK = 400

@@ -17,8 +17,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from udfs.characters import ZERO_WIDTH_SPACE, code_points
-from udfs.words import Words
+from fineduck.udfs.runtime.characters import ZERO_WIDTH_SPACE, code_points
+from fineduck.udfs.tokenizers.words import Words
 
 # Segmenters are slow on long runs, or refuse them. A passage ends at a blank where there is one.
 _PASSAGE = re.compile(r".{1,2000}$|.{1,2000}\s|.{1,2000}", re.DOTALL)
@@ -170,7 +170,7 @@ def laonlp() -> Segmenter:
 
 
 def botok() -> Segmenter:
-    from udfs.tokenizers.botok_files import word_tokenizer
+    from fineduck.udfs.tokenizers.botok_files import word_tokenizer
 
     # It reports its first download on stdout, which is for results.
     with redirect_stdout(sys.stderr):

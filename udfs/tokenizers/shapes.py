@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from udfs.characters import CASELESS, SIGN, SMALL, SPELLING, classes, code_points
-from udfs.compiled import helper, kernel
-from udfs.points import decoded, encoded
-from udfs.spans import span_hash
+from fineduck.udfs.runtime.characters import CASELESS, SIGN, SMALL, SPELLING, classes, code_points
+from fineduck.udfs.runtime.kernels import helper, kernel
+from fineduck.udfs.runtime.points import decoded, encoded
+from fineduck.udfs.runtime.spans import span_hash
 
 MOST_SIGNS = 4
 _APOSTROPHE, _CURLY_APOSTROPHE, _BLANK, _Q, _CAPITAL_Q, _X = map(ord, "'’ qQx")

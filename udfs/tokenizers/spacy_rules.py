@@ -5,11 +5,11 @@ import re
 from array import array
 from typing import Any
 
-from udfs.hiding import hidden_in_workers
-from udfs.kept import kept
-from udfs.tokenizers import installed_version
-from udfs.tokenizers.affixes import Affixes, Cutter
-from udfs.tokenizers.rules import LETTER, ChunkTokenizer
+from fineduck.udfs.runtime.cache import kept
+from fineduck.udfs.runtime.hiding import hidden_in_workers
+from fineduck.udfs.tokenizers import installed_version
+from fineduck.udfs.tokenizers.affixes import Affixes, Cutter
+from fineduck.udfs.tokenizers.rules import LETTER, ChunkTokenizer
 
 # Raise this when `_read` changes.
 _VERSION = 1

@@ -23,13 +23,13 @@ _NGRAM_BATCH = 128
 
 
 def transformer(threads: int | None = None) -> ModuleType:
-    """Return `udfs.edu.transformer`, or say what to install."""
+    """Return `fineduck.udfs.features.transformer`, or say what to install."""
     if not (find_spec("torch") and find_spec("transformers")):
         raise FineduckError(
             "encoders and hub classifiers need PyTorch. In fineduck's folder, run "
             "pip install '.[edu]'; or train without it, with `fineduck edu train --kind ngrams`."
         )
-    from udfs.edu import transformer as module
+    from fineduck.udfs.features import transformer as module
 
     if threads:
         module.use_threads(threads)
@@ -111,7 +111,7 @@ class Head:
             encode = Pretrained.find(self.about["encoder"]).encoder(self.about["tokens"], threads)
             return lambda texts: encode(texts) @ weights + bias
 
-        from udfs.edu import ngrams
+        from fineduck.udfs.features import ngrams
 
         def score_part(texts: Sequence[str]) -> np.ndarray:
             features = ngrams.weighted(ngrams.counts(texts), self.arrays["rarities"])

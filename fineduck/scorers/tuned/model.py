@@ -12,7 +12,7 @@ from safetensors.numpy import save
 from scipy.special import expit
 
 from fineduck.base.errors import FineduckError
-from udfs import traits
+from fineduck.udfs.features import traits
 
 VERSION = 1
 _ARRAYS = ("gram_weights", "measure_weights", "quantiles", "moments")

@@ -1,0 +1,156 @@
+"""Records of the files in a folder, a ZIP or a tar, numbered on from one file to the next."""
+
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import IO
+
+from fineduck.extract import UnreadableError, limits, listing
+from fineduck.extract.archives import packed
+from fineduck.extract.archives.packed import Member
+from fineduck.extract.io.files import printable
+from fineduck.extract.io.opened import Opened, Reading
+from fineduck.extract.io.scanner import CHUNK, Chunks, Damage, Scanner
+from fineduck.extract.records import Record
+from fineduck.extract.tables import saved_sets
+
+Read = Callable[[Opened], Iterator[Record]]
+
+_OFFICE = {"[Content_Types].xml", "content.xml"}
+
+
+def gathered(
+    parts: Iterable[tuple[str, Iterator[Record]]], reading: Reading, is_inner: bool = False
+) -> Iterator[Record]:
+    """A file that cannot be read costs only itself, unless there is nothing else."""
+    position, has_more = 0, is_inner or reading.is_optional
+    errors: list[UnreadableError] = []
+    for name, records in parts:
+        before = position
+        try:
+            for record in records:
+                record.position = position = before + record.position
+                record.file_path = record.file_path or printable(name)
+                has_more = True
+                yield record
+        except UnreadableError as error:
+            errors = errors or [error]
+            position += 1
+            reading.warn(f"unreadable {error.reason}", f"skipping a file: {error}")
+            yield Record(position, file_path=printable(name), skip_reason=error.reason)
+    if errors and not has_more:
+        raise errors[0]
+
+
+def zip_records(opened: Opened, read: Read) -> Iterator[Record]:
+    with opened.seekable() as file, _zip_file(opened.name, file) as archive:
+        infos = list(filter(packed.is_zipped_file, archive.infolist()))
+        names = list(map(packed.zip_name, infos))
+        if listing.book_root(names) is not None:
+            yield _book(opened, file)
+            return
+        if _OFFICE.intersection(names):
+            raise UnreadableError(
+                f"{opened.name} is an office document. Save it as PDF or text, or a sheet as CSV.",
+                "not_text: application/zip",
+            )
+
+        def read_small(name: str) -> bytes:
+            content = opened.budget.charged(packed.zip_content(archive, by_name[name]))
+            return Scanner(content).read(saved_sets.STATE_BYTES)
+
+        by_name = dict(zip(names, infos, strict=True))
+        choice = listing.choose(names, read_small)
+        choice.others.extend(map(packed.zip_name, filter(packed.is_link, archive.infolist())))
+        wanted = _wanted(opened, choice)
+        members = (
+            Member(name, opened.budget.charged(packed.zip_content(archive, info)))
+            for name, info in zip(names, infos, strict=True)
+            if name in wanted
+        )
+        yield from _member_records(opened, chain(members, packed.misnamed_members(archive)), read)
+
+
+def _zip_file(name: str, file: IO[bytes]) -> zipfile.ZipFile:
+    try:
+        return packed.open_zip(file)
+    except packed.ZIP_ERRORS as error:
+        raise UnreadableError(
+            f"{name} is a cut or damaged ZIP file ({error}). Fetch or write it again."
+        ) from None
+
+
+def _book(opened: Opened, file: IO[bytes]) -> Record:
+    file.seek(0)
+    record = Record(1, file.read(limits.BOOK_BYTES + 1), "epub", id=printable(opened.member))
+    if len(record.payload) > limits.BOOK_BYTES:
+        record.payload, record.skip_reason = b"", "record_too_large"
+    return record
+
+
+def _wanted(opened: Opened, choice: listing.Choice, is_broken: bool = False) -> set[str]:
+    if not (choice.data or choice.documents or is_broken):
+        raise UnreadableError(listing.nothing_in(opened.name), "no_text")
+    for message in choice.notes(opened.name):
+        opened.options.note(message)
+    return {*choice.data, *choice.documents}
+
+
+def tar_records(opened: Opened, read: Read) -> Iterator[Record]:
+    return _member_records(opened, _chosen_from_tar(opened), read)
+
+
+def _chosen_from_tar(opened: Opened) -> Iterator[Member]:
+    """A tar's names are known only at its end, so a file whose fate they decide waits on disk."""
+    names, waiting, is_broken = [], [], False
+    with tempfile.TemporaryFile(prefix="fineduck-") as store:
+        for member in packed.tar_members(opened.scanner):
+            if isinstance(member, Damage):
+                is_broken = True
+                yield Member("", iter([member]))
+                continue
+            names.append(member.name)
+            if listing.choose([member.name]).others or listing.is_hidden(member.name):
+                continue
+            if not listing.depends_on_others(member.name):
+                yield member
+                continue
+            start, holes = store.tell(), []
+            for chunk in member.content:
+                holes.append(chunk) if isinstance(chunk, Damage) else store.write(chunk)
+            if holes:
+                yield Member(member.name, iter(holes))
+            else:
+                waiting.append((member.name, start, store.tell()))
+        wanted = _wanted(opened, listing.choose(names), is_broken)
+        yield from (
+            Member(name, _stored(store, *span)) for name, *span in waiting if name in wanted
+        )
+
+
+def _stored(store: IO[bytes], start: int, end: int) -> Chunks:
+    store.seek(start)
+    for at in range(start, end, CHUNK):
+        yield store.read(min(CHUNK, end - at))
+
+
+def _member_records(opened: Opened, members: Iterable[Member], read: Read) -> Iterator[Record]:
+    if opened.depth >= limits.CONTAINER_DEPTH:
+        raise UnreadableError(
+            f"{opened.name} lies within {opened.depth} other containers. Unpack the outer one.",
+            "nested_too_deep",
+        )
+
+    def records(member: Member) -> Iterator[Record]:
+        inner = opened.inner(member.name, member.content)
+        if damage := inner.scanner.take_damage():
+            yield Record(1, id=printable(member.name) or None, skip_reason=damage.reason)
+            if not inner.scanner.peek(1):
+                return
+        for record in read(inner):
+            record.position += bool(damage)
+            yield record
+
+    parts = ((f"{opened.name}/{each.name}".rstrip("/"), records(each)) for each in members)
+    return gathered(parts, opened.reading, is_inner=opened.depth > 0)

@@ -1,0 +1,207 @@
+"""From the lines on a PDF's pages to its paragraphs, without running heads and page numbers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import median
+
+import regex
+
+from fineduck.extract.documents.pdf_lines import Line, is_right_to_left
+from fineduck.extract.documents.pdf_rows import UNSPACED
+
+# How many lines at the top and the bottom of a page may be running heads.
+EDGE_LINES = 3
+# A gap this many times the usual one parts two paragraphs.
+WIDE_GAP = 1.3
+
+_NUMBER = regex.compile(r"\d{1,6}")
+_ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
+_PAGE_NUMBER = regex.compile(
+    rf"\W*(?:(?:[Pp](?:age|ág(?:ina)?|agina)?|Seite|[Сс]тр)\.? ?)?"
+    rf"(?:\d{{1,3}}|{_ROMAN})(?: ?(?:/|\pL{{1,4}}) ?\d{{1,4}})?[^\w.]*"
+)
+_ENDS_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}:…][\p{Pe}\p{Pf}\"'“ ]*\d{0,2}$")
+_ITEM = regex.compile(r"(?:[•◦▪■●‣*–—-]|\(?(?:\d{1,2}|[a-z])[.)]|\[\d{1,3}\]) ")
+_WORD = regex.compile(r"[\pL\pM]+(?:[-‐][\pL\pM]+)*")
+_BROKEN_WORD = regex.compile(r"(?r)([\pL\pM][\pL\pM‐-]{0,60})([-‐\xad])$")
+
+
+@dataclass(frozen=True)
+class _Placed:
+    """A line, the margins of its column, and whether a gap or another page or column is above."""
+
+    line: Line
+    left: float
+    right: float
+    follows_gap: bool
+    opens_column: bool
+
+
+def joined(pages: list[list[Line]]) -> str:
+    """Return the text with a paragraph on each line."""
+    pitch = _usual_pitch(pages)
+    bodies = _without_furniture(pages, pitch)
+    words = Counter(
+        word for page in bodies for line in page for word in _WORD.findall(line.text.casefold())
+    )
+    placed = [each for page in bodies for each in _placed(_left_to_right(page), pitch)]
+    parts = [placed[0].line.text] if placed else []
+    for above, below in pairwise(placed):
+        text = below.line.text
+        if _goes_on(above, below):
+            parts[-1] = _ending(parts[-1], text, words)
+        else:
+            parts[-1] += "\n"
+        parts.append(text)
+    return "".join(parts).replace("\xad", "")
+
+
+def _is_same_size(one: Line, other: Line) -> bool:
+    return abs(one.size - other.size) <= 0.12 * max(one.size, other.size)
+
+
+def _usual_pitch(pages: list[list[Line]]) -> float:
+    """The distance between the lines of a paragraph, in units of their size."""
+    steps = sorted(
+        step
+        for page in pages
+        for above, below in pairwise(page)
+        if 0.6 < (step := (above.base - below.base) / below.size) < 3
+        and _is_same_size(above, below)
+    )
+    return steps[len(steps) // 4] if steps else 1.2
+
+
+def _edges(page: list[Line], pitch: float) -> Iterator[tuple[Line, bool]]:
+    """Yield the lines at the top and the bottom, and whether a gap sets them apart from the rest."""
+    downwards = sorted(page, key=lambda line: -line.base)
+    for lines in (downwards, downwards[::-1]):
+        steps = pairwise(lines[: EDGE_LINES + 1])
+        gaps = [abs(a.base - b.base) > WIDE_GAP * pitch * min(a.size, b.size) for a, b in steps]
+        apart = max((at for at, is_wide in enumerate(gaps, 1) if is_wide), default=0)
+        yield from ((line, at < apart) for at, line in enumerate(lines[:EDGE_LINES]))
+
+
+def _without_furniture(pages: list[list[Line]], pitch: float) -> list[list[Line]]:
+    """A running head stands at one height on nearby pages, the same but for the page's number."""
+    sizes = [line.size for page in pages for line in page for _ in range(0, len(line.text), 20)]
+    usual = median(sizes or [0])
+    largest = 1.05 * usual
+    edges = [list(_edges(page, pitch)) for page in pages]
+    seen: defaultdict[tuple[object, ...], list[tuple[int, Line, bool]]] = defaultdict(list)
+    for number, lines in enumerate(edges):
+        for line, is_apart in lines:
+            for key in _keys(line, number, largest):
+                seen[key].append((number, line, is_apart))
+
+    heads: set[tuple[int, Line]] = set()
+    for found in seen.values():
+        is_everywhere = len({number for number, _, _ in found}) > max(2, len(pages) / 2)
+        for (one, first, is_apart), (other, second, too) in pairwise(found):
+            is_level = abs(first.base - second.base) < first.size / 2
+            if is_level and 0 < other - one <= 2 and ((is_apart and too) or is_everywhere):
+                heads |= {(one, first), (other, second)}
+
+    # A short chapter's head comes once, but stands where the others do.
+    heights = Counter(
+        height for _, height in {(number, round(line.base)) for number, line in heads}
+    )
+    slots = {height for height, count in heights.items() if count > max(2, len(pages) / 2)}
+    for number, lines in enumerate(edges):
+        outermost = [line.base for line, _ in lines]
+        for line, is_apart in lines:
+            is_outermost = line.base in {min(outermost), max(outermost)}
+            is_number = is_outermost and _PAGE_NUMBER.fullmatch(line.text)
+            # A browser prints these in small type, also on a single page. A footnote stays.
+            is_printed = line.size < 0.85 * usual and (
+                line.base == max(outermost)
+                or (is_outermost and regex.search(r" \d+/\d+$", line.text))
+            )
+            if (
+                is_apart
+                and line.size <= largest
+                and (is_number or is_printed or round(line.base) in slots)
+            ):
+                heads.add((number, line))
+    return [[line for line in page if (at, line) not in heads] for at, page in enumerate(pages)]
+
+
+def _keys(line: Line, page: int, largest: float) -> Iterator[tuple[object, ...]]:
+    yield (line.text,)
+    # A large "Chapter 2" that follows "Chapter 1" is a heading.
+    if line.size <= largest or not regex.search(r"\pL", line.text):
+        for found in list(_NUMBER.finditer(line.text))[:8]:
+            yield line.text[: found.start()], line.text[found.end() :], int(found[0]) - page
+
+
+def _left_to_right(page: list[Line]) -> list[Line]:
+    if is_right_to_left("".join(line.text for line in page[:20])):
+        return [replace(line, left=-line.right, right=-line.left) for line in page]
+    return page
+
+
+def _placed(page: list[Line], pitch: float) -> Iterator[_Placed]:
+    columns: list[list[Line]] = []
+    for line in page:
+        above = columns[-1][-1] if columns else None
+        if above and line.base < above.base + above.size / 2:
+            columns[-1].append(line)
+        else:
+            columns.append([line])
+    for column in columns:
+        cuts = [
+            at
+            for at, (above, below) in enumerate(pairwise(column), 1)
+            if above.base - below.base > WIDE_GAP * pitch * max(above.size, below.size)
+        ]
+        widest = min(line.left for line in column), max(line.right for line in column)
+        for start, end in pairwise([0, *cuts, len(column)]):
+            block = column[start:end]
+            own = min(line.left for line in block), max(line.right for line in block)
+            # A quotation is narrower than its column, but a few short lines are a list or verse.
+            is_prose = len(block) > 2 and own[1] - own[0] > 0.4 * (widest[1] - widest[0])
+            for at, line in enumerate(block):
+                yield _Placed(
+                    line, *(own if is_prose else widest), at == 0 < start, at == 0 == start
+                )
+
+
+def _goes_on(above: _Placed, below: _Placed) -> bool:
+    one, other = above.line, below.line
+    is_lower = other.text[0].islower()
+    if below.follows_gap or (not _is_same_size(one, other) and not is_lower):
+        return False
+    if is_lower and _BROKEN_WORD.search(one.text):
+        return True
+    width, room = above.right - above.left, above.right - one.right
+    first = 2 if UNSPACED.match(other.text) else len(other.text.partition(" ")[0]) + 1
+    needed = first * (other.right - other.left) / len(other.text)
+    if width < 8 * one.size:
+        return False
+    if _ENDS_SENTENCE.search(one.text) and not is_lower:
+        is_indented = other.left - below.left > 0.7 * other.size + max(0, one.left - above.left)
+        return not (room > needed + other.size or is_indented or _ITEM.match(other.text))
+    if _ITEM.match(other.text) and (
+        _ITEM.match(one.text) or room > needed or other.text[0] in "•◦▪■●‣"
+    ):
+        return False
+    return room < needed + (0.35 if is_lower else 0.15) * width
+
+
+def _ending(text: str, following: str, words: Counter[str]) -> str:
+    """Return a line as it ends when the next is joined to it."""
+    if UNSPACED.match(text[-1]) and UNSPACED.match(following):
+        return text
+    if not (broken := _BROKEN_WORD.search(text)):
+        return text if regex.search(r"(?r)\w[-‐/]$", text) else text + " "
+    tail = _WORD.match(following)
+    if not tail or broken[2] == "\xad" or (tail[0][0].isupper() and not broken[1].isupper()):
+        return text
+    start, end = broken[1].casefold(), tail[0].casefold()
+    if words[f"{start}-{end}"] != words[start + end]:
+        return text if words[f"{start}-{end}"] > words[start + end] else text[:-1]
+    # Each half was counted once, as a word of its own line.
+    are_words = min(len(start), len(end)) > 2 and words[start] > 1 and words[end] > 1
+    return text if start == end or "-" in start or are_words else text[:-1]

@@ -1,0 +1,1 @@
+"""Bytes from a disk, a server or a compressed stream."""

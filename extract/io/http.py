@@ -1,0 +1,180 @@
+"""Files over HTTP, read the way Common Crawl asks: one connection, patient retries, no disguise."""
+
+import io
+import random
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from typing import Any
+
+import requests
+import tenacity
+import urllib3
+
+from fineduck.extract import InputError
+
+# Common Crawl's status page calls one retry a second polite.
+FIRST_WAIT_SECONDS = 1.0
+LONGEST_WAIT_SECONDS = 120.0
+ATTEMPTS = 15
+# A host that has never answered is more likely mistyped than busy.
+FIRST_CONTACT_ATTEMPTS = 2
+TIMEOUT_SECONDS = 60
+_RETRIED = {408, 429, 500, 502, 503, 504}
+_answered: set[str | None] = set()
+
+
+@cache
+def _session() -> requests.Session:
+    session = requests.Session()
+    session.headers["User-Agent"] = f"fineduck/{metadata.version('fineduck')} (corpus builder)"
+    # Byte ranges and lengths must be those of the stored file.
+    session.headers["Accept-Encoding"] = "identity"
+    return session
+
+
+class _PassingError(Exception):
+    def __init__(self, problem: str, asked_seconds: int = 0) -> None:
+        super().__init__(problem)
+        self.asked_seconds = asked_seconds
+
+
+def _wait(state: tenacity.RetryCallState) -> float:
+    backoff = tenacity.wait_exponential(FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS)
+    asked = getattr(state.outcome and state.outcome.exception(), "asked_seconds", 0)
+    return max(backoff(state) * random.uniform(1, 1.5), asked)
+
+
+def _retrying(attempts: Callable[[], int] = lambda: ATTEMPTS) -> tenacity.Retrying:
+    return tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(_PassingError),
+        stop=lambda state: state.attempt_number >= attempts(),
+        wait=_wait,
+        sleep=time.sleep,
+        reraise=True,
+    )
+
+
+def _get(url: str, headers: dict[str, str]) -> requests.Response:
+    host = urllib3.util.parse_url(url).netloc
+    retrying = _retrying(lambda: ATTEMPTS if host in _answered else FIRST_CONTACT_ATTEMPTS)
+    try:
+        return retrying(_get_once, url, host, headers)
+    except _PassingError as problem:
+        raise InputError(
+            f"{url} cannot be reached ({problem}). Check the address and the network, then run again."
+        ) from None
+
+
+def _get_once(url: str, host: str | None, headers: dict[str, str]) -> requests.Response:
+    try:
+        response = _session().get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS)
+    except requests.RequestException as error:
+        raise _PassingError(type(error).__name__) from None
+    _answered.add(host)
+    if response.ok or response.status_code == 416:
+        return response
+    response.close()
+    problem, asked = f"HTTP {response.status_code}", response.headers.get("Retry-After", "")
+    if response.status_code == 403:
+        raise InputError(
+            f"{url} answered 403 Forbidden, so fineduck stopped. A server does that to "
+            "clients it has blocked: wait, or ask its operator, before running again."
+        )
+    if response.status_code not in _RETRIED:
+        raise InputError(f"{url} answered {problem}. Check the address.")
+    raise _PassingError(problem, min(int(asked), 3600) if asked.isdigit() else 0)
+
+
+def describe(url: str) -> tuple[int | None, str]:
+    """Return the file's size, and a stamp that changes when the file does."""
+    with _get(url, {"Range": "bytes=0-0"}) as response:
+        total = response.headers.get("Content-Range", "").rpartition("/")[2]
+        size = total or response.headers.get("Content-Length", "")
+        return int(size) if size.isdigit() else None, f"{size} {_version(response)}"
+
+
+def _version(response: requests.Response) -> str:
+    return response.headers.get("ETag") or response.headers.get("Last-Modified") or ""
+
+
+class HttpFile(io.RawIOBase):
+    """Reads on from where a connection dropped.
+
+    A `streaming` file asks once for all that follows; another asks for just the bytes being read.
+    """
+
+    def __init__(self, url: str, size: int | None, streaming: bool = True) -> None:
+        self._url, self._size, self._streaming = url, size, streaming
+        self._position = 0
+        self._response: requests.Response | None = None
+        self._first_version: str | None = None
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        position = offset + (0, self._position, self._size or 0)[whence]
+        if position != self._position:
+            self._hang_up()
+            self._position = position
+        return position
+
+    def readinto(self, buffer: Any) -> int:
+        start, end = self._position, self._position + len(buffer)
+        end = end if self._size is None else min(end, self._size)
+        while self._position < end and (data := self._receive(end - self._position)):
+            filled = self._position - start
+            buffer[filled : filled + len(data)] = data
+            self._position += len(data)
+        if not self._streaming:
+            self._hang_up()
+        return self._position - start
+
+    def _receive(self, wanted: int) -> bytes:
+        """Return whatever arrives next, so that a connection that soon drops still gains ground."""
+        try:
+            return _retrying()(self._receive_once, wanted)
+        except _PassingError:
+            raise InputError(
+                f"{self._url} keeps dropping the connection. Run again to go on."
+            ) from None
+
+    def _receive_once(self, wanted: int) -> bytes:
+        with suppress(urllib3.exceptions.HTTPError, OSError):
+            self._response = self._response or self._request(wanted)
+            data: bytes = self._response.raw.read1(wanted)
+            if data or self._size is None:
+                return data
+        self._hang_up()
+        raise _PassingError("the connection dropped")
+
+    def _request(self, wanted: int) -> requests.Response:
+        last = "" if self._streaming else self._position + wanted - 1
+        response = _get(self._url, {"Range": f"bytes={self._position}-{last}"})
+        if self._first_version not in {None, _version(response)} or response.status_code == 416:
+            response.close()
+            raise InputError(f"{self._url} changed while it was being read. Run again.")
+        self._first_version = _version(response)
+        # A server without ranges starts over.
+        surplus = self._position if response.status_code == 200 else 0
+        while surplus:
+            skipped = len(response.raw.read(min(surplus, 1 << 20)))
+            if not skipped:
+                raise ConnectionError
+            surplus -= skipped
+        return response
+
+    def _hang_up(self) -> None:
+        if self._response is not None:
+            self._response.close()
+            self._response = None
+
+    def close(self) -> None:
+        self._hang_up()
+        super().close()

@@ -1,0 +1,1 @@
+"""Rows of Parquet, Arrow, JSON and CSV files, as records."""

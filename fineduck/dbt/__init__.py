@@ -1,0 +1,1 @@
+"""The dbt project: its manifest, its models as SQL, and running dbt on it."""

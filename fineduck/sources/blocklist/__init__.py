@@ -1,0 +1,167 @@
+"""Users' lists of domains, URLs and words, as people keep them, compiled into one Parquet file."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from fineduck.base import storage
+from fineduck.base.messages import counted, note, some
+from fineduck.base.sql_files import SqlFiles
+from fineduck.dbt import project
+from fineduck.sources.blocklist.list_folder import Selection, select
+from fineduck.sources.packaged import attach_seed
+from fineduck.sources.source import Fingerprint, Source, attach_view, selector
+from fineduck.store import database
+from fineduck.store.database import Connection
+from fineduck.store.outputs import published
+from fineduck.store.queries import warehouse
+from fineduck.store.shards.listing import Shards
+from fineduck.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    import polars as pl
+
+NO_LIST_NOTE = (
+    "No domain blocklist is set, so only a few banned words block URLs. Add one with --blocklist."
+)
+_SQL = SqlFiles(__file__)
+_MATCHES = ("pages", "workspace.published_urls", "workspace.blocklist", "banned_words")
+_NOUNS = {"word": "banned word", "subword": "banned subword", "soft": "softly banned word"}
+
+
+def _selection(workspace: Workspace) -> Selection:
+    settings = workspace.settings
+    paths = [workspace.folder / Path(name).expanduser() for name in settings.blocklist]
+    return select(paths, settings.blocklist_categories)
+
+
+def version(workspace: Workspace) -> str:
+    return _version(workspace, _selection(workspace))
+
+
+def _version(workspace: Workspace, selection: Selection) -> str:
+    """By content, since a new version may have the whole crawl read again."""
+    lists = [(each.name, storage.checksum(part)) for each in selection.lists for part in each.parts]
+    return storage.fingerprint(lists, workspace.seeds.rows("banned_words"))
+
+
+def compiled(workspace: Workspace) -> Path | None:
+    """Return the file of all entries, made anew, and with a note on each list, if one has changed."""
+    selection = _selection(workspace)
+    if not workspace.settings.blocklist:
+        return None
+    columns = project.source_types("blocklist")
+    told = sorted(selection.left_out), len(selection.warnings)
+    name = storage.fingerprint(_version(workspace, selection), told, columns)
+    path = workspace.state / f"blocklist-{name}.parquet"
+    if not path.exists() or workspace.ledger.problem(path):
+        entries = _read(selection, list(columns))
+        workspace.ledger.remove(workspace.state.glob("blocklist-*.parquet"))
+        with workspace.ledger.replacing(path) as temporary:
+            entries.write_parquet(temporary)
+    return path
+
+
+def _read(selection: Selection, columns: list[str]) -> "pl.DataFrame":
+    import polars as pl
+
+    from fineduck.sources.blocklist.list_file import in_both_spellings, read_entries
+
+    frames = [pl.DataFrame(schema=dict.fromkeys(columns, pl.String))]
+    sizes: dict[str, Counter[str]] = {}
+    for each in selection.lists:
+        entries, size = read_entries(*each.parts), sizes.setdefault(each.name, Counter())
+        if "word" in entries.columns:
+            size.update({_NOUNS[kind]: len(entries) for kind in entries["word_kind"][:1]})
+        else:
+            size.update(domain=entries["path"].null_count(), URL=entries["path"].count())
+            entries = in_both_spellings(entries)
+        frames.append(entries.with_columns(list=pl.lit(each.name)))
+    for name, size in sizes.items():
+        held = " and ".join(counted(number, noun) for noun, number in size.items() if number)
+        note(f"Blocklist {name}: {held}." if held else f"Warning: the blocklist {name} is empty.")
+    if selection.left_out:
+        note(
+            f"Blocklist categories left out: {', '.join(sorted(selection.left_out))}. "
+            "Choose with --blocklist-category."
+        )
+    for warning in selection.warnings:
+        note(f"Warning: {warning}")
+    return pl.concat(frames, how="diagonal")
+
+
+class Blocklist(Source):
+    @staticmethod
+    def check(workspace: Workspace) -> None:
+        compiled(workspace)
+
+    def attach(self, connection: Connection, languages: Collection[str]) -> None:
+        _attach(connection, self.workspace, self.shards.views(languages)["workspace.signals"])
+
+    def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
+        yield None, selector("blocklist"), version(self.workspace)
+
+
+def _attach(connection: Connection, workspace: Workspace, pages: str) -> None:
+    """`pages` is a query with `doc_key`, `id`, `url` and `language`."""
+    path = compiled(workspace)
+    query = database.files_query([path] if path else [], project.source_types("blocklist"))
+    attach_view(connection, "blocklist", query)
+    masked = []
+    if path:
+        database.create_macros(connection, "site_of")
+        listed = connection.sql(
+            f"with pages as ({pages}) {_SQL['on_listed_sites']}"
+        ).to_arrow_table()
+        shown = published.names(listed).to_pylist() if len(listed) else []
+        pairs = zip(shown, listed["url"].to_pylist(), strict=True)
+        masked = [(each["doc_key"], each["url"]) for each, url in pairs if each["url"] != url]
+    database.create_table(
+        connection, "workspace.published_urls", project.source_types("published_urls"), masked
+    )
+
+
+def blocked_among(workspace: Workspace, urls: Sequence[str | None]) -> set[int]:
+    """Return the places of the URLs that the models would block."""
+    with database.connect(workspace) as connection:
+        connection.register(
+            "urls", pa.table({"place": pa.arange(0, len(urls)), "url": pa.array(urls, pa.string())})
+        )
+        pages = "select place::uhugeint::uuid as doc_key, '' as id, url, 'und_Zyyy' as language from urls"
+        query = f"select doc_key::uhugeint from ({_matches(connection, workspace, pages)})"
+        return {row[0] for row in connection.execute(query).fetchall()}
+
+
+def _matches(connection: Connection, workspace: Workspace, pages: str) -> str:
+    _attach(connection, workspace, pages)
+    attach_seed(connection, workspace, "banned_words")
+    database.create_views(connection, {"pages": pages})
+    return project.macro("blocklist_matches", *_MATCHES)
+
+
+def note_gaps(shards: Shards) -> None:
+    """Name the lines of short lists that block nothing, and count the copies that a list leaves."""
+    workspace = shards.workspace
+    if not workspace.settings.blocklist:
+        return
+    with database.connect(workspace) as connection:
+        warehouse.attach(
+            connection,
+            shards,
+            only_for="from blocked_documents, workspace.signals, skipped_records",
+        )
+        matches = _matches(connection, workspace, _SQL["all_pages"])
+        database.create_views(connection, {"matches": matches})
+        for name, lines in connection.execute(_SQL["unmatched_lines"]).fetchall():
+            note(f"Warning: in the blocklist {name}, no page matches {some(lines, 20)}.")
+        ((copied,),) = connection.execute(
+            "select count(*) from blocked_documents where copies_elsewhere > 0"
+        ).fetchall()
+    if copied:
+        note(
+            f"Warning: there are copies elsewhere of {counted(copied, 'blocked page')}, and a blocklist "
+            "leaves those. `fineduck takedown URL` removes a page with all its copies."
+        )

@@ -1,0 +1,93 @@
+"""Stores an ablation's scores, and reads what the models make of them."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, fields
+from typing import Any
+
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note, some
+from fineduck.stages.ablate.sampling import Sample
+from fineduck.stages.ablate.wording import ablation_lines
+from fineduck.store import ablations as store
+from fineduck.store import database
+from fineduck.store.database import Connection
+from fineduck.store.queries import warehouse
+from fineduck.store.shards.listing import Shards
+from fineduck.store.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """A row of `ablation_tasks`."""
+
+    task: str
+    category: str | None
+    baseline: float | None
+    monotonicity: float | None
+    signal_to_noise: float | None
+    non_randomness: float | None
+    ordering_consistency: float | None
+    is_selected: bool
+    rejected_for: list[str]
+
+
+@dataclass(frozen=True)
+class Rank:
+    """A row of `ablation_ranks`."""
+
+    task: str
+    rank: int
+    model: str
+    step: int
+    seeds: int
+    score: float
+    deviation: float | None
+    gap: float
+    noise: float | None
+    within_noise_of: list[str] | None
+
+
+@dataclass(frozen=True)
+class Ablation:
+    """`samples` is empty for loaded scores, and `tasks` and `ranks` if nothing was trained."""
+
+    name: str
+    language: str
+    samples: list[Sample]
+    tasks: list[Criteria]
+    ranks: list[Rank]
+
+    def __repr__(self) -> str:
+        return "\n".join(ablation_lines(self))
+
+
+def rank(
+    workspace: Workspace,
+    name: str,
+    language: str,
+    scores: store.Scores,
+    facts: Mapping[str, store.TaskFacts],
+    samples: Sequence[Sample] = (),
+) -> Ablation:
+    store.write_scores(workspace, name, language, scores, facts)
+    # A writer that holds the lock renews the warehouse itself.
+    with suppress(FineduckError), workspace.lock():
+        warehouse.refresh(workspace)
+    with database.connect(workspace) as connection:
+        warehouse.attach(connection, Shards(workspace), [language])
+        tasks = _rows(connection, "ablation_tasks", name, Criteria)
+        ranks = _rows(connection, "ablation_ranks", name, Rank)
+    if unranked := sorted({row.task for row in tasks} - {row.task for row in ranks}):
+        note(
+            f"Warning: {some(unranked)} cannot be ranked, as no step has a score for each of "
+            f"{some(sorted({model for model, *_ in scores}))}."
+        )
+    ranks.sort(key=lambda row: (row.task != "aggregate", row.task != store.BITS_PER_BYTE))
+    return Ablation(name, language, list(samples), tasks, ranks)
+
+
+def _rows(connection: Connection, table: str, name: str, kind: Any) -> list[Any]:
+    columns = ", ".join(field.name for field in fields(kind))
+    selected = f"select {columns} from {table} where ablation = {database.literal(name)}"
+    return [kind(*row) for row in connection.execute(f"{selected} order by all").fetchall()]

@@ -1,0 +1,159 @@
+"""The answers of explain, written for people."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from fineduck import scorers
+from fineduck.base.lists import Listed
+from fineduck.base.messages import counted, some
+from fineduck.base.text_tables import (
+    SHOWN_ROWS,
+    SIGNS,
+    WIDTH,
+    Lines,
+    figure,
+    number,
+    one_line,
+    table,
+)
+
+if TYPE_CHECKING:
+    from fineduck.stages.ask.explain import Document, SkippedRecord, Step
+
+_SOURCES: dict[str | None, str] = {
+    "override": "your setting",
+    "frozen": "frozen",
+    "published": "FineWeb2's published value",
+}
+_DEFAULTS: dict[str | None, str] = {
+    "english": "the English value",
+    "recipe": "the recipe",
+    "stopwords": "no stopwords",
+    "contamination": "no wordlist",
+}
+
+
+def _facts(**facts: object) -> Lines:
+    for name, value in facts.items():
+        if value is not None:
+            yield f"  {name:<9} {one_line(str(value), 2000)}"
+
+
+def explanation_lines(found: Sequence["Document | SkippedRecord"]) -> Lines:
+    for at, record in enumerate(found):
+        if at:
+            yield "\n"
+        place = f"{record.source}:{record.position}"
+        if record.file_path not in {None, record.source}:
+            place += f" (first in {record.file_path})"
+        if record.outcome == "skipped":
+            yield f"Skipped, so it gave no document: {one_line(record.reason, 2000)}\n"
+            yield from _facts(id=record.id, url=record.url, source=place)
+        else:
+            yield from _document(record, place)
+
+
+def _document(document: "Document", place: str) -> Lines:
+    if document.outcome == "kept":
+        rescuer = "a reviewer's label" if document.rescued_by == "reviewer" else document.rescued_by
+        rescue = f" It fails a rule, but {rescuer} lets it pass." if rescuer else ""
+        yield f"Kept, in the {document.split} split, with weight {document.weight}.{rescue}\n"
+    else:
+        reasons = [step.description for step in document.steps if step.result == "removed"]
+        detail = f" ({document.detail})" if document.detail else ""
+        yield one_line(
+            f"Removed by {': '.join([str(document.filter_reason), *reasons])}{detail}", 2000
+        )
+        yield ""
+    scores = document.language_scores.items()
+    others = [f"{label} {score:g}" for label, score in scores if label != document.language]
+    size, confidence = document.minhash_cluster_size, document.extractor_confidence
+    more = len(document.benchmark_items) - 3
+    clusters = {None: "none: it was removed before deduplication", 1: "no duplicates"}
+    yield from _facts(
+        id=document.id,
+        url=document.url,
+        key=document.doc_key,
+        source=place,
+        title=document.page_title,
+        extracted=None if confidence is None else f"by builtin, with confidence {confidence:g}",
+        fetched=document.date,
+        dump=document.dump,
+        licence=document.licence_name and f"{document.licence_name} ({document.licence_place})",
+        **{"opted out": "; ".join(each.cause for each in document.opt_outs) or None},
+        language=f"{document.language} {document.language_score:g}"
+        + (f" (also {some(others)})" if others else ""),
+        text=f"{counted(document.words, 'word')}: {one_line(document.excerpt, WIDTH - 25)}",
+        edits="; ".join(
+            f"{edit.editor} left {counted(edit.words, 'word')}" for edit in document.edits
+        )
+        or None,
+        cluster=clusters.get(size, f"{size or 0:,} documents")
+        + (
+            f"; this one is {alike:.0%} like the survivor" if (alike := document.similarity) else ""
+        ),
+        overlaps="; ".join(document.benchmark_items[:3]) + (f"; {more} more" if more > 0 else "")
+        or None,
+        labels="; ".join(
+            f"{each.label.replace('_', ' ')}, by {each.reviewer} on {each.labelled_at:%Y-%m-%d}"
+            for each in document.labels
+        )
+        or None,
+        split=document.split if document.outcome == "removed" else None,
+    )
+    for member in document.cluster:
+        role = "survivor" if member.is_survivor else "duplicate"
+        remark = " (this one)" if member.doc_key == document.doc_key else ""
+        if not remark and member.is_survivor:
+            remark = f" (removed by {member.filter_reason})" if member.filter_reason else " (kept)"
+        yield f"{'':12}{role:<10} {one_line(member.url or member.id, 2000)}{remark}"
+    if document.cluster and (rest := (size or 0) - len(document.cluster)):
+        yield f"{'':12}and {rest:,} more"
+    yield from _cuts(document)
+    yield ""
+    yield from table(
+        ["step", "result", "value", "fails if", "threshold from"],
+        [
+            _step_row(step)
+            for step in document.steps
+            if step.source or step.result == "removed" or step.stage == "rights"
+        ],
+    )
+
+
+def _cuts(document: "Document") -> Lines:
+    descriptions = {edit.editor: edit.description for edit in document.edits}
+    for repair in dict.fromkeys(cut.repair for cut in document.cuts):
+        yield f"\n  {repair}: {descriptions.get(repair, '')}"
+        own = [cut for cut in document.cuts if cut.repair == repair]
+        for cut in own[:SHOWN_ROWS]:
+            yield f"    - {one_line(cut.text, WIDTH - 6)}"
+            if cut.kept_in:
+                fate = f", which {by} then removed" if (by := cut.keeper_removed_by) else ""
+                yield f"      left in {one_line(cut.kept_in, 2000)}{fate}"
+        if len(own) > SHOWN_ROWS:
+            yield f"    ({len(own) - SHOWN_ROWS} more with --format json)"
+
+
+def _step_row(step: "Step") -> list[str]:
+    result = step.result.replace("_", " ")
+    limit = "" if step.threshold is None else f"{SIGNS[step.direction]} {figure(step.threshold)}"
+    if step.source and not step.metric:
+        origin = f"your rule: {step.description}"
+    elif step.source == "default" and step.stage in {"decontamination", *scorers.registered()}:
+        origin = "the default"
+    elif step.source == "default":
+        origin = _DEFAULTS.get(step.method, "the default")
+    elif step.method == "stopwords":
+        origin = f"the recipe, with stopwords from: {step.source}"
+    elif step.sample_size:
+        origin = f"{step.method} on {step.sample_size:,} of the {step.source}"
+    else:
+        origin = _SOURCES.get(step.source, step.source or "")
+    shown = result.upper() if result in {"removed", "fails", "rescues"} else result
+    return [step.step, shown, number(step.value, digits=4), limit, origin]
+
+
+class Explanations(Listed):
+    def _lines(self) -> Lines:
+        return explanation_lines(self)

@@ -1,0 +1,1 @@
+"""From stored documents to signals."""

@@ -1,0 +1,335 @@
+"""Which inputs must be read, and a first look at each before any work is done."""
+
+import os
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from importlib.util import find_spec
+from itertools import islice
+from typing import Any
+
+from fineduck.base import storage
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import counted, note, some
+from fineduck.extract import InputError, UnreadableError
+from fineduck.extract.archives import commoncrawl
+from fineduck.extract.io import files
+from fineduck.extract.tables import column_types
+from fineduck.sources import blocklist
+from fineduck.stages.ingest import options, wanted_languages
+from fineduck.stages.ingest.extract_batch import Plan
+from fineduck.stages.ingest.groups import Seen
+from fineduck.stages.ingest.inputs import (
+    Request,
+    is_local_file,
+    reading_options,
+    records_of,
+    source_of,
+)
+from fineduck.stages.ingest.options import Options
+from fineduck.store.shards import catalog, identification, moving
+from fineduck.store.shards.catalog import Corpus, Entry
+from fineduck.store.workspace import Workspace
+from fineduck.udfs.language import BUILTIN
+
+PEEKED_RECORDS = 20
+PEEKED_REMOTE_INPUTS = 1
+COMPARED_RECORDS = 1000
+# So much of what the first look has read is kept, and not read again.
+KEPT_BYTES = 32 << 20
+
+
+def extraction_settings(workspace: Workspace, corpus: str) -> dict[str, Any]:
+    settings = workspace.settings
+    wanted: dict[str, Any] = {"extractor": settings.extractor}
+    if settings.archived_pdfs:
+        wanted["archived_pdfs"] = True
+    if corpus == "crawl" and settings.only_language:
+        wanted |= {
+            "only_language": settings.only_language,
+            "identifier": identification.version_of(workspace),
+        }
+    if corpus == "crawl" and not settings.store_blocked:
+        wanted["blocklist"] = blocklist.version(workspace)
+    return wanted
+
+
+def was_extracted_as(entry: Entry, wanted: dict[str, Any], ignoring: str | None = None) -> bool:
+    ignored = {ignoring, *(() if entry.has_pages else ("extractor", "archived_pdfs"))}
+    keys = (set(wanted) | set(entry.extraction)) - ignored
+    return all(entry.extraction.get(key) == wanted.get(key) for key in keys)
+
+
+def extraction_plan(workspace: Workspace, corpus: str) -> Plan:
+    settings = workspace.settings
+    if corpus == "reference" or not settings.only_language:
+        return Plan(settings.extractor, archived_pdfs=settings.archived_pdfs)
+    model, wanted = identification.model_of(workspace), frozenset(settings.only_language)
+    # Resiliparse is quick enough to read every page.
+    looks = settings.lid != "input" and settings.extractor != "resiliparse"
+    if looks and (
+        unknown := sorted(wanted - identification.labels_of(model._replace(name=BUILTIN)))
+    ):
+        note(f"The quick first look cannot recognise {some(unknown)}, so every page is extracted.")
+        looks = False
+    return Plan(settings.extractor, wanted, model, looks, settings.archived_pdfs)
+
+
+def outdated(
+    workspace: Workspace, chosen: Options | None = None, ignoring: str | None = None
+) -> list[Entry]:
+    """Return the inputs that the settings, or this release, would now give other records or texts of."""
+    known = catalog.entries(workspace).values()
+    chosen = chosen or Options(workspace.settings, known)
+    wanted = {corpus: extraction_settings(workspace, corpus) for corpus in ("crawl", "reference")}
+    return [
+        entry
+        for entry in known
+        if not was_extracted_as(entry, wanted[entry.corpus], ignoring)
+        or not options.is_read_as(entry, chosen.of(entry))
+        or (entry.may_hide_opt_outs and _is_whole_on_disk(entry))
+    ]
+
+
+def _is_whole_on_disk(entry: Entry) -> bool:
+    members = (os.path.join(entry.location, name) for name in entry.members or ())
+    return all(map(os.path.exists, [entry.location, *members]))
+
+
+def plan(
+    workspace: Workspace, request: Request, named: list[Entry], ignoring: str | None = None
+) -> tuple[list[Entry], list[Entry]]:
+    """Return the inputs to extract, and those whose shards exist but whose entry must be saved.
+
+    `named` are the request's inputs. A change of the setting `ignoring` has no other input read again.
+    """
+    if workspace.settings.extractor == "builtin" and not find_spec("turbohtml"):
+        raise FineduckError(
+            "--extractor builtin needs turbohtml, which has no wheel for this machine. "
+            "Install a C compiler and run `pip install turbohtml`, or use --extractor trafilatura."
+        )
+    known, wanted = catalog.entries(workspace), extraction_settings(workspace, "crawl")
+    # Languages that inputs were already read for stay accepted, whatever they gave.
+    if not any(was_extracted_as(entry, wanted, ignoring="blocklist") for entry in known.values()):
+        wanted_languages.require_known(workspace, workspace.settings.only_language)
+    given = options.flat(reading_options(request) | {"dump": request.dump})
+    for_all = not (request.inputs or request.references)
+    chosen = Options(workspace.settings, known.values(), given, for_all)
+    required = () if for_all else [key for key in given if key.startswith(options.COLUMN)]
+    candidates = _candidates(workspace, named, known, chosen, ignoring)
+    if for_all:
+        _require_somewhere(request, list(known.values()), candidates)
+    by_checksum = {entry.checksum: entry for entry in known.values() if entry.checksum}
+    begun = catalog.entries(workspace, finished=False)
+    extract: list[Entry] = []
+    reuse: list[Entry] = []
+    for entry in candidates:
+        earlier = known.get(entry.key)
+        # Common Crawl's files never change, and a dump has 90,000 of them.
+        entry.stamp = "" if commoncrawl.is_dump_file(entry.location) else source_of(entry).stamp()
+        if earlier and earlier.stamp == entry.stamp and _serves(earlier, entry, required):
+            continue
+        if is_local_file(entry):
+            with files.explained(entry.name):
+                entry.checksum = storage.checksum(entry.location)
+        twin = by_checksum.get(entry.checksum or "")
+        if twin and _serves(twin, entry, required):
+            own = ("location", "name", "stamp", "serial", "options", "settings")
+            reuse.append(replace(twin, **{name: getattr(entry, name) for name in own}))
+        else:
+            extract.append(resumed(begun.get(entry.key), entry))
+    rest = sorted(known.keys() - {entry.key for entry in (*extract, *reuse)})
+    serial = catalog.next_serial(workspace)
+    reuse += [replace(each, serial=serial) for key in rest if (each := chosen.spared(known[key]))]
+
+    if workspace.settings.lid == "input":
+        for key in sorted(known.keys() - {entry.key for entry in extract}):
+            require_labels(known[key], known[key].has_labels or not known[key].shards)
+    return extract, reuse
+
+
+def _require_somewhere(request: Request, known: list[Entry], again: list[Entry]) -> None:
+    """A column that is named for all inputs must be in one of the tables, or it is misspelled."""
+    tables = list(filter(options.may_hold_tables, known))
+    for field, column in request.columns.items() if tables else ():
+        key = options.COLUMN + field
+        having = (
+            each
+            for each in again
+            if options.may_hold_tables(each) and options.flat(each.options).get(key) == column
+        )
+        if not (
+            any(options.flat(each.options).get(key) == column for each in tables)
+            or any(_has_column(each, field) for each in having)
+        ):
+            others = sorted({name for each in tables for name in each.column_types})
+            raise FineduckError(
+                f"no input has a column '{column}' (their other columns: {some(others, 20) or 'none'}). "
+                f"Name the right one with --{field}-column."
+            )
+
+
+def _has_column(entry: Entry, field: str) -> bool:
+    try:
+        next(records_of(entry, required=[field]), None)
+    except UnreadableError:
+        return False
+    return True
+
+
+def _candidates(
+    workspace: Workspace,
+    given: list[Entry],
+    known: dict[str, Entry],
+    chosen: Options,
+    ignoring: str | None,
+) -> list[Entry]:
+    """Return the inputs named now, and the earlier ones that changed settings have outdated."""
+    wanted = {corpus: extraction_settings(workspace, corpus) for corpus in ("crawl", "reference")}
+    named = {entry.key: entry for entry in given}
+    local = [each for key, each in known.items() if each.relative and key not in named]
+    moved = {(place, each.corpus): each for each, place in moving.beside(workspace, local)}
+    gone = {
+        os.path.basename(each.location): each for each in local if not os.path.exists(each.location)
+    }
+    moves = {}
+    for key, entry in named.items():
+        if key not in known and (earlier := _under_another_name(entry, moved, gone)):
+            del known[earlier.key]
+            known[key] = moves[earlier.key] = replace(earlier, location=entry.location)
+        _inherit(chosen, entry, known.get(key))
+    moving.relocate(workspace, moves)
+    for entry in outdated(workspace, chosen, ignoring):
+        if entry.key not in named:
+            _require_present(entry)
+            named[entry.key] = replace(
+                entry.unread(),
+                options=options.nested(chosen.of(entry)),
+                checksum=None,
+                column_types={},
+                has_labels=False,
+                may_hide_opt_outs=False,
+            )
+    serial = catalog.next_serial(workspace)
+    return [
+        replace(each, extraction=wanted[each.corpus], settings=chosen.remembered, serial=serial)
+        for each in named.values()
+    ]
+
+
+def _under_another_name(
+    entry: Entry, moved: dict[tuple[str, Corpus], Entry], gone: dict[str, Entry]
+) -> Entry | None:
+    """Return the input that this one is a copy of, made together with the workspace."""
+    if (earlier := moved.get((entry.location, entry.corpus))) and os.path.exists(earlier.location):
+        with suppress(InputError):
+            old, new = (
+                _opening(replace(earlier, location=each.location, members=each.members))
+                for each in (earlier, entry)
+            )
+            if old & new:
+                note(f"{entry.name} takes the place of {earlier.location}, which it is a copy of.")
+                return earlier
+    earlier = earlier or gone.get(os.path.basename(entry.location))
+    if earlier and not (
+        is_local_file(entry) and storage.checksum(entry.location) == earlier.checksum
+    ):
+        note(
+            f"Warning: {entry.name} counts as a new input, beside {earlier.location}. If it takes "
+            f"that one's place, run `fineduck forget {earlier.location}`."
+        )
+    return None
+
+
+def _opening(entry: Entry) -> set[int]:
+    records = islice(records_of(entry), COMPARED_RECORDS)
+    return {hash(record.payload) for record in records if record.payload}
+
+
+def resumed(begun: Entry | None, entry: Entry) -> Entry:
+    """Return the interrupted reading if its shards are the start of this one."""
+    same = ("stamp", "options", "extraction")
+    goes_on = begun and all(getattr(begun, name) == getattr(entry, name) for name in same)
+    return replace(begun, serial=entry.serial) if begun and goes_on else entry
+
+
+def _serves(stored: Entry, entry: Entry, required: Collection[str]) -> bool:
+    is_alike = stored.corpus == entry.corpus and not stored.may_hide_opt_outs
+    is_alike &= options.is_read_as(stored, options.flat(entry.options), required)
+    # A file that was passed over among others is refused when it is named.
+    is_alike &= entry.is_optional or not stored.is_optional
+    return is_alike and was_extracted_as(stored, entry.extraction)
+
+
+def _inherit(chosen: Options, entry: Entry, earlier: Entry | None) -> None:
+    inherited = chosen.of(earlier, is_named=True) if earlier else chosen.remembered
+    entry.options = options.nested(inherited | options.flat(entry.options))
+    if (
+        earlier
+        and earlier.members
+        and entry.members is not None
+        and not files.is_remote(entry.location)
+    ):
+        still_there = (
+            name for name in earlier.members if os.path.exists(os.path.join(entry.location, name))
+        )
+        entry.members = sorted({*entry.members, *still_there})
+
+
+def _require_present(entry: Entry) -> None:
+    if not files.is_remote(entry.location) and not os.path.exists(entry.location):
+        raise FineduckError(
+            f"the changed settings need {entry.location} read again, but it is gone. "
+            "Put it back, or drop its documents with `fineduck forget`."
+        )
+
+
+def require_labels(entry: Entry, has_labels: bool) -> None:
+    if entry.corpus == "crawl" and not has_labels:
+        raise FineduckError(
+            f"--lid input needs a language for each document, and {entry.name} gives none. Name a "
+            "--language-column, write the input as LANGUAGE=PATH, or use --lid builtin."
+        )
+
+
+def peek(
+    workspace: Workspace, request: Request, entries: list[Entry], named: Collection[str]
+) -> dict[tuple[str, str], Seen]:
+    """Fail now, not in the night, on an input of the wrong format or without the named columns.
+
+    Return the inputs that were so short that this has read all of them.
+    """
+    if indexed := [source_of(entry) for entry in entries if entry.uses_index]:
+        count, size = commoncrawl.estimate(indexed)
+        note(
+            f"Estimate from the index: {counted(count, 'record')}, {size / 1e6:,.1f} MB, at least "
+            f"{count / commoncrawl.REQUESTS_PER_SECOND / 60:,.0f} minutes at a polite pace."
+        )
+    local = [entry for entry in entries if not files.is_remote(entry.location)]
+    remote = [
+        entry for entry in entries if files.is_remote(entry.location) and not entry.uses_index
+    ]
+    whole, room = {}, KEPT_BYTES
+    for entry in local + remote[:PEEKED_REMOTE_INPUTS]:
+        # References often come in another shape than the crawl that the columns were named for.
+        is_named_for = entry.key in named and (entry.corpus == "crawl" or not request.inputs)
+        required = [
+            name
+            for name, column in request.columns.items()
+            if is_named_for and entry.options.get("columns", {}).get(name) == column
+        ]
+        seen = Seen([], [])
+        records = records_of(entry, required=required, warn=seen.notes.append)
+        for record in islice(records, PEEKED_RECORDS):
+            if record.skip_reason:
+                break
+            seen.records.append(record)
+            entry.column_types = column_types.merged(entry.column_types, record.other_types or {})
+        else:
+            size = sum(len(each.payload) + len(each.others or "") + 1000 for each in seen.records)
+            if len(seen.records) < PEEKED_RECORDS and size <= room:
+                whole[str(entry.corpus), entry.location] = seen
+                room -= size
+        if workspace.settings.lid == "input" and seen.records:
+            require_labels(entry, any(record.language for record in seen.records))
+    return whole

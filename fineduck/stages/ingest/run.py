@@ -1,0 +1,319 @@
+"""The steps of an ingest. The caller holds the lock."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import counted, note, some
+from fineduck.base.workers import Workers
+from fineduck.config import improvements, languages
+from fineduck.extract.archives import commoncrawl
+from fineduck.extract.io import files
+from fineduck.sources import stamps
+from fineduck.stages.ingest import groups, learning, planning, restoring, wanted_languages
+from fineduck.stages.ingest.extract_batch import Plan
+from fineduck.stages.ingest.extraction import Extraction
+from fineduck.stages.ingest.groups import Group, Seen
+from fineduck.stages.ingest.inputs import Request, named_entries
+from fineduck.stages.ingest.measure import chosen_lines, measuring, repairing
+from fineduck.stages.ingest.measure.measure_plan import warm_up
+from fineduck.store import audit
+from fineduck.store.executor import Executor
+from fineduck.store.ledger import Page
+from fineduck.store.queries import rule_columns, warehouse
+from fineduck.store.shards import catalog, identification, input_columns, packs, unclaimed
+from fineduck.store.shards.catalog import Entry, Shard
+from fineduck.store.shards.listing import Shards
+from fineduck.store.shards.method import Method
+from fineduck.store.workspace import Workspace
+from fineduck.udfs.edits.editors import EDITORS
+from fineduck.udfs.language import BUILTIN, PY3LANGID, builtin
+from fineduck.udfs.language.fasttext_header import read_header
+
+
+@dataclass(frozen=True)
+class Planned:
+    method: Method
+    to_extract: list[Entry]
+    to_reuse: list[Entry]
+    seen: dict[tuple[str, str], Seen] = field(default_factory=dict)
+
+
+def plan(workspace: Workspace, request: Request, sought: Sequence[str] = ()) -> Planned:
+    """Fail on unusable inputs or settings, or on `sought` languages that cannot be found."""
+    learning.learn(workspace)
+    present = Shards(workspace).languages("crawl") if sought else []
+    wanted_languages.require_known(
+        workspace,
+        (name for name in sought if languages.spellings(name, present).isdisjoint(present)),
+    )
+    named = named_entries(request, workspace.settings.only_language)
+    to_extract, to_reuse = planning.plan(workspace, request, named)
+    seen = planning.peek(workspace, request, to_extract, {entry.key for entry in named})
+    if not (
+        to_extract or to_reuse or request.inputs or request.references or catalog.entries(workspace)
+    ):
+        raise FineduckError("there is nothing to ingest. Name at least one INPUT.")
+    workspace.awaited = to_extract
+    return Planned(_proven_method(workspace, bool(to_extract)), to_extract, to_reuse, seen)
+
+
+def extract(planned: Planned, executor: Executor) -> None:
+    workspace = planned.method.workspace
+    workspace.awaited = None
+    if planned.to_extract:
+        executor.start(partial(warm_up, identification.model_of(workspace)))
+    if len(planned.to_reuse) >= groups.FEWEST_PACKED:
+        catalog.save_together(workspace, planned.to_reuse)
+    else:
+        for entry in planned.to_reuse:
+            catalog.save(workspace, entry, finished=True)
+    for corpus in ("crawl", "reference"):
+        if entries := [entry for entry in planned.to_extract if entry.corpus == corpus]:
+            note(
+                f"Reading {counted(len(entries), 'input' if corpus == 'crawl' else 'reference input')}."
+            )
+            read = partial(_extract, workspace, planning.extraction_plan(workspace, corpus))
+            executor.spread(read, groups.of(entries, planned.seen), _most_at_once)
+    planned.seen.clear()
+    _note_columns(workspace, planned.to_extract)
+    restore(workspace, executor)
+
+
+def measure(planned: Planned, executor: Executor, builds_next: bool = False) -> None:
+    measure_outdated(planned.method, executor)
+    _tidy(planned.method.workspace, builds_next)
+
+
+def _note_columns(workspace: Workspace, read: Sequence[Entry]) -> None:
+    stored = catalog.entries(workspace) if read else {}
+    if not (found := input_columns.of(stored[each.key] for each in read if each.key in stored)):
+        return
+    shown = (name if name == own else f"{own} (as {name})" for name, (own, _) in found.items())
+    note(f"Other columns, in the table input_columns: {some(shown, 12)}.")
+    live = {shard.name for shard in catalog.counted(stored.values())}
+    for entry in stored.values():
+        if entry.corpus == "crawl" and entry.column_types and not live >= set(entry.shards):
+            note(
+                f"Warning: {files.printable(entry.name)} has the documents of another input, with "
+                "different columns, and only that one's are used. Forget one of the two."
+            )
+
+
+def restore(workspace: Workspace, executor: Executor) -> None:
+    """Extract again the documents whose files are lost, or name the input that is needed."""
+    packs.settle(workspace)
+    for entries, only in restoring.readings(workspace):
+        note(f"Reading {some((files.printable(entry.name) for entry in entries), 3)} again.")
+        before = workspace.ledger.records("documents")
+        plan = planning.extraction_plan(workspace, entries[0].corpus)
+        read = partial(_extract, workspace, plan, only=only)
+        executor.spread(read, groups.of(entries), _most_at_once)
+        packs.settle(workspace)
+        # A newer extractor may give other texts, under the same names.
+        after = workspace.ledger.records("documents")
+        if _checksums(before) != _checksums(after):
+            stamps.forget(workspace)
+    if found := audit.unclaimed_faults(workspace):
+        raise FineduckError(audit.described(found))
+
+
+def _checksums(records: Page) -> set[str]:
+    return {
+        each["checksum"]
+        for name, states in records.items()
+        for each in states
+        if each and name.endswith(".parquet")
+    }
+
+
+def _extract(
+    workspace: Workspace,
+    plan: Plan,
+    given: Sequence[Group],
+    workers: Workers,
+    only: frozenset[int] | None = None,
+) -> None:
+    if plan.only_language:
+        # Another machine has its own copy of a downloaded identifier.
+        plan = replace(plan, model=identification.model_of(workspace))
+    # A retry goes on after the shards that the lost attempt stored.
+    for group in (each for each in given if not (only or each.is_packed)):
+        group.entries[:] = [
+            planning.resumed(catalog.unfinished(workspace, each.key), each)
+            for each in group.entries
+        ]
+    Extraction(workspace, plan, only).run(given, workers)
+
+
+def _most_at_once(group: Group) -> int | None:
+    """Common Crawl's public server is owed the same manners by a cluster as by one machine."""
+    entry = group.entries[0]
+    if not commoncrawl.is_on_public_server(entry.location):
+        return None
+    return 1 if entry.uses_index else commoncrawl.CONNECTIONS
+
+
+def plan_updating(workspace: Workspace) -> Planned:
+    """Plan what changed settings ask of a build. A changed blocklist has no input read again."""
+    learning.learn(workspace)
+    to_extract: list[Entry] = []
+    to_reuse: list[Entry] = []
+    seen: dict[tuple[str, str], Seen] = {}
+    if planning.outdated(workspace, ignoring="blocklist"):
+        to_extract, to_reuse = planning.plan(workspace, Request(), [], ignoring="blocklist")
+        seen = planning.peek(workspace, Request(), to_extract, ())
+        workspace.awaited = to_extract
+    else:
+        _require_labels(workspace)
+    if to_extract:
+        names = some((files.printable(entry.name) for entry in to_extract), 3)
+        note(f"The settings, or an upgrade, have changed how to read {names}.")
+    begun = catalog.entries(workspace, finished=False)
+    for key in sorted(begun.keys() - {entry.key for entry in to_extract}):
+        note(
+            f"Warning: {begun[key].name} was only partly read and is left out. Ingest it again to go on."
+        )
+    _warn_of_unread_rights(workspace, {entry.key for entry in to_extract})
+    return Planned(_proven_method(workspace, bool(to_extract)), to_extract, to_reuse, seen)
+
+
+def _warn_of_unread_rights(workspace: Workspace, read_again: Collection[str]) -> None:
+    rights = (improvements.OPTED_OUT, improvements.NO_OPEN_LICENCE)
+    if not improvements.is_any_on(workspace.settings, workspace.seeds, *rights):
+        return
+    entries = [each for key, each in catalog.entries(workspace).items() if key not in read_again]
+    if unsure := [each.location for each in entries if each.may_hide_opt_outs]:
+        note(
+            f"Warning: an earlier release read {some(map(files.printable, unsure))}, which may hold "
+            "opt-outs that it did not store. Give it to `fineduck ingest` again."
+        )
+    if old := [each.location for each in entries if each.corpus == "crawl" and not each.has_rights]:
+        note(
+            f"Warning: an earlier release read {some(map(files.printable, old))}, and stored no "
+            "opt-outs, licences or other columns. Run `fineduck forget` on it, and ingest it again."
+        )
+
+
+def require_current(workspace: Workspace) -> None:
+    _require_read_as_set(workspace)
+    outdated = Method.of(workspace).outdated()
+    if not all(shard.measurement(workspace) for shard in outdated):
+        raise FineduckError("an ingest was cut short. Run `fineduck ingest` to finish it.")
+    if outdated:
+        raise FineduckError(
+            "the signals were measured under other settings or by another version. "
+            "Run `fineduck ingest` to measure them again."
+        )
+    rule_columns.require_sound(workspace)
+    if found := stamps.cuts_outdated(Shards(workspace)):
+        raise FineduckError(
+            f"the repairs of {some(found)} are older than the inputs and settings. "
+            "Run `fineduck ingest` to make them again."
+        )
+
+
+def _require_read_as_set(workspace: Workspace) -> None:
+    for entry in planning.outdated(workspace, ignoring="blocklist"):
+        raise FineduckError(
+            f"{entry.name} was read under other settings. Run `fineduck ingest` to read it again."
+        )
+    _require_labels(workspace)
+
+
+def _require_labels(workspace: Workspace) -> None:
+    if workspace.settings.lid == "input":
+        for entry in catalog.entries(workspace).values():
+            planning.require_labels(entry, entry.has_labels or not entry.shards)
+
+
+def forget(workspace: Workspace, names: Sequence[str]) -> int:
+    """Drop the inputs at or below these paths, and return how many there were."""
+    found, without_record = [], unclaimed.find(workspace)
+    known = {finished: catalog.entries(workspace, finished) for finished in (True, False)}
+    for name in names:
+        location = files.canonical(name)
+        matching = [
+            (entry, finished)
+            for finished, entries in known.items()
+            for entry in entries.values()
+            if entry.is_below(location) or name in {entry.name, entry.options.get("dump")}
+        ]
+        if not matching and name not in without_record.values():
+            for entry in known[True].values():
+                if location.startswith(f"{entry.location.rstrip('/')}/"):
+                    raise FineduckError(
+                        f"{name} is part of the input {entry.name}. Remove it from there, "
+                        "and ingest that input again."
+                    )
+            raise FineduckError(
+                f"{name} is no input of this workspace. `fineduck inputs` lists them."
+            )
+        found += matching
+    catalog.change(workspace, {entry.key: None for entry, finished in found if finished})
+    catalog.drop_unfinished(workspace, {entry.key for entry, finished in found if not finished})
+    packs.settle(workspace)
+    # Once they are in the ledger, they go as any unused shard does.
+    named = {path: source for path, source in without_record.items() if source in names}
+    workspace.ledger.adopt(named)
+    _tidy(workspace)
+    return len({entry.key for entry, _ in found}) + len(set(named.values()))
+
+
+def _proven_method(workspace: Workspace, will_measure: bool) -> Method:
+    method = Method.of(workspace)
+    for language, tokenizer in method.tokenizer_of.overrides.items():
+        method.tokenizer_of.require_installed(language, tokenizer)
+    if method.outdated() or will_measure:
+        model = identification.model_of(workspace).name
+        if model not in identification.NAMED:
+            read_header(model)
+    return method
+
+
+def measure_outdated(method: Method, executor: Executor) -> None:
+    if shards := method.outdated():
+        _note_identifier(method.workspace)
+        if hint := method.tokenizer_of.missing_extras(_measure(method, shards, executor)):
+            note(hint)
+    repairing.repair(method, executor)
+
+
+def _note_identifier(workspace: Workspace) -> None:
+    known = len(builtin.languages().keys() | workspace.settings.learn_language.keys())
+    if workspace.settings.lid == BUILTIN:
+        note(f"Language ID: builtin, with {known:,} languages.")
+    elif workspace.settings.lid == PY3LANGID:
+        note(
+            "Language ID: py3langid knows 139 languages and gives any other a wrong label; "
+            f"--lid builtin knows {known:,}."
+        )
+
+
+def second_passes(method: Method, executor: Executor) -> Iterator[None]:
+    """Edit again where the models now choose other lines, and yield for them to be built again."""
+    for _ in EDITORS:
+        if not (shards := chosen_lines.outdated(method)):
+            return
+        note(f"Editing {counted(len(shards), 'shard')} as the models chose.")
+        _measure(method, shards, executor)
+        repairing.repair(method, executor)
+        yield
+    if chosen_lines.outdated(method):
+        choosers = some(filter(None, (editor.chooser for editor in EDITORS.values())))
+        raise FineduckError(f"{choosers} must choose lines by what no edit changes, and does not.")
+
+
+def _measure(method: Method, shards: Sequence[Shard], executor: Executor) -> set[str]:
+    return set().union(*executor.spread(partial(measuring.measure, method), shards))
+
+
+def _tidy(workspace: Workspace, builds_next: bool = False) -> None:
+    # A warehouse that is there must not name the shards that go. A first one can await the build.
+    can_wait = builds_next and not workspace.ledger.record_of(workspace.warehouse)
+    # Views that lacked a lost file would give fewer rows, where the old ones fail.
+    spared = unclaimed.find(workspace)
+    if not (can_wait or spared or (workspace.lost and audit.faults(workspace, audit.DATA))):
+        warehouse.refresh(workspace)
+    catalog.remove_unused_shards(workspace, spared)

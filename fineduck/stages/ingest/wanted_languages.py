@@ -1,0 +1,45 @@
+"""Refuses to look for a language that the identifier can never name."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import some
+from fineduck.config import languages
+from fineduck.store.shards import identification
+from fineduck.store.workspace import Workspace
+from fineduck.udfs.language import BUILTIN, PY3LANGID, builtin
+
+
+def require_known(workspace: Workspace, names: Iterable[str]) -> None:
+    lid = workspace.settings.lid
+    if lid == "input" or not (names := list(names)):
+        return
+    known = identification.labels_of(identification.model_of(workspace))
+    for name in (name for name in names if not _is_among(name, known)):
+        spellings = languages.spellings(name)
+        label, codes = (
+            min(spellings) if len(spellings) == 1 else name,
+            {each[:3] for each in spellings},
+        )
+        kin = sorted(each for each in known if each[:3] in codes)
+        raise FineduckError(
+            f"the language identifier {lid} does not know {label}"
+            + f" (only {some(kin)})" * bool(kin)
+            + f", so it would find none. Use {', or '.join(_remedies(lid, label))}."
+        )
+
+
+def _remedies(lid: str, name: str) -> Iterator[str]:
+    if lid != BUILTIN and _is_among(name, builtin.languages()):
+        yield "--lid builtin"
+    yield f"{'--lid builtin ' * (lid != BUILTIN)}--learn-language {name}=PATH with a few pages of its text"
+    if lid == BUILTIN and _is_among(
+        name, identification.labels_of(identification.Model(PY3LANGID))
+    ):
+        yield "--lid py3langid"
+    if lid != "glotlid":
+        yield "--lid glotlid, which knows about 2,000 languages"
+
+
+def _is_among(name: str, known: Collection[str]) -> bool:
+    return any(label in known or label[:3] == "und" for label in languages.spellings(name, known))

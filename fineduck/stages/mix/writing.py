@@ -1,0 +1,80 @@
+"""Writes shards as Parquet and as Megatron's token files, in one pass."""
+
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from fineduck.base import storage, token_files
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import progress
+from fineduck.base.workers import Workers
+from fineduck.stages.mix import encoding, sorting, texts
+from fineduck.stages.mix.encoding import Encoder
+from fineduck.stages.mix.folder import Folder
+from fineduck.store import database
+from fineduck.store.database import Connection
+
+# A worker's job, and a row group.
+BATCH_TOKENS = 200_000
+SCHEMA = pa.schema(
+    dict.fromkeys(["text", "id", "url", "language", "doc_key"], pa.string())
+    | {"token_count": pa.int64(), "is_cut": pa.bool_()}
+)
+
+
+class MiscountedError(FineduckError):
+    """A text no longer has the tokens that were stored for it."""
+
+
+def write(
+    connection: Connection,
+    workers: Workers,
+    encoder: Encoder,
+    kind: str,
+    folder: Folder,
+    shards: Mapping[str, int],
+    scratch: Path,
+) -> None:
+    """Write these shards of `mix_rows`, which are given with their tokens."""
+    database.set_variables(connection, shards=shards)
+    wanted = "from mix_rows where shard in (select unnest(getvariable('shards')))"
+    ((first, last),) = connection.execute(f"select min(place), max(place) {wanted}").fetchall()
+    with progress("Writing the mix", sum(shards.values())) as report:
+        unordered = texts.stored(connection, wanted)
+        batches = sorting.ordered(unordered, "place", range(first, last + 1), scratch)
+        jobs = ((str(shard), rows) for (shard, _), rows in texts.runs(batches, "shard", "batch"))
+        done = 0
+        encoded = encoding.mapped(workers, encoder.tokens, jobs)
+        for shard, parts in groupby(encoded, key=lambda part: part[0]):
+            _write_shard(folder, shard, kind, (rows for _, rows in parts))
+            report(done := done + shards[shard])
+
+
+def _write_shard(folder: Folder, shard: str, kind: str, parts: Iterable[pa.Table]) -> None:
+    documents = tokens = 0
+    with (
+        storage.replacing(folder.parquet(shard)) as temporary,
+        pq.ParquetWriter(temporary, SCHEMA, compression="zstd", write_statistics=False) as writer,
+        token_files.writing(folder.prefix(shard), kind) as append,
+    ):
+        for rows in parts:
+            counts = pc.list_value_length(rows["ids"])
+            is_cut = pc.less(rows["token_count"], rows["tokens"])
+            if not pc.all(pc.or_(is_cut, pc.equal(counts, rows["tokens"]))).as_py():
+                raise MiscountedError(
+                    "texts are finished or tokenized otherwise than when they were counted, as "
+                    "after an upgrade. Those counts are dropped: run the same command again."
+                )
+            writer.write_table(
+                pa.table(
+                    [*rows.select(SCHEMA.names[:-2]).columns, counts, is_cut], SCHEMA.names
+                ).cast(SCHEMA)
+            )
+            for ids in rows["ids"]:
+                append(ids.values.to_numpy())
+            documents, tokens = documents + len(rows), tokens + pc.sum(counts).as_py()
+    folder.record(shard, documents, tokens)

@@ -1,0 +1,104 @@
+"""What the report shows. Each file under `sql/` is a section, and covers all languages at once."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fineduck.base.sql_files import SqlFiles
+from fineduck.dbt import project
+from fineduck.store import database
+from fineduck.store.database import Connection
+from fineduck.store.executor import in_threads
+from fineduck.store.outputs.masked_settings import masked
+from fineduck.store.queries import query
+
+SQL = SqlFiles(__file__)
+# Documents per language behind the histograms and the borderline examples.
+SAMPLE_SIZE = 5000
+
+Rows = list[tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Sections:
+    """Rows by section. A section's column names stand once, not in every language."""
+
+    columns: dict[str, list[str]]
+    overview: dict[str, Rows]
+    by_language: dict[str, dict[str, Rows]]
+
+
+def tables() -> set[str]:
+    """Return the packaged tables and the sources that the sections name."""
+    sql = " ".join(path.read_text("utf-8") for path in SQL.folder.rglob("*.sql"))
+    named = re.findall(r"(?:from|join) ([\w.]+)", sql)
+    return {name for name in named if name in project.models() or name.startswith("workspace.")}
+
+
+def read(connection: Connection, threads: int = 1, outdated: Sequence[str] = ()) -> Sections:
+    """No text of an `outdated` language is quoted, since its next build may withhold it."""
+    query.require_tables(connection, "verdicts", "signals", "languages", "funnel", "warnings")
+    variables = _prepare(connection) | {"outdated": list(outdated)}
+
+    def run(sql: str) -> tuple[list[str], Rows]:
+        with connection.cursor() as cursor:
+            database.set_variables(cursor, **variables)
+            result = cursor.execute(sql)
+            return [column[0] for column in result.description], result.fetchall()
+
+    by_language, overview = SQL.within("language"), SQL.within("overview")
+    queries = [*by_language.values(), *overview.values()]
+    results = list(in_threads(run, queries, threads, ahead=len(queries)))
+    sections = Sections({}, {}, {})
+    for name, result in zip(overview, results[len(by_language) :], strict=True):
+        sections.columns[name], sections.overview[name] = result
+    for name, (columns, rows) in zip(by_language, results, strict=False):
+        sections.columns[name] = columns[1:]
+        for row in rows:
+            sections.by_language.setdefault(row[0], {}).setdefault(name, []).append(row[1:])
+    return sections
+
+
+def metric_descriptions() -> dict[str, str]:
+    columns = project.models()["signals"].columns
+    # A histogram has no nulls to explain.
+    return {name: re.sub(r"; null .*", ".", description) for name, _, description in columns}
+
+
+def _prepare(connection: Connection) -> dict[str, list[str]]:
+    """Create what the sections share, and return the variables that each one's cursor needs."""
+
+    def store(name: str) -> None:
+        connection.execute(f"create table {name} as {SQL[f'shared/{name}']}")
+
+    def listed(sql: str) -> list[str]:
+        return [value for (value,) in connection.execute(sql).fetchall()]
+
+    # An earlier release's tables lack the last two.
+    optional = {*project.tagged("ablation"), "int_documents_labelled", "int_dropped_copies"}
+    unbuilt = optional - set(query.table_names(connection))
+    views = {name: database.empty_query(project.models()[name].types) for name in sorted(unbuilt)}
+    # `readings` has thirty times the sample's rows, so it is not stored.
+    database.create_views(
+        connection, views | {name: SQL[f"shared/{name}"] for name in ("readings", "stops")}
+    )
+    connection.execute(f"create macro shortened(text, most) as ({SQL['shared/shortened']})")
+    labels = listed("select language from languages")
+    own = "select distinct step, description from recipe_steps where is_rule and metric is null"
+    conditions = [(step, masked(sql, labels)) for step, sql in connection.execute(own).fetchall()]
+    database.create_table(
+        connection, "conditions", {"step": "varchar", "description": "varchar"}, conditions
+    )
+    store("steps")
+    variables = {
+        "metrics": [
+            "language_score",
+            *listed("select distinct metric from steps where metric is not null"),
+        ]
+    }
+    counts = listed("select column_name from (describe signals) where column_type = 'BIGINT'")
+    database.set_variables(connection, sample_size=SAMPLE_SIZE, counts=counts, **variables)
+    store("sampled")
+    store("histograms")
+    return variables

@@ -1,0 +1,221 @@
+"""Scores documents, a batch at a time, so that a stopped run goes on."""
+
+import time
+import uuid
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import loky
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fineduck import scorers
+from fineduck.base.errors import FineduckError
+from fineduck.base.messages import counted, note, progress, some
+from fineduck.base.sql_files import SqlFiles
+from fineduck.config import languages
+from fineduck.scorers.scorer import Score, Scorer
+from fineduck.store import database
+from fineduck.store.database import Connection
+from fineduck.store.executor import Jobs, Share
+from fineduck.store.queries import warehouse
+from fineduck.store.shards import score_files
+from fineduck.store.shards.catalog import Shard
+from fineduck.store.shards.listing import Shards
+from fineduck.store.workspace import Workspace
+
+SQL = SqlFiles(__file__)
+BATCH_ROWS = 512
+# The most work that a crash can lose, but for the batch in hand.
+SAVE_SECONDS = 60.0
+
+
+def prove_settings(workspace: Workspace, scorer: Scorer) -> None:
+    """Fail on an unusable model before it is remembered."""
+    for model in workspace.settings.named_models(scorer):
+        scorer.check(score_files.located(workspace, model))
+
+
+@dataclass(frozen=True)
+class _Job:
+    """One model's work on some shards; `folders` says where each language's scores go."""
+
+    scorer: Scorer
+    model: str
+    folders: dict[str, Path]
+    shards: list[Shard]
+
+
+def score(
+    workspace: Workspace, scorer: Scorer, names: Collection[str], jobs: Jobs, only_cut: bool = False
+) -> int:
+    """Return how many documents got a score. The caller holds the lock, and has built the tables."""
+    shards = Shards(workspace)
+    chosen = languages.choose(names, shards.languages("crawl"))
+    with database.connect(workspace) as connection:
+        query = f"select language from outcomes where filter_reason = '{scorer.unscored_reason}'"
+        warehouse.attach(connection, shards, chosen, only_for=query)
+        waiting = sorted(language for (language,) in connection.execute(query).fetchall())
+        if only_cut and not waiting:
+            return 0
+        warehouse.attach(connection, shards, chosen)
+        pending = _find_pending(connection, shards, scorer, waiting if only_cut else chosen)
+    models = _models(
+        workspace, scorer, pending, needed=chosen if names and not only_cut else waiting
+    )
+    if not models:
+        return 0
+    return _score(
+        shards, scorer, {language: pending[language] for language in models}, models, jobs
+    )
+
+
+def score_rescuing(workspace: Workspace, names: Collection[str], jobs: Jobs) -> None:
+    """Bring the scores that the models read before the rules up to date. No table need be built."""
+    settings = workspace.settings
+    rescuing = [each for each in scorers.registered().values() if each.rescue_rule]
+    for scorer in (each for each in rescuing if settings.named_models(each)):
+        shards = Shards(workspace)
+        chosen = set(languages.choose(names, shards.languages())) & set(shards.languages("crawl"))
+        models = {
+            each: model for each in sorted(chosen) if (model := settings.model_of(scorer, each))
+        }
+        with database.connect(workspace) as connection:
+            warehouse.attach(connection, shards, models)
+            pending = _find_pending(connection, shards, scorer, models)
+        if pending:
+            _score(shards, scorer, pending, {each: models[each] for each in pending}, jobs)
+
+
+def _score(
+    shards: Shards, scorer: Scorer, pending: dict[str, int], models: dict[str, str], jobs: Jobs
+) -> int:
+    workspace, total = shards.workspace, sum(pending.values())
+    note(f"Scoring {counted(total, 'document')} in {counted(len(models), 'language')}.")
+    folders: dict[str, dict[str, Path]] = {}
+    for language, model in models.items():
+        score_files.remember(workspace, model)
+        identity = score_files.identity(workspace, model)
+        folder = score_files.folder(workspace, scorer.name, language, identity)
+        folders.setdefault(_pinned(workspace, scorer, model, folder), {})[language] = folder
+    work: list[tuple[Share, _Job]] = []
+    for model, own in folders.items():
+        share: Share = "gpu" if scorer.uses_gpu(score_files.located(workspace, model)) else "core"
+        work += [
+            (share, _Job(scorer, model, own, hand)) for hand in shards.dealt(own, jobs.slots(share))
+        ]
+    jobs.map(_score_job, shards, work)
+    return total
+
+
+def _score_job(shards: Shards, job: _Job) -> None:
+    """What is pending is found anew, so that a retry skips what the lost attempt saved."""
+    workspace, own = shards.workspace, shards.only(job.shards)
+    with database.connect(workspace) as connection:
+        warehouse.attach(connection, own, job.folders.keys())
+        if not (pending := _find_pending(connection, own, job.scorer, job.folders)):
+            return
+        model = score_files.located(workspace, job.model)
+        give = job.scorer.load(model, workspace.workers or loky.cpu_count())
+        name = job.model
+        if isinstance(model, Path):
+            name = f"{model.name}@{score_files.identity(workspace, job.model)}"
+        done = 0
+        with progress("Scoring", sum(pending.values())) as report:
+
+            def advance(rows: int) -> None:
+                nonlocal done
+                done += rows
+                report(done)
+
+            for language in pending:
+                # Only the shards that hold this language are read.
+                own.attach(connection, [language])
+                texts = connection.sql(SQL["texts"]).to_arrow_reader(BATCH_ROWS)
+                about = {"language": language, "scorer": job.scorer.name, "model": name}
+                save = partial(_save, workspace, job.folders[language], about)
+                _score_batches(texts, job.scorer, give, save, advance)
+
+
+def _find_pending(
+    connection: Connection, shards: Shards, scorer: Scorer, chosen: Collection[str]
+) -> dict[str, int]:
+    """Fill the table `pending`, and return its size in each of these languages that has any."""
+    connection.execute(f"create view stored as {score_files.query(shards.workspace, chosen)}")
+    due = (
+        "stg_documents"
+        if scorer.rescue_rule
+        else "int_documents_decided where filter_reason is null"
+    )
+    connection.execute(f"create view due as select doc_key, language from {due}")
+    database.set_variables(connection, scorer=scorer.name)
+    connection.sql(SQL["pending"]).create("pending")
+    sizes = connection.execute("select language, count(*) from pending group by 1 order by 1")
+    return {language: size for language, size in sizes.fetchall() if language in chosen}
+
+
+def _models(
+    workspace: Workspace, scorer: Scorer, pending: Iterable[str], needed: Collection[str]
+) -> dict[str, str]:
+    found = {language: workspace.settings.model_of(scorer, language) for language in pending}
+    models = {language: model for language, model in found.items() if model}
+    without = [language for language in found if language not in models]
+    if lacking := [language for language in without if language in needed]:
+        raise FineduckError(
+            f"there is no {scorer.title} model for {some(lacking)}. {scorer.model_remedy} "
+            "Or set the cut for other languages only."
+        )
+    if without:
+        note(f"No {scorer.title} model is set for {some(without)}. {scorer.model_remedy}")
+    return models
+
+
+def _pinned(workspace: Workspace, scorer: Scorer, model: str, folder: Path) -> str:
+    """A hub's model may change under its name, so a language stays with the commit that it began with."""
+    if isinstance(score_files.located(workspace, model), Path):
+        return model
+    if first := next(folder.glob("*.parquet"), None):
+        return str(pq.read_table(first, columns=["model"])["model"][0])
+    return scorer.pinned(model)
+
+
+def _score_batches(
+    batches: Iterable[pa.RecordBatch],
+    scorer: Scorer,
+    give: Score,
+    save: Callable[[list[pa.Table]], None],
+    advance: Callable[[int], None],
+) -> None:
+    held: list[pa.Table] = []
+    saved_at = time.monotonic()
+    try:
+        for batch in batches:
+            scores = np.asarray(give(batch["text"].to_pylist()), np.float64)
+            if not np.isfinite(scores).all():
+                raise FineduckError(
+                    f"the {scorer.title} model gave a score that is no number. Use another."
+                )
+            # The last digits differ with the device, and with what else is in the batch.
+            held.append(
+                pa.table(
+                    batch.drop_columns("text").append_column("value", pa.array(scores.round(4)))
+                )
+            )
+            advance(len(batch))
+            if time.monotonic() - saved_at >= SAVE_SECONDS:
+                full, held, saved_at = held, [], time.monotonic()
+                save(full)
+    finally:
+        if held:
+            save(held)
+
+
+def _save(workspace: Workspace, folder: Path, about: dict[str, str], parts: list[pa.Table]) -> None:
+    scores = pa.concat_tables(parts)
+    keys = [uuid.UUID(key).bytes for key in scores["doc_key"].to_pylist()]
+    columns = {name: pa.repeat(value, len(keys)) for name, value in about.items()}
+    columns |= {name: scores[name] for name in ("text_hash", "value")}
+    score_files.write(workspace, folder, pa.table(columns | {"doc_key": pa.array(keys, pa.uuid())}))

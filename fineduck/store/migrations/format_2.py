@@ -1,0 +1,255 @@
+"""From format 1, in which C4 was the only editor and Edu the only scorer, and py3langid was built in."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from fineduck import scorers
+from fineduck.base import storage
+from fineduck.base.messages import note, progress
+from fineduck.dbt import project
+from fineduck.store import audit, database, tables
+from fineduck.store.shards import catalog, score_files, shard_files, word_blocks
+from fineduck.store.shards.listing import Shards
+from fineduck.store.workspace import Workspace
+from fineduck.udfs.language import BUILTIN, PY3LANGID
+from fineduck.udfs.metrics.definitions import METRICS
+
+
+@contextmanager
+def _unless_damaged() -> Iterator[None]:
+    """Such a file stays as it is, for `fineduck check` to find."""
+    try:
+        yield
+    except (pa.ArrowException, OSError) as error:
+        if getattr(error, "errno", None):
+            raise
+
+
+def keep_identifier(workspace: Workspace) -> None:
+    """Format 1's `builtin` was py3langid. Settings alone, with nothing ingested, get the new one."""
+    if workspace.settings.lid == BUILTIN and workspace.documents.exists():
+        workspace.change({"lid": PY3LANGID})
+        workspace.save_settings()
+        note(
+            "This workspace keeps its language identifier, now called py3langid. "
+            "`fineduck ingest --lid builtin` switches to the new one, with over 1,200 languages."
+        )
+
+
+def mark_lost_signals(workspace: Workspace) -> None:
+    """The later steps read the signals, and a build measures a lost shard again."""
+    for entry in catalog.readable(workspace):
+        for shard in (catalog.Shard(entry.corpus, name) for name in entry.shards):
+            path = shard.file(workspace, "signals")
+            if (
+                _old_vocabulary(path).exists()
+                and not workspace.ledger.record_of(path)
+                and not audit.is_readable(path)
+            ):
+                note(f"Warning: {path} is lost, and with it any scores of its documents.")
+                workspace.ledger.mark_lost(path)
+
+
+def _readable(paths: Iterable[Path]) -> list[Path]:
+    found = {path: audit.is_readable(path) for path in sorted(paths)}
+    for path in (path for path, is_readable in found.items() if not is_readable):
+        note(f"Warning: {path} is damaged, and its scores are left out. Run `fineduck edu score`.")
+    return [path for path, is_readable in found.items() if is_readable]
+
+
+def record_editors(workspace: Workspace) -> None:
+    """Signals name their metrics and editors, and hold the edited text's hash and the vocabulary."""
+    folders = (workspace.signals, workspace.signals / "reference")
+    paths = [path for folder in folders for path in sorted(folder.glob("*.parquet"))]
+    with progress("Migrating", len(paths)) as report:
+        for done, path in enumerate(paths, 1):
+            with _unless_damaged():
+                measurement = json.loads(pq.read_metadata(path).metadata[catalog.METADATA_KEY])
+                if "chosen" not in measurement:
+                    vocabulary = _vocabulary(path, measurement)
+                    signals = _signals(pq.ParquetFile(path).read(), measurement)
+                    word_blocks.write(workspace, signals, vocabulary, path)
+            report(done)
+    for folder in folders:
+        shutil.rmtree(folder / "words", ignore_errors=True)
+
+
+def _old_vocabulary(signals: Path) -> Path:
+    return signals.parent / "words" / signals.name
+
+
+def _vocabulary(signals: Path, measurement: dict[str, Any]) -> pa.Table:
+    if audit.is_readable(path := _old_vocabulary(signals)):
+        return shard_files.conformed([pq.ParquetFile(path).read()], "vocabulary")
+    note(f"Warning: {path} is lost, so the next build measures its documents again.")
+    # No setting gives this method, which outdates the shard.
+    measurement["method"]["vocabulary"] = "lost"
+    return shard_files.conformed([], "vocabulary")
+
+
+def _signals(old: pa.Table, measurement: dict[str, Any]) -> pa.Table:
+    from fineduck.udfs.signals import text_hashes
+
+    names, words = old.column_names, old["edited_words"].combine_chunks()
+    metrics = names[names.index("characters") : names.index("edited_text")]
+    # Format 1 had no rule that reads a metric on demand, so none is missing.
+    on_demand = {each.name: each.version for each in METRICS if each.on_demand}
+    measurement["method"]["metrics"] = dict.fromkeys(metrics, 1) | on_demand
+    measurement["chosen"] = {}
+    for treatment in measurement["languages"].values():
+        treatment["editors"] = [["c4", 1]] if treatment.pop("is_edited") else []
+    added = {
+        "edited_hash": text_hashes(old["edited_text"]).to_arrow(),
+        "words_after_edits": pa.LargeListArray.from_arrays(
+            pa.arange(0, len(old) + 1), words, mask=pc.is_null(words)
+        ),
+    }
+    for name, column in added.items():
+        old = old.append_column(name, column)
+    return word_blocks.conformed([old]).replace_schema_metadata(
+        {catalog.METADATA_KEY: json.dumps(measurement, sort_keys=True)}
+    )
+
+
+def key_scores_to_texts(workspace: Workspace) -> None:
+    """Format 1 did not say which text a score was of, so it is taken to be of the present one."""
+    old = workspace.signals / "edu"
+    if not old.exists():
+        return
+    if audit.is_readable(known := old / "models.json"):
+        storage.write_json(score_files.known_models(workspace), storage.read_json(known))
+    # A model had one folder for edited texts and one for the others, and now has one for both.
+    queries: dict[tuple[str, str], list[str]] = {}
+    for folder in sorted(old.glob("*/*/")):
+        if paths := _readable(folder.glob("*.parquet")):
+            identity, is_edited = _origin(workspace, paths[0])
+            column = "edited_hash" if is_edited else "text_hash"
+            queries.setdefault((folder.parent.name, identity), []).append(
+                f"select doc_key, language, 'edu' as scorer, {column} as text_hash, score as value, model "
+                f"from ({database.files_query(paths, {})}) inner join workspace.signals "
+                f"using (doc_key, language) where {column} is not null"
+            )
+    shards = Shards(workspace)
+    with database.connect(workspace) as connection:
+        for (language, identity), parts in queries.items():
+            shards.attach(connection, [language])
+            scores = f"select distinct on (doc_key, text_hash) * from ({' union all '.join(parts)})"
+            if connection.execute(f"{scores} limit 1").fetchall():
+                target = score_files.folder(workspace, "edu", language, identity)
+                _copy(connection, f"{scores} order by all", target / "format-1.parquet")
+    # Renamed first, since a folder that is half deleted would be migrated again as half.
+    shutil.rmtree(old.rename(workspace.scratch / "edu"))
+
+
+def _origin(workspace: Workspace, path: Path) -> tuple[str, bool]:
+    """Return the model and whether it read edited text, whose fingerprint names the file's folder."""
+    carried = str(pq.ParquetFile(path).read(["model"])["model"][0])
+    name, _, version = carried.rpartition("@")
+    named = workspace.settings.named_models(scorers.registered()["edu"])
+    for identity in (version, name, carried, *named):
+        for is_edited in (False, True):
+            if storage.fingerprint(identity, is_edited) == path.parent.name:
+                return identity, is_edited
+    return carried, path.parents[1].name == "eng_Latn"
+
+
+def lengthen_scores_table(workspace: Workspace) -> None:
+    """`signals` reads the table `scores`, and must answer before the next build."""
+    with database.connect(workspace) as connection:
+        for path in filter(audit.is_readable, tables.partitions(workspace.tables / "edu_scores")):
+            if not (target := workspace.tables / "scores" / path.name).exists():
+                rows = database.files_query([path], {})
+                columns = "doc_key, language, 'edu' as scorer, score as value, model"
+                _copy(connection, f"select {columns} from ({rows})", target)
+
+
+def widen_tables(workspace: Workspace) -> None:
+    """Views and `explain` read these tables' new columns, and must answer before the next build."""
+    added = {
+        "int_word_hits": ["word_commonness"],
+        "int_documents_screened": ["priority"],
+        "int_early_clusters": ["similarity"],
+        "int_late_clusters": ["similarity"],
+        "int_documents_decided": ["similarity"],
+        "verdicts": ["keep_score_rank", "similarity", "rescued_by"],
+    }
+    with database.connect(workspace) as connection:
+        for table, names in added.items():
+            types = project.models()[table].types
+            nulls = ", ".join(f"null::{types[name]} as {name}" for name in names)
+            for path in filter(audit.is_readable, tables.partitions(workspace.tables / table)):
+                if names[0] not in pq.read_schema(path).names:
+                    rows = database.files_query([path], {})
+                    _copy(connection, f"select *, {nulls} from ({rows})", path)
+
+
+def mark_cut_pages(workspace: Workspace) -> None:
+    """Format 1 did not note which pages were cut, nor their marks and columns, so these stay unknown."""
+    folders = [
+        workspace.documents / name for name in ("", "reference", "skipped", "reference/skipped")
+    ]
+    paths = [path for folder in folders for path in sorted(folder.glob("*.parquet"))]
+    with progress("Migrating", len(paths)) as report:
+        for done, path in enumerate(paths, 1):
+            with _unless_damaged():
+                source = "skipped_records" if path.parent.name == "skipped" else "documents"
+                if pq.read_schema(path).names != list(project.source_types(source)):
+                    new = shard_files.conformed([pq.ParquetFile(path).read()], source)
+                    # `start_ledger` records it, unless no input claims it.
+                    with storage.replacing(path) as temporary:
+                        shard_files.write_unrecorded(new, temporary, 1024)
+            report(done)
+
+
+def _copy(connection: database.Connection, query: str, target: Path) -> None:
+    with storage.replacing(target) as temporary:
+        connection.execute(f"copy ({query}) to {database.literal(temporary)} (format parquet)")
+
+
+def place_inputs(workspace: Workspace) -> None:
+    """The workspace may have moved already. Its views still name the folder where it was."""
+    home = None
+    with suppress(duckdb.Error), duckdb.connect(workspace.warehouse, read_only=True) as connection:
+        views = connection.execute("select sql from duckdb_views() where schema_name = 'workspace'")
+        named = re.search(
+            r"'((?:[^']|'')*)/signals/[0-9a-f]{32}-", " ".join(sql for (sql,) in views.fetchall())
+        )
+        home = named and Path(named[1].replace("''", "'"))
+    for entry in list(catalog.readable(workspace)):
+        if (
+            entry.relative is None
+            and catalog.has_own_record(workspace, entry.key)
+            and not catalog.unfinished(workspace, entry.key)
+        ):
+            catalog.save(workspace, entry, finished=True, home=home)
+
+
+def start_ledger(workspace: Workspace) -> None:
+    audit.adopt_readable(workspace)
+    drawn = (workspace.warehouse, workspace.report)
+    workspace.ledger.adopt(
+        path for path in drawn if path.exists() and not workspace.ledger.record_of(path)
+    )
+
+
+STEPS = [
+    keep_identifier,
+    mark_lost_signals,
+    mark_cut_pages,
+    record_editors,
+    key_scores_to_texts,
+    lengthen_scores_table,
+    widen_tables,
+    place_inputs,
+    start_ledger,
+]

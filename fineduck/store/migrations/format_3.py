@@ -1,0 +1,91 @@
+"""From format 2, in which a label knew only its text, and opt-outs and takedowns were no steps of every recipe."""
+
+from dataclasses import replace
+
+from fineduck.base import storage
+from fineduck.base.messages import note
+from fineduck.base.sql_files import SqlFiles
+from fineduck.dbt import project
+from fineduck.store import audit, database, labels, tables
+from fineduck.store.shards import catalog
+from fineduck.store.shards.listing import Shards
+from fineduck.store.workspace import Workspace
+
+# The reasons that format 2 withheld.
+_WITHHELD = "coalesce({} in ('blocked_url', 'opted_out', 'no_open_licence'), false) as is_withheld"
+_ADDED = {
+    "blocked_documents": "false as is_copy, 0::bigint as copies_elsewhere",
+    "int_documents_screened": _WITHHELD.format("reason"),
+    "int_documents_decided": _WITHHELD.format("filter_reason"),
+    "verdicts": _WITHHELD.format("filter_reason") + ", null::ubigint as split_hash",
+}
+_SQL = SqlFiles(__file__)
+
+
+def rename_own_rules(workspace: Workspace) -> None:
+    """A user's rule may have a name that a step has now. This comes first, or the settings are refused."""
+    for name in ("opted_out", "taken_down"):
+        if workspace.rename_rule(name, f"own_{name}"):
+            note(f"Every recipe has a step {name} now, so your rule of that name is own_{name}.")
+
+
+def widen_tables(workspace: Workspace) -> None:
+    """The report and `explain` read these columns, and must answer before the next build."""
+    with database.connect(workspace) as connection:
+        for table, added in _ADDED.items():
+            for path in tables.partitions(workspace.tables / table):
+                # A damaged file must not get a record that says it is sound.
+                if workspace.ledger.problem(path) or not audit.is_readable(path):
+                    continue
+                rows = database.files_query([path], {})
+                if list(project.models()[table].types)[-1] not in connection.sql(rows).columns:
+                    with workspace.ledger.replacing(path) as temporary:
+                        target = database.literal(temporary)
+                        connection.execute(
+                            f"copy (select *, {added} from ({rows})) to {target} (format parquet)"
+                        )
+
+
+def tie_labels_to_records(workspace: Workspace) -> None:
+    if not labels.files(workspace) or audit.faults(workspace, ["documents/inputs", "signals"]):
+        return
+    with database.connect(workspace) as connection:
+        Shards(workspace).attach(connection)
+        documents = (
+            f"select id, text_hash, {project.macro('record_hash')} as record, "
+            "count(*) over (partition by id) = 1 as is_unique from workspace.signals"
+        )
+        database.create_views(
+            connection, {"labels": labels.query(workspace), "documents": documents}
+        )
+        found = {
+            (text, name): rest
+            for text, name, *rest in connection.execute(_SQL["labelled_records"]).fetchall()
+        }
+    for path in labels.files(workspace):
+        tied = []
+        for label in labels.read_file(path):
+            record, is_present = found.get((label.text_hash, label.id), (None, False))
+            known = {
+                "record": record,
+                "extractor": workspace.settings.extractor if is_present else "",
+            }
+            tied.append(label if label.record else label.model_copy(update=known))
+        storage.write_text(path, labels.text_of(tied))
+
+
+def outdate_unread_rights(workspace: Workspace) -> None:
+    """The next build reads these inputs again if they are on this disk, and else warns."""
+    if audit.faults(workspace, audit.DATA):
+        return
+    with database.connect(workspace) as connection:
+        Shards(workspace).attach(connection)
+        names = {name for (name,) in connection.execute(_SQL["unread_rights"]).fetchall()}
+    entries = [each for each in catalog.entries(workspace).values() if each.corpus == "crawl"]
+    changes = {
+        each.key: replace(each, may_hide_opt_outs=True) for each in entries if each.name in names
+    }
+    catalog.change(workspace, changes)
+
+
+STEPS = [widen_tables, tie_labels_to_records, outdate_unread_rights]

@@ -1,0 +1,1 @@
+"""What exports, mixes and samples share."""

@@ -1,0 +1,77 @@
+"""What may be published of a path: nothing that tells of the machine that it was on."""
+
+import re
+from functools import lru_cache
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fineduck.base import storage
+from fineduck.extract import listing
+from fineduck.extract.io import files
+from fineduck.udfs.runtime import arrays
+
+_PUBLIC = re.compile(r"(?i)(?:https?|ftp|s3a?|gc?s|hf|az|abfss?|adl|oss|r2)://(?!.*::\w*:?/)")
+# From a root, a home, a drive or a share, or upwards. Both Python and Arrow read this pattern.
+LOCAL = (
+    r"(?i)^<?(?:(?:file|local):[/\\]|[/\\]|[a-z]:[/\\]|(?:~[\w.-]*|\.\.|\$\{?\w+\}?|%\w+%)[/\\])"
+)
+_UPWARDS = re.compile(r"(?:^|/)\.\.(?:/|$)")
+
+
+def name_of(path: str) -> str:
+    return re.split(r"[/\\]", files.printable(path).rstrip("/\\"))[-1]
+
+
+def is_public(location: str) -> bool:
+    return bool(_PUBLIC.match(location))
+
+
+def published(location: str) -> str:
+    """An address loses its password and query, and a path that leaves its folder all but its name."""
+    if is_public(location):
+        return files.printable(location)
+    is_private = re.match(LOCAL, location) or _UPWARDS.search(location)
+    return name_of(location) if is_private or "\\" in location or "://" in location else location
+
+
+@lru_cache(4096)
+def file_path(path: str, source: str) -> str:
+    """Return a document's file, from the input `source` down. A folder's own name is left out."""
+    if is_public(path):
+        return published(path)
+    if path == source:
+        return name_of(path)
+    if not path.startswith(above := source.rstrip("/") + "/"):
+        return published(path)
+    below = published(path.removeprefix(above))
+    is_container = listing.suffix_of(source) in listing.CONTAINERS
+    return f"{name_of(source)}/{below}" if is_container else below
+
+
+def label(value: str) -> str:
+    """A digest stands for the folder of an id or URL that is a path, so that two stay two."""
+    # `//host/page` is an address that leaves out its scheme.
+    if not re.match(LOCAL, value) or re.match(r"//[\w-]+\.[\w.-]+/", value):
+        return value
+    return f"{storage.fingerprint(value)}/{name_of(value.strip('<>'))}"
+
+
+def labels(values: pa.Array) -> pa.Array:
+    if not pc.match_substring_regex(values, LOCAL).true_count:
+        return values
+    return arrays.of_texts([value and label(value) for value in values.to_pylist()])
+
+
+def without_local(rows: pa.RecordBatch) -> pa.RecordBatch:
+    """Return the rows with `file_path` and `dump` as they are published, and without their `source`."""
+    pairs = zip(rows["file_path"].to_pylist(), rows["source"].to_pylist(), strict=True)
+    changed = {
+        "file_path": arrays.of_texts(
+            [path and file_path(path, source or "") for path, source in pairs]
+        ),
+        "dump": labels(rows["dump"]),
+    }
+    for name, column in changed.items():
+        rows = rows.set_column(rows.schema.names.index(name), name, column.cast(pa.string()))
+    return rows.drop_columns(["source"])

@@ -1,0 +1,1 @@
+"""SQL over a workspace: its views, the warehouse, and users' queries."""

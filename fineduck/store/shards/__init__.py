@@ -1,0 +1,1 @@
+"""Stored documents and what is measured from them, in a file per shard."""

@@ -1,0 +1,118 @@
+"""Which language a text is in, by the identifier that the settings name."""
+
+import json
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import pyarrow as pa
+
+from fineduck.base import hub, storage
+from fineduck.base.errors import FineduckError
+from fineduck.config import languages
+from fineduck.store.shards import lessons
+from fineduck.udfs import language as identifiers
+from fineduck.udfs.language import BUILTIN, PY3LANGID, Lessons, builtin
+from fineduck.udfs.language.fasttext_header import read_header
+
+if TYPE_CHECKING:
+    from fineduck.store.workspace import Workspace
+
+GLOTLID = ("cis-lmu/glotlid", "model_v3.bin")
+NAMED = (BUILTIN, PY3LANGID, "glotlid", "input")
+
+
+class Model(NamedTuple):
+    """What a worker needs to identify texts. `name` is `builtin`, `py3langid`, `input` or a file."""
+
+    name: str = BUILTIN
+    lessons: Lessons = ()
+
+    def or_builtin(self) -> "Model":
+        return self._replace(name=BUILTIN) if self.name == "input" else self
+
+
+class Identity(NamedTuple):
+    language: str
+    language_score: float
+    top_langs: str
+
+
+def model_of(workspace: "Workspace") -> Model:
+    return Model(_located(workspace.settings.lid), lessons.of(workspace))
+
+
+def _located(lid: str) -> str:
+    """GlotLID is downloaded if need be."""
+    if lid == "glotlid":
+        return hub.download(*GLOTLID, remedy="Download it elsewhere and give its path to --lid.")
+    if lid not in NAMED and not Path(lid).is_file():
+        raise FineduckError(
+            f"--lid {lid} is no file. Give builtin, py3langid, glotlid, input or a fastText model's path."
+        )
+    return lid
+
+
+def version_of(workspace: "Workspace") -> str:
+    """Return what changes when the identifier does. A file's checksum outlives the file."""
+    lid = workspace.settings.lid
+    if lid == BUILTIN:
+        taught = lessons.of(workspace), lessons.unread(workspace)
+        return f"builtin {builtin.version()}" + f", taught {storage.fingerprint(taught)}" * any(
+            taught
+        )
+    if lid in NAMED:
+        return f"py3langid {metadata.version('py3langid')}" if lid == PY3LANGID else lid
+    path = workspace.state / "identifier.json"
+    known = storage.read_json(path)
+    if known.get("file") != lid or Path(lid).exists():
+        from fineduck.extract.io import files
+
+        stamp = files.describe(_located(lid))[1]
+        if (known.get("file"), known.get("stamp")) != (lid, stamp):
+            read_header(lid)
+            known = {"file": lid, "stamp": stamp, "checksum": storage.checksum(lid)}
+            workspace.ledger.write_json(path, known)
+    return f"fastText {known['checksum']}"
+
+
+def labels_of(model: Model) -> set[str]:
+    """Return the labels that a model gives. A language that it names with no script has its usual ones."""
+    if model.name == BUILTIN:
+        return builtin.languages().keys() | dict(model.lessons).keys()
+    names = identifiers.load(model.name).labels
+    return {label for name in names for label in languages.spellings(name)}
+
+
+def identify(model: Model, texts: pa.Array, scripts: Sequence[str]) -> list[Identity]:
+    """Label each text by the model's ranking, adding up labels that FineWeb2 files as one."""
+    identities = []
+    for ranking, script in zip(identifiers.load(*model)(texts), scripts, strict=True):
+        scores: dict[str, float] = {}
+        for name, score in ranking:
+            label = languages.label_of(name, script) or f"und_{script}"
+            scores[label] = min(1.0, round(scores.get(label, 0) + score, 4))
+        identities.append(_identity(scores or {f"und_{script}": 0.0}))
+    return identities
+
+
+def declared(name: str | None, script: str) -> Identity:
+    """Trust the input's own label."""
+    label = languages.label_of(name, script) if name else None
+    return _identity({label: 1.0} if label else {f"und_{script}": 0.0})
+
+
+def _identity(scores: dict[str, float]) -> Identity:
+    best = max(scores, key=scores.__getitem__)
+    return Identity(
+        best, scores[best], json.dumps({f"{label}_score": score for label, score in scores.items()})
+    )
+
+
+def identities(
+    model: Model, texts: pa.Array, scripts: Sequence[str], names: Sequence[str | None]
+) -> list[Identity]:
+    if model.name == "input":
+        return [declared(name, script) for name, script in zip(names, scripts, strict=True)]
+    return identify(model, texts, scripts)

@@ -1,0 +1,133 @@
+"""How the settings ask for shards to be measured, and which shards were measured otherwise."""
+
+import re
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from fineduck.config import improvements
+from fineduck.config.seeds import Row
+from fineduck.config.settings import Settings
+from fineduck.store.shards import catalog, identification
+from fineduck.store.shards.catalog import Shard
+from fineduck.store.shards.tokenizer_choice import TokenizerChoice
+from fineduck.store.workspace import Workspace
+from fineduck.udfs import tokenizers
+from fineduck.udfs.dedup.banding import Banding
+from fineduck.udfs.edits.editors import EDITORS, MARKS, REPAIRS, SKETCH, stored_metrics
+from fineduck.udfs.language import builtin
+
+# Raise this when a change to `udfs` changes stored words or signatures. A metric has its own.
+SIGNALS_VERSION = 1
+# The models work out `fluency` and `word_commonness` from these.
+_FLUENCY_READS = {"prose_share", "foreign_share"}
+
+
+@dataclass(frozen=True)
+class EditorChoice:
+    """Which editors a language's recipe applies, in order."""
+
+    settings: Settings
+    by_recipe: dict[str, list[str]]
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> Self:
+        by_recipe = {
+            row["recipe"]: [stage for stage in row["stages"].split() if stage in EDITORS]
+            for row in workspace.seeds.rows("recipes")
+        }
+        return cls(workspace.settings, by_recipe)
+
+    def __call__(self, language: str) -> list[str]:
+        return self.by_recipe[self.settings.recipe_of(language)]
+
+
+@dataclass(frozen=True)
+class ExtraChoice:
+    """What is stored for a language only because its rules, repairs or checks read it."""
+
+    settings: Settings
+    known: dict[str, Row]
+    by_recipe: dict[str, set[str]]
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> Self:
+        """The user's conditions and models may read a metric in any language."""
+        rules, seeds = workspace.seeds.rows("rules"), workspace.seeds
+        models = (text.decode(errors="replace") for text in workspace.model_files.values())
+        named = re.findall(r"\w+", " ".join([*workspace.settings.remove_where.values(), *models]))
+        by_recipe = {}
+        for recipe in seeds.rows("recipes"):
+            stages = recipe["stages"].split()
+            read = {*named, *(row["metric"] for row in rules if row["rule_group"] in stages)}
+            read |= _FLUENCY_READS if read & {"fluency", "word_commonness"} else set()
+            by_recipe[recipe["recipe"]] = read & {m.name for m in stored_metrics() if m.on_demand}
+        return cls(workspace.settings, improvements.known(seeds), by_recipe)
+
+    def __call__(self, language: str) -> list[str]:
+        on = improvements.of(self.settings, self.known, language).keys()
+        return [
+            *sorted(self.by_recipe[self.settings.recipe_of(language)]),
+            *[MARKS] * bool(on & REPAIRS.keys()),
+            *[SKETCH] * (improvements.DUPLICATE_CHECK in on),
+        ]
+
+
+@dataclass(frozen=True)
+class Method:
+    """`shared` is what a shard records for all its languages, and `treatment` for each."""
+
+    workspace: Workspace
+    banding: Banding
+    tokenizer_of: TokenizerChoice
+    editors_of: EditorChoice
+    extras_of: ExtraChoice
+    shared: dict[str, Any]
+    # The treatments that were found current, since thousands of shards may have the same.
+    _current: dict[str, Any] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> Self:
+        banding = workspace.settings.dedup.banding()
+        shared = {
+            "version": SIGNALS_VERSION,
+            "metrics": {metric.name: metric.version for metric in stored_metrics()},
+            "identifier": identification.version_of(workspace),
+            **asdict(banding),
+        }
+        choices = (
+            TokenizerChoice.of(workspace),
+            EditorChoice.of(workspace),
+            ExtraChoice.of(workspace),
+        )
+        return cls(workspace, banding, *choices, shared)
+
+    def treatment(self, language: str) -> dict[str, Any]:
+        tokenizer, extras = self.tokenizer_of(language), self.extras_of(language)
+        return {
+            "tokenizer": tokenizer,
+            "tokenizer_version": tokenizers.installed_version(tokenizer),
+            "editors": [[name, EDITORS[name].version] for name in self.editors_of(language)],
+            # Some of them use the built-in identifier, whichever labels the documents.
+            **({"extras": [*extras, builtin.version()]} if extras else {}),
+        }
+
+    def is_current(self, measurement: dict[str, Any] | None) -> bool:
+        if measurement is None:
+            return False
+        treatments = measurement["languages"]
+        unseen = {
+            name: each for name, each in treatments.items() if each != self._current.get(name)
+        }
+        for language, treatment in unseen.items():
+            self.tokenizer_of.require_installed(language, treatment["tokenizer"])
+        if any(treatment != self.treatment(language) for language, treatment in unseen.items()):
+            return False
+        self._current.update(unseen)
+        return bool(measurement["method"] == self.shared)
+
+    def outdated(self) -> list[Shard]:
+        return [
+            shard
+            for shard in catalog.live_shards(self.workspace)
+            if not self.is_current(shard.measurement(self.workspace))
+        ]

@@ -1,0 +1,121 @@
+"""Which documents a variant holds, and the files that a trainer gets."""
+
+from collections import Counter
+
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+from tokenizers import Tokenizer
+
+from fineduck import FineduckError
+from fineduck.base import token_files
+from fineduck.stages.ablate import training, variants
+from fineduck.store.workspace import Workspace
+from tests.fineduck.stages.ablate.support import HELD_OUT
+from tests.fineduck.stages.mix.support import read_indexed
+from tests.support import articles, cli, error_of, rows, write_jsonl
+
+
+def members(corpus, language, variant, tmp_path):
+    variants.write_members(Workspace(corpus.folder), language, variant, tmp_path / "members")
+    query = "select doc_key::varchar, weight from read_parquet(?)"
+    return dict(rows(corpus, query, str(tmp_path / "members")))
+
+
+@pytest.mark.parametrize(
+    ("language", "order"),
+    [("fra_Latn", "language dedup filters rehydration"), ("eng_Latn", "language filters dedup")],
+)
+def test_each_stage_holds_what_the_funnel_counts(built, tmp_path, language, order):
+    chosen = variants.chosen(Workspace(built.folder), language, [], {}, {})
+    assert [each.name for each in chosen] == order.split()
+    funnel = dict(rows(built, "select stage, documents from funnel where language = ?", language))
+    stages = {
+        "filters": "fineweb" if language == "eng_Latn" else "precision",
+        "rehydration": "rehydrated",
+    }
+    sizes = [sum(members(built, language, each, tmp_path).values()) for each in chosen]
+    assert sizes == [funnel[stages.get(name, name)] for name in order.split()]
+    assert len(set(sizes)) == len(sizes)
+
+
+def test_own_variants_equal_a_what_if_and_a_query(built, tmp_path):
+    french = "from verdicts join signals using (doc_key, language) where language = 'fra_Latn'"
+    ((shortest,),) = rows(built, f"select min(content_words) {french} and kept")
+    change = {"gopher_short_doc": shortest + 1}
+    condition = "filter_reason = 'duplicate' and words > 9"
+    whole, strict, copies = (
+        set(members(built, "fra_Latn", each, tmp_path))
+        for each in variants.chosen(
+            Workspace(built.folder), "fra_Latn", [], {"strict": change}, {"copies": condition}
+        )
+    )
+    lost = {each.doc_key for each in built.what_if(change, languages=["fr"]).examples}
+    assert lost and strict == whole - lost
+    query = f"select doc_key::varchar {french} and {condition}"
+    assert copies and copies == {key for (key,) in rows(built, query)}
+
+
+def test_samples_have_equal_tokens_no_evaluation_text_and_megatrons_format(corpus, tmp_path):
+    quoted = " ".join(articles("fra_Latn")[2].split()[20:40])
+    task = write_jsonl(
+        tmp_path / "task.jsonl", [{"question": quoted, "choices": ["a", "b"], "answer": 0}]
+    )
+    arguments = {"tasks": [task], "preset": corpus.folder / "micro.toml", "train": False}
+    samples = corpus.ablate("fr", tokens=900, **arguments).samples
+    assert Counter(sample.variant for sample in samples) == dict.fromkeys(
+        ["language", "dedup", "filters", "rehydration"], 3
+    )
+    tokenizer = Tokenizer.from_file(str(corpus.folder / "ablations/fra_Latn/tokenizer.json"))
+    end, orders = tokenizer.token_to_id("<|endoftext|>"), set()
+    for sample in samples:
+        texts = pq.read_table(f"{sample.folder}/documents.parquet")["text"].to_pylist()
+        documents = read_indexed(f"{sample.folder}/tokens")
+        whole = [[*tokenizer.encode(text).ids, end] for text in texts]
+        assert documents == [*whole[:-1], whole[-1][: len(documents[-1])]]
+        assert sum(map(len, documents)) == sample.tokens == 896
+        assert not any(HELD_OUT[:80] in text or quoted in " ".join(text.split()) for text in texts)
+        orders.add(tuple(texts))
+    assert len(orders) > 4 and sum(sample.overlapping_documents for sample in samples) > 0
+
+    again = corpus.ablate("fr", name="again", variants=["dedup"], tokens=900, **arguments).samples
+    assert [read_indexed(f"{each.folder}/tokens") for each in again] == [
+        read_indexed(f"{each.folder}/tokens") for each in samples[3:6]
+    ]
+    with pytest.raises(FineduckError, match=r"the variant dedup has only .* Lower --tokens"):
+        corpus.ablate("fr", variants=["dedup"], tokens=10**6, **arguments)
+
+
+def test_a_large_vocabulary_gets_wider_ids(tmp_path):
+    documents = [[256_007, 0], [70_000]]
+    with token_files.writing(tmp_path / "tokens", token_files.type_for(256_008)) as append:
+        for document in documents:
+            append(document)
+    assert read_indexed(tmp_path / "tokens") == documents
+    assert np.fromfile(tmp_path / "tokens.bin", "<i4").tolist() == [256_007, 0, 70_000]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--variant", "dedupe"], "Did you mean 'dedup'?"),
+        (["--set", "gopher_short_doc=10"], "names no variant"),
+        (["--set", "short:gopher_shorts=10"], "the variant short: unknown rule"),
+        (["--keep-where", "dedup=kept"], "the variant name 'dedup' is taken"),
+        (["--keep-where", "x=words > (select 1)"], "no query, file or aggregate"),
+        (["--name", "../corpus"], "is no name for an ablation"),
+        (["--preset", "tinny"], "Did you mean 'tiny'?"),
+        (["--tokens", "5"], "less than one step"),
+    ],
+)
+def test_a_bad_design_is_named_with_its_cause(corpus, arguments, cause):
+    command = ["ablate", "-w", corpus.folder, "--language", "fr", "--no-train"]
+    assert cause in error_of(cli(*command, *arguments))
+
+
+def test_without_the_extra_it_says_what_to_install(built, monkeypatch):
+    monkeypatch.setattr(training, "find_spec", lambda module: None)
+    assert "pip install '.[ablate]'" in error_of(
+        cli("ablate", "-w", built.folder, "--language", "fr")
+    )
+    assert not (built.folder / "ablations").exists()

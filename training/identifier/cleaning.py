@@ -1,0 +1,39 @@
+"""Takes from the web source the documents that are not in the language they are filed under.
+
+Its labels are a classifier's, which knew 200 languages and gave each page one of them. So its
+Tajik holds Uzbek, its Tsonga holds Venda, and its small languages hold song lyrics and spam.
+"""
+
+from collections import Counter
+
+import pyarrow as pa
+
+from fineduck.udfs.language.builtin import evidence
+from fineduck.udfs.language.builtin.model import Model
+from fineduck.udfs.runtime.characters import utf8
+
+_SURE = 0.7
+_SOUND_SHARE = 0.75
+_LEAST_RECOGNISED_SHARE = 0.25
+
+
+def cleaned(label: str, texts: list[str], model: Model) -> list[str]:
+    """`model` has learned from every source but this one."""
+    array = pa.array(texts, pa.large_string())
+    firsts = [ranking[0] for ranking in model(array)]
+    candidates = evidence.gather(*utf8(array), model.known).candidates[:, :3]
+    own = model.labels.index(label) if label in model.labels else len(model.labels)
+    is_near = (candidates == own).any(axis=1)
+    tolerated = {label, "und"}
+    if sum(name == label for name, _ in firsts) < _LEAST_RECOGNISED_SHARE * len(texts):
+        # The model hardly knows the language, and takes it for a neighbour.
+        named = Counter(name for name, _ in firsts if name not in tolerated)
+        tolerated |= {name for name, count in named.items() if count > 0.2 * len(texts)}
+        is_near |= is_near.mean() < _LEAST_RECOGNISED_SHARE
+    # Where nearly all are sound, an odd one is more likely in an odd spelling than in no language.
+    is_near |= is_near.mean() > _SOUND_SHARE
+    return [
+        text
+        for text, (name, score), near in zip(texts, firsts, is_near, strict=True)
+        if near and (name in tolerated or score < _SURE)
+    ]

@@ -1,0 +1,67 @@
+"""The steps from a corpus to a model."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from fineduck.config.seeds import packaged
+from fineduck.udfs.language.builtin import alphabet, evidence
+from fineduck.udfs.language.builtin.judge import probabilities
+from fineduck.udfs.language.builtin.model import Model
+from fineduck.udfs.runtime.characters import utf8
+from training.identifier import cleaning, counting, judging, trials
+from training.identifier.corpus import WEB, Corpus
+from training.identifier.counting import Parts
+
+# Of the documents that the web source files under a known language. Most of these are in none.
+# The judge has seen them, so the share of new documents is higher: just under 3%.
+_UNKNOWN_SHARE = 0.025
+# What a language with many documents in FineWeb2 gains in log odds, over one with few.
+_MOST_PRIOR = 2.2
+_FEW_DOCUMENTS, _MANY_DOCUMENTS = 300_000, 4_000_000
+
+
+def trained(text: Corpus, seed: int, epochs: int = 40) -> tuple[Model, Parts]:
+    """A first model, which has not seen the web source, decides which of its labels to trust."""
+    parts = Parts(*alphabet.build())
+    parts.add_all_but_web(text)
+    first = _model(parts, text, seed, 1 + epochs // 10)
+    for label, sources in text.texts.items():
+        if WEB in sources:
+            parts.add_web(label, cleaning.cleaned(label, sources[WEB], first))
+    model = _model(parts, text, seed, epochs)
+    return replace(model, priors=_priors(model.labels) + _leniency(model, parts, text)), parts
+
+
+def _leniency(model: Model, parts: Parts, text: Corpus) -> float:
+    """The log odds to add to every language, for `und` to go to a set share of the web source.
+
+    Each fold is judged by profiles made without it, and with the documents that cleaning took out.
+    """
+    whole, odds = parts.profiles(), []
+    folds = counting.folds([page for own in text.texts.values() for page in own.get(WEB, [])])
+    for fold, pages in folds.items():
+        without = Model.of(
+            parts.alphabet, parts.scripts, parts.profiles([fold], whole), model.judge
+        )
+        found = evidence.gather(*utf8(pa.array(pages)), without.known)
+        scores = probabilities(found.candidates, found.rows, model.judge, _priors(without.labels))
+        odds.append(scores[:, :-1].max(axis=1) / scores[:, -1])
+    return -float(np.log(np.quantile(np.concatenate(odds), _UNKNOWN_SHARE)))
+
+
+def _priors(labels: list[str]) -> np.ndarray:
+    """The trials treat languages alike, but a page that fits Banjar and Indonesian is Indonesian."""
+    sizes: Counter[str] = Counter()
+    for row in packaged("native_tokenizers"):
+        sizes[row["language"][:3]] += int(row["web_documents"])
+    documents = np.array([sizes[label[:3]] for label in labels])
+    shares = np.log1p(documents / _FEW_DOCUMENTS) / np.log1p(_MANY_DOCUMENTS / _FEW_DOCUMENTS)
+    return np.asarray(_MOST_PRIOR * np.minimum(shares, 1))
+
+
+def _model(parts: Parts, text: Corpus, seed: int, epochs: int) -> Model:
+    judge = judging.trained(trials.gathered(parts, text.word_lists, seed), seed, epochs)
+    return Model.of(parts.alphabet, parts.scripts, parts.profiles(), judge)

@@ -1,0 +1,1 @@
+"""Hashes that find shared text: MinHash bands, and runs of words."""

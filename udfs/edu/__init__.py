@@ -1,1 +1,0 @@
-"""What turns texts into the features that an educational score is read from."""

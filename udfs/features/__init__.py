@@ -1,0 +1,1 @@
+"""Features of a text, for the learned scores."""

@@ -1,0 +1,1 @@
+"""Measurements of a text. `definitions.py` lists them."""

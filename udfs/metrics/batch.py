@@ -1,0 +1,173 @@
+"""Texts of one language, with the counts that metrics and editors share. Each is made once."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fineduck.udfs.language import foreign
+from fineduck.udfs.language.foreign import Language
+from fineduck.udfs.metrics import lines, pieces, prose, repetition
+from fineduck.udfs.metrics.definitions import METRICS, Metric
+from fineduck.udfs.runtime import characters
+from fineduck.udfs.runtime.points import CodePoints
+from fineduck.udfs.tokenizers import Tokenizer
+from fineduck.udfs.tokenizers.vocabulary import hashes_of
+from fineduck.udfs.tokenizers.words import Words
+
+TYPES = {"bigint": pl.Int64, "double": pl.Float64}
+
+
+def _column(metric: Metric, values: pl.Series | np.ndarray) -> pl.Series:
+    series, kind = (
+        values if isinstance(values, pl.Series) else pl.Series(values),
+        TYPES[metric.kind],
+    )
+    return (series if series.dtype == kind else series.cast(kind)).alias(metric.name)
+
+
+class Batch:
+    """`text` and every count have a row per text. `chosen` lists each text's chosen line hashes."""
+
+    def __init__(
+        self,
+        texts: pa.Array,
+        tokenize: Tokenizer,
+        chosen: pa.Array | None = None,
+        language: Language | None = None,
+    ) -> None:
+        self.texts, self.tokenize, self._chosen, self._language = texts, tokenize, chosen, language
+
+    @cached_property
+    def text(self) -> pl.Series:
+        return pl.Series(self.texts)
+
+    def alike(self, texts: pa.Array, chosen: pa.Array | None = None) -> "Batch":
+        """Return a batch of other texts in this language."""
+        return Batch(texts, self.tokenize, chosen, self._language)
+
+    def metrics(self, only: Collection[str] | None = None) -> pl.DataFrame:
+        return pl.DataFrame(
+            [
+                _column(metric, function(self))
+                for metric, function in METRICS.items()
+                if only is None or metric.name in only
+            ]
+        )
+
+    @staticmethod
+    def ratio(part: pl.Series, whole: pl.Series) -> pl.Series:
+        """Null where there is nothing to measure, since NaN would exceed every threshold."""
+        # Not by Polars, which takes longer to plan a division than NumPy to do thousands.
+        wholes = whole.to_numpy()
+        shares = part.to_numpy() / np.where(wholes == 0, np.nan, wholes)
+        return pl.Series(shares, nan_to_null=True)
+
+    @cached_property
+    def points(self) -> CodePoints:
+        return characters.code_points(self.texts)
+
+    @cached_property
+    def characters(self) -> pl.Series:
+        return pl.Series(np.diff(self.points.offsets))
+
+    @cached_property
+    def bytes(self) -> pl.Series:
+        return pl.Series(pc.binary_length(self.texts.cast(pa.large_string())))
+
+    @cached_property
+    def signs(self) -> pl.DataFrame:
+        return lines.sign_counts(self.points)
+
+    @cached_property
+    def newlines(self) -> pl.Series:
+        return self.signs["newlines"]
+
+    @cached_property
+    def all_lines(self) -> pl.Series:
+        """Blank ones too."""
+        return self.newlines + self.signs["unended"]
+
+    @cached_property
+    def lines(self) -> pl.DataFrame:
+        return lines.line_counts(self.points, self.newlines.to_numpy(writable=True))
+
+    @cached_property
+    def paragraphs(self) -> pl.DataFrame:
+        return lines.paragraph_counts(self.points, self.newlines.to_numpy(writable=True))
+
+    @cached_property
+    def words(self) -> Words:
+        return self.tokenize(self.texts)
+
+    @cached_property
+    def word_count(self) -> pl.Series:
+        return pl.Series(np.diff(self.words.offsets))
+
+    def sum_over_words(self, values: np.ndarray) -> np.ndarray:
+        """`values` has a whole number for each word of `words.vocabulary`."""
+        return self.words.sums(values)
+
+    @cached_property
+    def _spelling(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each distinct word's length, and the classes of its characters."""
+        return np.diff(self.words.points.offsets), self.words.flags
+
+    @cached_property
+    def word_kinds(self) -> pl.DataFrame:
+        lengths, flags = self._spelling
+        is_content = flags & characters.CONTENT > 0
+        return pl.DataFrame(
+            {
+                "content": self.sum_over_words(is_content),
+                "content_characters": self.sum_over_words(is_content * lengths),
+                "lettered": self.sum_over_words(flags & characters.LETTER > 0),
+            }
+        )
+
+    @cached_property
+    def repeated_characters(self) -> pl.DataFrame:
+        words = self.words
+        counts = repetition.repeated_characters(words.ids, words.offsets, self._spelling[0])
+        return pl.DataFrame(dict(zip(repetition.METRICS, counts.T, strict=True)))
+
+    @cached_property
+    def repeated_words(self) -> pl.DataFrame:
+        """Numbers, signs and lone letters weigh nothing, so that a formula may recur."""
+        words, (lengths, flags) = self.words, self._spelling
+        is_word = (flags & characters.LETTER > 0) & (flags & characters.DIGIT == 0) & (lengths > 1)
+        weights = lengths * is_word
+        repeated = repetition.repeated_in_runs(words.ids, words.offsets, weights, 8)
+        return pl.DataFrame({"repeated": repeated, "all": self.sum_over_words(weights)})
+
+    def variety(self, most: int) -> pl.Series:
+        """Of each text's first words, the share that are distinct; null under half as many."""
+        ids = pl.Series(pa.LargeListArray.from_arrays(self.words.offsets, self.words.ids))
+        first = ids.list.head(most)
+        counts = first.list.len()
+        return self.ratio(first.list.n_unique(), counts * (2 * counts >= most))
+
+    @cached_property
+    def pieces(self) -> pieces.Pieces:
+        return pieces.pieces(self.texts)
+
+    @cached_property
+    def prose(self) -> pl.DataFrame:
+        return prose.totals(self.pieces, len(self.texts))
+
+    def foreign_shares(self) -> pl.Series:
+        return foreign.shares(self.text, self._language)
+
+    @cached_property
+    def line_hashes(self) -> pl.Series:
+        split = self.text.str.split("\n").to_arrow()
+        return pl.Series(pa.LargeListArray.from_arrays(split.offsets, hashes_of(split.flatten())))
+
+    def without_chosen_lines(self) -> pl.Series:
+        if self._chosen is None:
+            return self.text
+        rows = zip(self.text, self.line_hashes.to_list(), self._chosen.to_pylist(), strict=True)
+        return pl.Series([lines.without(*row) for row in rows], dtype=pl.String)

@@ -1,0 +1,195 @@
+"""Texts cut into pieces at the ends of lines and sentences, in any script and with no tokenizer.
+
+The prose metrics count them, and repairs are chosen by their hashes.
+"""
+
+import numpy as np
+import pyarrow as pa
+import regex
+
+from fineduck.udfs.runtime.characters import TERMINAL_PUNCTUATION, CodePoints, code_points
+from fineduck.udfs.runtime.kernels import GOLDEN, kernel, mix
+
+(
+    _KNOWN, _BLANK, _LETTER, _UPPER, _LOWER, _DIGIT, _DENSE, _UNSPACED,
+    _STOP, _FULL_STOP, _CLOSER, _PAUSE, _BAR, _INDIC, _ARMENIAN, _CODE,
+) = (1 << bit for bit in range(16))  # fmt: skip
+_CLASSES = {
+    _BLANK: r"[\s\p{Cc}\u200b\ufeff]",
+    _LETTER: r"[\p{L}\p{M}]",
+    _UPPER: r"[\p{Lu}\p{Lt}]",
+    _LOWER: r"(?!\p{Georgian})\p{Ll}",
+    _DIGIT: r"\p{N}",
+    _DENSE: r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Ethiopic}\p{Yi}]",
+    _UNSPACED: r"\p{Line_Break=SA}",
+    # Unicode's list lacks the ellipsis, and the stops of Tibetan and of Ethiopic as it is often typed.
+    _STOP: f"[{TERMINAL_PUNCTUATION}…།༎፡\u037e]",
+    # These need no space after them.
+    _FULL_STOP: "[。！？｡።]",
+    _CLOSER: r"[\p{Pe}\p{Pf}\p{Pi}\"'*\p{Cf}\p{So}\p{Sk}\ufe0f]",
+    _PAUSE: "[,،，、;؛；:：]",
+    _BAR: r"\|",
+    _CODE: "[{}=`]",
+    # Their writers often type a bar for the danda, or a colon for the full stop.
+    _INDIC: r"[\p{Devanagari}\p{Bengali}\p{Gurmukhi}\p{Oriya}]",
+    _ARMENIAN: r"\p{Armenian}",
+}
+# A character of Chinese says about as much as three letters.
+DENSE_SIZE = 3
+# A shorter piece is taken for an abbreviation or a number, and goes on.
+_LEAST_SIZE = 20
+
+# `size` and `letters` weigh dense characters. `capitalized` counts words after the first, `glued` the
+# capitals after three small letters, and `bars` what parts a table's cells.
+COUNTS = ["size", "letters", "signs", "capitals", "words", "capitalized", "glued", "bars", "commas"]
+_COLUMNS = [*COUNTS, "row", "start", "end", "opening", "marks"]
+(
+    _SIZE, _LETTERS, _SIGNS, _CAPITALS, _WORDS, _CAPITALIZED, _GLUED, _BARS, _COMMAS,
+    _ROW, _START, _END, _OPENING, _MARKS,
+) = range(len(_COLUMNS))  # fmt: skip
+_FLAGS = [
+    "ends_line", "ends_sentence", "trails_off", "pauses", "starts_lower", "has_digit", "is_unspaced",
+    "is_code",
+]  # fmt: skip
+(
+    _ENDS_LINE, _ENDS_SENTENCE, _TRAILS_OFF, _PAUSES, _STARTS_LOWER, _HAS_DIGIT, _IS_UNSPACED, _IS_CODE,
+) = (1 << bit for bit in range(len(_FLAGS)))  # fmt: skip
+
+# Columns by their names, with a value for each piece.
+Pieces = dict[str, np.ndarray]
+
+_classes = np.zeros(0x110000, np.uint16)
+
+
+def _classified(texts: pa.Array) -> CodePoints:
+    points = code_points(texts)
+    for point in np.unique(points.values[_classes[points.values] == 0]).tolist():
+        flags = (flag for flag, pattern in _CLASSES.items() if regex.match(pattern, chr(point)))
+        _classes[point] = _KNOWN + sum(flags)
+    return points
+
+
+def pieces(texts: pa.Array) -> Pieces:
+    """Return the pieces that are not blank, with their `hash`, the `COUNTS` and the flags.
+
+    A piece is `texts[row][start:end]`, and `opening` its first code point.
+    """
+    points = _classified(texts)
+    counts, hashes = _pieces(points.values, points.offsets, _classes)
+    found = dict(zip(_COLUMNS, np.ascontiguousarray(counts.T), strict=True))
+    marks = found.pop("marks")
+    return (
+        found | {name: marks & 1 << bit > 0 for bit, name in enumerate(_FLAGS)} | {"hash": hashes}
+    )
+
+
+@kernel
+def _pieces(
+    points: np.ndarray, offsets: np.ndarray, classes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    most = len(offsets) + (points == 10).sum() + len(points) * DENSE_SIZE // _LEAST_SIZE
+    counts, hashes = np.zeros((most, _MARKS + 1), np.int32), np.empty(most, np.uint64)
+    count = 0
+    for text in range(len(offsets) - 1):
+        own = points[offsets[text] : offsets[text + 1]]
+        at = _past_blanks(own, 0, classes)[0]
+        while at < len(own):
+            counts[count, _ROW], counts[count, _START], counts[count, _OPENING] = text, at, own[at]
+            at, hashes[count] = _piece(own, at, classes, counts[count])
+            count += 1
+    return counts[:count], hashes[:count]
+
+
+@kernel
+def _past_blanks(points: np.ndarray, at: int, classes: np.ndarray) -> tuple[int, bool]:
+    """Return where the blanks end, and whether the line did."""
+    ends_line = False
+    while at < len(points) and classes[points[at]] & _BLANK:
+        ends_line |= points[at] == 10
+        at += 1
+    return at, ends_line or at == len(points)
+
+
+@kernel
+def _piece(
+    points: np.ndarray, at: int, classes: np.ndarray, counts: np.ndarray
+) -> tuple[int, np.uint64]:
+    """Count the piece that starts here. Return the next one's start, and a hash to which all blanks are alike."""
+    state, marks, ending, in_word, letter, small_run = GOLDEN, 0, 0, False, 0, 0
+    while True:
+        point = points[at]
+        flags = classes[point]
+        if counts[_SIZE] >= _LEAST_SIZE and _stands_for_stop(point, letter):
+            flags = _STOP
+        size = DENSE_SIZE if flags & _DENSE else 1
+        state = mix(state, np.uint64(point))
+        counts[_SIZE] += size
+        counts[_BARS] += flags & _BAR != 0
+        counts[_COMMAS] += flags & _PAUSE != 0
+        marks |= (_HAS_DIGIT if flags & _DIGIT else 0) | (_IS_UNSPACED if flags & _UNSPACED else 0)
+        is_call = point == ord("(") and in_word and ord("a") <= points[at - 1] <= ord("z")
+        marks |= _IS_CODE if is_call or flags & _CODE else 0
+        if flags & _LETTER:
+            is_capital = flags & _UPPER != 0
+            marks |= _STARTS_LOWER if flags & _LOWER and not counts[_WORDS] else 0
+            counts[_LETTERS] += size
+            counts[_CAPITALS] += is_capital
+            counts[_GLUED] += is_capital and small_run >= 3
+            if not in_word or flags & _DENSE:
+                counts[_CAPITALIZED] += is_capital and counts[_WORDS] > 0
+                counts[_WORDS] += 1
+            in_word, letter = True, flags
+        else:
+            counts[_SIGNS] += 1
+        small_run = small_run + 1 if flags & _LOWER else 0
+        if flags & _STOP:
+            is_third_dot = at > 1 and point == points[at - 1] == points[at - 2] == ord(".")
+            ending = _ENDS_SENTENCE | (_TRAILS_OFF if is_third_dot or point == ord("…") else 0)
+        elif ending and point == ord("["):
+            at = _citation_end(points, at, classes)
+            ending *= points[at] == ord("]")
+        elif not flags & _CLOSER:
+            ending = _PAUSES if flags & _PAUSE else 0
+
+        after, ends_line = _past_blanks(points, at + 1, classes)
+        if ends_line or (
+            counts[_SIZE] >= _LEAST_SIZE and _parts(points, at, after, ending, classes)
+        ):
+            counts[_END], counts[_MARKS] = at + 1, marks | ending | (_ENDS_LINE if ends_line else 0)
+            return after, state
+        if after > at + 1:
+            state, in_word, small_run = mix(state, np.uint64(32)), False, 0
+            counts[_SIZE] += 1
+            counts[_BARS] += points[at + 1] == ord("\t")
+        at = after
+
+
+@kernel
+def _stands_for_stop(point: int, letter: int) -> bool:
+    return bool(
+        (point == ord("|") and letter & _INDIC) or (point == ord(":") and letter & _ARMENIAN)
+    )
+
+
+@kernel
+def _citation_end(points: np.ndarray, at: int, classes: np.ndarray) -> int:
+    """Return where a mark such as [12] closes, or `at` if none opens there."""
+    end = at + 1
+    while end < min(at + 5, len(points)) and classes[points[end]] & _DIGIT:
+        end += 1
+    return end if at + 1 < end < len(points) and points[end] == ord("]") else at
+
+
+@kernel
+def _parts(points: np.ndarray, at: int, after: int, ending: int, classes: np.ndarray) -> bool:
+    """Whether a sentence ends between two characters that only blanks part."""
+    last, following, is_spaced = classes[points[at]], classes[points[after]], after > at + 1
+    if not ending & _ENDS_SENTENCE:
+        # Thai and its neighbours end a clause with a space.
+        return bool(is_spaced and last & following & _UNSPACED)
+    if ending & _TRAILS_OFF and following & _LOWER:
+        return False
+    # One Ethiopic colon only parts two words.
+    if following & _STOP or points[at] == ord("፡") != points[at - 1]:
+        return False
+    return bool(is_spaced or (last & _FULL_STOP and not following & _CLOSER))

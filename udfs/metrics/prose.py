@@ -1,0 +1,140 @@
+"""What a text's pieces add up to: how much of it is prose, and the marks that repairs are chosen by.
+
+A batch has few texts in most of its languages, so this is NumPy, which plans no queries.
+"""
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+
+from fineduck.udfs.metrics.pieces import COUNTS, Pieces
+
+# A shorter line is a fragment, unless it is a sentence.
+FULL_LINE = 40
+# A line of this size was wrapped, if the next one starts in lower case.
+LEAST_WRAPPED = 30
+LONGEST_VERSE = 60
+
+# What a line is, by its first character.
+_OPENINGS = {"item": "-–—*•·▪●◦0123456789", "speech": "\"'“”„‘«»「『"}
+_FORMS = pa.array(["row", "code", *_OPENINGS, None], pa.large_string())
+
+
+class _Groups:
+    """Runs of pieces, each ending where `is_last` holds."""
+
+    def __init__(self, is_last: np.ndarray) -> None:
+        self.last = np.flatnonzero(is_last)
+        self._sizes = np.diff(self.last, prepend=-1)
+        self.first = self.last - self._sizes + 1
+
+    def sum(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, self.first, dtype=values.dtype)
+
+    def any(self, values: np.ndarray) -> np.ndarray:
+        return np.logical_or.reduceat(values, self.first)
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """Give each piece its group's value."""
+        return np.repeat(values, self._sizes)
+
+
+def _next(values: np.ndarray, at_end: float) -> np.ndarray:
+    return np.append(values, np.array(at_end, values.dtype))[1:]
+
+
+def _prose(pieces: Pieces) -> np.ndarray:
+    """Return how far each piece's sentence counts as prose: 1, a half or 0.
+
+    It counts if it is no row of a table and is not mostly capitalized: whole if it ends as a sentence
+    does, and half if it is cluttered, trails off or is merely long. A line that ends in an
+    ellipsis is taken for a teaser.
+    """
+    goes_on = (pieces["row"] == _next(pieces["row"], -1)) & _next(pieces["starts_lower"], False)
+    goes_on &= pieces["size"] >= LEAST_WRAPPED
+    sentences = _Groups(pieces["ends_sentence"] | (pieces["ends_line"] & ~goes_on))
+    count = {name: sentences.sum(pieces[name]) for name in COUNTS}
+    size, letters, last = count["size"], count["letters"], sentences.last
+
+    is_running = (2 * count["capitalized"] < count["words"]) & (count["bars"] < 2)
+    is_marked = pieces["ends_sentence"][last] | pieces["pauses"][last]
+    # Thai and its neighbours have no mark to miss.
+    is_marked |= sentences.any(pieces["is_unspaced"]) & (size >= LONGEST_VERSE)
+    # Clause upon clause in small letters is a paragraph that only lacks its last stop.
+    is_marked |= (
+        (size >= 4 * FULL_LINE)
+        & (count["commas"] >= 2)
+        & (count["commas"] <= size / 30)
+        & (10 * count["capitalized"] < count["words"])
+        & (letters > 0.72 * size)
+    )
+    # Menus that lost their spaces, or dates and prices. Zulu has one such capital in many a sentence.
+    is_cluttered = count["glued"] >= 2
+    is_cluttered |= (5 * count["signs"] > letters) & ~sentences.any(pieces["is_code"])
+    weight = np.select(
+        [pieces["trails_off"][last], is_marked & ~is_cluttered],
+        [0.5 * ~pieces["ends_line"][last], 1.0],
+        0.5 * (is_marked | (size >= FULL_LINE)),
+    )
+    return sentences.spread(weight * is_running)
+
+
+def totals(pieces: Pieces, texts: int) -> pl.DataFrame:
+    """Return each text's `COUNTS`, and its letters in prose, in fragments and before an ellipsis."""
+    row, size, letters, prose = pieces["row"], pieces["size"], pieces["letters"], _prose(pieces)
+    is_line = pieces["ends_line"] & np.roll(pieces["ends_line"], 1)
+    opens_text = (np.diff(row, prepend=-1) > 0) & (row == _next(row, -1))
+    # A headline needs no stop, and would weigh on a short article.
+    is_headline = is_line & opens_text & (size < 3 * FULL_LINE)
+    prose = np.where(is_headline, np.maximum(prose, _next(prose, 0)), prose)
+    parts = {name: pieces[name] for name in COUNTS} | {
+        "prose_letters": letters * prose,
+        "fragment_letters": letters * (is_line & (size < FULL_LINE) & (prose == 0)),
+        "trailing_letters": letters * pieces["trails_off"],
+    }
+    return pl.DataFrame(
+        {name: np.bincount(row, part, texts).astype(part.dtype) for name, part in parts.items()}
+    )
+
+
+def marks(pieces: Pieces, texts: int) -> pl.DataFrame:
+    """Return each text's `line_marks` and `sentence_marks`, with places as SQL counts them."""
+    lines = _Groups(pieces["ends_line"])
+    sizes, opening = lines.sum(pieces["size"]), pieces["opening"][lines.first]
+    is_form = [
+        lines.any(pieces["bars"] > 0),
+        lines.any(pieces["is_code"]),
+        *(np.isin(opening, [*map(ord, signs)]) for signs in _OPENINGS.values()),
+    ]
+    is_no_label = lines.any(pieces["ends_sentence"] | pieces["pauses"] | pieces["has_digit"])
+    line_marks = {
+        "hash": lines.sum(pieces["hash"]),
+        "first_character": pieces["start"][lines.first] + 1,
+        "last_character": pieces["end"][lines.last],
+        "size": sizes,
+        "form": _FORMS.take(np.select(is_form, range(len(is_form)), len(is_form))),
+        "is_label": ~is_no_label & ~pieces["starts_lower"][lines.first],
+        "leads_on": pieces["pauses"][lines.last],
+    }
+    sentence_marks = {
+        "hash": pieces["hash"],
+        "first_character": pieces["start"] + 1,
+        "last_character": pieces["end"],
+        "size": pieces["size"],
+        # A verse ends as a sentence does, but its line is short.
+        "is_prose": (_prose(pieces) > 0) & lines.spread(sizes >= LONGEST_VERSE),
+    }
+    return pl.DataFrame(
+        {
+            "line_marks": _listed(line_marks, pieces["row"][lines.first], texts),
+            "sentence_marks": _listed(sentence_marks, pieces["row"], texts),
+        }
+    )
+
+
+def _listed(fields: dict[str, np.ndarray], rows: np.ndarray, texts: int) -> pl.Series:
+    """Return a list of structs for each text, or null for one that has none."""
+    offsets = np.searchsorted(rows, np.arange(texts + 1))
+    structs = pa.StructArray.from_arrays([*map(pa.array, fields.values())], list(fields))
+    is_empty = pa.array(np.diff(offsets) == 0)
+    return pl.Series(pa.LargeListArray.from_arrays(offsets, structs, mask=is_empty))
