@@ -37,7 +37,7 @@ def _lessons(values: tuple[str, ...], workspace: "Workspace") -> dict[str, list[
     """A path is added to the language's earlier ones, unless `none` has dropped them."""
     from fineduck.config import languages
 
-    paths = dict(workspace.settings.learn_language)
+    paths = {label: list(map(str, own)) for label, own in workspace.settings.learn_language.items()}
     for value in values:
         name, _, path = (part.strip() for part in value.partition("="))
         if value.lower() == "none":
@@ -56,7 +56,7 @@ def _lessons(values: tuple[str, ...], workspace: "Workspace") -> dict[str, list[
     return {label: own or None for label, own in paths.items()} if any(paths.values()) else None
 
 
-def _added(known: list[str], given: Iterable[str | None]) -> list[str] | None:
+def _added(known: Iterable[str], given: Iterable[str | None]) -> list[str] | None:
     """Values are added to the earlier ones, unless `none` has dropped those."""
     added = [*known, *given]
     kept = added[added.index(None) :] if None in added else added
@@ -138,6 +138,6 @@ def settings(options: Options) -> dict[str, Any]:
         known = Workspace(options["workspace"]).settings.decontaminate
         changes["decontaminate"] = _added(known, map(_path, paths))
     if names := given.get("keep_column"):
-        known = Workspace(options["workspace"]).settings.export.keep_columns
-        export["keep_columns"] = _added(known, map(_unless_none, names))
+        columns = Workspace(options["workspace"]).settings.export.keep_columns
+        export["keep_columns"] = _added(columns, map(_unless_none, names))
     return changes | _publishing(given, Workspace(options["workspace"]))

@@ -8,6 +8,7 @@ from pathlib import Path
 from fineduck import scorers
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config import improvements, languages
+from fineduck.config.places import Place
 from fineduck.config.seeds import Seeds
 from fineduck.config.settings import OUR_RECIPE, LanguageSettings, Settings
 from fineduck.dbt import project
@@ -137,8 +138,8 @@ def _require_recipes(settings: Settings, seeds: Seeds) -> None:
     _require("recipe", settings.recipes(), [row["recipe"] for row in seeds.rows("recipes")])
 
 
-def _lessons(settings: Settings) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
+def _lessons(settings: Settings) -> dict[str, list[Place]]:
+    found: dict[str, list[Place]] = {}
     for name, paths in settings.learn_language.items():
         label = languages.resolve(name)
         if label[:3] in {"und", "zxx"}:

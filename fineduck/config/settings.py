@@ -19,12 +19,14 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from fineduck.base.errors import FineduckError, suggestion
+from fineduck.config.places import Place, Resolved, is_no_path, unless
 from fineduck.scorers import edu
 from fineduck.scorers.scorer import Scorer
 from fineduck.udfs.dedup.banding import Banding
 
 FORMAT = 3
 OUR_RECIPE = "fineduck"
+NAMED_IDENTIFIERS = ("builtin", "py3langid", "glotlid", "input")
 
 ModelType = TypeVar("ModelType", bound=BaseModel)
 
@@ -37,12 +39,22 @@ def _threshold(value: object) -> object:
     return value
 
 
+def _is_dump(written: str, _: Path) -> bool:
+    from fineduck.extract.archives.commoncrawl import is_dump
+
+    return is_dump(written)
+
+
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
 Threshold = Annotated[FiniteFloat | None, BeforeValidator(_threshold)]
 Names = Annotated[list[str], BeforeValidator(_listed)]
+File = Annotated[Place, Resolved()]
+Files = Annotated[list[File], BeforeValidator(_listed)]
+FileOrName = Annotated[Place, Resolved(is_no_path)]
+FileOrDump = Annotated[Place, Resolved(_is_dump)]
 Method = Literal["english", "mean_std", "quantile", "ten_tail", "median_ratio"]
 Column = Literal["text", "id", "url", "date", "dump", "language"]
 
@@ -95,13 +107,13 @@ class Rehydration(Section):
 
 
 class Export(Section):
-    output: str | None = Field(None, description="A folder or URL, in place of `corpus/`.")
+    output: File | None = Field(None, description="A folder or URL, in place of `corpus/`.")
     file_format: Literal["parquet", "jsonl"] = Field("parquet", description="The files' format.")
     rehydrate: bool = Field(False, description="Write each training document `weight` times.")
     removed: bool = Field(False, description="Also write `<language>_removed` subsets.")
     configs: bool = Field(False, description="Also write the thresholds as FineWeb2's YAML.")
     file_megabytes: float = Field(512, gt=0, description="Most text in a file, before compression.")
-    subword_tokenizer: str | None = Field(
+    subword_tokenizer: FileOrName | None = Field(
         None, description="A hub name or `tokenizer.json`, for a `token_count` column."
     )
     keep_columns: Names = Field([], description="Columns of the inputs or of `signals` to export.")
@@ -117,7 +129,7 @@ class Card(Section):
     )
     authors: Names = Field([], description="Who made it.")
     contact: str | None = Field(None, description="An e-mail address or URL for takedown requests.")
-    text: str | None = Field(None, description="A Markdown file with your own part of the card.")
+    text: File | None = Field(None, description="A Markdown file with your own part of the card.")
 
 
 class LanguageSettings(Section):
@@ -127,8 +139,10 @@ class LanguageSettings(Section):
     )
     tokenizer: str | None = Field(None, description="A tokenizer in place of the assigned one.")
     stopwords: list[str] | None = Field(None, description="A list in place of the derived one.")
-    edu_model: str | None = Field(None, description="An Edu model for this language alone.")
-    tuned_model: str | None = Field(None, description="The filter that `fineduck tune` saved.")
+    edu_model: FileOrName | None = Field(None, description="An Edu model for this language alone.")
+    tuned_model: FileOrName | None = Field(
+        None, description="The filter that `fineduck tune` saved."
+    )
     thresholds: dict[str, Threshold] = Field({}, description='A number or "off" for each rule.')
 
 
@@ -138,10 +152,11 @@ class Settings(Section):
         "fineweb2",
         description="`fineweb2`, under which English gets `fineweb`; `fineduck`; or one of your own.",
     )
-    lid: str = Field(
-        "builtin", description="`builtin`, `py3langid`, `glotlid`, `input` or a fastText file."
+    lid: Annotated[Place, unless(*NAMED_IDENTIFIERS)] = Field(
+        Place.of("builtin", Path(), is_name=True),
+        description="`builtin`, `py3langid`, `glotlid`, `input` or a fastText file.",
     )
-    learn_language: dict[str, Names] = Field(
+    learn_language: dict[str, Files] = Field(
         {},
         max_length=1000,
         description="For each language, text that the built-in identifier learns it from.",
@@ -152,21 +167,25 @@ class Settings(Section):
     )
     archived_pdfs: bool = Field(False, description="Also read the PDFs in web archives.")
     only_language: Names = Field([], description="Discard all other languages at ingest.")
-    published: str | None = Field(None, description="FineWeb2's published values, if wanted.")
-    frozen: str | None = Field(None, description="A file from `fineduck freeze`, to apply.")
-    blocklist: Names = Field([], description="UT1 folders, and files of domains, URLs or words.")
+    published: Annotated[Place, unless("fetch")] | None = Field(
+        None, description="FineWeb2's published values, if wanted."
+    )
+    frozen: File | None = Field(None, description="A file from `fineduck freeze`, to apply.")
+    blocklist: Files = Field([], description="UT1 folders, and files of domains, URLs or words.")
     blocklist_categories: Names = Field(
         [], description="The categories to take from a UT1 folder, or `all`; `adult` by default."
     )
     store_blocked: bool = Field(True, description="If false, ingest does not store blocked pages.")
-    robots: Names = Field([], description="Archives and folders of robots.txt files, for opt-outs.")
-    prefer: Names = Field(
+    robots: Annotated[list[FileOrDump], BeforeValidator(_listed)] = Field(
+        [], description="Archives and folders of robots.txt files, for opt-outs."
+    )
+    prefer: Files = Field(
         [], max_length=200, description="Inputs and dumps whose duplicates survive, best first."
     )
-    word_lists: dict[str, str] = Field(
+    word_lists: dict[str, File] = Field(
         {}, description="Files of words, by the names that rules use."
     )
-    decontaminate: Names = Field([], description="Benchmark files and folders to keep out.")
+    decontaminate: Files = Field([], description="Benchmark files and folders to keep out.")
     overlap_words: int = Field(
         13, ge=1, le=100, description="A shared run of this many words overlaps a benchmark item."
     )
@@ -174,7 +193,7 @@ class Settings(Section):
     columns: dict[Column, str] = Field({}, description="Column names to look for in tables.")
     thresholds: dict[str, Threshold] = Field({}, description="Overrides for every language.")
     remove_where: dict[str, str] = Field({}, description="Your own rules, as SQL conditions.")
-    edu_model: str | None = Field(
+    edu_model: FileOrName | None = Field(
         None,
         description="What gives Edu scores: a trained model's path, or a hub classifier. "
         f"For English, `{edu.ENGLISH_MODEL}` by default.",
@@ -200,12 +219,15 @@ class Settings(Section):
     def recipes(self) -> set[str]:
         return {self.recipe, *(own.recipe for own in self.languages.values() if own.recipe)}
 
-    def model_of(self, scorer: Scorer, language: str) -> str | None:
+    def model_of(self, scorer: Scorer, language: str) -> Place | None:
         sections = (self.of(language), self) if scorer.setting else ()
         named = (getattr(each, str(scorer.setting), None) for each in sections)
-        return next(filter(None, named), scorer.default_model(language))
+        default = scorer.default_model(language)
+        return next(
+            filter(None, named), Place.of(default, Path(), is_name=True) if default else None
+        )
 
-    def named_models(self, scorer: Scorer) -> list[str]:
+    def named_models(self, scorer: Scorer) -> list[Place]:
         sections = (self, *self.languages.values()) if scorer.setting else ()
         named = {getattr(each, str(scorer.setting), None) for each in sections}
         return sorted(filter(None, named))
@@ -221,7 +243,8 @@ def read_document(path: Path) -> tomlkit.TOMLDocument:
         raise FineduckError(f"{path} is not valid TOML: {error}. Mend that line.") from None
 
 
-def parse(document: tomlkit.TOMLDocument, path: Path) -> Settings:
+def parse(document: tomlkit.TOMLDocument, path: Path, home: Path) -> Settings:
+    """Relative paths in the settings start at `home`."""
     values = document.unwrap()
     found = values.get("format", FORMAT)
     if isinstance(found, int) and found > FORMAT:
@@ -229,12 +252,14 @@ def parse(document: tomlkit.TOMLDocument, path: Path) -> Settings:
             f"{path.parent} has workspace format {found}, and this fineduck reads format {FORMAT}. "
             "Upgrade fineduck."
         )
-    return validated(Settings, values, path)
+    return validated(Settings, values, path, home)
 
 
-def validated(model: type[ModelType], values: object, path: Path) -> ModelType:
+def validated(
+    model: type[ModelType], values: object, path: Path, home: Path | None = None
+) -> ModelType:
     try:
-        return model.model_validate(values)
+        return model.model_validate(values, context=home)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(str(part) for part in first["loc"] if part != "[key]")
@@ -267,7 +292,7 @@ def _storable(key: str, value: object) -> object:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, str | int | float):
-        return value
+        return str(value) if isinstance(value, Place) else value
     if isinstance(value, Iterable) and not isinstance(value, bytes | Mapping):
         return [_storable(key, each) for each in value]
     raise FineduckError(f"the setting {key} cannot hold {value!r}. Give a text, number or list.")

@@ -10,7 +10,7 @@ from typing import Any
 from fineduck.base import storage
 from fineduck.base.graphs import ancestors
 from fineduck.dbt import manifest, project, runner
-from fineduck.udfs.runtime.cache import kept
+from fineduck.udfs.runtime.cache import cached
 
 # dbt gives each model a copy of every macro, and these serve what we never build.
 _UNLIKELY = re.compile(
@@ -35,7 +35,7 @@ def parsed() -> Any:
 @cache
 def _pickled_manifest() -> bytes:
     made_from = runner.version(), runner.libraries()
-    return kept(
+    return cached(
         "dbt-manifest", made_from, lambda: pickle.dumps(_narrowed(manifest.whole(runner.FOLDER)))
     )
 

@@ -1,5 +1,6 @@
 """The dbt project as its manifest has it, and its models as SQL for work that cannot wait for dbt."""
 
+import marshal
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from fineduck.base.graphs import ancestors
 from fineduck.dbt import manifest, registered
 from fineduck.dbt.registered import Column
 from fineduck.udfs.edits.editors import REPAIRS
-from fineduck.udfs.runtime.cache import kept
+from fineduck.udfs.runtime.cache import cached
 
 if TYPE_CHECKING:
     import jinja2
@@ -122,9 +123,10 @@ def _template(code: str) -> "jinja2.Template":
 def _compiled(environment: "jinja2.Environment", text: str) -> "jinja2.Template":
     import jinja2
 
-    made_from = text, list(environment.extensions), jinja2.__version__
-    code = kept("templates/code", made_from, lambda: environment.compile(text))
-    return jinja2.Template.from_code(environment, code, environment.make_globals(None))
+    code = cached("templates/code", text, lambda: marshal.dumps(environment.compile(text)))
+    return jinja2.Template.from_code(
+        environment, marshal.loads(code), environment.make_globals(None)
+    )
 
 
 def render(node: Node, run_query: RunQuery = lambda _: []) -> str:

@@ -57,7 +57,7 @@ def libraries() -> list[str]:
 
 @cache
 def _remembered() -> savings.Remembered:
-    name = f"dbt-{storage.fingerprint(libraries())}.code"
+    name = f"dbt-{storage.fingerprint(libraries())}.marshal"
     return savings.Remembered(platformdirs.user_cache_path("fineduck") / name)
 
 

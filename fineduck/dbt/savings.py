@@ -17,7 +17,7 @@ from typing import Any
 
 import xxhash
 
-from fineduck.udfs.runtime import cache as kept
+from fineduck.base import storage
 
 # The templates of users' models would add to it without end.
 MOST_REMEMBERED = 20_000
@@ -28,7 +28,7 @@ class Remembered:
 
     def __init__(self, path: Path) -> None:
         self._path, self._is_new = path, False
-        self._values: dict[int, bytes] = kept.read(path) or {}
+        self._values: dict[int, bytes] = marshal.loads(path.read_bytes()) if path.exists() else {}
 
     def get(self, source: str, make: Callable[[], Any]) -> Any:
         key = xxhash.xxh3_128_intdigest(source.encode(errors="surrogatepass"))
@@ -41,7 +41,8 @@ class Remembered:
 
     def save(self) -> None:
         if self._is_new:
-            kept.write(self._path, self._values)
+            with suppress(OSError), storage.replacing(self._path) as new:
+                new.write_bytes(marshal.dumps(self._values))
             self._is_new = False
 
 

@@ -14,6 +14,7 @@ from fineduck.base.messages import note, some
 from fineduck.config import checks, languages, settings
 from fineduck.config.settings import Section, Threshold
 from fineduck.sources.source import Rows, Source
+from fineduck.store import identity
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 from fineduck.udfs.language import BUILTIN, PY3LANGID, builtin
@@ -63,7 +64,7 @@ def lid_name(workspace: Workspace) -> str:
 
 def path_of(workspace: Workspace) -> Path | None:
     name = workspace.settings.frozen
-    return workspace.folder / Path(name).expanduser() if name else None
+    return name.path if name else None
 
 
 def applied(workspace: Workspace) -> Frozen:
@@ -78,7 +79,7 @@ def read(workspace: Workspace, path: Path) -> Frozen:
             f"there is no file of frozen values at {path}. "
             f"Name one that `fineduck freeze` wrote{otherwise}."
         )
-    found = _parsed(path, storage.checksum(path))
+    found = _parsed(path, identity.of(workspace, path))
     rules = {row["rule"] for row in workspace.seeds.rows("rules")}
     rules -= checks.score_rules(workspace.seeds).keys()
     for label, own in found.items():

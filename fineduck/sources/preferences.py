@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError, suggestion
+from fineduck.config.places import Place
 from fineduck.dbt import project
 from fineduck.extract.io import files
 from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, by_language, selector
@@ -20,20 +21,15 @@ def _digest(shard: str) -> str:
     return shard.partition("-")[0]
 
 
-def _inputs(workspace: Workspace, name: str) -> list[catalog.Entry]:
-    spellings = [name] if files.is_remote(name) else [name, str(workspace.folder / name)]
-    places = list(map(files.canonical, spellings))
+def _inputs(workspace: Workspace, name: Place) -> list[catalog.Entry]:
+    place = files.canonical(name.location)
     # A table from Python, by the `name` that it was given.
     table = re.compile(rf"frames/{re.escape(name.lower())}-[0-9a-f]{{16}}\.parquet")
     return [
         entry
         for entry in catalog.entries(workspace).values()
         if entry.corpus == "crawl"
-        and (
-            name == entry.name
-            or table.fullmatch(entry.relative or "")
-            or any(map(entry.is_below, places))
-        )
+        and (name == entry.name or table.fullmatch(entry.relative or "") or entry.is_below(place))
     ]
 
 

@@ -3,12 +3,9 @@
 import json
 import os
 import tarfile
-import tempfile
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
-
-import platformdirs
 
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
@@ -16,9 +13,10 @@ from fineduck.base.messages import note
 from fineduck.dbt import project
 from fineduck.extract.io import files
 from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, selector
-from fineduck.store import database
+from fineduck.store import database, identity
 from fineduck.store.database import Connection
 from fineduck.store.workspace import Workspace
+from fineduck.udfs.runtime.cache import cached_folder
 
 FETCH = "fetch"
 COMMIT = "d0defb24f193bb9a5a11b8b14524a03c4858e1b6"
@@ -58,28 +56,21 @@ def folder(setting: str) -> Path:
 
 
 def _unpacked(location: str, stamp: str) -> Path:
-    target = (
-        platformdirs.user_cache_path("fineduck")
-        / f"published-{storage.fingerprint(location, stamp)}"
-    )
-    if target.exists():
-        return target
-    note(f"Unpacking FineWeb2's published values from {location}.")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+    def unpack(target: Path) -> None:
+        note(f"Unpacking FineWeb2's published values from {location}.")
         try:
             with (
                 files.explained(location),
                 files.open_file(location, files.describe(location)[0]) as file,
                 tarfile.open(fileobj=file, mode="r|*") as archive,
             ):
-                archive.extractall(Path(scratch, "all"), filter="data")
+                archive.extractall(target, filter="data")
         except tarfile.TarError as error:
             raise FineduckError(
                 f"--published {location} is no tar archive ({error}). Give the unpacked folder."
             ) from None
-        Path(scratch, "all").rename(target)
-    return target
+
+    return cached_folder("published", (location, stamp), unpack)
 
 
 def configs(
@@ -115,7 +106,7 @@ def _thresholds(config: dict[str, Any]) -> dict[str, float | None]:
 
 def _root(workspace: Workspace) -> Path | None:
     setting = workspace.settings.published
-    return folder(setting) if setting else None
+    return folder(setting.location) if setting else None
 
 
 class Published(Source):
@@ -150,7 +141,7 @@ class Published(Source):
         yield from super().fingerprints(languages)
         paths = self._wordlists(languages)
         for each in languages:
-            stamp = files.describe(str(paths[each]))[1] if each in paths else ""
+            stamp = identity.of(self.workspace, paths[each]) if each in paths else ""
             yield each, selector("published_wordlists"), stamp
 
 

@@ -86,7 +86,7 @@ class GivenValues(Source):
             values = {rule: value for rule, value in given if rule not in apart}
             yield "override", label, values, own.stopwords or []
         if settings.published:
-            root = published.folder(settings.published)
+            root = published.folder(settings.published.location)
             for label, values, words in published.configs(root, languages):
                 if settings.lid != "glotlid":
                     values.pop("language_score", None)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError
+from fineduck.config.places import Place
 from fineduck.dbt import project
 from fineduck.extract.io import files
 from fineduck.sources.source import Fingerprint, Source, attach_view, selector
@@ -65,16 +66,13 @@ def settings_version(workspace: Workspace) -> str:
     return storage.fingerprint(RULES_VERSION, listed, workspace.settings.robots)
 
 
-def parts_of(workspace: Workspace, name: str) -> list["Part"]:
-    from fineduck.extract.archives import commoncrawl
+def parts_of(name: Place) -> list["Part"]:
     from fineduck.extract.rights import site_sources
 
-    if commoncrawl.is_dump(name) or files.is_remote(name):
-        return site_sources.parts(name)
-    return site_sources.parts(str(workspace.folder / Path(name).expanduser()))
+    return site_sources.parts(name.location)
 
 
-def _require_site_file(workspace: Workspace, name: str) -> None:
+def _require_site_file(name: Place) -> None:
     from fineduck.extract.rights.site_sources import LAYOUTS
 
     passed: list[str] = []
@@ -84,7 +82,7 @@ def _require_site_file(workspace: Workspace, name: str) -> None:
 
     if not any(
         not file.is_redirect or _ON_THE_WAY.search(address + file.text)
-        for part in parts_of(workspace, name)
+        for part in parts_of(name)
         for address, _, file in part.read(pass_over)
     ):
         raise FineduckError(
@@ -98,7 +96,7 @@ class SiteRules(Source):
         crawlers(workspace)
         known = storage.read_json(given_file(workspace))
         for name in (name for name in workspace.settings.robots if name not in known):
-            _require_site_file(workspace, name)
+            _require_site_file(name)
 
     def attach(self, connection: Connection, languages: Collection[str]) -> None:
         hashes = storage.read_json(scan_file(self.workspace)).get("shards", {})

@@ -8,6 +8,7 @@ from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.sources.blocklist.list_text import read_text
 from fineduck.sources.source import Fingerprint, Source, selector
+from fineduck.store import identity
 from fineduck.store.shards import input_columns
 from fineduck.store.workspace import Workspace
 
@@ -20,7 +21,7 @@ _TABLE = re.compile(r"\.(csv|tsv|jsonl?|parquet)(\.\w+)?$", re.IGNORECASE)
 def _files(workspace: Workspace) -> dict[str, Path]:
     found = {}
     for name, given in sorted(workspace.settings.word_lists.items()):
-        found[name] = path = workspace.folder / Path(given).expanduser()
+        found[name] = path = given.path
         if not path.is_file():
             raise FineduckError(
                 f"the word list {path} is no file. Put it back, or give --word-list {name}=none."
@@ -29,7 +30,7 @@ def _files(workspace: Workspace) -> dict[str, Path]:
 
 
 def version(workspace: Workspace) -> str | None:
-    contents = {name: storage.checksum(path) for name, path in _files(workspace).items()}
+    contents = {name: identity.of(workspace, path) for name, path in _files(workspace).items()}
     return storage.fingerprint(COUNTS_VERSION, contents) if contents else None
 
 

@@ -28,7 +28,7 @@ UNREADABLE, FOREIGN = "cannot be read", "was not written by fineduck"
 _SHARD = rf"{catalog.SHARD_NAME.pattern}\.parquet"
 KINDS = {
     "record": r"documents/(inputs|unfinished)/[0-9a-f]{16}\.json|signals/scores/models\.json"
-    r"|\.state/(identifier|exports|lessons)\.json|takedowns\.json",
+    r"|\.state/(identities|exports|lessons)\.json|takedowns\.json",
     "documents": rf"documents/(reference/)?(skipped/)?{_SHARD}",
     "signals": rf"signals/(reference/)?{_SHARD}",
     "scores": r"signals/scores/\w+/\w+/\w+/[\w-]+\.parquet",

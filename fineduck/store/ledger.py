@@ -132,9 +132,33 @@ class Ledger:
     def damaged_pages(self) -> list[Path]:
         return [page for page in self._pages("") if not self._read(page) and page.exists()]
 
-    def move_all(self, targets: Mapping[Path, Path], keep_copy: bool = False) -> None:
+    def made_from(self, path: Path) -> Any:
+        """Return what a file was made from, or None if it is missing or damaged."""
+        name = self.name_of(path)
+        if not (states := self._read(self._page_of(name)).get(name)):
+            return None
+        problem, found = _Reader(math.inf, lambda _: False).verdict(path, states)
+        return None if problem or not found else (found[0] or {}).get("made_from")
+
+    def make(self, path: Path, made_from: Any, write: Callable[[Path], object]) -> bool:
+        """Have `write` make the file again unless it is current, and return whether it did.
+
+        `made_from` is JSON that covers the inputs' content, the settings and the code.
+        """
+        if self.made_from(path) == made_from:
+            return False
+        with self.replacing(path, made_from=made_from) as temporary:
+            write(temporary)
+        return True
+
+    def move_all(
+        self, targets: Mapping[Path, Path], keep_copy: bool = False, made_from: Any = None
+    ) -> None:
         sources = {self.name_of(to): source for source, to in targets.items()}
-        new = {name: _described(source, name, keep_copy) for name, source in sources.items()}
+        origin = {"made_from": made_from} if made_from else {}
+        new = {
+            name: _described(source, name, keep_copy) | origin for name, source in sources.items()
+        }
         # A file that was there without a record cannot be vouched for, so its page stays silent.
         unknown = {name for name in new if (self.root / name).exists()}
         self._change(
@@ -145,9 +169,13 @@ class Ledger:
         self._change(new, lambda name, _: [new[name] | _touched(self.root / name)])
 
     @contextmanager
-    def replacing(self, path: Path, keep_copy: bool = False) -> Iterator[Path]:
+    def replacing(
+        self, path: Path, keep_copy: bool = False, made_from: Any = None
+    ) -> Iterator[Path]:
         """As `storage.replacing`. A copy in the ledger serves to restore a small file."""
-        with storage.replacing(path, lambda new, to: self.move_all({new: to}, keep_copy)) as new:
+        with storage.replacing(
+            path, lambda new, to: self.move_all({new: to}, keep_copy, made_from)
+        ) as new:
             yield new
 
     def write_text(self, path: Path, text: str, keep_copy: bool = True) -> None:

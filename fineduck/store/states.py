@@ -131,10 +131,9 @@ def of_given(workspace: Layout, names: Collection[str]) -> str:
 def named_for_builds(settings: "Settings") -> list[str]:
     """Return each setting that may be the path of something that can outdate a table."""
     from fineduck import scorers
-    from fineduck.store.shards import identification
 
     names = [
-        None if settings.lid in identification.NAMED else settings.lid,
+        settings.lid if settings.lid.is_local else None,
         settings.published,
         settings.frozen,
         *settings.blocklist,

@@ -39,9 +39,12 @@ class Workspace(Layout):
         memory_limit: str | None = None,
         workers: int | None = None,
         dedup_parts: int | None = None,
+        home: Path | None = None,
     ) -> None:
         super().__init__(folder, memory_limit, workers)
         self.dedup_parts = dedup_parts
+        # Where the settings' relative paths start. A temporary copy has its original's.
+        self.home = home or self.folder
         self.ledger = Ledger(self.folder)
         # What this command has read of the catalog and the shards.
         self.parsed = storage.Parsed()
@@ -119,11 +122,11 @@ class Workspace(Layout):
 
     @property
     def stored_format(self) -> int:
-        return settings.parse(self._document, self.settings_file).format
+        return settings.parse(self._document, self.settings_file, self.home).format
 
     @cached_property
     def settings(self) -> Settings:
-        parsed = settings.parse(self._document, self.settings_file)
+        parsed = settings.parse(self._document, self.settings_file, self.home)
         return checked(parsed, self.seeds, self.settings_file, self.own_models)
 
     def for_languages(self, labels: Iterable[str], changes: dict[str, Any]) -> dict[str, Any]:
@@ -202,7 +205,7 @@ class Workspace(Layout):
         try:
             # Reading the settings refuses a newer format before any of its files is touched.
             if not self.settings_problem():
-                settings.parse(self._document, self.settings_file)
+                settings.parse(self._document, self.settings_file, self.home)
             self._clear_leftovers()
             self.scratch.mkdir()
             self.is_locked = True

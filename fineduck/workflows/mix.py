@@ -34,7 +34,8 @@ def mix(
         if folder := None if plan_only else Folder(workspace, output):
             folder.require_ours()
         chosen = list(asked.chosen(Shards(workspace).crawled([]))) if names else []
-        name = subword_tokenizer or workspace.settings.export.subword_tokenizer
+        exported = workspace.settings.export.subword_tokenizer
+        name = subword_tokenizer or (exported and exported.location)
         named = tokenizer.named(os.fspath(name) if name else None, end_token)
         build(workspace, executor, chosen)
         return run.mix(workspace, asked, named, folder, on_plan)

@@ -35,13 +35,16 @@ class Pipeline:
     workers: int | None = None
     dedup_parts: int | None = None
     ray: str | None = None
+    home: Path | None = None
     # Entered on this machine while the lock is held, once the workspace is mended and its settings changed.
     watch: Watch = nullcontext
 
     def open(self, may_create: bool = False) -> Workspace:
         from fineduck.store import migrations
 
-        workspace = Workspace(self.folder, self.memory_limit, self.workers, self.dedup_parts)
+        workspace = Workspace(
+            self.folder, self.memory_limit, self.workers, self.dedup_parts, self.home
+        )
         workspace.require_settings()
         is_new = may_create and not workspace.settings_file.exists()
         return workspace if is_new else migrations.opened(workspace)

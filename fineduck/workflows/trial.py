@@ -33,7 +33,7 @@ def _copy(workspace: Workspace, folder: Path) -> None:
             workspace.folder / name, folder / name, ignore=unwanted, copy_function=_link_or_copy
         )
     shutil.copy2(workspace.settings_file, folder)
-    # Settings may name any other file here by a relative path.
+    # The rest is only read, such as the labels and the takedown list.
     own = {
         *parts,
         workspace.settings_file.name,
@@ -65,7 +65,7 @@ def tried(workspace: Workspace, changes: Changes, languages: Sequence[str]) -> I
     note("This changes the texts or how they are measured, so it is tried on a temporary copy.")
     with tempfile.TemporaryDirectory(prefix="fineduck-") as folder:
         _copy(workspace, Path(folder))
-        pipeline = Pipeline(folder, workspace.memory_limit, workspace.workers)
+        pipeline = Pipeline(folder, workspace.memory_limit, workspace.workers, home=workspace.home)
         if pages:
             pipeline.ingest(Request(), changes)
         pipeline.build(languages, changes)

@@ -1,9 +1,8 @@
 """What ftfy takes for a sign of a wrong encoding."""
 
 import re
-from importlib import metadata
 
-from fineduck.udfs.runtime.cache import kept
+from fineduck.udfs.runtime.cache import cached
 
 
 def _pattern() -> str:
@@ -13,7 +12,7 @@ def _pattern() -> str:
 
 
 # Importing ftfy takes longer than finishing a small corpus, which seldom needs it.
-_VERBOSE = kept("ftfy-pattern", metadata.version("ftfy"), _pattern)
+_VERBOSE = cached("ftfy-pattern", None, _pattern)
 # Polars reads a verbose pattern differently inside brackets, and Arrow not at all, so its layout
 # and comments are taken out.
 SUSPECT = re.sub(r"(\[[^]]*\])|[ \n]|#.*", r"\1", _VERBOSE)

@@ -1,13 +1,19 @@
-"""Values that are slow to make, kept in the user's cache folder between runs."""
+"""The user's cache folder, for values and files that are slow to make. It is safe to delete.
 
-import marshal
+An entry's key holds what the caller names, and also Python's version and that of every installed
+package, so that no upgrade meets an old entry.
+"""
+
 import os
+import pickle
+import shutil
 import sys
-import uuid
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 import platformdirs
 import xxhash
@@ -15,40 +21,82 @@ import xxhash
 Value = TypeVar("Value")
 
 _CHECKSUM_BYTES = 8
+_SOURCE = (".py", ".sql", ".yml", ".js", ".css", ".html")
 
 
-def kept(name: str, made_from: object, make: Callable[[], Value]) -> Value:
-    """Return what `make` does, which must be of Python's plain types.
-
-    It is called again if `made_from` or Python has changed, or if the cache is damaged or read-only.
-    """
-    key = xxhash.xxh3_64_hexdigest(repr((made_from, sys.version)).encode())
-    path = platformdirs.user_cache_path("fineduck") / f"{name}-{key}"
-    if (value := read(path)) is None:
-        from filelock import FileLock
-
-        with ExitStack() as stack:
-            # Workers that start together wait for the first.
-            with suppress(OSError):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(FileLock(f"{path}.lock"))
-            if (value := read(path)) is None:
-                write(path, value := make())
-    return cast(Value, value)
+def root() -> Path:
+    return platformdirs.user_cache_path("fineduck")
 
 
-def read(path: Path) -> Any:
-    """Return None for a file that is missing or damaged."""
+@cache
+def installed() -> list[str]:
+    """Return each installed package as `name-version`. `importlib.metadata` would open them all."""
+    names = (name for top in sys.path if os.path.isdir(top) for name in os.listdir(top))
+    return sorted({name.rpartition(".")[0] for name in names if name.endswith(".dist-info")})
+
+
+@cache
+def source_of(top: Path) -> str:
+    """Return a fingerprint of a source file, or of those below a folder."""
+    walked = os.walk(top, followlinks=True)
+    paths = [os.path.join(at, name) for at, _, names in walked for name in names if name[0] != "."]
+    digest = xxhash.xxh3_64()
+    for path in sorted(paths) if top.is_dir() else [str(top)]:
+        if path.endswith(_SOURCE):
+            with open(path, "rb") as file:
+                digest.update(os.fsencode(path.removeprefix(str(top))) + b"\0" + file.read())
+    return digest.hexdigest()
+
+
+def _entry(name: str, made_from: object, make: Callable[..., object]) -> Path:
+    code = source_of(Path(make.__code__.co_filename))
+    key = xxhash.xxh3_64_hexdigest(repr((made_from, code, installed(), sys.version)).encode())
+    return root() / f"{name}-{key}"
+
+
+@contextmanager
+def _alone(entry: Path) -> Iterator[None]:
+    """Processes that start together wait for the first, unless the cache is read-only."""
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        with suppress(OSError):
+            entry.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(f"{entry}.lock"))
+        yield
+
+
+def cached(name: str, made_from: object, make: Callable[[], Value]) -> Value:
+    """Return what `make` does. The source file that defines `make` is part of the key."""
+    entry = _entry(name, made_from, make)
+    if (body := _read(entry)) is None:
+        with _alone(entry):
+            if (body := _read(entry)) is None:
+                body = pickle.dumps(make())
+                with suppress(OSError):
+                    entry.write_bytes(xxhash.xxh3_64_digest(body) + body)
+    return cast(Value, pickle.loads(body))
+
+
+def _read(entry: Path) -> bytes | None:
+    """Return None for an entry that is missing, half written or damaged."""
     with suppress(OSError):
-        stored = memoryview(path.read_bytes())
+        stored = entry.read_bytes()
         if xxhash.xxh3_64_digest(body := stored[_CHECKSUM_BYTES:]) == stored[:_CHECKSUM_BYTES]:
-            return marshal.loads(body)
+            return body
     return None
 
 
-def write(path: Path, value: Any) -> None:
-    body, unfinished = marshal.dumps(value), Path(f"{path}.{uuid.uuid4().hex}.unfinished")
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished.write_bytes(xxhash.xxh3_64_digest(body) + body)
-        os.replace(unfinished, path)
+def cached_folder(name: str, made_from: object, fill: Callable[[Path], object]) -> Path:
+    """As `cached`, for files: return a folder that `fill` has filled."""
+    entry = _entry(name, made_from, fill)
+    if not entry.exists():
+        with _alone(entry):
+            if not entry.exists():
+                unfinished = Path(tempfile.mkdtemp(".unfinished", dir=entry.parent))
+                try:
+                    fill(unfinished)
+                    unfinished.rename(entry)
+                finally:
+                    shutil.rmtree(unfinished, ignore_errors=True)
+    return entry

@@ -5,7 +5,7 @@ import re
 from array import array
 from typing import Any
 
-from fineduck.udfs.runtime.cache import kept
+from fineduck.udfs.runtime.cache import cached
 from fineduck.udfs.runtime.hiding import hidden_in_workers
 from fineduck.udfs.tokenizers import installed_version
 from fineduck.udfs.tokenizers.affixes import Affixes, Cutter
@@ -25,7 +25,9 @@ def spacy(language: str) -> ChunkTokenizer:
 def cutter_of(language: str) -> tuple[Cutter, list[str]]:
     """Also return the runs of letters that the rules single out."""
     made_from = _VERSION, installed_version(f"spacy:{language}"), LETTER
-    programs, special, phrases, runs = kept(f"spacy/{language}", made_from, lambda: _read(language))
+    programs, special, phrases, runs = cached(
+        f"spacy/{language}", made_from, lambda: _read(language)
+    )
     return Cutter(Affixes(*map(_matcher, programs)), special, phrases), runs
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from fineduck.base import storage
 from fineduck.dbt import project
 from fineduck.sources.source import Fingerprint, Source, attach_view, selector
-from fineduck.store import database
+from fineduck.store import database, identity
 from fineduck.store.database import Connection
 from fineduck.store.workspace import Workspace
 
@@ -18,8 +18,7 @@ INDEX, ITEMS, SUMMARY = "index.npz", "items.parquet", "summary.json"
 def benchmark_files(workspace: Workspace) -> dict[str, Path]:
     from fineduck.sources.benchmarks.benchmark_items import find_files
 
-    named = workspace.settings.decontaminate
-    return find_files(workspace.folder / Path(name).expanduser() for name in named)
+    return find_files(each.path for each in workspace.settings.decontaminate)
 
 
 def folder(workspace: Workspace) -> Path | None:
@@ -27,7 +26,9 @@ def folder(workspace: Workspace) -> Path | None:
     settings = workspace.settings
     if not settings.decontaminate:
         return None
-    contents = {name: storage.checksum(path) for name, path in benchmark_files(workspace).items()}
+    contents = {
+        name: identity.of(workspace, path) for name, path in benchmark_files(workspace).items()
+    }
     version = storage.fingerprint(OVERLAP_VERSION, settings.overlap_words, contents)
     return workspace.signals / "benchmarks" / version
 

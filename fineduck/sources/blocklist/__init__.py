@@ -14,7 +14,7 @@ from fineduck.dbt import project
 from fineduck.sources.blocklist.list_folder import Selection, select
 from fineduck.sources.packaged import attach_seed
 from fineduck.sources.source import Fingerprint, Source, attach_view, selector
-from fineduck.store import database
+from fineduck.store import database, identity
 from fineduck.store.database import Connection
 from fineduck.store.outputs import published
 from fineduck.store.queries import warehouse
@@ -34,8 +34,7 @@ _NOUNS = {"word": "banned word", "subword": "banned subword", "soft": "softly ba
 
 def _selection(workspace: Workspace) -> Selection:
     settings = workspace.settings
-    paths = [workspace.folder / Path(name).expanduser() for name in settings.blocklist]
-    return select(paths, settings.blocklist_categories)
+    return select([each.path for each in settings.blocklist], settings.blocklist_categories)
 
 
 def version(workspace: Workspace) -> str:
@@ -44,7 +43,9 @@ def version(workspace: Workspace) -> str:
 
 def _version(workspace: Workspace, selection: Selection) -> str:
     """By content, since a new version may have the whole crawl read again."""
-    lists = [(each.name, storage.checksum(part)) for each in selection.lists for part in each.parts]
+    lists = [
+        (each.name, identity.of(workspace, part)) for each in selection.lists for part in each.parts
+    ]
     return storage.fingerprint(lists, workspace.seeds.rows("banned_words"))
 
 

@@ -86,7 +86,7 @@ def write_part(shards: Shards, part: Part) -> Written:
         finished = in_threads(partial(_finished, settings.wider_masking), rows.batches(), cores)
         piles = Piles(finished, sizes, pile_bytes, scratch)
     name = settings.subword_tokenizer
-    counter = hub.subword_tokenizer(name) if name else None
+    counter = hub.subword_tokenizer(name.location) if name else None
 
     def write(file: File) -> tuple[File, list[str], Counter[str]]:
         path, found = written.folder / file.name, Counter[str]()

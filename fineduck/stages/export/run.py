@@ -38,9 +38,7 @@ LAYOUT = 3
 
 def location(workspace: Workspace) -> str:
     output = workspace.settings.export.output
-    if output and files.is_remote(output):
-        return output.rstrip("/")
-    return str(workspace.folder / Path(output).expanduser() if output else workspace.corpus)
+    return output.location.rstrip("/") if output else str(workspace.corpus)
 
 
 def earlier_locations(workspace: Workspace) -> list[str]:
@@ -88,7 +86,7 @@ def prove_settings(workspace: Workspace, take_over: bool = False) -> Destination
         destination.require_ours()
     publisher.read(workspace)
     if name := workspace.settings.export.subword_tokenizer:
-        hub.subword_tokenizer(name)
+        hub.subword_tokenizer(name.location)
     kept_columns.chosen(workspace)
     return destination
 

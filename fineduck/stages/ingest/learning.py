@@ -14,8 +14,8 @@ from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
 from fineduck.config import languages
+from fineduck.config.places import Place
 from fineduck.extract import InputError
-from fineduck.extract.io import files
 from fineduck.stages.ingest import inputs
 from fineduck.stages.ingest.labelled import labelled_texts
 from fineduck.store.shards import lessons
@@ -56,9 +56,9 @@ def learn(workspace: Workspace) -> None:
 
 
 def _lesson(
-    workspace: Workspace, label: str, path: str, known: dict[str, Any] | None
+    workspace: Workspace, label: str, path: Place, known: dict[str, Any] | None
 ) -> dict[str, Any]:
-    place = path if files.is_remote(path) else str(workspace.folder / os.path.expanduser(path))
+    place = path.location
     if known and not (os.path.exists(place) or glob.glob(place)):
         note(f"{label} is learned from the workspace's copy of {path}.", stands=True)
         return known

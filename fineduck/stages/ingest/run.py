@@ -8,6 +8,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
 from fineduck.base.workers import Workers
 from fineduck.config import improvements, languages
+from fineduck.config.settings import NAMED_IDENTIFIERS
 from fineduck.extract.archives import commoncrawl
 from fineduck.extract.io import files
 from fineduck.sources import stamps
@@ -267,7 +268,7 @@ def _proven_method(workspace: Workspace, will_measure: bool) -> Method:
         method.tokenizer_of.require_installed(language, tokenizer)
     if method.outdated() or will_measure:
         model = identification.model_of(workspace).name
-        if model not in identification.NAMED:
+        if model not in NAMED_IDENTIFIERS:
             read_header(model)
     return method
 

@@ -13,6 +13,7 @@ import xxhash
 from fineduck.base import storage
 from fineduck.base.messages import counted, note, progress
 from fineduck.base.workers import Workers
+from fineduck.config.places import Place
 from fineduck.extract import InputError
 from fineduck.extract.archives import commoncrawl
 from fineduck.extract.io import files
@@ -108,14 +109,14 @@ def given(workspace: Workspace, workers: int | None) -> list[Path]:
 
 
 def _read(
-    workspace: Workspace, name: str, known: list[str] | None, workers: int | None
+    workspace: Workspace, name: Place, known: list[str] | None, workers: int | None
 ) -> list[str]:
     folder = store.given_file(workspace).parent
     kept = known if known and all((folder / file).exists() for file in known) else None
     if kept and commoncrawl.is_dump(name):
         return kept
     try:
-        parts = {_path(workspace, part.stamp): part for part in store.parts_of(workspace, name)}
+        parts = {_path(workspace, part.stamp): part for part in store.parts_of(name)}
     except InputError as error:
         if not kept:
             raise InputError(

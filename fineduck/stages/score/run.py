@@ -17,6 +17,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, progress, some
 from fineduck.base.sql_files import SqlFiles
 from fineduck.config import languages
+from fineduck.config.places import Place
 from fineduck.scorers.scorer import Score, Scorer
 from fineduck.store import database
 from fineduck.store.database import Connection
@@ -44,7 +45,7 @@ class _Job:
     """One model's work on some shards; `folders` says where each language's scores go."""
 
     scorer: Scorer
-    model: str
+    model: Place
     folders: dict[str, Path]
     shards: list[Shard]
 
@@ -91,11 +92,11 @@ def score_rescuing(workspace: Workspace, names: Collection[str], jobs: Jobs) -> 
 
 
 def _score(
-    shards: Shards, scorer: Scorer, pending: dict[str, int], models: dict[str, str], jobs: Jobs
+    shards: Shards, scorer: Scorer, pending: dict[str, int], models: dict[str, Place], jobs: Jobs
 ) -> int:
     workspace, total = shards.workspace, sum(pending.values())
     note(f"Scoring {counted(total, 'document')} in {counted(len(models), 'language')}.")
-    folders: dict[str, dict[str, Path]] = {}
+    folders: dict[Place, dict[str, Path]] = {}
     for language, model in models.items():
         score_files.remember(workspace, model)
         identity = score_files.identity(workspace, model)
@@ -120,7 +121,7 @@ def _score_job(shards: Shards, job: _Job) -> None:
             return
         model = score_files.located(workspace, job.model)
         give = job.scorer.load(model, workspace.workers or loky.cpu_count())
-        name = job.model
+        name = str(job.model)
         if isinstance(model, Path):
             name = f"{model.name}@{score_files.identity(workspace, job.model)}"
         done = 0
@@ -159,7 +160,7 @@ def _find_pending(
 
 def _models(
     workspace: Workspace, scorer: Scorer, pending: Iterable[str], needed: Collection[str]
-) -> dict[str, str]:
+) -> dict[str, Place]:
     found = {language: workspace.settings.model_of(scorer, language) for language in pending}
     models = {language: model for language, model in found.items() if model}
     without = [language for language in found if language not in models]
@@ -173,13 +174,13 @@ def _models(
     return models
 
 
-def _pinned(workspace: Workspace, scorer: Scorer, model: str, folder: Path) -> str:
+def _pinned(workspace: Workspace, scorer: Scorer, model: Place, folder: Path) -> Place:
     """A hub's model may change under its name, so a language stays with the commit that it began with."""
-    if isinstance(score_files.located(workspace, model), Path):
+    if model.is_local:
         return model
-    if first := next(folder.glob("*.parquet"), None):
-        return str(pq.read_table(first, columns=["model"])["model"][0])
-    return scorer.pinned(model)
+    first = next(folder.glob("*.parquet"), None)
+    name = pq.read_table(first, columns=["model"])["model"][0] if first else scorer.pinned(model)
+    return Place.of(str(name), workspace.home, is_name=True)
 
 
 def _score_batches(

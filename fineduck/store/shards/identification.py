@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from importlib import metadata
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
@@ -11,6 +10,9 @@ import pyarrow as pa
 from fineduck.base import hub, storage
 from fineduck.base.errors import FineduckError
 from fineduck.config import languages
+from fineduck.config.places import Place
+from fineduck.config.settings import NAMED_IDENTIFIERS
+from fineduck.store import identity
 from fineduck.store.shards import lessons
 from fineduck.udfs import language as identifiers
 from fineduck.udfs.language import BUILTIN, PY3LANGID, Lessons, builtin
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
     from fineduck.store.workspace import Workspace
 
 GLOTLID = ("cis-lmu/glotlid", "model_v3.bin")
-NAMED = (BUILTIN, PY3LANGID, "glotlid", "input")
 
 
 class Model(NamedTuple):
@@ -43,15 +44,15 @@ def model_of(workspace: "Workspace") -> Model:
     return Model(_located(workspace.settings.lid), lessons.of(workspace))
 
 
-def _located(lid: str) -> str:
+def _located(lid: Place) -> str:
     """GlotLID is downloaded if need be."""
     if lid == "glotlid":
         return hub.download(*GLOTLID, remedy="Download it elsewhere and give its path to --lid.")
-    if lid not in NAMED and not Path(lid).is_file():
+    if lid not in NAMED_IDENTIFIERS and not lid.path.is_file():
         raise FineduckError(
             f"--lid {lid} is no file. Give builtin, py3langid, glotlid, input or a fastText model's path."
         )
-    return lid
+    return lid.location
 
 
 def version_of(workspace: "Workspace") -> str:
@@ -62,19 +63,11 @@ def version_of(workspace: "Workspace") -> str:
         return f"builtin {builtin.version()}" + f", taught {storage.fingerprint(taught)}" * any(
             taught
         )
-    if lid in NAMED:
+    if lid in NAMED_IDENTIFIERS:
         return f"py3langid {metadata.version('py3langid')}" if lid == PY3LANGID else lid
-    path = workspace.state / "identifier.json"
-    known = storage.read_json(path)
-    if known.get("file") != lid or Path(lid).exists():
-        from fineduck.extract.io import files
-
-        stamp = files.describe(_located(lid))[1]
-        if (known.get("file"), known.get("stamp")) != (lid, stamp):
-            read_header(lid)
-            known = {"file": lid, "stamp": stamp, "checksum": storage.checksum(lid)}
-            workspace.ledger.write_json(path, known)
-    return f"fastText {known['checksum']}"
+    if lid.path.exists():
+        read_header(_located(lid))
+    return f"fastText {identity.of(workspace, lid, outlives=True) or _located(lid)}"
 
 
 def labels_of(model: Model) -> set[str]:

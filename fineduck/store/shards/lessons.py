@@ -10,6 +10,7 @@ from fineduck.base import storage
 from fineduck.udfs.language import Lessons
 
 if TYPE_CHECKING:
+    from fineduck.config.places import Place
     from fineduck.config.settings import Settings
     from fineduck.store.workspace import Workspace
 
@@ -18,7 +19,7 @@ def file_of(workspace: "Workspace") -> Path:
     return workspace.state / "lessons.json"
 
 
-def wanted(settings: "Settings") -> dict[str, tuple[str, str]]:
+def wanted(settings: "Settings") -> dict[str, tuple[str, "Place"]]:
     """Return each lesson's label and path, by its key in the file."""
     named = settings.learn_language.items()
     return {f"{label}={path}": (label, path) for label, paths in named for path in paths}

@@ -1,6 +1,5 @@
 """Scores on disk: `signals/scores/<scorer>/<language>/<model>/*.parquet`."""
 
-import os
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -9,6 +8,7 @@ import pyarrow as pa
 
 from fineduck import scorers
 from fineduck.base import storage
+from fineduck.config.places import Place
 from fineduck.dbt import project
 from fineduck.scorers.scorer import Model
 from fineduck.store import database
@@ -20,11 +20,8 @@ def root(workspace: Workspace) -> Path:
     return workspace.signals / "scores"
 
 
-def located(workspace: Workspace, model: str) -> Model:
-    """Return where a model lies, or else its name. A relative path starts at the workspace."""
-    if os.path.isabs(model) or model.startswith((".", "~")) or model.endswith(".safetensors"):
-        return workspace.folder / Path(model).expanduser()
-    return model
+def located(workspace: Workspace, model: Place) -> Model:
+    return model.path if model.is_local else model.location
 
 
 def _files(path: Path) -> tuple[tuple[Path, int, int], ...]:
@@ -43,7 +40,7 @@ def known_models(workspace: Workspace) -> Path:
     return root(workspace) / "models.json"
 
 
-def identity(workspace: Workspace, model: str) -> str:
+def identity(workspace: Workspace, model: Place) -> str:
     """Return a model's name, or a local model's checksum, which outlasts the model itself."""
     path = located(workspace, model)
     if not isinstance(path, Path):
@@ -54,7 +51,7 @@ def identity(workspace: Workspace, model: str) -> str:
     return _checksum(files)
 
 
-def remember(workspace: Workspace, model: str) -> None:
+def remember(workspace: Workspace, model: Place) -> None:
     """Note a local model's checksum, so that a build need not read it."""
     if isinstance(path := located(workspace, model), Path):
         entry = {"checksum": identity(workspace, model), "files": storage.fingerprint(_files(path))}

@@ -33,7 +33,7 @@ def read(workspace: Workspace) -> Publisher:
         licence_of(card.licence) if card.licence else None,
         list(filter(None, map(markdown.one_line, card.authors))),
         _contact(markdown.one_line(card.contact)) if card.contact else None,
-        _text(workspace.folder / Path(card.text).expanduser()) if card.text else None,
+        _text(card.text.path) if card.text else None,
     )
 
 

@@ -14,7 +14,7 @@ from fineduck.store.shards.identification import Model
 from fineduck.store.shards.method import Method
 from fineduck.store.workspace import Workspace
 from fineduck.udfs.language import py3langid_model
-from fineduck.udfs.runtime.cache import kept
+from fineduck.udfs.runtime.cache import cached
 from fineduck.udfs.tokenizers import spacy_rules
 from tests.support import articles
 from tests.udfs.tokenizers.test_words import original
@@ -35,18 +35,18 @@ def test_special_cases_among_affixes_are_cut_as_by_spacy(language):
 
 def test_a_kept_value_is_made_again_only_if_outdated_or_damaged(tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / name)
-    assert kept("value", 1, lambda: "first") == "first"
-    assert kept("value", 1, lambda: "second") == "first"
+    assert cached("value", 1, lambda: "first") == "first"
+    assert cached("value", 1, lambda: "second") == "first"
     (path,) = [path for path in tmp_path.glob("*/value-*") if not path.suffix]
     path.write_bytes(path.read_bytes().replace(b"first", b"frost"))
-    assert kept("value", 1, lambda: "third") == "third"
-    assert kept("value", 2, lambda: "fourth") == "fourth"
+    assert cached("value", 1, lambda: "third") == "third"
+    assert cached("value", 2, lambda: "fourth") == "fourth"
 
 
 def test_a_value_is_made_where_it_cannot_be_kept(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "file" / name)
-    assert kept("value", 1, lambda: "made") == "made"
+    assert cached("value", 1, lambda: "made") == "made"
 
 
 def test_py3langids_arrays_are_unpacked_again_if_cut_short_or_unwritable(tmp_path, monkeypatch):
