@@ -37,7 +37,7 @@ lowest: | $(UV)
 	env -u XDG_CACHE_HOME $(INSTALL_LOWEST) .
 	$(LOWEST)/fineduck demo --workspace .venv-lowest/demo >.venv-lowest/demo.log 2>&1 || { cat .venv-lowest/demo.log; exit 1; }
 	! grep -E 'leaked|[a-z]Warning:|Traceback' .venv-lowest/demo.log
-	$(LOWEST)/pytest --quiet tests/udfs/tokenizers/test_words.py tests/fineduck/store/test_word_blocks.py tests/udfs/runtime/test_kernels.py tests/udfs/metrics/test_metrics.py tests/fineduck/base/test_patches.py
+	$(LOWEST)/pytest --quiet tests/udfs/tokenizers/test_words.py tests/fineduck/store/shards/test_word_blocks.py tests/udfs/runtime/test_kernels.py tests/udfs/metrics/test_metrics.py tests/fineduck/base/test_patches.py
 
 # Stanza is left out, since it brings PyTorch.
 lowest-extras: lowest

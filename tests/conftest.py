@@ -21,24 +21,6 @@ os.environ["STANZA_RESOURCES_URL"] = "tests-run-without-the-stanza-extra"
 
 # A test process holds spaCy, dbt and PyTorch, and each full collection walks all their objects.
 gc.set_threshold(50_000, 20, 100)
-# Files that load one large library go to one process.
-SHARING = {
-    "dbt": ["test_pipeline", "test_own_models", "test_dbt_savings"],
-    "transformers": ["test_training", "test_edu_score"],
-}
-# These acceptance files take minutes, and one that started last would leave a core idle.
-SLOWEST = ["test_installed", "test_growing", "test_resume", "test_limits", "test_identifier"]
-# These check figures and fates, which do not depend on dbt or the workers. Reduced, they take the shortcuts.
-FIGURES = [
-    "test_adaptation",
-    "test_copies",
-    "test_english",
-    "test_parity",
-    "test_secrets",
-    "test_takedown",
-    "test_threshold_methods",
-    "test_tuning",
-]
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -49,14 +31,17 @@ def settled_heap():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    groups = {name: group for group, names in SHARING.items() for name in names}
+    """Give each file to one process, unless it names a group that shares a large library."""
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(groups.get(item.path.stem, item.path.stem)))
-    items.sort(key=lambda item: not (is_acceptance(item) and item.path.stem in SLOWEST))
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(
+                pytest.mark.xdist_group(item.nodeid.partition("::")[0].replace("/", "."))
+            )
+    items.sort(key=lambda item: not item.get_closest_marker("starts_first"))
 
 
 def is_acceptance(item):
-    return item.path.parent.name == "acceptance"
+    return item.path.is_relative_to(ROOT / "tests" / "acceptance")
 
 
 def pytest_addoption(parser):
@@ -73,7 +58,7 @@ def pytest_runtest_setup(item):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item):
     """Around the fixtures too, whatever their scope."""
-    is_figure = item.path.stem in FIGURES and not item.config.getoption("--full-size")
+    is_figure = item.get_closest_marker("figures") and not item.config.getoption("--full-size")
     if item.get_closest_marker("unabridged") or (is_acceptance(item) and not is_figure):
         return (yield)
     with shortcuts.taken(item.get_closest_marker("warehouse")):

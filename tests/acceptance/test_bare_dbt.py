@@ -3,7 +3,7 @@
 import pytest
 
 from fineduck import Corpus, demo
-from tests.fineduck.workflows.test_pipeline import changed, table_rows, written
+from tests.fineduck.workflows.support import changed, table_rows, written
 from tests.support import bare_dbt
 
 

@@ -18,6 +18,8 @@ from tests import many_features, ray_cluster
 from tests.extract.support import exported, members, saved
 from tests.support import cli_process, need_extra, rows
 
+pytestmark = pytest.mark.starts_first
+
 TABLES = ["documents", "skipped_records", "signals", "repairs", *project.built_tables()]
 
 

@@ -15,6 +15,8 @@ from tests import kernels
 from tests.fineduck.stages.mix.support import read_indexed
 from tests.support import ROOT, need_extra
 
+pytestmark = pytest.mark.starts_first
+
 
 @pytest.fixture(scope="module")
 def venv(tmp_path_factory):

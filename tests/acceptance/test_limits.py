@@ -22,6 +22,8 @@ from fineduck.store.workspace import Workspace
 from tests.extract.support import FRENCH, members, results, saved, stored
 from tests.support import cli_process, need, rows, warc_record
 
+pytestmark = pytest.mark.starts_first
+
 MIB, GIB = 1 << 20, 1 << 30
 ROWS = [json.dumps({"text": text}).encode() + b"\n" for text in FRENCH]
 

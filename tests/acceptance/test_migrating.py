@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.stored.test_opening import assert_builds_the_same, changed, unpacked
+from tests.stored.support import assert_builds_the_same, changed, unpacked
 
 KILLED = """
 import itertools, os, signal, sys

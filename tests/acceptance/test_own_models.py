@@ -4,8 +4,10 @@ import pytest
 
 from fineduck import FineduckError
 from tests.extract.support import saved
-from tests.fineduck.stages.build.test_own_models import EXAMPLE, MODELS
+from tests.fineduck.stages.build.support import EXAMPLE, MODELS
 from tests.support import articles, bare_dbt, cli, cli_process, rows, write_jsonl
+
+pytestmark = pytest.mark.xdist_group("dbt")
 
 FAILING = "select distinct language from verdicts where 'mine' in failed_rules order by all"
 

@@ -18,6 +18,8 @@ from fineduck.store.shards import catalog
 from tests.extract.support import FRENCH, exported, members, saved, stored
 from tests.support import articles, cli_process, rows, write_jsonl
 
+pytestmark = pytest.mark.starts_first
+
 # Runs a command, and sends it a signal just before its Nth change to the workspace.
 STOPPED = """
 import atexit, os, sys

@@ -13,6 +13,8 @@ from tests.models.recipe.support import WORDS, built, paragraphs, record
 from tests.models.safety.support import RECIPES, all_text, reasons, removed_as
 from tests.support import articles, cli, error_of, rows, write_jsonl
 
+pytestmark = pytest.mark.figures
+
 STORY = paragraphs("story", 8)
 URL = "https://page.example/page"
 OTHERS = [record(f"other{at}", paragraphs(at)) for at in range(30)]

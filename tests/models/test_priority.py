@@ -7,8 +7,7 @@ import pytest
 
 from fineduck import Corpus
 from tests.models.recipe.support import final_texts, paragraphs, record
-from tests.models.recipe.test_checked_duplicates import checked
-from tests.models.test_dedup import bands, cluster
+from tests.models.support import bands, checked, cluster
 from tests.support import cli, error_of, rows, write_jsonl
 
 

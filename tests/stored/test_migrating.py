@@ -15,7 +15,7 @@ from fineduck.config.settings import FORMAT
 from fineduck.store import database, migrations
 from fineduck.store.shards import catalog, score_files
 from fineduck.store.workspace import Workspace
-from tests.stored.test_opening import changed, unpacked
+from tests.stored.support import changed, unpacked
 from tests.support import articles, write_jsonl
 
 

@@ -3,22 +3,12 @@
 from reportlab.pdfbase import pdfdoc
 
 from tests.extract import makers
+from tests.extract.rights.support import PACKAGES, TDM, epub
 from tests.extract.support import saved, stored
 from tests.fineduck.stages.rights.support import built, causes, made, text_of
 from tests.support import warc_record
 
-TDM = "http://www.w3.org/ns/tdmrep"
 # Whether each reserves, and its package's prefix and metadata.
-PACKAGES = {
-    "three": (True, f"tdm: {TDM}#", '<meta property="tdm:reservation">\n 1 </meta>'),
-    "two": (True, "", '<meta name="tdm:reservation" content="1"/>'),
-    "html": (True, "", '<meta name="tdm-reservation" content="1"/>'),
-    "renamed": (True, f"a: urn:a r: {TDM}#", '<meta property="r:reservation">1</meta>'),
-    "free": (False, f"tdm: {TDM}#", '<meta property="tdm:reservation">0</meta>'),
-    "policy": (False, f"tdm: {TDM}#", '<meta property="tdm:policy">1</meta>'),
-    "hotel": (False, "r: urn:hotel", '<meta property="r:reservation">1</meta>'),
-    "comment": (False, "", '<!-- <meta property="tdm:reservation">1</meta> -->'),
-}
 # Likewise, what follows the name of a description in XMP.
 DESCRIPTIONS = {
     "element": (True, f'xmlns:tdm="{TDM}/"><tdm:reservation>1</tdm:reservation>'),
@@ -30,14 +20,6 @@ DESCRIPTIONS = {
     "hotel": (False, 'xmlns:r="urn:hotel" r:reservation="1">'),
 }
 SAYS = 'its tdm-reservation metadata or meta tag says "1"'
-
-
-def epub(prefix, metadata):
-    files = makers.epub_files([makers.chapter(text_of(metadata))])
-    files["OPS/book.opf"] = files["OPS/book.opf"].replace(
-        "><manifest>", f' prefix="{prefix}"><metadata>{metadata}</metadata><manifest>'
-    )
-    return makers.zipped(files)
 
 
 def pdf(description):

@@ -9,11 +9,10 @@ import xxhash
 
 from fineduck import Corpus, FineduckError, demo
 from fineduck.config import improvements
-from fineduck.dbt import project
 from fineduck.stages.build import invocation
-from fineduck.store.queries import query
 from fineduck.store.workspace import Workspace
 from fineduck.workflows.pipeline import Pipeline
+from tests.fineduck.workflows.support import changed, table_rows, written
 from tests.support import (
     ROOT,
     articles,
@@ -24,6 +23,8 @@ from tests.support import (
     warc_record,
     write_jsonl,
 )
+
+pytestmark = pytest.mark.xdist_group("dbt")
 
 PUBLIC = {
     "documents": "doc_key id text url date dump file_path language language_score",
@@ -37,26 +38,6 @@ PUBLIC = {
     "funnel": "language stage documents words",
     "languages": "language name family tokenizer documents words bytes bible_share wikipedia_share",
 }
-
-
-def table_rows(corpus):
-    with query.connect(Workspace(corpus.folder)) as connection:
-        return {
-            name: connection.execute(f"from {name} order by all").fetchall()
-            for name in project.built_tables()
-        }
-
-
-def written(corpus):
-    files = (corpus.folder / "tables").glob("*/*.parquet")
-    return {
-        (path.parent.name, path.stem): (path.stat().st_ino, path.stat().st_mtime_ns)
-        for path in files
-    }
-
-
-def changed(before, after):
-    return {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
 
 
 @pytest.mark.parametrize(("table", "columns"), PUBLIC.items())

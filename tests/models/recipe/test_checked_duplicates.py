@@ -5,13 +5,10 @@ import random
 import re
 import uuid
 
-import pyarrow as pa
 import pytest
 
-from fineduck.udfs import tokenizers
-from fineduck.udfs.dedup.minhash import sketches
 from tests.models.recipe.support import built, final_texts, sentences
-from tests.models.test_dedup import bands, cluster, planted_pair
+from tests.models.support import bands, checked, cluster, planted_pair, sketched
 from tests.support import rows
 
 
@@ -19,14 +16,6 @@ def jaccard(*texts):
     split = (re.findall(r"\w+", text.lower()) for text in texts)
     one, other = ({tuple(words[at : at + 5]) for at in range(len(words) - 4)} for words in split)
     return len(one & other) / len(one | other)
-
-
-def sketched(texts):
-    return sketches(tokenizers.load("spacy:xx")(pa.array(texts))).to_pylist()
-
-
-def checked(texts, **more):
-    return cluster(bands(texts), sketches=sketched(texts), **more)[0]
 
 
 @pytest.mark.parametrize("shingles", [20, 180, 3000])

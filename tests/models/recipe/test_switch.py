@@ -8,8 +8,8 @@ import pytest
 from fineduck import Corpus, FineduckError
 from fineduck.config import improvements
 from fineduck.store.workspace import Workspace
+from tests.models.recipe.repair_pages import ADVERT, FOOTER, MENU, RECORDS
 from tests.models.recipe.support import built, final_texts, paragraphs, record
-from tests.models.recipe.test_repairs import ADVERT, FOOTER, MENU, RECORDS
 from tests.support import ROOT, articles, cli, page, rows, warc_record, write_jsonl
 
 KEPT = "select sum(documents), sum(words) from languages"

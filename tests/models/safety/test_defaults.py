@@ -6,12 +6,12 @@ import re
 import pytest
 
 from fineduck import Corpus
-from tests.extract.rights.test_book_reservations import PACKAGES, epub
+from tests.extract.rights.support import PACKAGES, epub
 from tests.extract.support import saved
 from tests.fineduck.stages.ablate.support import PRESET
 from tests.models.recipe.support import built, paragraphs, record
 from tests.models.safety.support import RECIPES, all_text, reasons
-from tests.stored.test_opening import unpacked
+from tests.stored.support import unpacked
 from tests.support import ROOT, cli, rows, write_jsonl
 
 PRIVATE = [

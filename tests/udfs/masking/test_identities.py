@@ -6,7 +6,7 @@ import pytest
 
 from fineduck.udfs.masking.identities import IDENTITY
 from fineduck.udfs.masking.identity_schemes import SCHEMES
-from tests.udfs.masking.test_masking import cases, masked
+from tests.udfs.masking.support import cases, masked
 
 # A scheme's module, and a text in which # is any digit and ? any digit or capital.
 NAMED = """

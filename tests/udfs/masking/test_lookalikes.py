@@ -4,7 +4,7 @@ import pytest
 
 from fineduck.udfs.masking import EMAIL, IPV4, IPV6
 from fineduck.udfs.masking.phones import PHONE
-from tests.udfs.masking.test_masking import cases, masked
+from tests.udfs.masking.support import cases, masked
 
 VERSIONS = """
     eng Chrome 120.0.0.0, Opera 76.0.123.45 and Edge 119.0.215.58 are out

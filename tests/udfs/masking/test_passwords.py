@@ -1,7 +1,7 @@
 import pytest
 
 from fineduck.udfs.masking.passwords import REDACTED
-from tests.udfs.masking.test_masking import masked
+from tests.udfs.masking.support import masked
 
 PASSWORDS = [
     "password",

@@ -21,6 +21,7 @@ from fineduck.udfs import ModelError, tokenizers
 from fineduck.udfs.dedup.banding import Banding
 from fineduck.udfs.tokenizers import rules, segmenters
 from tests.support import articles
+from tests.udfs.tokenizers.support import original
 
 PAPERS = {
     "arb_Arab": "spacy:ar",
@@ -38,28 +39,6 @@ PAPERS = {
 
 def words(tokenizer, *texts):
     return tokenizers.load(tokenizer)(pa.array(texts)).to_lists().to_pylist()
-
-
-@cache
-def original(name):
-    family, _, code = name.partition(":")
-    if family == "spacy":
-        import spacy
-
-        tokenizer = spacy.blank(code).tokenizer
-        return lambda text: [token.text for token in tokenizer(text)]
-    if family == "indicnlp":
-        from indicnlp.tokenize.indic_tokenize import trivial_tokenize
-
-        # IndicNLP does not end a word at a line break.
-        return lambda text: trivial_tokenize(" ".join(text.split()), code)
-    if family == "jieba":
-        import jieba
-
-        return jieba.lcut
-    from pythainlp import word_tokenize
-
-    return word_tokenize
 
 
 def test_the_ten_languages_get_the_papers_tokenizers(tmp_path):

@@ -14,6 +14,8 @@ from fineduck.udfs.tokenizers.subwords import Subwords
 from tests.fineduck.stages.ablate.support import HELD_OUT
 from tests.support import cli, need_extra, rows, write_jsonl
 
+pytestmark = pytest.mark.xdist_group("transformers")
+
 WORDS = ["marché", "pluie", "rivière", "école", "xylophone", "et", "de la", "kiwi"]
 ITEMS = [
     {"question": f"Voici {first}", "choices": WORDS[at : at + 3], "answer": at % 3}

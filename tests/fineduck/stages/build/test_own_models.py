@@ -13,22 +13,10 @@ from fineduck.config.conditions import normalized
 from fineduck.stages.build import own_project, own_run
 from fineduck.store.workspace import Workspace
 from tests.extract.support import saved
-from tests.support import ROOT, cli, error_of, rows
+from tests.fineduck.stages.build.support import MODELS, RULE
+from tests.support import cli, error_of, rows
 
-PAGE = (ROOT / "docs/own-models.md").read_text("utf-8")
-(EXAMPLE,), (RULE,) = (
-    re.findall(f"```{kind}\n(.*?)```", PAGE, re.DOTALL) for kind in ("sql", "toml")
-)
-MODELS = {
-    "page_numbers.sql": EXAMPLE,
-    "sites/Hosts.SQL": "\ufeff{{ config(materialized='table') }}\r\n"
-    "select host, count(*) as pages, sum(9007199254740993) as large\r\n"
-    "from {{ ref('signals') }} group by host having pages >= {{ var('least', 2) }};  -- done",
-    "kept_pages.sql": '{{ config(materialized = "view") }}\n'
-    "select doc_key, language, numbers from {{ ref('page_numbers') }}\n"
-    "semi join (from {{ ref('verdicts') }} where kept) using (doc_key)",
-    "notes.yml": "models: [{name: hosts, description: Pages per site.}]",
-}
+pytestmark = pytest.mark.xdist_group("dbt")
 
 
 @pytest.fixture(scope="module")

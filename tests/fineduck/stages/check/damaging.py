@@ -8,7 +8,7 @@ from fineduck import Corpus
 from fineduck.store.queries import warehouse
 from fineduck.store.workspace import Workspace
 from tests.extract.support import FRENCH, SWAHILI, exported, members, saved
-from tests.fineduck.stages.edu.test_edu_train import graded
+from tests.fineduck.stages.edu.support import graded
 from tests.support import cli, write_jsonl
 
 KINDS = [

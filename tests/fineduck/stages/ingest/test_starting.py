@@ -17,7 +17,7 @@ from fineduck.udfs.language import py3langid_model
 from fineduck.udfs.runtime.cache import cached
 from fineduck.udfs.tokenizers import spacy_rules
 from tests.support import articles
-from tests.udfs.tokenizers.test_words import original
+from tests.udfs.tokenizers.support import original
 
 
 @pytest.mark.parametrize("language", ["en", "ru", "tr"])

@@ -1,4 +1,4 @@
-"""The report's data and its command. `acceptance/test_pages.py` looks at it in a browser."""
+"""The report's data and its command. `acceptance/browser/` looks at it in a browser."""
 
 import math
 import shutil

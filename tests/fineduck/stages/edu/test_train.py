@@ -1,5 +1,3 @@
-import random
-
 import numpy as np
 import pytest
 from scipy import sparse
@@ -11,22 +9,8 @@ from fineduck.scorers.edu.models import Head
 from fineduck.stages.edu import labels, regression, training
 from fineduck.stages.edu.labels import Labelled
 from fineduck.udfs.features import ngrams
+from tests.fineduck.stages.edu.support import graded
 from tests.support import cli, error_of, need_extra, write_jsonl
-
-
-def graded(count=120):
-    """Texts whose label is how many of their five words are a teacher's."""
-    draw = random.Random(0)
-    teaching, selling = ["theorem", "because", "molecule"], ["discount", "casino", "click"]
-    return [
-        (
-            " ".join(
-                [*draw.choices(teaching, k=at % 6), *draw.choices(selling, k=5 - at % 6), str(at)]
-            ),
-            at % 6,
-        )
-        for at in range(count)
-    ]
 
 
 def test_ngrams_are_counted_like_substrings():

@@ -14,6 +14,8 @@ from tests.support import need_extra
 from training.identifier import corpus, quality, training
 from training.identifier.quality import f1_scores
 
+pytestmark = pytest.mark.starts_first
+
 
 @pytest.fixture(scope="module")
 def web(shared):

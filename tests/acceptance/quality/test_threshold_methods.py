@@ -6,6 +6,8 @@ import pytest
 
 from tests.support import ROOT, run_models
 
+pytestmark = pytest.mark.figures
+
 RULES = pl.read_csv(ROOT / "seeds" / "rules.csv")
 ANCHORS = pl.read_csv(ROOT / "seeds" / "english_anchors.csv")
 ADAPTED = RULES.filter(pl.col("rule").is_in(ANCHORS["rule"].to_list()))

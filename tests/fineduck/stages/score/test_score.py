@@ -19,7 +19,7 @@ from fineduck.store.shards import score_files
 from fineduck.store.workspace import Workspace
 from fineduck.udfs import ModelError
 from tests.extract.support import saved
-from tests.fineduck.stages.edu.test_edu_train import graded
+from tests.fineduck.stages.edu.support import graded
 from tests.support import (
     articles,
     cli,
@@ -31,6 +31,8 @@ from tests.support import (
     warc_record,
     write_jsonl,
 )
+
+pytestmark = pytest.mark.xdist_group("transformers")
 
 # A real model of FineWeb-Edu's shape: BERT with one output.
 CLASSIFIER = "cross-encoder/ms-marco-MiniLM-L6-v2"

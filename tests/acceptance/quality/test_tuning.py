@@ -6,6 +6,8 @@ import pytest
 
 from benchmarks.tuning import SEEDS, TRIALS, JudgedSet
 
+pytestmark = pytest.mark.figures
+
 FLOORS = {"TQ-IS": 0.94, "Turku": 0.84, "DCLM": 0.77, "HPLT 3": None}
 
 

@@ -12,6 +12,8 @@ from benchmarks import data
 from fineduck import Corpus
 from tests.support import articles, as_ingested, rows, write_jsonl
 
+pytestmark = pytest.mark.figures
+
 
 def test_english_verdicts_and_edits_agree_with_datatrove(shared, peer, full_size, tmp_path):
     path = tmp_path / "english.parquet"

@@ -10,6 +10,8 @@ from fineduck import Corpus
 from fineduck.sources import published as published_values
 from tests.support import ROOT, rows
 
+pytestmark = pytest.mark.figures
+
 UNCUT = [
     "daniel",
     "fineweb_c_danish",

@@ -1,10 +1,13 @@
 """The quality rules pass and fail as datatrove's do."""
 
 import polars as pl
+import pytest
 
 from benchmarks import data
 from fineduck import Corpus
 from tests.support import as_ingested
+
+pytestmark = pytest.mark.figures
 
 # One language for each kind of tokenizer.
 FEW = ["cmn_Hani", "hin_Deva", "swh_Latn", "tha_Thai"]

@@ -13,6 +13,8 @@ from tests.models.recipe.support import built, paragraphs, record
 from tests.models.safety.support import RECIPES, reasons, removed_as
 from tests.support import articles, page, rows, warc_record, write_jsonl
 
+pytestmark = pytest.mark.figures
+
 STORY = paragraphs("story", 12)
 # Random words are in no language, which only the English rules mind.
 LENIENT = {"gopher_enough_stop_words": "off"}

@@ -23,6 +23,8 @@ from tests.models.recipe.support import paragraphs
 from tests.models.safety.support import RECIPES, files_in, text_of
 from tests.support import page, rows, warc_record
 
+pytestmark = pytest.mark.figures
+
 TABLES = ["jsonl", "json", "csv", "parquet", "arrow"]
 WITH_URLS = ["warc", "wacz", "wet", *TABLES]
 FILES = ["html", "txt", "pdf", "epub", "zip"]

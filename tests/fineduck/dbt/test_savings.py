@@ -11,6 +11,8 @@ from fineduck.store import database
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
+pytestmark = pytest.mark.xdist_group("dbt")
+
 
 def test_each_replaced_part_exists_and_is_put_back(tmp_path):
     runner.load()
