@@ -2,10 +2,8 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
-from contextlib import suppress
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
@@ -18,7 +16,7 @@ from warcio.warcwriter import WARCWriter
 
 from fineduck import demo
 from fineduck.cli import main
-from fineduck.dbt import project, runner
+from fineduck.dbt import manifest, project
 from fineduck.store import database
 from fineduck.store.queries import warehouse
 
@@ -55,11 +53,8 @@ def bare_dbt(corpus, tmp_path, *arguments, succeeds=True):
         "DBT_LOG_PATH": str(tmp_path / "logs"),
     }
     # It parses anew whatever differs from this.
-    with suppress(FileExistsError, FileNotFoundError):
-        (tmp_path / "target").mkdir()
-        shutil.copy(
-            runner.cached("msgpack", runner.FOLDER), tmp_path / "target/partial_parse.msgpack"
-        )
+    if not (tmp_path / "target").exists():
+        manifest.prime(tmp_path / "target")
     command = [Path(sys.executable).with_name("dbt"), *arguments]
     result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert (result.returncode == 0) == succeeds, result.stdout[-4000:]

@@ -6,7 +6,7 @@ from benchmarks import parts
 from benchmarks.generated import generate
 from fineduck import Corpus
 from fineduck.store import database
-from fineduck.store.layout import Layout
+from fineduck.store.workspace import Workspace
 from tests.support import rows
 
 
@@ -25,7 +25,7 @@ def test_generated_signals_build_within_a_small_memory_limit(tmp_path):
     ("limit", "share"), [("4g", "3.2 GiB"), ("1.2 GB", "953.6 MiB"), ("300MiB", "300.0 MiB")]
 )
 def test_a_large_memory_limit_leaves_room_for_the_rest_of_the_process(tmp_path, limit, share):
-    with database.connect(Layout(tmp_path, limit)) as connection:
+    with database.connect(Workspace(tmp_path, limit)) as connection:
         assert connection.sql("select current_setting('memory_limit')").fetchall() == [(share,)]
 
 

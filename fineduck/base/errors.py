@@ -2,7 +2,6 @@
 
 import difflib
 import errno
-import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -40,8 +39,6 @@ def is_full_disk(error: object) -> bool:
 @contextmanager
 def user_errors() -> Iterator[None]:
     """Give the faults of inputs, models and disks one type."""
-    # On a full disk, logging would print a traceback for each line that dbt cannot log.
-    was_raising, logging.raiseExceptions = logging.raiseExceptions, False
     try:
         yield
     except (InputError, ModelError) as error:
@@ -59,5 +56,3 @@ def user_errors() -> Iterator[None]:
         if type(error).__name__ == "OutOfMemoryException":
             raise FineduckError("DuckDB ran out of memory. Raise --memory-limit.") from error
         raise
-    finally:
-        logging.raiseExceptions = was_raising

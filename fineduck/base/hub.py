@@ -11,12 +11,13 @@ from fineduck.udfs import ModelError
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-
 
 @contextmanager
 def reaching(what: str, remedy: str, is_local: bool = False) -> Iterator[None]:
     """The hub's clients raise many types, in messages of many lines."""
+    from huggingface_hub import constants
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     try:
         yield
     except (FineduckError, ModelError):

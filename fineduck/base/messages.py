@@ -10,7 +10,6 @@ PLAIN_PROGRESS_SECONDS = 30
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _collectors: list[list[str]] = []
-_listeners: list[list[tuple[str, bool]]] = []
 
 
 def shown(text: object) -> str:
@@ -18,11 +17,8 @@ def shown(text: object) -> str:
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
-def note(message: str, stands: bool = False) -> None:
-    """A note `stands` if it tells how things are, not what was done, so that a rerun repeats it."""
+def note(message: str) -> None:
     message = shown(message)
-    for heard in _listeners:
-        heard.append((message, stands))
     if _collectors:
         _collectors[-1].append(message)
     else:
@@ -37,16 +33,6 @@ def collected() -> Iterator[list[str]]:
         yield _collectors[-1]
     finally:
         _collectors.pop()
-
-
-@contextmanager
-def overheard() -> Iterator[list[tuple[str, bool]]]:
-    """List the notes as they are printed, and whether each stands."""
-    _listeners.append([])
-    try:
-        yield _listeners[-1]
-    finally:
-        _listeners.pop()
 
 
 def some(names: Iterable[str], most: int = 6) -> str:

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from fineduck.cli import options
+from fineduck.base.messages import note
+from fineduck.cli import options, printing
 
 
 @click.command()
@@ -12,26 +13,12 @@ from fineduck.cli import options
 @options.together(options.output_format, options.workspace, options.memory_limit)
 def sql(query: str | None, output_format: str, **given: Any) -> None:
     """Query the tables. Without a QUERY, list them and the text functions."""
-    from fineduck.cli import answering
-    from fineduck.stages.ask import kept_views
-    from fineduck.store.layout import Layout
-
-    layout, is_alone = Layout(given["workspace"], given["memory_limit"]), options.is_own_process()
-    views = kept_views.kept(layout) if is_alone and query else None
-    if not (views and query and answering.answered(layout, views, query, output_format)):
-        _answer_in_full(query, output_format, given)
-        if is_alone and query and not views:
-            kept_views.renew(layout)
-
-
-def _answer_in_full(query: str | None, output_format: str, given: options.Options) -> None:
-    from fineduck.cli import printing, summary
     from fineduck.sources import stamps
-    from fineduck.store.queries.query import results
+    from fineduck.store.queries.query import results, table_lines
 
     opened = options.opened(given)
     if query is None:
-        summary.print_tables(opened)
+        printing.print_lines(table_lines(opened))
         return
     with results(opened, query) as batches:
         printing.print_batches(batches, output_format)
@@ -42,7 +29,6 @@ def _answer_in_full(query: str | None, output_format: str, given: options.Option
 @options.together(options.output_format, options.workspace)
 def inputs(output_format: str, **given: Any) -> None:
     """List what the workspace has read."""
-    from fineduck.cli import printing
     from fineduck.store import audit
     from fineduck.store.shards import catalog
 
@@ -74,8 +60,6 @@ def explain(**given: Any) -> None:
 
     Name it by its id, its URL, its doc_key, or FILE:POSITION in its input.
     """
-    from fineduck.cli import printing
-
     found = options.corpus(given).explain(given["name"], limit=given["limit"])
     printing.print_answer(found, given["output_format"])
 
@@ -116,9 +100,6 @@ def explain(**given: Any) -> None:
 @options.together(options.answer_format, options.workspace, options.memory_limit)
 def what_if(**given: Any) -> None:
     """Show what a changed threshold, a new rule or another recipe would keep and remove."""
-    from fineduck.base.messages import note
-    from fineduck.cli import printing
-
     prediction = options.corpus(given).what_if(
         options.pairs(given["thresholds"], "--set", "list_ratio=0.2"),
         languages=given["languages"],
@@ -146,8 +127,6 @@ def compare(**given: Any) -> None:
     GOOD and BAD are SQL conditions on the columns of `signals` and `verdicts`. Without BAD,
     it is every other document. Each metric gets the cut that parts the two sets best.
     """
-    from fineduck.cli import printing
-
     found = options.corpus(given).compare(given["good"], given["bad"], languages=given["languages"])
     printing.print_answer(found, given["output_format"])
 
@@ -160,8 +139,6 @@ def compare(**given: Any) -> None:
 @options.together(options.answer_format, options.workspace)
 def lineage(**given: Any) -> None:
     """Trace a column through the models to its sources and seeds."""
-    from fineduck.cli import printing
-
     found = options.corpus(given).lineage(given["column"], with_conditions=given["with_conditions"])
     printing.print_answer(found, given["output_format"])
 

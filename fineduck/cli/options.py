@@ -15,7 +15,6 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
 
 COLUMNS = ("text", "id", "url", "date", "dump", "language")
-OWN_PROCESS = object()
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -278,11 +277,6 @@ exporting = together(
 )
 
 
-def is_own_process() -> bool:
-    """Only then is the code that runs known to be what its files hold, as kept outcomes assume."""
-    return click.get_current_context().obj is OWN_PROCESS
-
-
 def corpus(options: Options) -> "Corpus":
     from fineduck.api.corpus import Corpus
 
@@ -296,9 +290,12 @@ def corpus(options: Options) -> "Corpus":
 
 
 def opened(options: Options) -> "Workspace":
-    from fineduck.workflows.pipeline import Pipeline
+    from fineduck.store import migrations
+    from fineduck.store.workspace import Workspace
 
-    return Pipeline(options["workspace"], options.get("memory_limit")).open()
+    workspace = Workspace(options["workspace"], options.get("memory_limit"))
+    workspace.require_settings()
+    return migrations.opened(workspace)
 
 
 def pairs(values: tuple[str, ...], option: str, example: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from fineduck.base.messages import note, shown
+from fineduck.base.messages import shown
 from fineduck.base.text_tables import MEASURED_ROWS, Row, as_text, one_line, plain, table
 
 if TYPE_CHECKING:
@@ -63,12 +63,6 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], output_format: str =
 def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
         print(line)
-
-
-def print_summary(lines: Iterable[str], warnings: Iterable[str]) -> None:
-    print_lines(lines)
-    for warning in warnings:
-        note(warning)
 
 
 def print_answer(answer: object, output_format: str) -> None:

@@ -2,17 +2,15 @@
 
 import shlex
 import sys
-import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from shutil import which
 
-from fineduck.base.messages import counted, shown, some
-from fineduck.base.text_tables import one_line, table
+from fineduck.base.messages import counted, note, shown, some
+from fineduck.base.text_tables import table
 from fineduck.config import languages
-from fineduck.dbt import project
 from fineduck.stages.ask import known_languages
-from fineduck.store import database, own_models
+from fineduck.store import database
 from fineduck.store.database import Connection
 from fineduck.store.queries import query
 from fineduck.store.workspace import Workspace
@@ -68,15 +66,15 @@ def _learned(found: known_languages.Found) -> str:
     )
 
 
-def print_intake(folder: Path) -> None:
-    with query.connect(workspace := Workspace(folder), only_for=_INTAKE_READS) as connection:
+def print_intake(workspace: Workspace) -> None:
+    with query.connect(workspace, only_for=_INTAKE_READS) as connection:
         print(_intake(connection, workspace))
 
 
-def funnel(folder: Path, names: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Return the lines of a table for each recipe, since their stages differ, and the warnings."""
+def print_funnel(workspace: Workspace, names: Sequence[str]) -> None:
+    """Print a table for each recipe, since their stages differ, and the warnings."""
     named = f"{_INTAKE_READS} language_recipes funnel warnings"
-    with query.connect(workspace := Workspace(folder), only_for=named) as connection:
+    with query.connect(workspace, only_for=named) as connection:
         present = [
             label
             for (label,) in connection.execute("select language from language_recipes").fetchall()
@@ -95,10 +93,16 @@ def funnel(folder: Path, names: Sequence[str]) -> tuple[list[str], list[str]]:
     if any(words for _, words in repaired):
         cut = ", ".join(f"{repair} {words:,}" for repair, words in repaired)
         lines.append(f'Words cut by repairs: {cut}. See them with: fineduck sql "from repairs"\n')
-    notes = [f"Warning: {some(labels, 4)}: {text}" for text, labels in warnings[:SHOWN_WARNINGS]]
+    print("\n".join(lines))
+    for text, labels in warnings[:SHOWN_WARNINGS]:
+        note(f"Warning: {some(labels, 4)}: {text}")
     if len(warnings) > SHOWN_WARNINGS:
-        notes.append(f'{len(warnings) - SHOWN_WARNINGS} more: fineduck sql "from warnings"')
-    return lines, notes
+        note(f'{len(warnings) - SHOWN_WARNINGS} more: fineduck sql "from warnings"')
+
+
+def print_run(workspace: Workspace, names: Sequence[str], location: str) -> None:
+    print_funnel(workspace, names)
+    print(shown(f"Corpus: {location}\nReport: {workspace.report}"))
 
 
 def _heading(stage: str) -> str:
@@ -112,25 +116,3 @@ def print_sights(sights: Mapping[str, str], folder: str) -> None:
     print("\nWhat to look at:")
     for sight, command in sights.items():
         print(shown(f"  # {sight}\n  {shlex.quote(program)} {command} -w {shlex.quote(folder)}"))
-
-
-def print_tables(workspace: Workspace) -> None:
-    from fineduck.udfs import registry
-
-    with query.connect(workspace) as connection:
-        names = query.table_names(connection)
-    own = own_models.built(workspace)
-    for name in (name for name in names if name in own or not name.startswith(("int_", "stg_"))):
-        model = own.get(name) or project.models()[name]
-        print(f"{name}: {one_line(model.description, 1000) or 'Your own model, ' + model.path}")
-        print(
-            textwrap.fill(
-                ", ".join(model.types),
-                100,
-                initial_indent="    ",
-                subsequent_indent="    ",
-            )
-        )
-    print("\nFunctions:")
-    for signature in registry.SIGNATURES.values():
-        print(f"    {signature}")

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 import tomlkit
 from pydantic import (
@@ -153,7 +153,8 @@ class Settings(Section):
         description="`fineweb2`, under which English gets `fineweb`; `fineduck`; or one of your own.",
     )
     lid: Annotated[Place, unless(*NAMED_IDENTIFIERS)] = Field(
-        Place.of("builtin", Path(), is_name=True),
+        cast(Place, "builtin"),
+        validate_default=True,
         description="`builtin`, `py3langid`, `glotlid`, `input` or a fastText file.",
     )
     learn_language: dict[str, Files] = Field(

@@ -1,41 +1,36 @@
-"""The part of dbt's manifest that fineduck reads. Run as a module, it prints the packaged one's."""
+"""dbt's manifest, parsed once for each version of the project, and the part that fineduck reads."""
 
 import json
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.dbt import runner
+from fineduck.udfs.runtime.cache import cached
 
-# Raise it when `_node` changes.
-_SHAPE = 2
 Manifest = dict[str, Any]
+_PARTIAL_PARSE = "partial_parse.msgpack"
 
 
 class ParseError(FineduckError):
     """dbt cannot read a project; the message is dbt's."""
 
 
-def whole(project: Path) -> Any:
+def parse(project: Path, target: Path) -> Any:
     """Return dbt's own manifest."""
-    with tempfile.TemporaryDirectory(prefix="fineduck-") as scratch:
-        variables = runner.environment(project, Path(scratch), Path(scratch))
-        outcome = runner.run(["parse", "--no-write-json"], variables)
+    outcome = runner.run(["parse", "--no-write-json"], project, target, target)
     if not outcome.success:
         raise ParseError(str(outcome.exception))
     return outcome.result
 
 
-def parse(project: Path) -> Manifest:
-    parsed = whole(project)
+def summary(parsed: Any) -> Manifest:
+    """Return plain values, which can be read without importing dbt."""
     nodes = [*parsed.nodes.values(), *parsed.sources.values()]
     return {
         "nodes": [_node(node) for node in nodes if node.resource_type != "operation"],
@@ -71,36 +66,48 @@ def _node(node: Any) -> dict[str, Any]:
     }
 
 
-def remembered(make: Callable[[], Manifest], *made_from: object) -> Manifest:
-    path = runner.cached("json", _SHAPE, *made_from)
-    with suppress(OSError, ValueError):
-        return dict(json.loads(path.read_bytes()))
-    made = make()
-    with suppress(OSError):
-        storage.write_json(path, made)
-    return made
+@cache
+def packaged() -> Manifest:
+    return cached("dbt-summary", runner.version(), lambda: dict(_parsed()["summary"]))
+
+
+def for_invocation() -> Any:
+    """Return a new copy of dbt's own manifest, since an invocation writes into it."""
+    runner.load()
+    from dbt.contracts.graph.manifest import Manifest as Whole
+
+    return Whole.from_msgpack(_parsed()["packed"])
+
+
+def prime(target: Path) -> Path:
+    """Fill a target folder so that dbt parses only the files that differ from the packaged ones."""
+    target.mkdir(parents=True, exist_ok=True)
+    (target / _PARTIAL_PARSE).write_bytes(_parsed()["packed"])
+    return target
 
 
 @cache
-def packaged() -> Manifest:
-    return remembered(_parse_apart)
+def _parsed() -> dict[str, Any]:
+    return cached("dbt-parse", (runner.version(), runner.FOLDER), _parse_in_subprocess)
 
 
-def _parse_apart() -> Manifest:
-    """In a process of its own, since this one may be dbt, which cannot run within itself."""
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", __name__],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        capture_output=True,
-        text=True,
-    )
-    if done.returncode:
-        raise FineduckError(f"dbt cannot read {runner.FOLDER}: {done.stderr.strip()[-600:]}")
-    return dict(json.loads(done.stdout.splitlines()[-1]))
+def _parse_in_subprocess() -> dict[str, Any]:
+    """This process may be dbt, which cannot run within itself."""
+    with tempfile.TemporaryDirectory(prefix="fineduck-") as scratch:
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", __name__, scratch],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            capture_output=True,
+            text=True,
+        )
+        if done.returncode:
+            raise FineduckError(f"dbt cannot read {runner.FOLDER}: {done.stderr.strip()[-600:]}")
+        packed = Path(scratch, _PARTIAL_PARSE).read_bytes()
+    return {"summary": json.loads(done.stdout.splitlines()[-1]), "packed": packed}
 
 
 if __name__ == "__main__":
     try:
-        print(json.dumps(parse(runner.FOLDER)))
+        print(json.dumps(summary(parse(runner.FOLDER, Path(sys.argv[1])))))
     except ParseError as error:
         sys.exit(str(error))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from functools import cache
 
-from fineduck.base import storage
+from fineduck.base import code, storage
 from fineduck.dbt import project, registered, runner
 from fineduck.sources.source import Fingerprint, Source, selector
 from fineduck.store import database
@@ -20,7 +20,8 @@ class Project(Source):
             attach_seed(connection, self.workspace, name)
 
     def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
-        yield None, EVERYTHING, storage.fingerprint(runner.version(), registered.rows())
+        program = runner.version(), code.of("", libraries=("duckdb",)), registered.rows()
+        yield None, EVERYTHING, storage.fingerprint(*program)
         for name in project.nodes("seed"):
             yield None, name, storage.checksum(self.workspace.seeds.path(name))
 

@@ -36,9 +36,10 @@ def read(workspace: Workspace, file: str = OURS) -> Stamps:
 
 def record(workspace: Workspace, stamps: Stamps, file: str = OURS) -> None:
     """An empty stamp stands for a language that must be built whole."""
-    merged = read(workspace, file) | stamps
-    kept = {key: each for key, each in merged.items() if each}
-    workspace.ledger.write_json(workspace.tables / file, kept, keep_copy=False)
+    before = read(workspace, file)
+    after = {key: each for key, each in (before | stamps).items() if each}
+    if after != before:
+        workspace.ledger.write_json(workspace.tables / file, after, keep_copy=False)
 
 
 def forget(workspace: Workspace, languages: Collection[str] | None = None) -> None:

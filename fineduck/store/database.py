@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from fineduck.store.layout import Layout
+from fineduck.store.workspace import Workspace
 
 if TYPE_CHECKING:
     from fineduck.dbt.project import Node
@@ -20,13 +20,13 @@ Connection = duckdb.DuckDBPyConnection
 UNCOUNTED_BYTES = 500_000_000
 
 
-def connect(workspace: Layout) -> Connection:
+def connect(workspace: Workspace) -> Connection:
     connection = duckdb.connect()
     configure(connection, workspace)
     return connection
 
 
-def configure(connection: Connection, workspace: Layout) -> None:
+def configure(connection: Connection, workspace: Workspace) -> None:
     """Set threads, memory and the spill folder, which is the workspace's disk for writers."""
     parent = workspace.scratch if workspace.is_locked else Path(tempfile.gettempdir())
     connection.execute(f"set temp_directory = {literal(parent / f'fineduck-{uuid.uuid4().hex}')}")

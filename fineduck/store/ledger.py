@@ -114,6 +114,11 @@ class Ledger:
     def paths(self, folder: Path) -> list[Path]:
         return [storage.below(self.root, name) for name in self.records(self.name_of(folder))]
 
+    def checksums(self, *prefixes: str) -> dict[str, list[object]]:
+        """Return the recorded content of the files below these folders, for a `made_from`."""
+        records = (each for prefix in prefixes for each in self.records(prefix).items())
+        return {name: [state and state["checksum"] for state in states] for name, states in records}
+
     def record_of(self, path: Path) -> dict[str, Any]:
         name = self.name_of(path)
         return next(filter(None, self._read(self._page_of(name)).get(name, [])[::-1]), {})

@@ -1,6 +1,7 @@
 """A workspace, its settings, and the lock that writers take."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,20 +18,20 @@ from fineduck.config import languages, settings
 from fineduck.config.checks import checked
 from fineduck.config.seeds import Seeds
 from fineduck.config.settings import Settings
-from fineduck.store.layout import VARIABLE as VARIABLE
-from fineduck.store.layout import Layout
 from fineduck.store.ledger import Ledger
 
 if TYPE_CHECKING:
     from fineduck.store.shards.catalog import Entry, Listing
 
+VARIABLE = "FINEDUCK_WORKSPACE"
+_SIZE = re.compile(r"\d+(\.\d+)? ?[KMGT]i?B?", re.IGNORECASE)
 _OWNED = ("documents", "signals", "tables", "ledger")
 _NEW_SETTINGS = (
     f"# The settings are described in fineduck's docs/settings.md.\nformat = {settings.FORMAT}\n"
 )
 
 
-class Workspace(Layout):
+class Workspace:
     """A view of a workspace for one command: settings, seeds and models are read once."""
 
     def __init__(
@@ -41,7 +42,26 @@ class Workspace(Layout):
         dedup_parts: int | None = None,
         home: Path | None = None,
     ) -> None:
-        super().__init__(folder, memory_limit, workers)
+        self.folder = (
+            Path(folder or os.environ.get(VARIABLE) or "workspace").expanduser().absolute()
+        )
+        if memory_limit and not _SIZE.fullmatch(memory_limit):
+            raise FineduckError(
+                f"--memory-limit {memory_limit} is no size. Write it like 4GB or 800MB."
+            )
+        self.memory_limit, self.workers = memory_limit, workers
+        self.settings_file = self.folder / "fineduck.toml"
+        self.documents = self.folder / "documents"
+        self.signals = self.folder / "signals"
+        self.tables = self.folder / "tables"
+        self.models = self.folder / "models"
+        self.warehouse = self.folder / "warehouse.duckdb"
+        self.corpus = self.folder / "corpus"
+        self.report = self.folder / "report.html"
+        self.state = self.folder / ".state"
+        self.scratch = self.state / "scratch"
+        self.lock_file = self.state / "lock"
+        self.is_locked = False
         self.dedup_parts = dedup_parts
         # Where the settings' relative paths start. A temporary copy has its original's.
         self.home = home or self.folder

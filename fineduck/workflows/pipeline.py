@@ -5,14 +5,15 @@ Each step imports its stage when it runs, so that a question does not wait for t
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fineduck import scorers
 from fineduck.base.errors import FineduckError, user_errors
+from fineduck.dbt import runner
 from fineduck.store.workspace import Workspace
 from fineduck.workflows.build import build, look_ahead, measure, score_and_build
 
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from fineduck.store.executor import Executor
 
 Changes = Mapping[str, Any]
-Watch = Callable[[Workspace], AbstractContextManager[object]]
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,6 @@ class Pipeline:
     dedup_parts: int | None = None
     ray: str | None = None
     home: Path | None = None
-    # Entered on this machine while the lock is held, once the workspace is mended and its settings changed.
-    watch: Watch = nullcontext
 
     def open(self, may_create: bool = False) -> Workspace:
         from fineduck.store import migrations
@@ -77,15 +75,14 @@ class Pipeline:
         with user_errors():
             workspace = self.open(may_create)
             with workspace.lock(), Workers(workspace.workers) as workers:
-                workers.meanwhile = _prepare_dbt if builds_next else None
+                workers.meanwhile = runner.load if builds_next else None
                 mending.mend(workspace, verified)
                 workspace.change(changes or {})
                 if self.ray:
                     with cluster.executor_at(self.ray, workspace) as executor:
                         yield workspace, executor
                 else:
-                    with self.watch(workspace):
-                        yield workspace, LocalExecutor(workers)
+                    yield workspace, LocalExecutor(workers)
 
     def run(
         self,
@@ -260,7 +257,7 @@ class Pipeline:
             if needs_workspace and workspace.own_models():
                 own_project.parsed(workspace)
                 project = own_project.stage(workspace, Path(scratch))
-            yield invocation.environment(workspace, project, workspace.state / "target")
+            yield invocation.environment(workspace, project)
 
     @contextmanager
     def bare_session(self) -> Iterator["Session"]:
@@ -285,12 +282,6 @@ class Pipeline:
             scan(workspace, workers=1)
             shards = Shards(workspace)
             yield BareSession(shards, shards.languages())
-
-
-def _prepare_dbt() -> None:
-    from fineduck.dbt import prepared
-
-    prepared.prepare()
 
 
 def _crawled(workspace: Workspace) -> list[str]:

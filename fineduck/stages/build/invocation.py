@@ -7,7 +7,7 @@ from typing import Any
 
 from fineduck.base.errors import FineduckError, is_full_disk
 from fineduck.base.graphs import ancestors
-from fineduck.dbt import manifest, prepared, project, runner
+from fineduck.dbt import manifest, project, runner
 from fineduck.stages.build import own_project
 from fineduck.stages.build.session import Session
 from fineduck.store.workspace import Workspace
@@ -21,8 +21,15 @@ SMALL_DOCUMENTS = 100_000
 OWN_VARIABLE = "FINEDUCK_WITH_OWN_MODELS"
 
 
-def environment(workspace: Workspace, folder: Path, target: Path) -> dict[str, str]:
-    return runner.environment(folder, target, workspace.state / "logs") | {
+def environment(workspace: Workspace, folder: Path) -> dict[str, str]:
+    """Return the variables under which dbt's own command line works on a workspace."""
+    return {
+        "DBT_PROJECT_DIR": str(folder),
+        "DBT_PROFILES_DIR": str(runner.FOLDER),
+        "DBT_TARGET_PATH": str(workspace.state / "target"),
+        "DBT_LOG_PATH": str(workspace.state / "logs"),
+        "DBT_VERSION_CHECK": "false",
+        "DO_NOT_TRACK": "1",
         "FINEDUCK_WORKSPACE": str(workspace.folder),
         OWN_VARIABLE: "" if folder == runner.FOLDER else "1",
     }
@@ -35,21 +42,21 @@ def invoke(session: Session, arguments: Sequence[str], with_own: bool = False) -
     """
     workspace, target = session.workspace, session.folder / "target"
     folder = own_project.stage(workspace, session.folder) if with_own else runner.FOLDER
-    parsed = prepared.parsed() if arguments[0] == "build" and not with_own else None
-    session.checks_contracts = not (parsed and prepared.are_contracts_proven())
-    if not session.checks_contracts:
-        arguments = [*arguments, "--exclude", *unread_views()]
-    if parsed:
-        arguments = [*arguments, "--threads", str(_models_at_once(session))]
-    Session.current = session
-    try:
-        outcome = runner.run(arguments, environment(workspace, folder, target), parsed)
-    finally:
-        Session.current = None
+    parsed = None
+    if arguments[0] == "build" and not with_own:
+        parsed, session.checks_contracts = manifest.for_invocation(), False
+        threads = str(_models_at_once(session))
+        arguments = [*arguments, "--exclude", *unread_views(), "--threads", threads]
+    else:
+        manifest.prime(target)
+    with runner.TURN:
+        Session.current = session
+        try:
+            outcome = runner.run(arguments, folder, target, workspace.state / "logs", parsed)
+        finally:
+            Session.current = None
     if not outcome.success:
         raise _failure(session, outcome)
-    if parsed and session.checks_contracts and "--select" not in arguments:
-        prepared.note_contracts_proven()
     return target
 
 

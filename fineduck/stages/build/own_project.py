@@ -10,11 +10,13 @@ from pathlib import Path
 import jinja2
 import yaml
 
+from fineduck.base import code
 from fineduck.base.errors import FineduckError
 from fineduck.dbt import manifest, project, runner
 from fineduck.dbt.project import Node
 from fineduck.store import own_models
 from fineduck.store.workspace import Workspace
+from fineduck.udfs.runtime.cache import cached
 
 # Where they lie in the project that dbt sees.
 _FOLDER = "models/own"
@@ -91,11 +93,15 @@ def parsed(workspace: Workspace) -> dict[str, Node]:
 
     def parse() -> manifest.Manifest:
         with tempfile.TemporaryDirectory(prefix="fineduck-") as scratch:
-            whole = manifest.parse(stage(workspace, Path(scratch), with_rules=False))
+            folder = stage(workspace, Path(scratch), with_rules=False)
+            whole = manifest.summary(
+                manifest.parse(folder, manifest.prime(Path(scratch, "target")))
+            )
         return {"nodes": [node for node in whole["nodes"] if node["path"].startswith(_FOLDER)]}
 
+    made_from = runner.version(), code.of("dbt"), workspace.model_files
     try:
-        own = project.nodes_of(manifest.remembered(parse, workspace.model_files), "model")
+        own = project.nodes_of(cached("dbt-own", made_from, parse), "model")
     except manifest.ParseError as error:
         said = str(error)
         raise fault(workspace, said) or FineduckError(

@@ -90,7 +90,7 @@ def file_entries(arguments: Iterable[str], corpus: Corpus, options: dict[str, An
             is_optional=isinstance(source, DataFile) and source.is_optional,
         )
         for language, paths in by_language.items()
-        for source in find_sources(paths, lambda text: note(text, stands=True))
+        for source in find_sources(paths, note)
     ]
 
 

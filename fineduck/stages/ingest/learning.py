@@ -60,7 +60,7 @@ def _lesson(
 ) -> dict[str, Any]:
     place = path.location
     if known and not (os.path.exists(place) or glob.glob(place)):
-        note(f"{label} is learned from the workspace's copy of {path}.", stands=True)
+        note(f"{label} is learned from the workspace's copy of {path}.")
         return known
     named = workspace.settings.columns.get("text")
     options = {"columns": {"text": named} if named else {}, "split_text": "none"}

@@ -28,5 +28,4 @@ def note_opt_outs(count: int) -> None:
         note(
             f"Warning: the corpus has {counted(count, 'opted-out page')}. To leave such pages out, "
             "run `fineduck build --honour-opt-outs` and then this command again.",
-            stands=True,
         )

@@ -12,10 +12,8 @@ from pathlib import Path
 from fineduck.base import storage
 from fineduck.store import database
 from fineduck.store.database import Connection, literal
-from fineduck.store.layout import Layout
+from fineduck.store.workspace import Workspace
 
-# Raise this when the guard's SQL changes.
-VERSION = 1
 _COPIED = (
     "this warehouse.duckdb was made for a workspace in another folder. Run `fineduck build` "
     "on the workspace that it lies in, and open it again."
@@ -27,11 +25,11 @@ _LITERAL = re.compile(r"'(?:[^']|'')*+'")
 _READS_FILES = re.compile(r"\bread_\w+\(")
 
 
-def _folder(workspace: Layout) -> Path:
+def _folder(workspace: Workspace) -> Path:
     return workspace.state / "warehouse"
 
 
-def notices_for(workspace: Layout, views: Mapping[str, str]) -> dict[str, Path]:
+def notices_for(workspace: Workspace, views: Mapping[str, str]) -> dict[str, Path]:
     """Return a notice for each view that reads files. It stays the same while files are only added."""
     folder = _folder(workspace)
     folder.mkdir(parents=True, exist_ok=True)
@@ -59,7 +57,7 @@ def _listed_in(notice: Path) -> set[str] | None:
         return None
 
 
-def drop_other_notices(workspace: Layout, notices: Iterable[Path]) -> None:
+def drop_other_notices(workspace: Workspace, notices: Iterable[Path]) -> None:
     for path in set(_folder(workspace).iterdir()).difference(notices):
         path.unlink()
 

@@ -1,6 +1,7 @@
 """Read-only SQL over a workspace's tables, with the UDFs."""
 
 import re
+import textwrap
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -8,14 +9,16 @@ import duckdb
 import pyarrow as pa
 
 from fineduck.base.errors import FineduckError, suggestion
+from fineduck.base.text_tables import one_line
 from fineduck.dbt import project
-from fineduck.store import audit, database
+from fineduck.store import audit, database, own_models
 from fineduck.store.database import Connection
 from fineduck.store.queries import functions, statements, warehouse
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
+from fineduck.udfs import registry
 
-ATTEMPTS = 5
+ATTEMPTS, BATCH_ROWS = 5, 2048
 _REPLACED = re.compile(
     r'(No files found|Cannot open file).*/(tables|signals|documents)/[^"*]*\.parquet"'
 )
@@ -59,6 +62,19 @@ def table_names(connection: Connection) -> list[str]:
     return [name for (name,) in connection.execute(query).fetchall()]
 
 
+def table_lines(workspace: Workspace) -> Iterator[str]:
+    """Describe the tables and the text functions that a query can use."""
+    with connect(workspace) as connection:
+        names = table_names(connection)
+    own = own_models.built(workspace)
+    for name in (name for name in names if name in own or not name.startswith(("int_", "stg_"))):
+        model = own.get(name) or project.models()[name]
+        yield f"{name}: {one_line(model.description, 1000) or 'Your own model, ' + model.path}"
+        yield textwrap.indent(textwrap.fill(", ".join(model.types), 96), "    ")
+    yield "\nFunctions:"
+    yield from (f"    {signature}" for signature in registry.SIGNATURES.values())
+
+
 def require_tables(connection: Connection, *names: str) -> None:
     if missing := sorted(set(names) - set(table_names(connection))):
         raise FineduckError(f"the table {missing[0]} is not built yet. Run `fineduck build`.")
@@ -77,20 +93,15 @@ def results(
 def _started(
     connection: Connection, workspace: Workspace, query: str, parameters: Sequence[object]
 ) -> pa.RecordBatchReader:
-    import tenacity
-
-    # A build may take away a file between listing and opening it.
-    retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_exception(lambda error: bool(_REPLACED.search(str(error)))),
-        stop=tenacity.stop_after_attempt(ATTEMPTS),
-        before_sleep=lambda _: _attach_for(connection, workspace, query),
-        reraise=True,
-    )
-    return retrying(
-        lambda: connection.sql(query, params=parameters or None).to_arrow_reader(
-            statements.BATCH_ROWS
-        )
-    )
+    """Try again where a build has taken away a file between listing and opening it."""
+    for _ in range(ATTEMPTS - 1):
+        try:
+            return connection.sql(query, params=parameters or None).to_arrow_reader(BATCH_ROWS)
+        except duckdb.Error as error:
+            if not _REPLACED.search(str(error)):
+                raise
+        _attach_for(connection, workspace, query)
+    return connection.sql(query, params=parameters or None).to_arrow_reader(BATCH_ROWS)
 
 
 @contextmanager

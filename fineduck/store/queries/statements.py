@@ -10,7 +10,6 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.graphs import ancestors
 from fineduck.store.database import Connection
 
-BATCH_ROWS = 2048
 _LISTS_TABLES = re.compile(
     r"(?i)\b(show|query|pragma|duckdb_|pg_|sqlite_|information_schema|json_execute)|^\W*desc\w*\W*(all\W+)?(tables\W*)?$"
 )

@@ -2,20 +2,21 @@
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import duckdb
 
-from fineduck.base import storage
-from fineduck.dbt import manifest, project, registered
-from fineduck.store import ablations, database, labels, own_models, states, tables
+from fineduck.base import code, storage
+from fineduck.dbt import project, registered, runner
+from fineduck.store import ablations, database, labels, own_models, tables
 from fineduck.store.database import Connection
 from fineduck.store.outputs import mixes
 from fineduck.store.queries import guard, statements
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
+from fineduck.udfs.runtime.cache import cached
 
 
 def attach(
@@ -50,7 +51,7 @@ def registered_views() -> dict[str, str]:
 @cache
 def _packaged_views() -> dict[str, str]:
     """They are made from the registries alone, and so are the same for every workspace."""
-    return manifest.remembered(_rendered_views, "views", registered.rows())
+    return cached("views", (runner.version(), code.of("dbt"), registered.rows()), _rendered_views)
 
 
 def _rendered_views() -> dict[str, str]:
@@ -104,33 +105,18 @@ def table_views(
 def refresh(workspace: Workspace) -> None:
     """A new file takes the old one's name, so a client that has it open blocks nothing."""
     views = Shards(workspace).views() | table_views(workspace)
-    # A view keeps the columns that its files had when it was bound.
-    read = states.of([workspace.documents, workspace.signals, *sorted(workspace.tables.glob("*/"))])
     notices = guard.notices_for(workspace, views)
-    place = str(workspace.folder.resolve()), [path.name for path in notices.values()], guard.VERSION
-    made_from = storage.fingerprint(views, read, place, duckdb.__version__)
-    if not _is_made_from(workspace, made_from):
-        _write(workspace, views, notices)
-        checksum = workspace.ledger.record_of(workspace.warehouse)["checksum"]
-        states.keep(workspace, "warehouse", {"made_from": made_from, "checksum": checksum})
+    # A view keeps the columns that its files had when it was bound.
+    read = workspace.ledger.checksums("documents", "signals", "tables")
+    place = workspace.folder.resolve(), [path.name for path in notices.values()]
+    made_from = storage.fingerprint(views, read, place, code.everything())
+    workspace.ledger.set_aside(workspace.warehouse)
+    workspace.ledger.make(workspace.warehouse, made_from, partial(_write, views, notices))
     guard.drop_other_notices(workspace, notices.values())
 
 
-def _is_made_from(workspace: Workspace, made_from: str) -> bool:
-    checksum = workspace.ledger.record_of(workspace.warehouse).get("checksum")
-    return (
-        states.last(workspace, "warehouse") == {"made_from": made_from, "checksum": checksum}
-        and workspace.warehouse.exists()
-        and storage.checksum(workspace.warehouse) == checksum
-    )
-
-
-def _write(workspace: Workspace, views: Mapping[str, str], notices: Mapping[str, Path]) -> None:
-    workspace.ledger.set_aside(workspace.warehouse)
-    with (
-        workspace.ledger.replacing(workspace.warehouse) as temporary,
-        duckdb.connect(temporary) as connection,
-    ):
+def _write(views: Mapping[str, str], notices: Mapping[str, Path], path: Path) -> None:
+    with duckdb.connect(path) as connection:
         connection.execute("create schema workspace; set parquet_metadata_cache = true")
         guard.create(connection)
         for name, query in views.items():

@@ -122,3 +122,16 @@ def test_help_loads_no_heavy_library():
     heavy = {"dbt", "duckdb", "jinja2", "numpy", "polars", "pyarrow", "pydantic", "sqlglot"}
     assert "fineduck.cli.ask" in loaded
     assert not heavy & set(loaded)
+
+
+def test_the_users_own_extract_and_udfs_modules_shadow_nothing(tmp_path):
+    for name in ("extract", "udfs"):
+        (tmp_path / f"{name}.py").write_text("MINE = True\n")
+    write_jsonl(tmp_path / "a.jsonl", [{"text": text} for text in articles("fra_Latn")])
+    program = (
+        "import extract; from fineduck import Corpus; import udfs; "
+        "corpus = Corpus(workers=1); corpus.ingest('a.jsonl'); "
+        "print(extract.MINE, udfs.MINE, len(corpus.arrow('from workspace.signals')))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
+    assert printed.split() == ["True", "True", "4"]

@@ -95,6 +95,21 @@ def test_what_if_foretells_the_switch_of_a_workspace_of_pages(tmp_path):
     assert "is not on this disk" in result.stderr and "Lost to line_punct_ratio" in result.stdout
 
 
+def test_what_if_finds_a_file_that_a_setting_names_beside_the_workspace(tmp_path):
+    hosts = ["a.example", "a.example", "a.example", "b.example"]
+    texts = zip(hosts, articles("swh_Latn"), strict=True)
+    records = [{"text": text, "url": f"https://{host}/{len(text)}"} for host, text in texts]
+    (tmp_path / "block.txt").write_text("b.example\n")
+    corpus = Corpus(tmp_path / "workspace", workers=1)
+    corpus.ingest(
+        write_jsonl(tmp_path / "a.jsonl", records), settings={"blocklist": "../block.txt"}
+    )
+    corpus.build()
+    after = predicted(corpus, recipe="fineduck")
+    corpus.build(settings={"recipe": "fineduck"})
+    assert rows(corpus, KEPT) == after and after[0][0] == 3
+
+
 def test_each_part_is_turned_off_or_on_alone_as_what_if_says(tmp_path):
     chosen = [each for each in RECORDS if each["id"].startswith(("news", "menus"))]
     corpus = built(tmp_path, chosen)
