@@ -18,6 +18,13 @@ seeds:
       - {name: stages, data_type: varchar, description: "The stages in order, separated by spaces."}
       - {name: description, data_type: varchar, description: What the recipe is for.}
 
+  - name: recipe_substitutes
+    description: One row per language that gets another recipe than the workspace's, unless its own section names one.
+    columns:
+      - {name: recipe, data_type: varchar, description: The workspace's recipe.}
+      - {name: language, data_type: varchar, description: The language's label.}
+      - {name: substitute, data_type: varchar, description: The recipe that it gets instead.}
+
   - name: recipe_rules
     description: One row per rule that a recipe does not use at its English threshold.
     columns:

@@ -127,7 +127,7 @@ def checked(
 
 def _require_recipes(settings: Settings, seeds: Seeds) -> None:
     """The user's copy of a seed may be older than our recipe."""
-    if OUR_RECIPE in settings.recipes():
+    if OUR_RECIPE in settings.named_recipes():
         needed = {"recipes": ("recipe", OUR_RECIPE), "recipe_rules": ("recipe", OUR_RECIPE)}
         for name, (column, value) in (needed | {"rules": ("rule_group", "prose")}).items():
             if all(row[column] != value for row in seeds.rows(name)):
@@ -135,7 +135,7 @@ def _require_recipes(settings: Settings, seeds: Seeds) -> None:
                     f"{seeds.path(name)} lacks the rows of the recipe {OUR_RECIPE}. Copy those "
                     f"whose {column} is {value} from {Seeds().path(name)}."
                 )
-    _require("recipe", settings.recipes(), [row["recipe"] for row in seeds.rows("recipes")])
+    _require("recipe", settings.named_recipes(), [row["recipe"] for row in seeds.rows("recipes")])
 
 
 def _lessons(settings: Settings) -> dict[str, list[Place]]:

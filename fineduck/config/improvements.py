@@ -24,31 +24,8 @@ def require_unshadowed(settings: Settings, seeds: Seeds) -> None:
     rows = known(seeds, settings)
     for row in seeds.rows("improvements"):
         name, recipes = row["improvement"], (row["recipes"] or "").split()
-        if name not in rows and settings.recipes().intersection(recipes):
+        if name not in rows and settings.named_recipes().intersection(recipes):
             raise FineduckError(f"the recipe has its own step {name}. Give your rule another name.")
-
-
-def is_any_on(settings: Settings, seeds: Seeds, *names: str) -> bool:
-    """Whether one of these is on in some language."""
-    rows = known(seeds, settings)
-    labels = ["und_Zyyy", *settings.languages]
-    return any(name in of(settings, rows, label) for label in labels for name in names)
-
-
-def of(settings: Settings, rows: dict[str, Row], language: str) -> dict[str, tuple[float, str]]:
-    """Return the threshold and source of each of the `known` rows that is on."""
-    given, recipe = (
-        settings.thresholds | settings.of(language).thresholds,
-        settings.recipe_of(language),
-    )
-    found = {}
-    for name, row in rows.items():
-        # Safety is no recipe's extra, whatever a workspace's own copy of the seed says.
-        is_on = name == OPTED_OUT or recipe in (row["recipes"] or "").split()
-        default = row["threshold"] if is_on else None
-        if (value := given.get(name, default)) is not None:
-            found[name] = (value, "override" if name in given else "default")
-    return found
 
 
 def require_in_range(thresholds: dict[str, float | None], seeds: Seeds) -> None:

@@ -11,12 +11,14 @@ from fineduck.dbt import project, runner
 
 Row = dict[str, Any]
 
-# Ingest reads the shipped result of these, so a copy in the workspace would be half obeyed.
+# Ingest uses the packaged language seeds and what was derived from them, so a workspace's copy
+# would apply only in part. A language's recipe has a setting.
 _FIXED = {
     "language_aliases",
     "language_codes",
     "language_tree",
     "native_tokenizers",
+    "recipe_substitutes",
     "script_tokenizers",
 }
 
@@ -43,8 +45,8 @@ class Seeds:
         for name, path in self._own.items():
             if name in _FIXED:
                 raise FineduckError(
-                    f"{path} cannot be overridden. Remove it; to change a tokenizer, set "
-                    "`tokenizer` under [languages.LABEL] in fineduck.toml."
+                    f"{path} cannot be overridden. Remove it; to change a tokenizer or a recipe, "
+                    "set `tokenizer` or `recipe` under [languages.LABEL] in fineduck.toml."
                 )
             if name not in editable:
                 raise FineduckError(f"{path} overrides no seed. {suggestion(name, editable)}")

@@ -209,15 +209,10 @@ class Settings(Section):
     def of(self, language: str) -> LanguageSettings:
         return self.languages.get(language) or LanguageSettings()
 
-    def recipe_of(self, language: str) -> str:
-        is_fineweb = (self.recipe, language) == ("fineweb2", "eng_Latn")
-        return self.of(language).recipe or ("fineweb" if is_fineweb else self.recipe)
+    def thresholds_of(self, language: str) -> dict[str, float | None]:
+        return self.thresholds | self.of(language).thresholds
 
-    def set_apart(self) -> set[str]:
-        """Return the languages whose recipe or thresholds may differ from all others'."""
-        return {"eng_Latn", *self.languages}
-
-    def recipes(self) -> set[str]:
+    def named_recipes(self) -> set[str]:
         return {self.recipe, *(own.recipe for own in self.languages.values() if own.recipe)}
 
     def model_of(self, scorer: Scorer, language: str) -> Place | None:

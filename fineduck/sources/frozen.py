@@ -15,6 +15,7 @@ from fineduck.config import checks, languages, settings
 from fineduck.config.settings import Section, Threshold
 from fineduck.sources.source import Rows, Source
 from fineduck.store import identity
+from fineduck.store.queries import recipes
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 from fineduck.udfs.language import BUILTIN, PY3LANGID, builtin
@@ -131,11 +132,12 @@ def warn_of_misfits(shards: Shards, chosen: Collection[str]) -> None:
     held, crawled = applied(workspace), sorted(treatments.keys() & chosen)
     if held and (missing := [label for label in crawled if label not in held]):
         note(f"No values are frozen for {some(missing)}, so they are derived.")
+    recipe_of = recipes.of(workspace)
     unlike: dict[str, list[str]] = {}
     for label in filter(held.__contains__, crawled):
         now = {
             "lid": lid_name(workspace),
-            "recipe": workspace.settings.recipe_of(label),
+            "recipe": recipe_of(label).name,
             "tokenizer": treatments[label]["tokenizer"],
         }
         for name, value in now.items():

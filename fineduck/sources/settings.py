@@ -7,6 +7,7 @@ from fineduck.config import checks, improvements
 from fineduck.sources import frozen, published
 from fineduck.sources.source import Fingerprint, Rows, Source, by_language, selector
 from fineduck.store import own_models
+from fineduck.store.queries import recipes
 
 # What a changed cut by a score outdates, as a selector to which a build appends `+`: the table that
 # lists the cut, and everything from the one model that applies it.
@@ -16,23 +17,11 @@ SCORE_CUT = "file:thresholds.sql int_documents_cut"
 class Choices(Source):
     def rows(self, languages: Collection[str]) -> dict[str, Rows]:
         settings = self.workspace.settings
-        known = improvements.known(self.workspace.seeds, settings)
         treatments, crawled = self.shards.treatments(), set(self.shards.languages("crawl"))
         return {
+            **recipes.source_rows(self.workspace, languages),
             "languages": [
-                (
-                    label,
-                    settings.recipe_of(label),
-                    settings.of(label).dedup_scope,
-                    treatments[label]["tokenizer"],
-                    label in crawled,
-                )
-                for label in languages
-            ],
-            "improvement_settings": [
-                (label, name, *value)
-                for label in languages
-                for name, value in improvements.of(settings, known, label).items()
+                (label, treatments[label]["tokenizer"], label in crawled) for label in languages
             ],
             "methods": list(settings.methods.model_dump().items()),
             "user_rules": [
@@ -81,10 +70,9 @@ class GivenValues(Source):
         settings = self.workspace.settings
         apart = improvements.known(self.workspace.seeds, settings)
         for label in languages:
-            own = settings.of(label)
-            given = (settings.thresholds | own.thresholds).items()
+            given = settings.thresholds_of(label).items()
             values = {rule: value for rule, value in given if rule not in apart}
-            yield "override", label, values, own.stopwords or []
+            yield "override", label, values, settings.of(label).stopwords or []
         if settings.published:
             root = published.folder(settings.published.location)
             for label, values, words in published.configs(root, languages):

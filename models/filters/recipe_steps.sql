@@ -102,6 +102,5 @@ from stages
 inner join steps on stages.stage = steps.rule_group
 left join {{ ref('recipe_rules') }} as exceptions
     on stages.recipe = exceptions.recipe and steps.step = exceptions.rule
-left join {{ source('workspace', 'improvement_settings') }} as switches
-    on stages.language = switches.language and steps.step = switches.improvement
-where stages.stage <> 'rights' or switches.improvement is not null
+inner join {{ ref('int_recipe_choices') }} as choices on stages.language = choices.language
+where stages.stage <> 'rights' or map_contains(choices.improvements, steps.step)

@@ -1,4 +1,15 @@
 models:
+  - name: int_recipe_choices
+    description: "One row per language, with the recipe and the improvements that the settings and seeds give it."
+    columns:
+      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - {name: recipe, data_type: varchar, description: The recipe's name.}
+      - {name: rehydrates, data_type: boolean, description: Whether weights may exceed 1.}
+      - {name: dedup_scope, data_type: varchar, description: "`global`, or `dump` to deduplicate within each dump."}
+      - {name: stages, data_type: "varchar[]", description: "The stages that the recipes seed lists, in order."}
+      - {name: improvements, data_type: "map(varchar, double)", description: The threshold of each one that is on.}
+      - {name: overridden, data_type: "varchar[]", description: Those improvements whose threshold a setting gives.}
+
   - name: language_recipes
     description: "One row per language, with its recipe resolved."
     columns:
@@ -82,7 +93,7 @@ unit_tests:
       - {input: ref('opt_outs'), rows: []}
       - {input: ref('open_licences'), rows: []}
       - {input: "source('workspace', 'signals')", rows: []}
-      - {input: "source('workspace', 'improvement_settings')", rows: []}
+      - {input: ref('int_recipe_choices'), rows: []}
       - {input: "source('workspace', 'preferences')", rows: []}
       - {input: "source('workspace', 'preferred_documents')", rows: []}
       - input: ref('int_score_thresholds')

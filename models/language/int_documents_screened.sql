@@ -1,7 +1,7 @@
 with
 
 switched_on as (
-    select language, improvement from {{ source('workspace', 'improvement_settings') }}
+    select language, unnest(map_keys(improvements)) as improvement from {{ ref('int_recipe_choices') }}
 ),
 
 opted_out as (

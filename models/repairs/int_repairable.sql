@@ -2,12 +2,6 @@
 
 with
 
-limits as (
-    select language, map(list(improvement), list(threshold)) as thresholds
-    from {{ source('workspace', 'improvement_settings') }}
-    group by language
-),
-
 screened as (
     select doc_key, priority from {{ ref('int_documents_screened') }}
     where reason is null
@@ -21,12 +15,12 @@ select
     {{ site_of('signals.url') }} as site,
     hash(coalesce({{ page_address('signals.url') }}, signals.doc_key::varchar)) as page,
     signals.page_title,
-    limits.thresholds['site_lines'] as least_pages,
-    limits.thresholds['menu_ends'] as least_menu_lines,
-    limits.thresholds['repeated_passages'] as least_passage,
+    choices.improvements['site_lines'] as least_pages,
+    choices.improvements['menu_ends'] as least_menu_lines,
+    choices.improvements['repeated_passages'] as least_passage,
     signals.line_marks,
     signals.sentence_marks
 from {{ source('workspace', 'signals') }} as signals
-inner join limits on signals.language = limits.language
+inner join {{ ref('int_recipe_choices') }} as choices on signals.language = choices.language
 inner join screened on signals.doc_key = screened.doc_key
 where signals.line_marks is not null

@@ -262,11 +262,9 @@ sources:
           - {name: overlap_words, data_type: bigint, description: The length of a run of words.}
 
       - name: languages
-        description: "One row per language being built, with its settings."
+        description: "One row per language being built, with how its texts were measured."
         columns:
           - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-          - {name: recipe, data_type: varchar, description: The recipe's name.}
-          - {name: dedup_scope, data_type: varchar, description: "The setting, or null for the recipe's."}
           - {name: tokenizer, data_type: varchar, description: The tokenizer that its words come from.}
           - name: is_crawled
             data_type: boolean
@@ -281,13 +279,20 @@ sources:
             data_type: bigint
             description: "The crawl's share with `und` in any script, rounded down to a multiple of 5."
 
+      - name: recipe_settings
+        description: "One row per language being built, with the settings that choose its recipe."
+        columns:
+          - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+          - {name: workspace_recipe, data_type: varchar, description: "`recipe` at the top of the settings."}
+          - {name: language_recipe, data_type: varchar, description: "`recipe` in the language's section, if set."}
+          - {name: dedup_scope, data_type: varchar, description: "`dedup_scope` in that section, if set."}
+
       - name: improvement_settings
-        description: One row per language and improvement that is on in it.
+        description: "One row per language and improvement that [thresholds] sets for it."
         columns:
           - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
           - {name: improvement, data_type: varchar, description: Its name in the improvements seed.}
-          - {name: threshold, data_type: double, description: Its value.}
-          - {name: source, data_type: varchar, description: "`override` or `default`."}
+          - {name: threshold, data_type: double, description: Its value; null is off.}
 
       - name: methods
         description: "One row per rule group, from [methods] in the settings."

@@ -13,7 +13,7 @@ from fineduck.sources import all as sources
 from fineduck.stages.ablate.queries import SQL
 from fineduck.store import database
 from fineduck.store.database import Connection, set_variables
-from fineduck.store.queries import overrides, query, rerun, warehouse
+from fineduck.store.queries import overrides, query, recipes, rerun, warehouse
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 from fineduck.udfs.edits.editors import REPAIRS
@@ -42,11 +42,10 @@ def require_name(name: str, kind: str) -> str:
 
 def stages(workspace: Workspace, language: str) -> list[str]:
     """Return the built-in variants that the language's recipe has, in its order."""
-    name = workspace.settings.recipe_of(language)
-    (recipe,) = [row for row in workspace.seeds.rows("recipes") if row["recipe"] == name]
-    kinds = ["dedup" if stage == "dedup" else "filters" for stage in recipe["stages"].split()[2:]]
+    recipe = recipes.of(workspace)(language)
+    kinds = ["dedup" if stage == "dedup" else "filters" for stage in recipe.stages[2:]]
     ordered = list(dict.fromkeys(reversed(kinds)))[::-1]
-    return ["language", *ordered, *["rehydration"] * (str(recipe["rehydrates"]).lower() == "true")]
+    return ["language", *ordered, *(["rehydration"] if recipe.rehydrates else [])]
 
 
 def chosen(

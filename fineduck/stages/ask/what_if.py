@@ -8,10 +8,8 @@ from typing import Any, Literal
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import some
 from fineduck.base.sql_files import SqlFiles
-from fineduck.dbt import project
 from fineduck.sources import all as sources
 from fineduck.sources import stamps
-from fineduck.sources.settings import Choices
 from fineduck.stages.ask.wording import prediction_lines
 from fineduck.store import database, own_models, tables
 from fineduck.store.database import Connection
@@ -139,9 +137,7 @@ def what_if(
             raise FineduckError(str(error).removeprefix(f"{workspace.settings_file}: ")) from None
         _require_built(workspace, labels, remove_where.values())
         asked = [*thresholds, *remove_where]
-        database.set_variables(
-            connection, languages=labels, rules=asked, most=examples, has_recipe=bool(recipe)
-        )
+        database.set_variables(connection, rules=asked, most=examples, has_recipe=bool(recipe))
 
         entries = catalog.entries(workspace).values()
         is_reread = workspace.settings.extractor != extractor and any(e.has_pages for e in entries)
@@ -163,12 +159,9 @@ def _attach_built(connection: Connection, shards: Shards, labels: list[str]) -> 
     database.create_macros(connection, "url_host")
     stored = shards.views(labels)
     views = {f"built.{name}": stored[f"workspace.{name}"] for name in ("documents", "signals")}
-    for name in ("verdicts", "thresholds", "outcomes", "domains"):
+    for name in ("verdicts", "thresholds", "outcomes", "domains", "int_recipe_choices"):
         files = tables.partitions(shards.workspace.tables / name, labels)
         views[f"built.{name}"] = database.files_query(files, {})
-    name = "improvement_settings"
-    rows = Choices(shards).rows(labels)[name]
-    views[f"built.{name}"] = database.rows_query(project.source_types(name), rows)
     database.create_views(connection, views)
 
 

@@ -18,7 +18,7 @@ from fineduck.stages.build import band_parts, invocation, own_project
 from fineduck.stages.build.session import Session
 from fineduck.store import own_models, tables
 from fineduck.store.executor import Jobs, Share, balanced
-from fineduck.store.queries import warehouse
+from fineduck.store.queries import recipes, warehouse
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
@@ -31,7 +31,7 @@ def build(workspace: Workspace, names: Collection[str], jobs: Jobs) -> list[str]
         note(blocklist.NO_LIST_NOTE)
     _remove_deleted_models(workspace)
     built = _build_ours(shards, chosen, jobs)
-    is_heeded = improvements.is_any_on(workspace.settings, workspace.seeds, improvements.OPTED_OUT)
+    is_heeded = recipes.is_any_on(workspace, improvements.OPTED_OUT)
     has_urls = any(path.stem in built for path in tables.partitions(workspace.tables / "domains"))
     if has_urls and is_heeded and not site_rules.are_known(workspace):
         note("No robots.txt file has been read, so none opts a page out. Add some with --robots.")

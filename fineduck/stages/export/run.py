@@ -23,7 +23,7 @@ from fineduck.store import audit, database
 from fineduck.store.audit import Fault
 from fineduck.store.executor import Jobs, balanced
 from fineduck.store.outputs import mixes, paths, releasing
-from fineduck.store.queries import warehouse
+from fineduck.store.queries import recipes, warehouse
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
@@ -71,7 +71,7 @@ def unsafe_languages(destination: Destination, names: Collection[str]) -> set[st
 def _bars(workspace: Workspace, language: str, stamp: Mapping[str, str]) -> str:
     """Return a fingerprint of all by which the user keeps pages and personal data out."""
     settings = workspace.settings
-    on = improvements.of(settings, improvements.known(workspace.seeds, settings), language)
+    on = recipes.of(workspace)(language).improvements
     rights = [name in on for name in (improvements.OPTED_OUT, improvements.NO_OPEN_LICENCE)]
     lists = [
         stamp.get(selector(name)) for name in ("takedowns", "blocklist", "site_verdicts", "labels")

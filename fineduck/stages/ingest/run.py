@@ -22,7 +22,7 @@ from fineduck.stages.ingest.measure.measure_plan import warm_up
 from fineduck.store import audit
 from fineduck.store.executor import Executor
 from fineduck.store.ledger import Page
-from fineduck.store.queries import rule_columns, warehouse
+from fineduck.store.queries import recipes, rule_columns, warehouse
 from fineduck.store.shards import catalog, identification, input_columns, packs, unclaimed
 from fineduck.store.shards.catalog import Entry, Shard
 from fineduck.store.shards.listing import Shards
@@ -182,7 +182,7 @@ def plan_updating(workspace: Workspace) -> Planned:
 
 def _warn_of_unread_rights(workspace: Workspace, read_again: Collection[str]) -> None:
     rights = (improvements.OPTED_OUT, improvements.NO_OPEN_LICENCE)
-    if not improvements.is_any_on(workspace.settings, workspace.seeds, *rights):
+    if not recipes.is_any_on(workspace, *rights):
         return
     entries = [each for key, each in catalog.entries(workspace).items() if key not in read_again]
     if unsure := [each.location for each in entries if each.may_hide_opt_outs]:

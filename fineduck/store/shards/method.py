@@ -4,9 +4,10 @@ import re
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
+from fineduck.base.by_language import ByLanguage
 from fineduck.config import improvements
-from fineduck.config.seeds import Row
-from fineduck.config.settings import Settings
+from fineduck.store.queries import recipes
+from fineduck.store.queries.recipes import Recipe
 from fineduck.store.shards import catalog, identification
 from fineduck.store.shards.catalog import Shard
 from fineduck.store.shards.tokenizer_choice import TokenizerChoice
@@ -22,54 +23,25 @@ SIGNALS_VERSION = 1
 _FLUENCY_READS = {"prose_share", "foreign_share"}
 
 
-@dataclass(frozen=True)
-class EditorChoice:
-    """Which editors a language's recipe applies, in order."""
-
-    settings: Settings
-    by_recipe: dict[str, list[str]]
-
-    @classmethod
-    def of(cls, workspace: Workspace) -> Self:
-        by_recipe = {
-            row["recipe"]: [stage for stage in row["stages"].split() if stage in EDITORS]
-            for row in workspace.seeds.rows("recipes")
-        }
-        return cls(workspace.settings, by_recipe)
-
-    def __call__(self, language: str) -> list[str]:
-        return self.by_recipe[self.settings.recipe_of(language)]
+def _editors(recipe: Recipe) -> list[str]:
+    return [stage for stage in recipe.stages if stage in EDITORS]
 
 
-@dataclass(frozen=True)
-class ExtraChoice:
-    """What is stored for a language only because its rules, repairs or checks read it."""
-
-    settings: Settings
-    known: dict[str, Row]
-    by_recipe: dict[str, set[str]]
-
-    @classmethod
-    def of(cls, workspace: Workspace) -> Self:
-        """The user's conditions and models may read a metric in any language."""
-        rules, seeds = workspace.seeds.rows("rules"), workspace.seeds
-        models = (text.decode(errors="replace") for text in workspace.model_files.values())
-        named = re.findall(r"\w+", " ".join([*workspace.settings.remove_where.values(), *models]))
-        by_recipe = {}
-        for recipe in seeds.rows("recipes"):
-            stages = recipe["stages"].split()
-            read = {*named, *(row["metric"] for row in rules if row["rule_group"] in stages)}
-            read |= _FLUENCY_READS if read & {"fluency", "word_commonness"} else set()
-            by_recipe[recipe["recipe"]] = read & {m.name for m in stored_metrics() if m.on_demand}
-        return cls(workspace.settings, improvements.known(seeds), by_recipe)
-
-    def __call__(self, language: str) -> list[str]:
-        on = improvements.of(self.settings, self.known, language).keys()
-        return [
-            *sorted(self.by_recipe[self.settings.recipe_of(language)]),
-            *[MARKS] * bool(on & REPAIRS.keys()),
-            *[SKETCH] * (improvements.DUPLICATE_CHECK in on),
-        ]
+def _extras(workspace: Workspace, recipe: Recipe) -> list[str]:
+    """Return what is stored for a language only because its rules, repairs or checks read it."""
+    # The user's conditions and models may read a metric in any language.
+    models = (text.decode(errors="replace") for text in workspace.model_files.values())
+    read = set(re.findall(r"\w+", " ".join([*workspace.settings.remove_where.values(), *models])))
+    rules = workspace.seeds.rows("rules")
+    read |= {row["metric"] for row in rules if row["rule_group"] in recipe.stages}
+    if read & {"fluency", "word_commonness"}:
+        read |= _FLUENCY_READS
+    extras = sorted(read & {metric.name for metric in stored_metrics() if metric.on_demand})
+    if recipe.improvements.keys() & REPAIRS.keys():
+        extras.append(MARKS)
+    if improvements.DUPLICATE_CHECK in recipe.improvements:
+        extras.append(SKETCH)
+    return extras
 
 
 @dataclass(frozen=True)
@@ -79,8 +51,8 @@ class Method:
     workspace: Workspace
     banding: Banding
     tokenizer_of: TokenizerChoice
-    editors_of: EditorChoice
-    extras_of: ExtraChoice
+    editors_of: ByLanguage[list[str]]
+    extras_of: ByLanguage[list[str]]
     shared: dict[str, Any]
     # The treatments that were found current, since thousands of shards may have the same.
     _current: dict[str, Any] = field(default_factory=dict, compare=False)
@@ -96,8 +68,8 @@ class Method:
         }
         choices = (
             TokenizerChoice.of(workspace),
-            EditorChoice.of(workspace),
-            ExtraChoice.of(workspace),
+            recipes.of(workspace).map(_editors),
+            recipes.of(workspace).map(lambda recipe: _extras(workspace, recipe)),
         )
         return cls(workspace, banding, *choices, shared)
 

@@ -7,6 +7,7 @@ import pytest
 
 from fineduck import Corpus, FineduckError
 from fineduck.config import improvements
+from fineduck.store.queries import recipes
 from fineduck.store.workspace import Workspace
 from tests.models.recipe.repair_pages import ADVERT, FOOTER, MENU, RECORDS
 from tests.models.recipe.support import built, final_texts, paragraphs, record
@@ -31,8 +32,32 @@ def settings_of(tmp_path, text):
     ],
 )
 def test_the_recipe_brings_its_extractor_unless_one_is_named(tmp_path, text, extractor, english):
-    settings = settings_of(tmp_path, text)
-    assert (settings.extractor, settings.recipe_of("eng_Latn")) == (extractor, english)
+    assert settings_of(tmp_path, text).extractor == extractor
+    assert recipes.of(Workspace(tmp_path))("eng_Latn").name == english
+
+
+@pytest.mark.parametrize(
+    ("text", "french", "others"),
+    [
+        ("", {"opted_out": 1}, {"opted_out": 1}),
+        (
+            '[thresholds]\nopted_out = "off"\n[languages.fr.thresholds]\nsite_lines = 5',
+            {"site_lines": 5},
+            {},
+        ),
+        # A condition keeps its name, and its switch turns no repair on.
+        (
+            '[remove_where]\nmenu_ends = "words < 5"\n[thresholds]\nmenu_ends = 1',
+            {"opted_out": 1},
+            {"opted_out": 1},
+        ),
+    ],
+)
+def test_improvements_are_known_for_any_language_before_a_build(tmp_path, text, french, others):
+    settings_of(tmp_path, text)
+    recipe_of = recipes.of(Workspace(tmp_path))
+    assert recipe_of("fra_Latn").improvements == french
+    assert (recipe_of("tha_Thai").name, recipe_of("tha_Thai").improvements) == ("fineweb2", others)
 
 
 def test_it_works_where_the_built_in_extractor_cannot(tmp_path, monkeypatch):

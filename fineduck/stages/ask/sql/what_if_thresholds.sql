@@ -6,15 +6,14 @@ switches as (
         language,
         improvement as rule,
         improvement as metric,
-        built.threshold as before,
-        tried.threshold as after,
-        coalesce(built.source, 'default') as source_before,
-        coalesce(tried.source, 'override') as source_after,
+        built.improvements[improvement] as before,
+        tried.improvements[improvement] as after,
+        if(list_contains(built.overridden, improvement), 'override', 'default') as source_before,
+        if(after is null or list_contains(tried.overridden, improvement), 'override', 'default') as source_after,
         0 as step_order
-    from (select unnest(getvariable('languages')) as language)
+    from built.int_recipe_choices as built
+    left join main.int_recipe_choices as tried using (language)
     cross join main.improvements
-    left join built.improvement_settings as built using (language, improvement)
-    left join workspace.improvement_settings as tried using (language, improvement)
 ),
 
 rules as (

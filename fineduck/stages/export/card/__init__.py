@@ -15,6 +15,7 @@ from fineduck.stages.export.card.publisher import Publisher
 from fineduck.stages.export.manifest import Parts
 from fineduck.store import tables
 from fineduck.store.outputs import masked_settings
+from fineduck.store.queries import recipes
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
@@ -66,7 +67,7 @@ def card(shards: Shards, parts: Parts, publisher: Publisher) -> str:
     method = markdown.paragraphs(
         _BUILT,
         _safer(parts),
-        _OURS * (OUR_RECIPE in map(workspace.settings.recipe_of, parts)),
+        _OURS if any(each.name == OUR_RECIPE for each in map(recipes.of(workspace), parts)) else "",
         *(
             text.format(some(languages_of[stage], 20))
             for stage, text in _TAUGHT.items()

@@ -24,7 +24,7 @@ def _choosers(editors: Iterable[str]) -> dict[str, str]:
 def of_shard(method: Method, shard: Shard) -> dict[str, pa.Table]:
     """Return, for each editor whose chooser is built, a row per document."""
     workspace, found = method.workspace, {}
-    used = (name for names in method.editors_of.by_recipe.values() for name in names)
+    used = (name for names in method.editors_of.values() for name in names)
     for editor, chooser in _choosers(used).items():
         if shard.corpus == "crawl" and (files := tables.partitions(workspace.tables / chooser)):
             path = database.glob_literal(shard.file(workspace, "documents"))
