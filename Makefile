@@ -50,7 +50,7 @@ $(BIN)/uv: | .venv/bin/python
 acceptance-reduced: .venv/installed-test peer
 	$(PYTEST) --no-loadscope-reorder tests/acceptance
 
-# Every test, with the long ones and at full size. Its figures are in docs/.
+# Every test at full size, which takes hours. Its figures are in docs/.
 acceptance: .venv/installed-test peer
 	$(BIN)/pytest --ignore tests/extras --full-size --capture=no
 

@@ -46,13 +46,18 @@ def is_acceptance(item):
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--full-size", action="store_true", help="run the long tests, and none reduced"
+        "--full-size", action="store_true", help="run every case, on all of the real data"
     )
 
 
-def pytest_runtest_setup(item):
-    if item.get_closest_marker("long") and not item.config.getoption("--full-size"):
-        pytest.skip("long; `make acceptance` or --full-size runs it")
+def pytest_generate_tests(metafunc):
+    """`cases` is `parametrize` with two lists, so a test that is long in full still runs reduced."""
+    for mark in metafunc.definition.iter_markers("cases"):
+        options = dict(mark.kwargs)
+        reduced, full = list(options.pop("reduced")), list(options.pop("full"))
+        assert reduced, f"{metafunc.definition.nodeid} has no reduced case"
+        chosen = full if metafunc.config.getoption("--full-size") else reduced
+        metafunc.parametrize(*mark.args, chosen, **options)
 
 
 @pytest.hookimpl(wrapper=True)

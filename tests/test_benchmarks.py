@@ -29,7 +29,6 @@ def test_a_large_memory_limit_leaves_room_for_the_rest_of_the_process(tmp_path, 
         assert connection.sql("select current_setting('memory_limit')").fetchall() == [(share,)]
 
 
-@pytest.mark.long
 def test_band_joins_in_parts_are_timed(tmp_path, capsys):
     assert parts.main(tmp_path, 5000, [2]) == [True]
     assert "| the same |" in capsys.readouterr().out

@@ -1,7 +1,5 @@
 """dbt as users run it in the checkout."""
 
-import pytest
-
 from fineduck import Corpus, demo
 from tests.fineduck.workflows.support import changed, table_rows, written
 from tests.support import bare_dbt
@@ -21,7 +19,6 @@ def test_bare_dbt_builds_after_an_ingest_and_then_rebuilds_one_language(built, t
     assert table_rows(corpus) == table_rows(built)
 
 
-@pytest.mark.long
 def test_it_refuses_outdated_signals_and_names_the_remedy(built_copy, tmp_path):
     with (built_copy.folder / "fineduck.toml").open("a") as settings:
         settings.write('\n[languages.French]\nrecipe = "fineweb"\n')

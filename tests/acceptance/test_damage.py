@@ -5,9 +5,8 @@ import pytest
 from tests.fineduck.stages.check import damaging
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("how", damaging.DAMAGES)
-@pytest.mark.parametrize("kind", damaging.KINDS)
+@pytest.mark.cases("how", reduced=["truncate"], full=damaging.DAMAGES)
+@pytest.mark.cases("kind", reduced=["signals/*.parquet"], full=damaging.KINDS)
 def test_every_damage_and_command(once, tmp_path, kind, how):
     project = once("integrity", damaging.fill)
     for command in damaging.COMMANDS:

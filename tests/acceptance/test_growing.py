@@ -100,7 +100,6 @@ def files(folder):
     return {path.relative_to(folder): path.stat().st_mtime_ns for path in paths}
 
 
-@pytest.mark.long
 def test_a_then_b_gives_the_rows_of_both_and_reads_none_of_a_again(crawls, tmp_path):
     corpus = Corpus(new_workspace(tmp_path, crawls))
     corpus.run(crawls / "a")
@@ -130,13 +129,12 @@ def run_on(cluster, crawls, folder, *options):
         return subprocess.Popen(command, env=environment, stdout=log, stderr=log)
 
 
-def pytest_generate_tests(metafunc):
-    if "killed_while" in metafunc.fixturenames:
-        steps = [("Building",), ("Reading", "Language ID"), ("Scoring", "Exporting"), ()]
-        chosen = steps if metafunc.config.getoption("--full-size") else steps[:1]
-        metafunc.parametrize("killed_while", chosen, ids=lambda each: "+".join(each) or "none")
-
-
+@pytest.mark.cases(
+    "killed_while",
+    reduced=[("Building",)],
+    full=[("Building",), ("Reading", "Language ID"), ("Scoring", "Exporting"), ()],
+    ids=lambda steps: "+".join(steps) or "none",
+)
 def test_a_ray_cluster_gives_the_rows_of_the_local_run(crawls, tmp_path, killed_while):
     need_extra("ray", "ray")
     with ray_cluster.head_and_two_workers() as cluster:
@@ -162,7 +160,6 @@ def test_a_ray_cluster_gives_the_rows_of_the_local_run(crawls, tmp_path, killed_
     assert_same(tmp_path, crawls)
 
 
-@pytest.mark.long
 def test_ray_local_starts_a_cluster_of_its_own(crawls, tmp_path):
     need_extra("ray", "ray")
     folder = shutil.copytree(crawls / "together", tmp_path / "workspace")
@@ -173,7 +170,6 @@ def test_ray_local_starts_a_cluster_of_its_own(crawls, tmp_path):
     assert_same(folder, crawls)
 
 
-@pytest.mark.long
 def test_packs_rights_lessons_labels_and_own_models_give_the_same_rows_on_ray(tmp_path):
     need_extra("ray", "ray")
     commands = [*many_features.write_inputs(tmp_path), ["forget", "small/9.jsonl"], ["export"]]

@@ -51,7 +51,6 @@ def cpu_seconds():
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-@pytest.mark.long
 def test_bombs_and_a_1_gb_line_under_a_2_gb_cap(tmp_path):
     need(sys.platform == "linux", "the memory cap is Linux's")
     write_inputs(tmp_path / "inputs")
@@ -78,7 +77,7 @@ def test_bombs_and_a_1_gb_line_under_a_2_gb_cap(tmp_path):
 @pytest.mark.parametrize(
     ("name", "line"),
     [
-        pytest.param("a.jsonl.gz", b"\n", marks=pytest.mark.long),
+        ("a.jsonl.gz", b"\n"),
         ("a.jsonl.gz", b"{}\n"),
         ("a.warc.gz", b"\r\n"),
     ],

@@ -21,9 +21,7 @@ Corpus(sys.argv[1]).arrow("select 1")
 """
 
 
-@pytest.mark.parametrize(
-    "rename", [pytest.param(at, marks=[pytest.mark.long] * (at != 9)) for at in range(1, 22)]
-)
+@pytest.mark.cases("rename", reduced=[9], full=range(1, 22))
 def test_it_loses_nothing_and_goes_on(tmp_path, rename):
     corpus, expected = unpacked(1, tmp_path)
     killed = subprocess.run([sys.executable, "-c", KILLED, corpus.folder, str(rename)])

@@ -33,7 +33,6 @@ def test_dbt_runs_one_for_one_language_and_the_site_shows_it(built_copy, tmp_pat
     assert '"model.fineduck.page_numbers"' in page and '"numbers":{"name":"numbers"' in page
 
 
-@pytest.mark.long
 def test_a_rule_sees_only_its_languages_rows_of_a_model(built_copy, tmp_path):
     add(built_copy, failures="select 'fra_Latn' as language, 'journal.example' as host")
     built_copy.build(settings={"remove_where": {"mine": "host in (select host from failures)"}})
@@ -44,7 +43,6 @@ def test_a_rule_sees_only_its_languages_rows_of_a_model(built_copy, tmp_path):
     assert "Run `fineduck dbt`" in bare_dbt(built_copy, tmp_path, "run", succeeds=False)
 
 
-@pytest.mark.long
 def test_a_model_over_all_languages_carries_a_change_in_one_to_the_others(built_copy, tmp_path):
     add(
         built_copy,
@@ -75,9 +73,7 @@ def test_a_model_over_all_languages_carries_a_change_in_one_to_the_others(built_
             "line 4: it reads a table named 'verdict'",
         ),
         ("select 1,\n{{ fractoin(1, 2) }}", "line 2: 'fractoin' is undefined"),
-        pytest.param(
-            "select\n{{ var('least') }}", "line 2: Required var 'least'", marks=pytest.mark.long
-        ),
+        ("select\n{{ var('least') }}", "line 2: Required var 'least'"),
         (
             "select {{ url_host('url') }} as host,\n  wrds\nfrom {{ ref('signals') }}",
             "line 2: Binder Error",
@@ -87,11 +83,7 @@ def test_a_model_over_all_languages_carries_a_change_in_one_to_the_others(built_
             "cannot read domains, which comes after the rules",
         ),
         ("select host\nfrom {{ ref('broken') }}", "line 2: it reads 'broken', which leads back"),
-        pytest.param(
-            "{{ config(alias='other') }} select '' as host",
-            "takes no alias",
-            marks=pytest.mark.long,
-        ),
+        ("{{ config(alias='other') }} select '' as host", "takes no alias"),
         ("select host as domain from {{ ref('signals') }}", "has no column host"),
     ],
 )

@@ -24,13 +24,10 @@ def resolved(*options):
     return dict(line.split("==") for line in result.stdout.split())
 
 
-def case(platform, python):
-    is_usual = (python, platform) == ("3.13", "aarch64-apple-darwin")
-    return pytest.param(platform, python, marks=[] if is_usual else pytest.mark.long)
-
-
-@pytest.mark.parametrize(
-    ("platform", "python"), [case(*each) for each in product(PLATFORMS, ["3.11", "3.12", "3.13"])]
+@pytest.mark.cases(
+    ("platform", "python"),
+    reduced=[("aarch64-apple-darwin", "3.13")],
+    full=list(product(PLATFORMS, ["3.11", "3.12", "3.13"])),
 )
 def test_every_package_that_pip_would_choose_has_a_wheel(platform, python, tmp_path):
     need_extra("uv", "test")

@@ -108,7 +108,6 @@ def test_killed_at_seeded_moments(clean, tmp_path, full_size):
             print(f"{step} killed at change {moment} of {changes}: the rows of a clean run")
 
 
-@pytest.mark.long
 def test_two_workers_and_another_order(clean, tmp_path):
     *others, last = sorted((clean / "inputs").iterdir())
     Corpus(tmp_path, workers=2).ingest(last)

@@ -105,7 +105,6 @@ def test_workers_that_start_botok_together_download_once(botok_words, tmp_path):
     assert len(server.requests) == 1
 
 
-@pytest.mark.long
 def test_a_worker_killed_while_writing_botoks_trie_leaves_nothing_in_the_way(botok_words):
     words, _ = botok_words
     with pytest.raises(AssertionError):
@@ -113,7 +112,6 @@ def test_a_worker_killed_while_writing_botoks_trie_leaves_nothing_in_the_way(bot
     assert words() == TIBETAN
 
 
-@pytest.mark.long
 def test_botoks_own_folder_spares_the_download_and_is_left_alone(botok_words, tmp_path):
     words, server = botok_words
     for name, content in BOTOK_PACK.items():

@@ -75,8 +75,8 @@ def test_a_workspace_that_cannot_be_written_says_what_to_do(tmp_path, monkeypatc
     [
         "signals/*.parquet",
         "signals/words/*",
-        pytest.param("signals/edu/*/*/*", marks=pytest.mark.long),
-        pytest.param("tables/edu_scores/[a-z]*", marks=pytest.mark.long),
+        "signals/edu/*/*/*",
+        "tables/edu_scores/[a-z]*",
     ],
 )
 def test_a_damaged_file_does_not_stop_it_and_is_made_again(tmp_path, pattern):

@@ -83,7 +83,6 @@ def test_the_site_as_one_file(browser, awkward, tmp_path):
         browse_site(page)
 
 
-@pytest.mark.long
 def test_the_site_is_served_on_loopback_until_interrupted(browser, awkward):
     command = [sys.executable, "-m", "fineduck", "docs", "-w", str(awkward.folder)]
     with subprocess.Popen(

@@ -7,15 +7,31 @@ import pytest
 
 from benchmarks.data import NINE
 from fineduck import Corpus
+from fineduck.udfs.tokenizers import subwords
 from tests import pages
+from tests.extract.support import saved
 from tests.fineduck.stages.ablate.support import records, seeded_tasks, write_scores
 from tests.support import cli, need_extra, rows, write_jsonl
 
+pytestmark = pytest.mark.figures
+
+# Two multilingual ones, and GPT-2's, which was learned from English.
 TOKENIZERS = [
     "FacebookAI/xlm-roberta-base",
     "google-bert/bert-base-multilingual-cased",
     "openai-community/gpt2",
 ]
+REDUCED_PRESET = """\
+layers = 1
+hidden_size = 32
+intermediate_size = 64
+heads = 2
+vocabulary = 512
+sequence_length = 64
+tokens = 15_360
+checkpoints = 5
+held_out_bytes = 5_000
+"""
 
 
 def test_the_report_draws_the_spread_and_says_what_is_noise(built_copy, tmp_path):
@@ -47,10 +63,10 @@ def test_the_report_draws_the_spread_and_says_what_is_noise(built_copy, tmp_path
         assert not {"undefined", "NaN", "null", "false"} & set(page.inner_text("main").split())
 
 
-def cloze_tasks(shared, folder):
+def cloze_tasks(shared, folder, most):
     """A treebank's sentence goes on for 6 words, among the same words shuffled or others' words."""
     gold = pl.read_parquet(shared / "segmentation" / "gold.parquet").filter(language="fra_Latn")
-    sentences = [words for words in map(str.split, gold["text"]) if len(words) >= 14]
+    sentences = [words for words in map(str.split, gold["text"]) if len(words) >= 14][:most]
     generator = random.Random(0)
     wrong_endings = {
         "word_order": lambda at, _: generator.sample(sentences[at][8:14], 6),
@@ -70,19 +86,29 @@ def cloze_tasks(shared, folder):
         yield f"--task={write_jsonl(folder / f'{name}.jsonl', items)}"
 
 
-@pytest.mark.long
-def test_three_seeds_on_french_web_text(shared, tmp_path):
+def wikipedia(shared, folder, languages, full_size):
+    """Return the reference. Reduced, it has these languages only, so no other tokenizer is loaded."""
+    whole = shared / "reference" / "wikipedia.parquet"
+    if full_size:
+        return whole
+    chosen = pl.read_parquet(whole).filter(pl.col("language").is_in(languages))
+    chosen.write_parquet(folder / whole.name)
+    return folder / whole.name
+
+
+def test_three_seeds_on_french_web_text(shared, tmp_path, full_size):
     need_extra("accelerate", "ablate")
+    names = ["hplt2_unlabelled", "turku_core", "turku_lines"] if full_size else ["turku_lines"]
     corpus = Corpus(tmp_path / "workspace", workers=1)
     corpus.ingest(
-        *(
-            shared / "web" / f"{name}.parquet"
-            for name in ("hplt2_unlabelled", "turku_core", "turku_lines")
-        ),
-        references=[shared / "reference" / "wikipedia.parquet"],
+        *(shared / "web" / f"{name}.parquet" for name in names),
+        references=[wikipedia(shared, tmp_path, ["fra_Latn"], full_size)],
         settings={"lid": "input", "only_language": ["fra_Latn"]},
     )
-    result = cli("ablate", "-w", corpus.folder, "--workers", 1, *cloze_tasks(shared, tmp_path))
+    options = list(cloze_tasks(shared, tmp_path, None if full_size else 30))
+    if not full_size:
+        options += ["--preset", saved(tmp_path / "preset.toml", REDUCED_PRESET)]
+    result = cli("ablate", "-w", corpus.folder, "--workers", 1, *options)
     print(
         "",
         result.stderr,
@@ -90,24 +116,36 @@ def test_three_seeds_on_french_web_text(shared, tmp_path):
         rows(corpus, "select stage, documents from funnel order by stage_order"),
         sep="\n",
     )
+    trained, checkpoints, tasks = 4 * 3, 10 if full_size else 5, 3
     assert rows(corpus, "select count(distinct (model, seed)), count(*) from ablation_scores") == [
-        (12, 360)
+        (trained, trained * checkpoints * tasks)
     ]
     assert rows(corpus, "select is_selected from ablation_tasks where task = 'bits_per_byte'") == [
         (True,)
     ]
 
 
-@pytest.mark.long
-def test_fertility_of_hub_tokenizers_in_the_nine_languages(shared, tmp_path):
+def learned_tokenizers(shared, folder, languages):
+    """Stand-ins for the hub's: one learned from these languages, and one from English."""
+    web = pl.read_parquet(shared / "web" / "hplt2_unlabelled.parquet")
+    for name, labels in {"multilingual": languages, "english": ["eng_Latn"]}.items():
+        texts = web.filter(pl.col("language").is_in(labels))["text"][::4].to_list()
+        subwords.trained(texts, 2000).save(path := str(folder / f"{name}.json"))
+        yield path
+
+
+def test_a_tokenizer_learned_from_english_cuts_other_languages_finer(shared, tmp_path, full_size):
+    languages = NINE if full_size else ["fra_Latn", "rus_Cyrl"]
+    tokenizers = TOKENIZERS if full_size else list(learned_tokenizers(shared, tmp_path, languages))
     corpus = Corpus(tmp_path / "workspace", workers=1)
     corpus.ingest(
-        references=[shared / "reference" / "wikipedia.parquet"], settings={"only_language": NINE}
+        references=[wikipedia(shared, tmp_path, languages, full_size)],
+        settings={"only_language": languages},
     )
-    corpus.build(NINE)
-    found = corpus.fertility(*TOKENIZERS, languages=NINE)
+    corpus.build(languages)
+    found = corpus.fertility(*tokenizers, languages=languages)
     print("", *found, sep="\n")
     fertility = {(row.language, row.subword_tokenizer): row.fertility for row in found}
-    assert len(fertility) == 27
-    # GPT-2's vocabulary was learnt from English.
-    assert all(fertility[label, TOKENIZERS[2]] > fertility[label, TOKENIZERS[0]] for label in NINE)
+    assert len(fertility) == len(languages) * len(tokenizers)
+    multilingual, english = tokenizers[0], tokenizers[-1]
+    assert all(fertility[label, english] > fertility[label, multilingual] for label in languages)

@@ -1,13 +1,10 @@
 """The benchmarks beside datatrove, on little input."""
 
-import pytest
-
 from benchmarks import commands, data, signals
 from fineduck import Corpus
 from tests.support import rows
 
 
-@pytest.mark.long
 def test_signals_are_timed_beside_the_peer(shared, peer, tmp_path, capsys):
     found = signals.main(tmp_path, most=21)
     lines = [line.split(" | ") for line in capsys.readouterr().out.splitlines() if "×" in line]

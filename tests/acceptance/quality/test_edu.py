@@ -6,10 +6,16 @@ from benchmarks.edu import ENCODER, labelled
 from fineduck.stages.edu import training
 from tests.support import need_extra
 
-
-@pytest.fixture(
-    params=[None, pytest.param(ENCODER, marks=pytest.mark.long)], ids=["ngrams", "encoder"]
+pytestmark = pytest.mark.cases(
+    "encoder",
+    reduced=[None],
+    full=[None, ENCODER],
+    indirect=True,
+    ids=lambda name: name or "ngrams",
 )
+
+
+@pytest.fixture
 def encoder(request):
     if request.param:
         need_extra("transformers", "edu")

@@ -83,7 +83,7 @@ GLOBAL = [("a1", 4), ("single", 1)]
     [
         ({}, {}, PER_DUMP, GLOBAL),
         ({"recipe": "fineweb2"}, {"dedup_scope": "dump"}, GLOBAL, PER_DUMP),
-        pytest.param({"dedup_scope": "global"}, {}, GLOBAL, GLOBAL, marks=pytest.mark.long),
+        ({"dedup_scope": "global"}, {}, GLOBAL, GLOBAL),
     ],
 )
 def test_a_page_in_two_dumps(two_dumps, english, french, kept_english, kept_french):

@@ -1,8 +1,5 @@
 """The built-in extractor on real pages: its training, its quality and its cost."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
@@ -51,7 +48,6 @@ def test_it_takes_under_a_sixth_of_trafilaturas_time(known, shared, full_size):
     assert seconds["builtin"] < seconds["trafilatura"] / 6
 
 
-@pytest.mark.long
 def test_a_small_training_run_repeats_itself_and_gives_the_kernels_its_network(known, tmp_path):
     import torch
 
@@ -82,26 +78,33 @@ def test_it_learns_nothing_from_collections_that_are_for_testing(known):
     assert examples.of([each for each in known if each.collection in pages.TEST_ONLY], 0) == []
 
 
-@pytest.mark.long
-def test_it_beats_trafilatura_on_sites_that_it_never_saw(known, tmp_path):
+def test_it_beats_trafilatura_on_sites_that_it_never_saw(known, tmp_path, full_size):
+    """Reduced, it learns from an eighth of the pages, and need only come out ahead."""
     from benchmarks import extractors as bench
 
-    scores = bench.main(tmp_path)
-    assert scores["builtin"] > scores["trafilatura"] + 0.03
+    scores = bench.main(tmp_path, every=1 if full_size else 8)
+    assert scores["builtin"] > scores["trafilatura"] + (0.03 if full_size else 0)
 
 
-@pytest.mark.long
-def test_one_command_rebuilds_a_model_as_good_as_the_shipped_one(known, shared, tmp_path):
-    """Another processor rounds differently while it trains, so the weights need not be the same."""
+def test_one_command_rebuilds_a_model_as_good_as_the_shipped_one(
+    known, shared, tmp_path, full_size, monkeypatch
+):
+    """Another processor rounds differently while it trains, so the weights need not be the same.
+
+    Reduced, it learns from an eighth of the pages, and may be a little worse.
+    """
+    from training.extractor.__main__ import main
+
+    if not full_size:
+        known = known[::8]
+        monkeypatch.setattr(pages, "read", lambda _: known)
     path = tmp_path / "weights"
-    subprocess.run(
-        [sys.executable, "-m", "training.extractor", shared, "--output", path],
-        check=True,
-    )
-    print(f"The same bytes: {path.read_bytes() == WEIGHTS.read_bytes()}")
+    main([str(shared), "--output", str(path)], standalone_mode=False)
     unseen = [each for each in known if each.collection in pages.TEST_ONLY]
     rebuilt, shipped = (
         f1(unseen, lambda html, model=model: Page(html).main_text(model)[0])
         for model in map(Network, (path, WEIGHTS))
     )
-    assert rebuilt == pytest.approx(shipped, abs=0.015)
+    is_same = path.read_bytes() == WEIGHTS.read_bytes()
+    print(f"F1 {rebuilt:.3f} against {shipped:.3f}. The same bytes: {is_same}")
+    assert rebuilt == pytest.approx(shipped, abs=0.015 if full_size else 0.05)

@@ -1,7 +1,5 @@
 """The built-in identifier on real text that it never learned from, and its training."""
 
-import subprocess
-import sys
 from statistics import mean, median
 
 import pytest
@@ -12,9 +10,14 @@ from fineduck.udfs.language import builtin
 from fineduck.udfs.language.builtin.model import Model
 from tests.support import need_extra
 from training.identifier import corpus, quality, training
+from training.identifier.__main__ import main
 from training.identifier.quality import f1_scores
 
 pytestmark = pytest.mark.starts_first
+
+FEW = ["eng_Latn", "fra_Latn", "kin_Latn", "run_Latn", "wol_Latn", "fuv_Latn", "swh_Latn"]
+# The command reports on languages with no web text: Breton, and Afar, which has only the UDHR.
+FEW += ["bre_Latn", "aar_Latn"]
 
 
 @pytest.fixture(scope="module")
@@ -64,39 +67,53 @@ def test_it_costs_no_more_than_the_released_py3langid_and_a_half(web, full_size)
     assert costs["builtin"] < 1.5 * costs["released"]
 
 
-@pytest.mark.long
-def test_a_small_training_run_repeats_itself_and_learns(shared, tmp_path):
+@pytest.fixture
+def few_languages(shared, monkeypatch):
+    """Training reads only the languages in `FEW`."""
     need_extra("torch", "ablate")
-    chosen = {"eng_Latn", "fra_Latn", "kin_Latn", "run_Latn", "wol_Latn", "fuv_Latn", "swh_Latn"}
-    whole = corpus.read(shared)
-    assert not any(map(corpus.is_held_out, whole.texts["wol_Latn"][corpus.WEB]))
-    text = corpus.Corpus(
-        *(
-            {label: each[label] for label in chosen & each.keys()}
+    read = corpus.read
+
+    def read_few(*arguments, **options):
+        whole = read(*arguments, **options)
+        texts, word_lists = (
+            {label: each[label] for label in FEW if label in each}
             for each in (whole.texts, whole.word_lists)
         )
-    )
+        return corpus.Corpus(texts, word_lists)
+
+    monkeypatch.setattr(corpus, "read", read_few)
+
+
+def test_a_small_training_run_repeats_itself_and_learns(shared, few_languages, tmp_path):
+    text = corpus.read(shared)
+    assert not any(map(corpus.is_held_out, text.texts["wol_Latn"][corpus.WEB]))
     for name in "ab":
         model, _ = training.trained(text, seed=0, epochs=8)
         model.save(tmp_path / name)
     assert (tmp_path / "a" / builtin.NAMES).read_text() == (
         tmp_path / "b" / builtin.NAMES
     ).read_text()
-    scores = quality.measured(quality.flores(shared).only(chosen.__contains__), model)
+    scores = quality.measured(quality.flores(shared).only(FEW.__contains__), model)
     assert mean(scores.values()) > 0.9
 
 
-@pytest.mark.long
-def test_one_command_rebuilds_a_model_as_good_as_the_shipped_one(shared, tmp_path):
-    """Another processor rounds differently, so the judge's weights need not be the same."""
+def test_one_command_rebuilds_a_model_as_good_as_the_shipped_one(
+    shared, tmp_path, full_size, request
+):
+    """Another processor rounds differently, so the judge's weights need not be the same.
+
+    Reduced, it learns a few languages, and both models are tested on those.
+    """
     need_extra("torch", "ablate")
-    subprocess.run(
-        [sys.executable, "-m", "training.identifier", shared, "--output", tmp_path],
-        check=True,
+    test = quality.flores(shared)
+    if not full_size:
+        request.getfixturevalue("few_languages")
+        test = test.only(FEW.__contains__)
+    main([str(shared), "--output", str(tmp_path)], standalone_mode=False)
+    checksums = {(folder / builtin.NAMES).read_text() for folder in (tmp_path, builtin.WEIGHTS)}
+    rebuilt, shipped = (
+        mean(quality.measured(test, model).values())
+        for model in (Model.open(tmp_path), bench.model())
     )
-    rebuilt, test = Model.open(tmp_path), quality.flores(shared)
-    print(
-        f"The same checksum: {(tmp_path / builtin.NAMES).read_text() == (builtin.WEIGHTS / builtin.NAMES).read_text()}"
-    )
-    scores = [mean(quality.measured(test, model).values()) for model in (rebuilt, bench.model())]
-    assert scores[0] == pytest.approx(scores[1], abs=0.005)
+    print(f"F1 {rebuilt:.3f} against {shipped:.3f}. The same checksum: {len(checksums) == 1}")
+    assert rebuilt == pytest.approx(shipped, abs=0.005 if full_size else 0.05)

@@ -284,16 +284,10 @@ OTHERS = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("seed", "recipe"),
-    [
-        pytest.param(seed, RECIPES[seed % 3], marks=[pytest.mark.long] * (seed > 2))
-        for seed in range(30)
-    ],
-)
-def test_no_secret_that_is_barred_is_in_any_file_for_others(tmp_path, seed, recipe):
+@pytest.mark.cases("seed", reduced=range(3), full=range(30))
+def test_no_secret_that_is_barred_is_in_any_file_for_others(tmp_path, seed):
     chance = random.Random(seed)
-    project = Project(tmp_path, recipe, chance)
+    project = Project(tmp_path, RECIPES[seed % len(RECIPES)], chance)
     # The search is sound: it finds every secret that is not barred yet.
     shown = {name for name, _ in project.found(project.public, project.pages)}
     assert shown >= {

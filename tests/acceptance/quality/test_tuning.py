@@ -6,17 +6,18 @@ import pytest
 
 from benchmarks.tuning import SEEDS, TRIALS, JudgedSet
 
-pytestmark = pytest.mark.figures
-
+# The balanced accuracy that a tuned filter reaches. HPLT 3 has too little junk to show a gain.
 FLOORS = {"TQ-IS": 0.94, "Turku": 0.84, "DCLM": 0.77, "HPLT 3": None}
 
+pytestmark = [
+    pytest.mark.figures,
+    pytest.mark.cases("title", reduced=["TQ-IS"], full=FLOORS, scope="module"),
+]
 
-@pytest.fixture(
-    scope="module",
-    params=[pytest.param(name, marks=[pytest.mark.long] * (name != "TQ-IS")) for name in FLOORS],
-)
-def judged(request, shared, tmp_path_factory):
-    return JudgedSet(tmp_path_factory.mktemp("judged"), request.param), FLOORS[request.param]
+
+@pytest.fixture(scope="module")
+def judged(title, shared, tmp_path_factory):
+    return JudgedSet(tmp_path_factory.mktemp("judged"), title)
 
 
 def accuracies(judged, full_size, **how):
@@ -24,19 +25,22 @@ def accuracies(judged, full_size, **how):
     return (mean(each[name] for each in found) for name in ("the rules", "tuned"))
 
 
-def test_it_reaches_the_floor_or_does_no_harm(judged, full_size):
-    rules, tuned = accuracies(judged[0], full_size)
-    assert tuned >= (judged[1] or rules - 0.01)
+def test_it_reaches_the_floor_or_does_no_harm(title, judged, full_size):
+    rules, tuned = accuracies(judged, full_size)
+    assert tuned >= (FLOORS[title] or rules - 0.01)
 
 
-@pytest.mark.long
-def test_wrong_labels_do_no_harm_and_on_icelandic_it_still_beats_the_rules(judged, full_size):
-    rules, tuned = accuracies(judged[0], full_size, wrong=0.1)
-    assert tuned > rules - 0.01 * (judged[1] != FLOORS["TQ-IS"])
+def test_wrong_labels_do_no_harm_and_on_icelandic_it_still_beats_the_rules(
+    title, judged, full_size
+):
+    rules, tuned = accuracies(judged, full_size, wrong=0.1)
+    assert tuned > (rules if title == "TQ-IS" else rules - 0.01)
 
 
-@pytest.mark.long
-def test_the_ranges_hold_about_as_often_as_they_claim(judged):
-    held = {way: mean(each.values()) for way, each in judged[0].coverage(TRIALS).items()}
-    # A file's own picking shows only in part, so those ways are held to it on average.
-    assert min(held["drawn"], held["chosen by the review"], mean(held.values())) >= 0.8
+def test_the_90_percent_ranges_hold_at_least_four_times_in_five(judged, full_size):
+    held = judged.coverage(TRIALS if full_size else 20)
+    print("", *held.items(), sep="\n")
+    # Picking documents for being junk shows only where the filter can tell junk from good. Elsewhere
+    # the shares are biased, so only the gain, which decides whether a filter is saved, is promised.
+    assert held.pop("mostly junk")["gain"] >= 0.8
+    assert min(round(mean(figures.values()), 6) for figures in held.values()) >= 0.8

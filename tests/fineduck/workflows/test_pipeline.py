@@ -118,7 +118,7 @@ def test_rehydration_writes_each_document_weight_times_shuffled(built_copy):
     assert neighbours < 25
 
 
-@pytest.mark.parametrize("has_parser", [True, pytest.param(False, marks=pytest.mark.long)])
+@pytest.mark.parametrize("has_parser", [True, False])
 def test_the_demo_command_shows_our_recipe_and_what_to_look_at(
     has_parser, tmp_path, monkeypatch, full_size
 ):
@@ -250,7 +250,7 @@ def test_a_language_that_is_not_there_is_refused_by_name(built_copy):
         built_copy.build(["German"])
 
 
-@pytest.mark.parametrize("face", ["command", pytest.param("api", marks=pytest.mark.long)])
+@pytest.mark.parametrize("face", ["command", "api"])
 def test_a_takedown_at_export_leaves_the_report_too(built_copy, tmp_path, face):
     (path := tmp_path / "takedowns.txt").write_text("shop.example\n")
     assert "shop.example/fra" in built_copy.report().read_text("utf-8")

@@ -176,7 +176,7 @@ def test_settings_that_end_early_between_two_lines_are_pointed_out(copy, capsys)
     assert "has lost its last lines, which said: blocklist =" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("remedy", ["ingest", pytest.param("forget", marks=pytest.mark.long)])
+@pytest.mark.parametrize("remedy", ["ingest", "forget"])
 def test_an_input_whose_record_is_lost_with_the_ledger_is_named(copy, project, remedy):
     source = project / "inputs/b.jsonl"
     shutil.rmtree(copy.folder / "ledger")

@@ -34,7 +34,6 @@ def refuse(constant):
     raise ValueError(f"{constant} is not JSON")
 
 
-@pytest.mark.long
 def test_kept_columns_load_with_their_types_in_both_formats(tmp_path):
     texts = {"id": ["kept", "removed"], "text": [FRENCH[0], FRENCH[1][:150]]}
     twice = {name: pa.concat_arrays([each, each]) for name, each in VALUES.items()}
@@ -89,7 +88,6 @@ def test_an_unknown_column_is_refused_before_an_ingest_and_not_remembered(tmp_pa
         corpus.export(settings={"export": {"keep_columns": ["a_b", "a.b"]}})
 
 
-@pytest.mark.long
 def test_a_new_input_may_bring_the_column(tmp_path):
     corpus = Corpus(tmp_path / "w", workers=1)
     corpus.ingest(write_jsonl(tmp_path / "a.jsonl", [{"text": FRENCH[0]}]))

@@ -1,7 +1,5 @@
 """Masking, opt-outs and licences, as the export applies them and the card tells them."""
 
-import pytest
-
 from fineduck import Corpus
 from tests.extract.support import FRENCH, SWAHILI, exported, saved
 from tests.fineduck.stages.export.support import data_files, section, table
@@ -53,7 +51,6 @@ def test_one_export_masks_keeps_a_column_and_leaves_out_what_opted_out(tmp_path)
     assert table(corpus, "Opt-outs") == {"robots.txt, as the input reports it": [1, 0, 0]}
 
 
-@pytest.mark.long
 def test_what_is_masked_is_counted_once_and_kept_apart_from_removed(tmp_path):
     # Each of the two articles has one e-mail address of its own.
     text = FRENCH[0] + PERSONAL
@@ -82,7 +79,6 @@ def test_what_is_masked_is_counted_once_and_kept_apart_from_removed(tmp_path):
     assert not any(each in str(row) for each in ("courriel.fr", "39 98 12", "3M02"))
 
 
-@pytest.mark.long
 def test_a_change_of_masking_has_every_language_written_again(built_copy):
     corpus, before = built_copy, data_files(built_copy)
     corpus.export(settings={"export": {"wider_masking": True}})
@@ -93,7 +89,6 @@ def test_a_change_of_masking_has_every_language_written_again(built_copy):
     assert "swh_Latn" in section(corpus, "Known limits")
 
 
-@pytest.mark.long
 def test_opt_outs_and_licences_are_told_and_stay_out_of_the_removed_subsets(tmp_path):
     html = {"Content-Type": "text/html; charset=utf-8"}
     noai = html | {"X-Robots-Tag": "noai"}

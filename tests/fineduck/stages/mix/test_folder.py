@@ -99,7 +99,6 @@ def test_worker_processes_write_the_same_bytes(mixed, corpus, tmp_path):
     assert contents(found.location) == contents(mixed[1].location)
 
 
-@pytest.mark.long
 def test_another_seed_keeps_the_validation_part(mixed, corpus):
     old, new = mixed[1].location, mix(corpus, "8k", seed=2, **SMALL).location
     assert documents(new) != documents(old)
@@ -142,7 +141,6 @@ def test_other_files_are_never_written_over(mixed, corpus, tmp_path):
     assert (contents(tmp_path / "foreign"), contents(corpus.folder / "mix")) == before
 
 
-@pytest.mark.long
 def test_an_impossible_share_and_missing_scores_are_refused(mixed, corpus):
     with pytest.raises(FineduckError, match=r"swh_Latn has .* takes 90,000.* lower its share"):
         mix(corpus, "100k", shares=["fra=10", "swh=90"])
@@ -167,7 +165,6 @@ def test_a_named_tokenizer_with_wide_ids_and_its_own_end_token(corpus, tmp_path)
     assert (len(ids), ids[-1], found.tokenizer) == (500, 1, "words.json") and ids.max() > 70_000
 
 
-@pytest.mark.long
 def test_texts_that_masking_makes_equal_are_not_on_both_sides(tmp_path):
     """Each dump has its own duplicates under this recipe, so every copy is kept."""
     texts = [
@@ -188,7 +185,6 @@ def test_texts_that_masking_makes_equal_are_not_on_both_sides(tmp_path):
     assert sum(len(row["ids"]) for row in train) == pytest.approx(8000, abs=2)
 
 
-@pytest.mark.long
 def test_a_small_budget_counts_only_what_it_needs(corpus, monkeypatch):
     monkeypatch.setattr(counting, "SAMPLE_BYTES", 1)
     found = mix(corpus, 1000, validation_tokens=0)
@@ -198,7 +194,6 @@ def test_a_small_budget_counts_only_what_it_needs(corpus, monkeypatch):
     assert [row["ids"] for row in train] == encoded(found.location, [row["text"] for row in train])
 
 
-@pytest.mark.long
 def test_datasets_reads_the_folder(mixed, tmp_path):
     need_extra("datasets", "test")
     import datasets
@@ -209,7 +204,6 @@ def test_datasets_reads_the_folder(mixed, tmp_path):
         assert list(loaded[split]["text"]) == [row["text"] for row in documents(folder, split)]
 
 
-@pytest.mark.long
 def test_wider_masking_reaches_texts_urls_and_ids(tmp_path):
     urls = [f"https://site.org/{at}?to=anna@mail.org" for at in range(4)]
     texts = [

@@ -1,11 +1,10 @@
-"""robots.txt on the real files: beside Google's parser, at scale, and from end to end."""
+"""robots.txt on the real files: beside Google's parser, and from end to end."""
 
 from importlib.util import find_spec
 
 import pyarrow.parquet as pq
 import pytest
 
-from benchmarks import robots_cost
 from fineduck import Corpus
 from tests.extract.support import FRENCH, exported
 from tests.support import cli, need, rows, write_jsonl
@@ -29,14 +28,6 @@ def test_decisions_agree_with_googles_parser(bodies, full_size):
     assert min(found["verdicts"]["open"], found["verdicts"]["closed"]) > 100
     assert not found["paths"][UNEXPLAINED] + found["decisions"][UNEXPLAINED]
     assert found["paths"][SAME] >= 0.99 * found["paths"].total()
-
-
-@pytest.mark.long
-@pytest.mark.unabridged
-def test_a_million_hosts_add_at_most_a_fifth_to_a_build(bodies, tmp_path):
-    seconds = robots_cost.measure(tmp_path, bodies, 100_000, 1_000_000)
-    assert rows(Corpus(tmp_path / "with"), "from opt_outs limit 1")
-    assert seconds["build with"] <= 1.2 * seconds["build without"]
 
 
 def test_real_files_remove_pages_and_cost_a_later_build_nothing(table, tmp_path, monkeypatch):

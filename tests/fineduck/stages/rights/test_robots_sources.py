@@ -262,9 +262,7 @@ def test_a_scan_that_is_cut_short_leaves_nothing_that_looks_current(folder, monk
     assert fingerprints(folder) == before
 
 
-@pytest.mark.parametrize(
-    "workers", [2, pytest.param(3, marks=[pytest.mark.long, pytest.mark.unabridged])]
-)
+@pytest.mark.parametrize("workers", [2, pytest.param(3, marks=pytest.mark.unabridged)])
 def test_workers_and_batches_change_nothing(folder, monkeypatch, workers):
     for host in ("a.org", "b.org", "sw.org", "müller.de"):
         saved(folder / f"sites/{host}.txt", CLOSED if host < "c" else OPEN)

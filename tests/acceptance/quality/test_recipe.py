@@ -1,10 +1,12 @@
-"""Our recipe on the halves that it was not designed on. CI runs two of the sets."""
+"""Our recipe on the halves that it was not designed on."""
 
 import polars as pl
 import pytest
 
 from benchmarks import recipe
 from benchmarks.recipe import HELD_OUT, RECIPES
+
+pytestmark = pytest.mark.figures
 
 
 def test_it_keeps_news_in_african_languages_and_removes_icelandic_junk(shared, tmp_path):
@@ -20,20 +22,17 @@ def test_it_keeps_news_in_african_languages_and_removes_icelandic_junk(shared, t
     assert icelandic[True] > 0.95 and icelandic[False] < 0.3
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("lid", ["input", "builtin"])
+@pytest.mark.cases("lid", reduced=["builtin"], full=["input", "builtin"])
 def test_it_loses_half_as_many_good_articles(shared, tmp_path, lid):
     theirs, ours = (recipe.lost_articles(tmp_path, each, lid, HELD_OUT) for each in RECIPES)
     assert ours["outside English"] <= theirs["outside English"] / 2 and max(ours.values()) <= 0.15
 
 
-@pytest.mark.long
 def test_it_judges_as_well_as_the_papers_do_on_the_whole_sets(shared, tmp_path):
     """Their 0.755 is of both halves. docs/recipe.md has them half by half."""
     assert recipe.accuracies(tmp_path, "fineduck", "input", HELD_OUT)["mean"] >= 0.755
 
 
-@pytest.mark.long
 def test_repairs_cut_the_lines_of_sites_and_spare_the_main_text(shared, tmp_path):
     found = recipe.repairs(tmp_path, HELD_OUT)
     _, (with_lines, kept) = (found.pop(each) for each in RECIPES)
