@@ -65,7 +65,7 @@ def _tried(known: Sequence[Known], fold: int, epochs: int, scratch: Path) -> lis
     model, found = Network(path), []
     for page in known:
         if page.fold == fold and page.text is not None:
-            texts = {name: extractors.load(name)(page.html).extracted().text for name in NAMES[1:]}
+            texts = {name: extractors.load(name)(page.html).text for name in NAMES[1:]}
             texts["builtin"], confidence = Page(page.html).main_text(model)
             matches = {name: quality.match(text, page.text) for name, text in texts.items()}
             found.append(Tried(page._replace(html=""), matches, confidence))
@@ -117,7 +117,7 @@ def print_times(htmls: Sequence[str]) -> dict[str, float]:
             for name, extractor in loaded.items():
                 began = time.process_time()
                 for html in htmls[start : start + TIMED_AT_ONCE]:
-                    extractor(html).extracted()
+                    extractor(html)
                 seconds[name] += time.process_time() - began
     medians = {name: median(run[name] for run in runs) for name in NAMES}
     rows = [

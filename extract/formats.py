@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator
 
 from fineduck.extract import UnreadableError, limits, listing
-from fineduck.extract.archives import containers, packed, warc
+from fineduck.extract.archives import containers, members, warc
 from fineduck.extract.archives.containers import Read
 from fineduck.extract.documents import text_files
 from fineduck.extract.io import binary
-from fineduck.extract.io.opened import Opened
+from fineduck.extract.io.opened_file import OpenedFile
 from fineduck.extract.records import Record
-from fineduck.extract.tables import columnar, json_files, text_tables
+from fineduck.extract.tables import columnar, csv_files, json_files
 
 _ARROW = ("arrow", "arrows", "feather", "ipc")
 _NOT_READ = {b"7z\xbc\xaf": "7-Zip", b"Rar!\x1a": "RAR"}
 _PAGE_LIST = re.compile(rb'\{[^\n]{0,200}"format"\s*:\s*"json-pages-')
 
 
-def records(opened: Opened) -> Iterator[Record]:
+def records(opened: OpenedFile) -> Iterator[Record]:
     suffix = listing.suffix_of(opened.member)
     start = opened.scanner.peek(binary.SAMPLE_BYTES)
     reader = _by_signature(start, suffix) or _by_name(opened, suffix)
@@ -31,7 +31,7 @@ def _by_signature(start: bytes, suffix: str | None) -> Read | None:
         and suffix not in listing.TEXTS + listing.PAGES
     ):
         return _epub if suffix == "epub" else _zip
-    if packed.is_tar(start):
+    if members.is_tar(start):
         return _tar
     if start.startswith(b"PAR1") and (suffix not in listing.DOCUMENTS or start[4:5] == b"\x15"):
         return columnar.parquet_records
@@ -48,7 +48,7 @@ def _by_signature(start: bytes, suffix: str | None) -> Read | None:
     return None
 
 
-def _by_name(opened: Opened, suffix: str | None) -> Read:
+def _by_name(opened: OpenedFile, suffix: str | None) -> Read:
     start = opened.scanner.peek(binary.SAMPLE_BYTES)
     if suffix in listing.TEXTS:
         return text_files.text_records
@@ -75,7 +75,7 @@ def _by_name(opened: Opened, suffix: str | None) -> Read:
                 "not_text: application/octet-stream",
             )
         is_table = suffix in {"csv", "tsv"} and not re.match(rb'\s*\{\s*"[^"\n]*"\s*:', start)
-        return text_tables.csv_records if is_table else json_files.json_records
+        return csv_files.csv_records if is_table else json_files.json_records
     if opened.options.split_text and not suffix:
         return text_files.text_records
     raise UnreadableError(_refusal(opened.name, start, suffix))
@@ -92,23 +92,23 @@ def _refusal(name: str, start: bytes, suffix: str | None) -> str:
     )
 
 
-def _zip(opened: Opened) -> Iterator[Record]:
+def _zip(opened: OpenedFile) -> Iterator[Record]:
     return containers.zip_records(opened, records)
 
 
-def _tar(opened: Opened) -> Iterator[Record]:
+def _tar(opened: OpenedFile) -> Iterator[Record]:
     return containers.tar_records(opened, records)
 
 
-def _warc(opened: Opened) -> Iterator[Record]:
+def _warc(opened: OpenedFile) -> Iterator[Record]:
     return warc.warc_records(opened.scanner)
 
 
-def _arc(opened: Opened) -> Iterator[Record]:
+def _arc(opened: OpenedFile) -> Iterator[Record]:
     return warc.arc_records(opened.scanner)
 
 
-def _page_list(opened: Opened) -> Iterator[Record]:
+def _page_list(opened: OpenedFile) -> Iterator[Record]:
     """A WACZ file's list of pages may have a copy of each one's text."""
     opened.decode()
     for record in json_files.json_records(opened):
@@ -116,13 +116,13 @@ def _page_list(opened: Opened) -> Iterator[Record]:
         yield record
 
 
-def _page(opened: Opened) -> Iterator[Record]:
+def _page(opened: OpenedFile) -> Iterator[Record]:
     return text_files.whole(opened, "html")
 
 
-def _pdf(opened: Opened) -> Iterator[Record]:
+def _pdf(opened: OpenedFile) -> Iterator[Record]:
     return text_files.whole(opened, "pdf")
 
 
-def _epub(opened: Opened) -> Iterator[Record]:
+def _epub(opened: OpenedFile) -> Iterator[Record]:
     return text_files.whole(opened, "epub")

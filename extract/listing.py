@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from fineduck.extract.archives.dump_folders import derived_files
-from fineduck.extract.tables import saved_sets
+from fineduck.extract.tables import saved_datasets
 
 PAGES = ("html", "htm", "xhtml", "xhtm")
 TEXTS = ("txt", "text", "md")
@@ -81,9 +81,9 @@ def depends_on_others(name: str) -> bool:
     return bool(_CARD.search(name) or _ASSETS.search(name) or _PAGE_LIST.search(name))
 
 
-def choose(names: Collection[str], read_small: saved_sets.ReadSmall | None = None) -> Choice:
+def choose(names: Collection[str], read_small: saved_datasets.ReadSmall | None = None) -> Choice:
     suffixes = {name: suffix_of(name) for name in names if not is_hidden(name)}
-    stale, mixed = saved_sets.stale(suffixes, read_small)
+    stale, mixed = saved_datasets.stale(suffixes, read_small)
     passed = stale | derived_files(list(suffixes)) | _assets(suffixes) | _beside_a_wacz(suffixes)
     read = {
         name: suffix

@@ -7,7 +7,8 @@ from w3lib.encoding import html_to_unicode
 
 from fineduck.extract import SkippedError, limits
 from fineduck.extract.archives.responses import Response, media_type, open_response
-from fineduck.extract.html.extractors import Extracted, Opened
+from fineduck.extract.documents import epub, pdf
+from fineduck.extract.html.extractors import Extracted
 from fineduck.extract.io import binary
 from fineduck.extract.records import Record
 
@@ -38,10 +39,6 @@ def require_page(content: Response) -> None:
         raise SkippedError(f"not_html: {kind}")
 
 
-def html_of(content: Response) -> str:
-    return decoded(content)[0]
-
-
 def decoded(content: Response) -> tuple[str, bytes]:
     """Return a page's HTML, and bytes of it for quick searches; or raise SkippedError.
 
@@ -66,22 +63,15 @@ def _to_unicode(content_type: str | None, body: bytes) -> tuple[str, str]:
     return encoding, text
 
 
-def page_of(record: Record) -> str:
-    return html_of(content_of(record))
-
-
 def book_text(record: Record, content: Response) -> str:
     """Return the text of a PDF or an EPUB."""
-    # Imported here, since most crawls have neither.
-    from fineduck.extract.documents import epub, pdf
-
     if content.is_cut:
         raise SkippedError("truncated")
     return _some_text((epub if record.kind == "epub" else pdf).text_of(content.body))
 
 
-def main_text(page: Opened, is_cut: bool = False) -> Extracted:
-    found = page.extracted()
+def main_text(found: Extracted, is_cut: bool = False) -> Extracted:
+    """Return what an extractor found, or raise SkippedError if it is empty or too long."""
     if is_cut and not found.text.strip():
         raise SkippedError("truncated")
     # Half a surrogate pair must fail this page, and not its batch.

@@ -11,9 +11,9 @@ import xxhash
 from fineduck.extract import InputError, formats, listing
 from fineduck.extract.archives import containers, page_copies
 from fineduck.extract.io import files
-from fineduck.extract.io.opened import BombError, Opened, Reading
+from fineduck.extract.io.opened_file import BombError, OpenedFile, ReadContext
 from fineduck.extract.records import ReadOptions, Record
-from fineduck.extract.tables import saved_sets
+from fineduck.extract.tables import saved_datasets
 
 # Told the share of a source that has been read so far.
 OnProgress = Callable[[float], None]
@@ -31,14 +31,14 @@ class Source(Protocol):
 
 
 def _file_records(
-    path: str, member: str, reading: Reading, on_progress: OnProgress = lambda _: None
+    path: str, member: str, context: ReadContext, on_progress: OnProgress = lambda _: None
 ) -> Iterator[Record]:
     size, _ = files.describe(path)
     position = 0
     with files.explained(path), files.open_file(path, size) as file:
         try:
             name = files.printable(path)
-            for record in formats.records(Opened.of(name, member, file, size, reading)):
+            for record in formats.records(OpenedFile.of(name, member, file, size, context)):
                 on_progress(file.tell() / size if size else 0)
                 position = record.position
                 yield record
@@ -48,16 +48,16 @@ def _file_records(
 
 def _joined(
     name: str,
-    read: Callable[[Reading, OnProgress], Iterator[Record]],
-    reading: Reading,
+    read: Callable[[ReadContext, OnProgress], Iterator[Record]],
+    context: ReadContext,
     on_progress: OnProgress,
 ) -> Iterator[Record]:
-    silent = Reading(replace(reading.options, note=lambda _: None), reading.is_optional)
+    silent = ReadContext(replace(context.options, note=lambda _: None), context.is_optional)
     return page_copies.joined(
         files.printable(name),
-        read(reading, on_progress),
+        read(context, on_progress),
         lambda: read(silent, lambda _: None),
-        reading.warn,
+        context.warn,
     )
 
 
@@ -72,13 +72,15 @@ class DataFile:
         return files.describe(self.name)[1]
 
     def records(self, options: ReadOptions, on_progress: OnProgress) -> Iterator[Record]:
-        return _joined(self.name, self._records, Reading(options, self.is_optional), on_progress)
+        return _joined(
+            self.name, self._records, ReadContext(options, self.is_optional), on_progress
+        )
 
-    def _records(self, reading: Reading, on_progress: OnProgress) -> Iterator[Record]:
+    def _records(self, context: ReadContext, on_progress: OnProgress) -> Iterator[Record]:
         member = os.path.basename(files.printable(self.name))
-        records = _file_records(self.name, member, reading, on_progress)
+        records = _file_records(self.name, member, context, on_progress)
         if self.is_optional:
-            return containers.gathered([(self.name, records)], reading)
+            return containers.gathered([(self.name, records)], context)
         return records
 
 
@@ -94,15 +96,15 @@ class DocumentFolder:
         return xxhash.xxh3_128_hexdigest(ascii(stamps).encode())
 
     def records(self, options: ReadOptions, on_progress: OnProgress) -> Iterator[Record]:
-        return _joined(self.name, self._records, Reading(options), on_progress)
+        return _joined(self.name, self._records, ReadContext(options), on_progress)
 
-    def _records(self, reading: Reading, on_progress: OnProgress) -> Iterator[Record]:
+    def _records(self, context: ReadContext, on_progress: OnProgress) -> Iterator[Record]:
         def parts() -> Iterator[tuple[str, Iterator[Record]]]:
             for number, member in enumerate(self.members, 1):
                 on_progress(number / len(self.members))
-                yield self._path(member), _file_records(self._path(member), member, reading)
+                yield self._path(member), _file_records(self._path(member), member, context)
 
-        return containers.gathered(parts(), reading)
+        return containers.gathered(parts(), context)
 
     def _path(self, member: str) -> str:
         return os.path.join(self.name, member)
@@ -150,7 +152,7 @@ def _choose(location: str, names: list[str], note: Callable[[str], None]) -> lis
     def read_small(name: str) -> bytes:
         path = os.path.join(location, name)
         with files.explained(path), files.open_file(path, None) as file:
-            return file.read(saved_sets.STATE_BYTES)
+            return file.read(saved_datasets.STATE_BYTES)
 
     choice = listing.choose(names, read_small)
     if not choice.data and not choice.documents:

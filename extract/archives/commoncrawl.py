@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from fineduck.extract import InputError
 from fineduck.extract.archives import warc
-from fineduck.extract.io import files, streams
+from fineduck.extract.io import files, http, streams
 from fineduck.extract.io.scanner import Scanner
 from fineduck.extract.records import ReadOptions, Record
 from fineduck.extract.sources import OnProgress, Source
@@ -112,15 +112,12 @@ def estimate(parts: Sequence[Source]) -> tuple[int, int]:
     sampled = [part for part in parts[step // 2 :: step] if isinstance(part, IndexedRecords)]
     found = pa.concat_tables(_query_index(part.name, part.codes) for part in sampled)
     scale = len(parts) / len(sampled)
-    return round(len(found) * scale), round(
-        int(found["warc_record_length"].to_numpy().sum()) * scale
-    )
+    size = int(found["warc_record_length"].to_numpy().sum())
+    return round(len(found) * scale), round(size * scale)
 
 
 def _open_for_ranges(address: str, size: int | None) -> io.BufferedReader:
     if files.is_http(address):
-        from fineduck.extract.io import http
-
         return io.BufferedReader(http.HttpFile(address, size, streaming=False), 1)
     return files.open_file(address, size)
 
@@ -128,25 +125,20 @@ def _open_for_ranges(address: str, size: int | None) -> io.BufferedReader:
 @lru_cache(SAMPLED_INDEX_FILES)
 def _query_index(address: str, codes: tuple[str, ...]) -> pa.Table:
     size, _ = files.describe(address)
-    with (
-        files.explained(address),
-        _open_for_ranges(address, size) as file,
-        duckdb.connect() as database,
-    ):
+    with files.explained(address), _open_for_ranges(address, size) as file:
         parquet = pq.ParquetFile(file)
         if "content_languages" not in parquet.schema_arrow.names:
             raise InputError(
                 f"{address} names no languages; indexes do from CC-MAIN-2018-39 on. "
                 "Leave out --use-index for this dump."
             )
-        found = []
-        for group in range(parquet.num_row_groups):
-            database.register(
-                "part", parquet.read_row_group(group, _INDEX_COLUMNS, use_threads=False)
-            )
-            # A page lists up to three languages, the main one first.
-            query = "from part where list_has_any(string_split(content_languages, ','), ?)"
-            found.append(database.sql(query, params=[list(codes)]).to_arrow_table())
+        # A page lists up to three languages, separated by commas.
+        pattern = "|".join(f"(?:^|,){re.escape(code)}(?:,|$)" for code in codes)
+        is_wanted = pc.match_substring_regex(pc.field("content_languages").cast("string"), pattern)
+        found = [
+            parquet.read_row_group(group, _INDEX_COLUMNS, use_threads=False).filter(is_wanted)
+            for group in range(parquet.num_row_groups)
+        ]
     order = [("warc_filename", "ascending"), ("warc_record_offset", "ascending")]
     return pa.concat_tables(found or [parquet.read(_INDEX_COLUMNS)]).sort_by(order)
 

@@ -7,24 +7,24 @@ from itertools import chain
 from typing import IO
 
 from fineduck.extract import UnreadableError, limits, listing
-from fineduck.extract.archives import packed
-from fineduck.extract.archives.packed import Member
+from fineduck.extract.archives import members
+from fineduck.extract.archives.members import Member
 from fineduck.extract.io.files import printable
-from fineduck.extract.io.opened import Opened, Reading
+from fineduck.extract.io.opened_file import OpenedFile, ReadContext
 from fineduck.extract.io.scanner import CHUNK, Chunks, Damage, Scanner
 from fineduck.extract.records import Record
-from fineduck.extract.tables import saved_sets
+from fineduck.extract.tables import saved_datasets
 
-Read = Callable[[Opened], Iterator[Record]]
+Read = Callable[[OpenedFile], Iterator[Record]]
 
 _OFFICE = {"[Content_Types].xml", "content.xml"}
 
 
 def gathered(
-    parts: Iterable[tuple[str, Iterator[Record]]], reading: Reading, is_inner: bool = False
+    parts: Iterable[tuple[str, Iterator[Record]]], context: ReadContext, is_inner: bool = False
 ) -> Iterator[Record]:
     """A file that cannot be read costs only itself, unless there is nothing else."""
-    position, has_more = 0, is_inner or reading.is_optional
+    position, has_more = 0, is_inner or context.is_optional
     errors: list[UnreadableError] = []
     for name, records in parts:
         before = position
@@ -37,16 +37,16 @@ def gathered(
         except UnreadableError as error:
             errors = errors or [error]
             position += 1
-            reading.warn(f"unreadable {error.reason}", f"skipping a file: {error}")
+            context.warn(f"unreadable {error.reason}", f"skipping a file: {error}")
             yield Record(position, file_path=printable(name), skip_reason=error.reason)
     if errors and not has_more:
         raise errors[0]
 
 
-def zip_records(opened: Opened, read: Read) -> Iterator[Record]:
+def zip_records(opened: OpenedFile, read: Read) -> Iterator[Record]:
     with opened.seekable() as file, _zip_file(opened.name, file) as archive:
-        infos = list(filter(packed.is_zipped_file, archive.infolist()))
-        names = list(map(packed.zip_name, infos))
+        infos = list(filter(members.is_zipped_file, archive.infolist()))
+        names = list(map(members.zip_name, infos))
         if listing.book_root(names) is not None:
             yield _book(opened, file)
             return
@@ -57,31 +57,31 @@ def zip_records(opened: Opened, read: Read) -> Iterator[Record]:
             )
 
         def read_small(name: str) -> bytes:
-            content = opened.budget.charged(packed.zip_content(archive, by_name[name]))
-            return Scanner(content).read(saved_sets.STATE_BYTES)
+            content = opened.budget.charged(members.zip_content(archive, by_name[name]))
+            return Scanner(content).read(saved_datasets.STATE_BYTES)
 
         by_name = dict(zip(names, infos, strict=True))
         choice = listing.choose(names, read_small)
-        choice.others.extend(map(packed.zip_name, filter(packed.is_link, archive.infolist())))
+        choice.others.extend(map(members.zip_name, filter(members.is_link, archive.infolist())))
         wanted = _wanted(opened, choice)
-        members = (
-            Member(name, opened.budget.charged(packed.zip_content(archive, info)))
+        chosen = (
+            Member(name, opened.budget.charged(members.zip_content(archive, info)))
             for name, info in zip(names, infos, strict=True)
             if name in wanted
         )
-        yield from _member_records(opened, chain(members, packed.misnamed_members(archive)), read)
+        yield from _member_records(opened, chain(chosen, members.misnamed_members(archive)), read)
 
 
 def _zip_file(name: str, file: IO[bytes]) -> zipfile.ZipFile:
     try:
-        return packed.open_zip(file)
-    except packed.ZIP_ERRORS as error:
+        return members.open_zip(file)
+    except members.ZIP_ERRORS as error:
         raise UnreadableError(
             f"{name} is a cut or damaged ZIP file ({error}). Fetch or write it again."
         ) from None
 
 
-def _book(opened: Opened, file: IO[bytes]) -> Record:
+def _book(opened: OpenedFile, file: IO[bytes]) -> Record:
     file.seek(0)
     record = Record(1, file.read(limits.BOOK_BYTES + 1), "epub", id=printable(opened.member))
     if len(record.payload) > limits.BOOK_BYTES:
@@ -89,7 +89,7 @@ def _book(opened: Opened, file: IO[bytes]) -> Record:
     return record
 
 
-def _wanted(opened: Opened, choice: listing.Choice, is_broken: bool = False) -> set[str]:
+def _wanted(opened: OpenedFile, choice: listing.Choice, is_broken: bool = False) -> set[str]:
     if not (choice.data or choice.documents or is_broken):
         raise UnreadableError(listing.nothing_in(opened.name), "no_text")
     for message in choice.notes(opened.name):
@@ -97,15 +97,15 @@ def _wanted(opened: Opened, choice: listing.Choice, is_broken: bool = False) -> 
     return {*choice.data, *choice.documents}
 
 
-def tar_records(opened: Opened, read: Read) -> Iterator[Record]:
+def tar_records(opened: OpenedFile, read: Read) -> Iterator[Record]:
     return _member_records(opened, _chosen_from_tar(opened), read)
 
 
-def _chosen_from_tar(opened: Opened) -> Iterator[Member]:
+def _chosen_from_tar(opened: OpenedFile) -> Iterator[Member]:
     """A tar's names are known only at its end, so a file whose fate they decide waits on disk."""
     names, waiting, is_broken = [], [], False
     with tempfile.TemporaryFile(prefix="fineduck-") as store:
-        for member in packed.tar_members(opened.scanner):
+        for member in members.tar_members(opened.scanner):
             if isinstance(member, Damage):
                 is_broken = True
                 yield Member("", iter([member]))
@@ -135,7 +135,7 @@ def _stored(store: IO[bytes], start: int, end: int) -> Chunks:
         yield store.read(min(CHUNK, end - at))
 
 
-def _member_records(opened: Opened, members: Iterable[Member], read: Read) -> Iterator[Record]:
+def _member_records(opened: OpenedFile, inside: Iterable[Member], read: Read) -> Iterator[Record]:
     if opened.depth >= limits.CONTAINER_DEPTH:
         raise UnreadableError(
             f"{opened.name} lies within {opened.depth} other containers. Unpack the outer one.",
@@ -152,5 +152,5 @@ def _member_records(opened: Opened, members: Iterable[Member], read: Read) -> It
             record.position += bool(damage)
             yield record
 
-    parts = ((f"{opened.name}/{each.name}".rstrip("/"), records(each)) for each in members)
-    return gathered(parts, opened.reading, is_inner=opened.depth > 0)
+    parts = ((f"{opened.name}/{each.name}".rstrip("/"), records(each)) for each in inside)
+    return gathered(parts, opened.context, is_inner=opened.depth > 0)

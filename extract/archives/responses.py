@@ -10,7 +10,7 @@ import brotli
 from warcio.bufferedreaders import ChunkedDataReader
 
 from fineduck.extract import SkippedError, limits
-from fineduck.extract.archives.heads import read_head
+from fineduck.extract.archives.headers import read_head
 from fineduck.extract.io import binary, streams
 from fineduck.extract.io.scanner import Scanner
 

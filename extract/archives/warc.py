@@ -10,7 +10,7 @@ from itertools import count
 
 from fineduck.extract import limits
 from fineduck.extract.archives import page_copies
-from fineduck.extract.archives.heads import read_head
+from fineduck.extract.archives.headers import read_head
 from fineduck.extract.io.scanner import Scanner
 from fineduck.extract.records import Kind, Record
 from fineduck.extract.tables.dates import read_date

@@ -11,9 +11,9 @@ from resiliparse.extract.html2text import extract_plain_text
 from w3lib.encoding import html_to_unicode
 
 from fineduck.extract import SkippedError, limits, listing
-from fineduck.extract.archives import packed
+from fineduck.extract.archives import members
 from fineduck.extract.io.scanner import Scanner
-from fineduck.extract.rights import metadata
+from fineduck.extract.rights import book_metadata
 
 _NO_TEXT = [
     "rt", "rp", "nav", "[hidden]", "[role=doc-pagebreak]", "[role=doc-noteref]",
@@ -27,15 +27,15 @@ _SELF_CLOSED = re.compile(r"<(?!br\b)([a-zA-Z][\w:]{0,20})(\s[^<>]{0,2000}?)?/>"
 class _Book:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive, self._room = archive, limits.RECORD_BYTES
-        infos = filter(packed.is_zipped_file, archive.infolist())
-        files = {packed.zip_name(info).casefold(): info for info in infos}
+        infos = filter(members.is_zipped_file, archive.infolist())
+        files = {members.zip_name(info).casefold(): info for info in infos}
         root = listing.book_root(files) or ""
         self.files = {name.removeprefix(root): info for name, info in files.items()}
 
     def read(self, name: str) -> bytes:
         if name not in self.files:
             raise SkippedError("damaged")
-        scanner = Scanner(packed.zip_content(self._archive, self.files[name]))
+        scanner = Scanner(members.zip_content(self._archive, self.files[name]))
         content = scanner.read(self._room + 1)
         self._room -= len(content)
         if self._room < 0:
@@ -57,7 +57,7 @@ def text_of(content: bytes) -> str:
         with zipfile.ZipFile(BytesIO(content)) as archive:
             book = _Book(archive)
             return "\n".join(filter(None, (_chapter(book.read(name)) for name in _chapters(book))))
-    except (*packed.ZIP_ERRORS, etree.XMLSyntaxError):
+    except (*members.ZIP_ERRORS, etree.XMLSyntaxError):
         raise SkippedError("damaged") from None
 
 
@@ -65,7 +65,7 @@ def reservation_of(content: bytes) -> str | None:
     """The book must have given its text."""
     with zipfile.ZipFile(BytesIO(content)) as archive:
         book = _Book(archive)
-        return metadata.of_package(book.xml(_package_path(book)))
+        return book_metadata.of_package(book.xml(_package_path(book)))
 
 
 def _resolved(folder: str, reference: str) -> str:

@@ -25,10 +25,10 @@ from pdfminer.pdftypes import resolve1, stream_value
 from pdfminer.utils import Matrix, decode_text
 
 from fineduck.extract import SkippedError, limits
-from fineduck.extract.documents.pdf_layout import joined
 from fineduck.extract.documents.pdf_lines import Line, lines_of
+from fineduck.extract.documents.pdf_paragraphs import joined
 from fineduck.extract.documents.pdf_rows import Glyph
-from fineduck.extract.rights import metadata
+from fineduck.extract.rights import book_metadata
 
 # A scan may still carry a stamp or a page number as text.
 FEWEST_GLYPHS = 50
@@ -153,7 +153,7 @@ def reservation_of(content: bytes) -> str | None:
     """Metadata that cannot be read reserves nothing."""
     with suppress(Exception), _memory_limit():
         document = PDFDocument(PDFParser(BytesIO(content)))
-        return metadata.of_xmp(stream_value(document.catalog["Metadata"]).get_data())
+        return book_metadata.of_xmp(stream_value(document.catalog["Metadata"]).get_data())
     return None
 
 

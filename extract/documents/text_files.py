@@ -7,10 +7,10 @@ from itertools import chain, count
 from fineduck.extract import InputError, UnreadableError, limits
 from fineduck.extract.io import binary
 from fineduck.extract.io.files import printable
-from fineduck.extract.io.opened import Opened
+from fineduck.extract.io.opened_file import OpenedFile
 from fineduck.extract.io.scanner import Damage
 from fineduck.extract.records import Kind, Record
-from fineduck.extract.tables import delimited, json_files, text_tables
+from fineduck.extract.tables import csv_files, json_files
 from fineduck.extract.tables.columns import Columns
 
 SAMPLE_BYTES = 1 << 16
@@ -28,7 +28,7 @@ _PACKED_NAME = re.compile(r"(?i)\.(?:gz|zstd?|bz2|xz)$")
 _COLUMN_NAME = re.compile(r"(?:[^\W\d][\w.-]{0,30}(?: \w{1,15})?)?")
 
 
-def whole(opened: Opened, kind: Kind) -> Iterator[Record]:
+def whole(opened: OpenedFile, kind: Kind) -> Iterator[Record]:
     limit = limits.BOOK_BYTES if kind in {"pdf", "epub"} else limits.RECORD_BYTES
     payload = opened.scanner.read(limit + 1)
     record = Record(1, payload, kind, id=printable(opened.member), file_path=printable(opened.name))
@@ -39,17 +39,17 @@ def whole(opened: Opened, kind: Kind) -> Iterator[Record]:
     yield record
 
 
-def text_records(opened: Opened) -> Iterator[Record]:
+def text_records(opened: OpenedFile) -> Iterator[Record]:
     signed = binary.signed_type(opened.scanner.peek(64))
     is_decoded = opened.decode()
     sample = opened.scanner.peek(SAMPLE_BYTES)
     if signed or binary.is_binary(sample):
         reason = f"not_text: {signed or 'application/octet-stream'}"
-        opened.reading.warn("binary", f"{opened.name} is no text, and is skipped ({reason}).")
+        opened.context.warn("binary", f"{opened.name} is no text, and is skipped ({reason}).")
         yield Record(1, id=printable(opened.member), skip_reason=reason)
         return
     if _PACKED_NAME.search(opened.member) and not opened.was_compressed:
-        opened.reading.warn("plain", f"{opened.name} is not compressed, and is read as it is.")
+        opened.context.warn("plain", f"{opened.name} is not compressed, and is read as it is.")
     split = opened.options.split_text
     if split != "none":
         if _PAGE.match(sample):
@@ -66,7 +66,7 @@ def text_records(opened: Opened) -> Iterator[Record]:
         _warn_of_many(opened, sample)
     for record in _typed(whole(opened, "file"), _UTF8 if is_decoded else None):
         if not is_decoded and record.payload.decode(errors="ignore").encode() != record.payload:
-            opened.reading.warn(
+            opened.context.warn(
                 "guessed",
                 f"{opened.name} is not UTF-8, so its encoding is guessed, and letters may be wrong. "
                 "Name it with --encoding, such as windows-1252, cp850 or macintosh.",
@@ -80,18 +80,18 @@ def _typed(records: Iterator[Record], content_type: str | None) -> Iterator[Reco
         yield record
 
 
-def _rows(opened: Opened, sample: bytes) -> Iterator[Record] | None:
+def _rows(opened: OpenedFile, sample: bytes) -> Iterator[Record] | None:
     """Return the rows, if the file is JSON or a table with a header."""
     if _JSON.match(sample):
         return json_files.json_records(opened)
     lines = sample.decode(errors="replace").splitlines()
-    known = Columns(opened.name, opened.reading).known
-    at, delimiter = delimited.find_header(lines[: delimited.HEADER_WITHIN_LINES], known)
+    known = Columns(opened.name, opened.context).known
+    at, delimiter = csv_files.find_header(lines[: csv_files.HEADER_WITHIN_LINES], known)
     header = [cell.strip('" ') for cell in "".join(lines[at : at + 1]).split(delimiter)]
     is_header = len(header) > 1 and all(map(_COLUMN_NAME.fullmatch, header))
     below = next(filter(str.strip, lines[at + 1 :]), "")
     if is_header and known(header) and (at == 0 or delimiter == "\t" or known(header) > 1):
-        return text_tables.csv_records(opened) if delimiter in below or not below else None
+        return csv_files.csv_records(opened) if delimiter in below or not below else None
     if is_header and delimiter == "\t" and all(header) and _is_grid(lines[at : at + 2], 2):
         raise UnreadableError(
             f"{opened.name} looks like a table with no column 'text' (it has: "
@@ -107,7 +107,7 @@ def _is_grid(lines: list[str], fewest: int) -> bool:
     return len(tabs) >= fewest and min(tabs) == max(tabs) > 0
 
 
-def _warn_of_many(opened: Opened, sample: bytes) -> None:
+def _warn_of_many(opened: OpenedFile, sample: bytes) -> None:
     advice = None
     if marker := _END_OF_TEXT.search(sample):
         advice = (
@@ -118,7 +118,7 @@ def _warn_of_many(opened: Opened, sample: bytes) -> None:
     elif len(sample) > LONG_TEXT_BYTES:
         advice = f"If it holds many texts, say where they part with --split-text: {SPLITS}."
     if advice:
-        opened.reading.warn("many", f"{opened.name} is taken as one document. {advice}")
+        opened.context.warn("many", f"{opened.name} is taken as one document. {advice}")
 
 
 def separator(split: str) -> re.Pattern[bytes]:
@@ -132,7 +132,7 @@ def separator(split: str) -> re.Pattern[bytes]:
     raise InputError(f"--split-text takes {SPLITS}, not '{split}'.")
 
 
-def _parts(opened: Opened, between: re.Pattern[bytes]) -> Iterator[Record]:
+def _parts(opened: OpenedFile, between: re.Pattern[bytes]) -> Iterator[Record]:
     numbers = count(1)
     for text, reason in _split(opened, between):
         if reason or text.strip():
@@ -145,7 +145,7 @@ def _parts(opened: Opened, between: re.Pattern[bytes]) -> Iterator[Record]:
             yield record
 
 
-def _split(opened: Opened, between: re.Pattern[bytes]) -> Iterator[tuple[bytes, str | None]]:
+def _split(opened: OpenedFile, between: re.Pattern[bytes]) -> Iterator[tuple[bytes, str | None]]:
     """Yield each text, or a reason for one that has a hole or is too large."""
     buffer, loss = bytearray(b"\n"), None
     for chunk in chain(opened.scanner.rest(), [b"\n"]):

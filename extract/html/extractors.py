@@ -1,17 +1,17 @@
-"""The extractors, behind one interface: each opens a page, and is then asked for its text."""
+"""The extractors by name. Each is a function from a page's HTML to its main text."""
 
 import logging
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from importlib import metadata
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import xxhash
+from resiliparse.extract.html2text import extract_plain_text
 
 from fineduck.extract.html.builtin import WEIGHTS
-from fineduck.extract.html.layout import without_layout
+from fineduck.extract.html.layout_tables import without_layout
 
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 
@@ -37,68 +37,53 @@ class Extracted(NamedTuple):
     facts: Facts = Facts()
 
 
-class Opened(Protocol):
-    def extracted(self) -> Extracted: ...
-
-
-Extractor = Callable[[str], Opened]
-
-
-@dataclass(frozen=True)
-class _ByLibrary:
-    extract: Callable[[str], str | None]
-    html: str
-
-    def extracted(self) -> Extracted:
-        return Extracted(without_layout(self.extract(self.html) or ""))
+Extractor = Callable[[str], Extracted]
 
 
 def _trafilatura() -> Extractor:
     with warnings.catch_warnings():
-        # Its downloader, which we never use, misses a library for proxies.
+        # Its downloader, which fineduck never uses, warns that a library for proxies is missing.
         warnings.filterwarnings("ignore", "SOCKS support")
         import trafilatura
 
-    # Its deduplication remembers earlier pages, which would make a text depend on its neighbours.
-    extract = partial(
-        trafilatura.extract, favor_precision=True, include_comments=False, deduplicate=False
-    )
-    return partial(_ByLibrary, extract)
-
-
-def _resiliparse() -> Extractor:
-    from resiliparse.extract.html2text import extract_plain_text
-
-    def extract(html: str) -> str:
-        text = extract_plain_text(
-            html, main_content=True, alt_texts=False, comments=False, list_bullets=False
+    def extract(html: str) -> Extracted:
+        # Its deduplication remembers earlier pages, so a text would depend on its neighbours.
+        text = trafilatura.extract(
+            html, favor_precision=True, include_comments=False, deduplicate=False
         )
-        # The line rules were tuned on trafilatura's output, which has no blank or indented lines.
-        return "\n".join(filter(None, (line.strip() for line in text.split("\n"))))
+        return Extracted(without_layout(text or ""))
 
-    return partial(_ByLibrary, extract)
+    return extract
+
+
+def _resiliparse(html: str) -> Extracted:
+    text = extract_plain_text(
+        html, main_content=True, alt_texts=False, comments=False, list_bullets=False
+    )
+    # The line rules were tuned on trafilatura's output, which has no blank or indented lines.
+    return Extracted(without_layout("\n".join(map(str.strip, text.split("\n")))))
 
 
 def _builtin() -> Extractor:
     from fineduck.extract.html.builtin.page import Page
 
-    class Builtin(Page):
-        def extracted(self) -> Extracted:
-            (text, confidence), marks = self.main_text(), self.marks
-            return Extracted(
-                text, Facts(marks.title, marks.language, extractor_confidence=confidence)
-            )
+    def extract(html: str) -> Extracted:
+        page = Page(html)
+        text, confidence = page.main_text()
+        facts = Facts(page.marks.title, page.marks.language, extractor_confidence=confidence)
+        return Extracted(text, facts)
 
-    # The first page compiles the kernels, which no page's time limit allows for.
-    Builtin("<p>a</p>").extracted()
-    return Builtin
+    # Compile the kernels here, since that takes longer than a page's time limit.
+    extract("<p>a</p>")
+    return extract
 
 
-_LOADERS = {"trafilatura": _trafilatura, "resiliparse": _resiliparse, "builtin": _builtin}
+_LOADERS = {"trafilatura": _trafilatura, "resiliparse": lambda: _resiliparse, "builtin": _builtin}
 
 
 @cache
 def load(name: str) -> Extractor:
+    """trafilatura and Numba are slow to import, so only the chosen extractor's library is."""
     return _LOADERS[name]()
 
 

@@ -47,7 +47,7 @@ def pieces_of(record: Record) -> list[str]:
         with suppress(UnicodeDecodeError):
             return pieces(visible_text(content.body))
     try:
-        return pieces(visible_text(main_text.html_of(content).encode(errors="ignore")))
+        return pieces(visible_text(main_text.decoded(content)[0].encode(errors="ignore")))
     except SkippedError:
         return []
 

@@ -8,7 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import fsspec
+
 from fineduck.extract import InputError
+from fineduck.extract.io import http
 from fineduck.extract.listing import is_hidden
 
 BUFFER = 1 << 18
@@ -20,14 +23,6 @@ def is_remote(location: str) -> bool:
 
 def is_http(location: str) -> bool:
     return location.startswith(("http://", "https://"))
-
-
-def _system_of(location: str) -> tuple[Any, str]:
-    # Like `http`, this is slow to load, and most files need neither.
-    import fsspec
-
-    system, path = fsspec.url_to_fs(location)
-    return system, path
 
 
 @contextmanager
@@ -54,13 +49,11 @@ def describe(location: str) -> tuple[int | None, str]:
     """Return the file's size, and a stamp that changes when the file does."""
     with explained(location):
         if is_http(location):
-            from fineduck.extract.io import http
-
             return http.describe(location)
         if not is_remote(location):
             status = os.stat(location)
             return status.st_size, f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        system, path = _system_of(location)
+        system, path = fsspec.url_to_fs(location)
         info = system.info(path)
         marks = ("ETag", "etag", "blob_id", "md5Hash", "LastModified", "mtime", "created")
         mark = next((info[key] for key in marks if key in info), "")
@@ -70,11 +63,9 @@ def describe(location: str) -> tuple[int | None, str]:
 def open_file(location: str, size: int | None) -> io.BufferedReader:
     raw: Any
     if is_http(location):
-        from fineduck.extract.io import http
-
         raw = http.HttpFile(location, size)
     elif is_remote(location):
-        system, path = _system_of(location)
+        system, path = fsspec.url_to_fs(location)
         raw = system.open(path)
     else:
         raw = io.FileIO(location)
@@ -87,7 +78,7 @@ def matches(pattern: str) -> list[str]:
         return [pattern]
     with explained(pattern):
         if is_remote(pattern):
-            system, path = _system_of(pattern)
+            system, path = fsspec.url_to_fs(pattern)
             # A process that lives long must see files that have come or changed since.
             system.invalidate_cache()
             found = [path] if system.exists(path) else system.glob(path)
@@ -106,7 +97,7 @@ def files_below(location: str) -> list[str] | None:
     if is_http(location) or os.path.isfile(location):
         return None
     with explained(location):
-        system, path = _system_of(location)
+        system, path = fsspec.url_to_fs(location)
         if not system.isdir(path):
             return None
         found = system.find(path) if is_remote(location) else _local_files(path)

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
-from fineduck.extract.rights.words import CREATIVE_COMMONS, PORTS, RESERVED, TERMS
+from fineduck.extract.rights.vocabulary import CREATIVE_COMMONS, PORTS, RESERVED, TERMS
 
 OTHER = "other"
 LONGEST = 1000

@@ -10,9 +10,9 @@ from typing import Any
 from lxml import etree
 
 from fineduck.extract.html.extractors import Facts
-from fineduck.extract.rights import cues, licences, notices
+from fineduck.extract.rights import licences, notices, prefilter
 from fineduck.extract.rights.notices import Declared, Element
-from fineduck.extract.rights.words import RESERVED
+from fineduck.extract.rights.vocabulary import RESERVED
 
 Headers = Sequence[tuple[str, str]]
 
@@ -36,7 +36,7 @@ _PAGE_TYPE = re.compile(
 @cache
 def prepare() -> None:
     """Compile the search's kernel, which no page's time limit allows for."""
-    cues.find(b"")
+    prefilter.find(b"")
 
 
 def of_headers(facts: Facts, headers: Headers) -> Facts:
@@ -56,7 +56,7 @@ def of_headers(facts: Facts, headers: Headers) -> Facts:
 
 def of_page(facts: Facts, html: str, encoded: bytes) -> Iterator[Facts]:
     """Yield the facts with the opt-outs, then with the licence, so that its failure loses none."""
-    found = cues.find(encoded)
+    found = prefilter.find(encoded)
     # A place among the bytes is never before the same place among the characters.
     part = html if found.hints else html[: found.metas_end]
     if not part or (root := _parsed(part)) is None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from fineduck.extract.rights import licences, wording, words
+from fineduck.extract.rights import licences, vocabulary, wording
 
 Element = Any
 
@@ -29,7 +29,7 @@ _FOOTER_NAME = re.compile(
 )
 _ASIDE_NAME = re.compile(r"sidebar|widget|copyright|licen[sc]e|lizenz")
 _MENTION = re.compile(
-    rf"{words.CREATIVE_COMMONS}|(?<![a-z0-9])(?:cc[ -]?(?:by|0|zero)|gfdl|gnu[ -]f|gnu[ -]lizenz"
+    rf"{vocabulary.CREATIVE_COMMONS}|(?<![a-z0-9])(?:cc[ -]?(?:by|0|zero)|gfdl|gnu[ -]f|gnu[ -]lizenz"
     r"|open government licen|licence ouverte|(?:mit|apache) licen)"
 )
 _ADDRESS = re.compile(
@@ -207,7 +207,8 @@ def _written(line: _Line, block: Element) -> Iterator[_Mention]:
         text = line.text[start : min(end, start + _NEAR)]
         name = next(licences.names_in(text), None)
         if name or (
-            re.match(words.CREATIVE_COMMONS, text) and wording.around(line.text, start).is_under
+            re.match(vocabulary.CREATIVE_COMMONS, text)
+            and wording.around(line.text, start).is_under
         ):
             yield _Mention(start, _as_written(text, block), name or licences.OTHER, block)
 

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urljoin
 from w3lib.encoding import read_bom
 
 from fineduck.extract import SkippedError, main_text
-from fineduck.extract.archives.heads import Head, read_head
+from fineduck.extract.archives.headers import Head, read_head
 from fineduck.extract.records import Record
 
 # RFC 9309 asks a parser to read at least this much.

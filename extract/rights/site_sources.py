@@ -15,7 +15,7 @@ import xxhash
 from fineduck.extract import InputError, listing
 from fineduck.extract.archives import commoncrawl, dump_folders
 from fineduck.extract.io import files
-from fineduck.extract.io.opened import Opened, Reading
+from fineduck.extract.io.opened_file import OpenedFile, ReadContext
 from fineduck.extract.records import ReadOptions
 from fineduck.extract.rights import site_files
 from fineduck.extract.rights.site_files import ROBOTS_TXT, TDMREP_JSON, SiteFile
@@ -163,7 +163,7 @@ def _saved(path: str, pass_over: PassOver) -> Iterator[Found]:
         return
     size, _ = files.describe(path)
     with files.explained(path), files.open_file(path, size) as file:
-        scanner = Opened.of(name, name, file, size, Reading()).scanner
+        scanner = OpenedFile.of(name, name, file, size, ReadContext()).scanner
         body = scanner.read(site_files.LONGEST + 1)
         is_damaged = len(body) <= site_files.LONGEST and scanner.take_damage()
     found = SiteFile(named[0], site_files.text_of(body))
@@ -230,7 +230,7 @@ def _rows(path: str) -> Iterator[tuple[int, Row]]:
     with (
         files.explained(path),
         files.open_file(path, size) as raw,
-        Opened.of(name, name, raw, size, Reading()).seekable() as file,
+        OpenedFile.of(name, name, raw, size, ReadContext()).seekable() as file,
         columnar.explained(name, "Parquet"),
     ):
         table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)

@@ -3,13 +3,17 @@
 import re
 from typing import Literal, NamedTuple
 
-from fineduck.extract.rights import words
+from fineduck.extract.rights import vocabulary
 
 Subject = Literal["text", "site", "part"]
 
 _NEAR = 160
-_OWN, _SELF, _PART = re.compile(words.OWN), re.compile(words.SELF), re.compile(words.PART)
-_EXCEPTION = re.compile(rf"(?:{words.EXCEPT})[^,;.()]{{0,80}}[,;.()]")
+_OWN, _SELF, _PART = (
+    re.compile(vocabulary.OWN),
+    re.compile(vocabulary.SELF),
+    re.compile(vocabulary.PART),
+)
+_EXCEPTION = re.compile(rf"(?:{vocabulary.EXCEPT})[^,;.()]{{0,80}}[,;.()]")
 _SENTENCE_END = re.compile(r"(?<=\w{3}) ?[.!?] | [|•·] |。")
 _AUTHOR = re.compile(r"(?<!cc[ -])\b(?:by|von|par|por) \w")
 
@@ -36,15 +40,15 @@ def around(line: str, at: int) -> Wording:
     rest = _SENTENCE_END.split(line[at : at + _NEAR])[0]
     subject = subject_of(lead) or subject_of(_EXCEPTION.sub(" ", rest + "."))
     sentence = whole_lead + rest
-    is_under = bool(re.search(words.UNDER, lead[-60:] + rest[:60]))
-    is_credit = subject != "text" and re.search(words.CREDIT, sentence)
+    is_under = bool(re.search(vocabulary.UNDER, lead[-60:] + rest[:60]))
+    is_credit = subject != "text" and re.search(vocabulary.CREDIT, sentence)
     return Wording(
         subject=subject,
-        is_credit=bool(subject == "part" or is_credit or re.search(words.BORROWED, lead)),
-        is_grant=is_under or bool(re.search(words.GRANT, sentence)),
+        is_credit=bool(subject == "part" or is_credit or re.search(vocabulary.BORROWED, lead)),
+        is_grant=is_under or bool(re.search(vocabulary.GRANT, sentence)),
         is_under=is_under,
         is_statement=is_under and bool(_SELF.search(sentence)),
-        is_labelled=bool(re.search(rf"\b(?:{words.LABEL}) ?: $", lead)),
+        is_labelled=bool(re.search(rf"\b(?:{vocabulary.LABEL}) ?: $", lead)),
         follows_part=subject_of(before) == "part",
         names_author=bool(_AUTHOR.search(lead)),
         opens_line=not before.strip(),
@@ -59,6 +63,8 @@ def subject_of(sentence: str) -> Subject | None:
     text, part = texts[-1], parts[-1]
     if text.start() < part.start():
         # "Texts and photos", but not "article photo".
-        return "text" if re.fullmatch(words.AND, sentence[text.end() : part.start()]) else "part"
+        return (
+            "text" if re.fullmatch(vocabulary.AND, sentence[text.end() : part.start()]) else "part"
+        )
     # "Design by us; content", but not "photos in this article".
-    return "part" if re.search(words.OF, sentence[part.end() : text.start()]) else "text"
+    return "part" if re.search(vocabulary.OF, sentence[part.end() : text.start()]) else "text"

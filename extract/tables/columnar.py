@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fineduck.extract import UnreadableError
-from fineduck.extract.io.opened import Opened
+from fineduck.extract.io.opened_file import OpenedFile
 from fineduck.extract.records import Record
 from fineduck.extract.tables.columns import Columns, Row, flattened, plain_name
 
@@ -31,8 +31,8 @@ def explained(name: str, kind: str) -> Iterator[None]:
         ) from None
 
 
-def parquet_records(opened: Opened) -> Iterator[Record]:
-    columns = Columns(opened.name, opened.reading)
+def parquet_records(opened: OpenedFile) -> Iterator[Record]:
+    columns = Columns(opened.name, opened.context)
     with opened.seekable() as file, explained(opened.name, "Parquet"):
         parquet = pq.ParquetFile(
             file, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True
@@ -45,12 +45,12 @@ def parquet_records(opened: Opened) -> Iterator[Record]:
         yield from columns.flat_records(_rows(batches, wanted, columns, 1), names)
 
 
-def arrow_records(opened: Opened) -> Iterator[Record]:
+def arrow_records(opened: OpenedFile) -> Iterator[Record]:
     if opened.scanner.peek(4) == FIRST_FEATHER:
         raise UnreadableError(
             f"{opened.name} is Feather of version 1. Save it as version 2, or as Parquet."
         )
-    columns, position = Columns(opened.name, opened.reading), 0
+    columns, position = Columns(opened.name, opened.context), 0
     with opened.seekable(on_disk=True) as file, explained(opened.name, "Arrow"):
         # Mapped, so that a huge batch, or a damaged length, takes no memory.
         content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)

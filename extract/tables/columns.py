@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import Any
 
 from fineduck.extract import InputError, UnreadableError, limits
-from fineduck.extract.io.opened import Reading
+from fineduck.extract.io.opened_file import ReadContext
 from fineduck.extract.records import Record
 from fineduck.extract.tables.dates import AmbiguousDateError, read_date
 from fineduck.extract.tables.other_columns import OtherColumns
@@ -100,10 +100,10 @@ def _match(
 
 
 class Columns:
-    def __init__(self, source: str, reading: Reading) -> None:
-        self._source, self._reading, self._options = source, reading, reading.options
+    def __init__(self, source: str, context: ReadContext) -> None:
+        self._source, self._context, self._options = source, context, context.options
         self.match = _matcher(tuple(self._options.columns.items()), self._options.required)
-        self.others = OtherColumns(source, reading)
+        self.others = OtherColumns(source, context)
         chosen = map(plain_name, self._options.columns.values())
         self.holders = {*HOLDERS, *(name.partition(".")[0] for name in chosen if "." in name)}
 
@@ -181,7 +181,7 @@ class Columns:
         for name, value in lists.items():
             inner = (each.get(column) for each in value if isinstance(each, dict))
             if sum(len(each) for each in inner if isinstance(each, str)) > 2 * len(own):
-                self._reading.warn(
+                self._context.warn(
                     "inner rows",
                     f"{self._source} has more text in the list '{name[:80]}' than in '{column}', and "
                     "the list is not read. If it holds the documents, save it as a file of its own.",
@@ -198,7 +198,7 @@ class Columns:
             )
         )
         if "url" not in found and (likely := next(unused, None)):
-            self._reading.warn(
+            self._context.warn(
                 "url",
                 f"{self._source} has no column 'url', so no blocklist applies to it. "
                 f"If '{likely[:80]}' holds the addresses, name it with --url-column.",
@@ -235,7 +235,7 @@ class Columns:
         if not isinstance(payload, bytes):
             record.skip_reason = "no_text"
             if isinstance(text, list | dict):
-                self._reading.warn(
+                self._context.warn(
                     "nested text",
                     f"{self._source}, line {position}: the text is a list or an object, and is "
                     "skipped (no_text). Name a string with --text-column.",

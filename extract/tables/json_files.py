@@ -8,11 +8,11 @@ from itertools import chain, islice, repeat
 from typing import Any
 
 from fineduck.extract import InputError, UnreadableError, limits
-from fineduck.extract.io.opened import Opened
+from fineduck.extract.io.opened_file import OpenedFile
 from fineduck.extract.io.scanner import CHUNK, Damage, Scanner
 from fineduck.extract.records import Record
-from fineduck.extract.tables import text_tables
 from fineduck.extract.tables.columns import Columns, Row, flattened
+from fineduck.extract.tables.lines import NOT_UTF8, byte_lines
 
 SAMPLE_BYTES = 1 << 20
 _DECODER = json.JSONDecoder(strict=False)
@@ -26,14 +26,14 @@ Rows = Iterator[tuple[int, Row | Record]]
 HasText = Callable[[Iterable[str]], bool]
 
 
-def json_records(opened: Opened) -> Iterator[Record]:
-    columns = Columns(opened.name, opened.reading)
+def json_records(opened: OpenedFile) -> Iterator[Record]:
+    columns = Columns(opened.name, opened.context)
     text = opened.options.columns.get("text", "text")
     rows = json_rows(opened, lambda names: "text" in columns.match(tuple(names)), text)
     return columns.records(rows)
 
 
-def json_rows(opened: Opened, has_text: HasText, text: str = "text") -> Rows:
+def json_rows(opened: OpenedFile, has_text: HasText, text: str = "text") -> Rows:
     """Yield each row with its line or number. A bare string is a row with the column `text`."""
     if _is_lines(opened):
         rows = _line_rows(opened.scanner)
@@ -56,7 +56,7 @@ def json_rows(opened: Opened, has_text: HasText, text: str = "text") -> Rows:
             yield number, Record(number, skip_reason="invalid_json")
 
 
-def _is_lines(opened: Opened) -> bool:
+def _is_lines(opened: OpenedFile) -> bool:
     """Lines are read apart where they can be, so that a bad one costs only itself."""
     sample = opened.scanner.peek(SAMPLE_BYTES).lstrip()
     if not sample.startswith((b"{", b"[", b"\x1e")):
@@ -76,7 +76,7 @@ def _parsed(line: str) -> Any:
 
 
 def _line_rows(scanner: Scanner) -> Rows:
-    for number, line in enumerate(text_tables.lines(scanner), 1):
+    for number, line in enumerate(byte_lines(scanner), 1):
         if isinstance(line, Record):
             yield number, line
         elif line.strip(b" \t\r\n\x1a"):
@@ -90,7 +90,7 @@ def _line_rows(scanner: Scanner) -> Rows:
 class _Values:
     """JSON values one after another, each parsed as soon as all of it has been read."""
 
-    def __init__(self, opened: Opened) -> None:
+    def __init__(self, opened: OpenedFile) -> None:
         self._name, self._scanner = opened.name, opened.scanner
         self._decoder = codecs.getincrementaldecoder("utf-8")()
         self._text, self._at, self._line = "", 0, 1
@@ -127,7 +127,7 @@ class _Values:
             self._text += self._decoder.decode(data)
         except UnicodeDecodeError as error:
             line = self._line + self._text.count("\n") + data.count(b"\n", 0, error.start)
-            raise InputError(f"{self._name}, line {line}: {text_tables.NOT_UTF8}") from None
+            raise InputError(f"{self._name}, line {line}: {NOT_UTF8}") from None
         if data and (held >= limits.JSON_BYTES or self._has_too_many_values()):
             raise UnreadableError(
                 f"{self._name}, line {self._line}: one JSON value is too large to read whole. "

@@ -11,7 +11,7 @@ import duckdb
 import pyarrow as pa
 
 from fineduck.extract import limits
-from fineduck.extract.io.opened import Reading
+from fineduck.extract.io.opened_file import ReadContext
 from fineduck.extract.tables import column_types
 from fineduck.extract.tables.column_types import TEXT, UNKNOWN, Type, Types
 
@@ -41,8 +41,8 @@ def _stored_names(names: tuple[str, ...]) -> dict[str, str]:
 class OtherColumns:
     """Those of one table. `types` grows as its rows are read."""
 
-    def __init__(self, source: str, reading: Reading) -> None:
-        self._source, self._reading = source, reading
+    def __init__(self, source: str, context: ReadContext) -> None:
+        self._source, self._context = source, context
         self.types: Types = {}
         self._stored: dict[str, str] = {}
 
@@ -91,7 +91,7 @@ class OtherColumns:
             and len(names) <= limits.OTHER_COLUMNS
         ):
             return found
-        self._reading.warn(
+        self._context.warn(
             "many columns",
             f"{self._source} has over {limits.OTHER_COLUMNS} other columns, and only the first are stored.",
         )
@@ -108,7 +108,7 @@ class OtherColumns:
         return f"{{{','.join(members)}}}".encode(errors="replace").decode() if members else None
 
     def _warn(self, name: str, problem: str) -> None:
-        self._reading.warn(
+        self._context.warn(
             f"column {name}",
             f"{self._source}: the column '{name[:80]}' {problem}. Such values are not stored.",
         )

@@ -7,11 +7,12 @@ import pyarrow.parquet as pq
 
 from fineduck.extract import InputError
 from fineduck.extract.io import files
-from fineduck.extract.io.opened import BombError, Opened, Reading
+from fineduck.extract.io.opened_file import BombError, OpenedFile, ReadContext
 from fineduck.extract.records import Record
-from fineduck.extract.tables import columnar, delimited, json_files, text_tables
+from fineduck.extract.tables import columnar, csv_files, json_files
 from fineduck.extract.tables.columns import Row as Row
 from fineduck.extract.tables.columns import flattened, plain_name
+from fineduck.extract.tables.lines import text_lines
 
 _NOT_UTF8 = "not UTF-8. Save it as CSV UTF-8."
 SUFFIX = re.compile(
@@ -28,12 +29,12 @@ def read_rows(location: str, needed: Mapping[str, str] = {}) -> list[tuple[int, 
     size, _ = files.describe(location)
     with files.explained(location), files.open_file(location, size) as file:
         try:
-            return _read(Opened.of(location, location, file, size, Reading()), needed)
+            return _read(OpenedFile.of(location, location, file, size, ReadContext()), needed)
         except BombError:
             raise InputError(f"{location} expands too far to be read whole.") from None
 
 
-def _read(opened: Opened, needed: Mapping[str, str]) -> list[tuple[int, Row]]:
+def _read(opened: OpenedFile, needed: Mapping[str, str]) -> list[tuple[int, Row]]:
     if opened.scanner.peek(4) == b"PAR1":
         with opened.seekable() as file, columnar.explained(opened.name, "Parquet"):
             return _named(
@@ -42,7 +43,7 @@ def _read(opened: Opened, needed: Mapping[str, str]) -> list[tuple[int, Row]]:
     opened.decode()
     suffix = named[1].lower() if (named := SUFFIX.search(opened.name)) else None
     if suffix in {"csv", "tsv"}:
-        return list(_csv_rows(opened.name, text_tables.text_lines(opened, _NOT_UTF8), needed))
+        return list(_csv_rows(opened.name, text_lines(opened, _NOT_UTF8), needed))
     rows = _text_rows(opened) if suffix == "txt" else _json_rows(opened, needed)
     return _named(opened.name, rows, needed)
 
@@ -66,12 +67,12 @@ def _require(location: str, names: Collection[str], needed: Mapping[str, str]) -
             raise InputError(f"{location} has no column '{name}' (it has: {listed}). {remedy}")
 
 
-def _text_rows(opened: Opened) -> Iterator[tuple[int, Row]]:
-    lines = enumerate(text_tables.text_lines(opened, _NOT_UTF8), 1)
+def _text_rows(opened: OpenedFile) -> Iterator[tuple[int, Row]]:
+    lines = enumerate(text_lines(opened, _NOT_UTF8), 1)
     return ((number, {"text": line.strip()}) for number, line in lines if line.strip())
 
 
-def _json_rows(opened: Opened, needed: Mapping[str, str]) -> Iterator[tuple[int, Row]]:
+def _json_rows(opened: OpenedFile, needed: Mapping[str, str]) -> Iterator[tuple[int, Row]]:
     if opened.scanner.peek(256).lstrip()[:1] not in {b"[", b"{", b""}:
         raise InputError(f"{opened.name} is not JSONL or Parquet, nor named .csv, .tsv or .txt.")
 
@@ -96,8 +97,8 @@ def _csv_rows(
     def known(cells: list[str]) -> int:
         return len(wanted.intersection(map(plain_name, cells)))
 
-    rows = delimited.rows(
-        location, lines, known if needed else None, None, text_tables.usual_delimiter(location)
+    rows = csv_files.rows(
+        location, lines, known if needed else None, None, csv_files.usual_delimiter(location)
     )
     header = list(map(plain_name, next(rows, (0, []))[1]))
     while header and not header[-1]:

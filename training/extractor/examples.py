@@ -69,7 +69,7 @@ def _example(known: Known) -> Example | None:
 def _from_peers(html: str, lines: list[str], known: Array) -> Array | None:
     """Where trafilatura gets every piece right, also label the lines on which resiliparse agrees."""
     first, second = (
-        labels.aligned(lines, extractors.load(name)(html).extracted().text)[0]
+        labels.aligned(lines, extractors.load(name)(html).text)[0]
         for name in ("trafilatura", "resiliparse")
     )
     is_known = ~np.isnan(known)

@@ -65,4 +65,4 @@ def archived(data: Path) -> Iterator[tuple[str, str]]:
     """Yield the address and the HTML of each page in the archives."""
     for path in sorted((data / "warc").glob("pages-*.warc.gz")):
         for record in DataFile(str(path)).records(ReadOptions(), lambda _: None):
-            yield record.url or "", main_text.page_of(record)
+            yield record.url or "", main_text.decoded(main_text.content_of(record))[0]

@@ -13,7 +13,7 @@ from fineduck.config import languages
 from fineduck.extract import listing
 from fineduck.extract.archives import commoncrawl
 from fineduck.extract.documents import text_files
-from fineduck.extract.io import files, opened
+from fineduck.extract.io import files, opened_file
 from fineduck.extract.records import DateOrder, Quotes, ReadOptions, Record
 from fineduck.extract.sources import DataFile, DocumentFolder, OnProgress, Source, find_sources
 from fineduck.stages.ingest.cld2 import index_codes
@@ -42,7 +42,7 @@ class Request:
 
 def reading_options(request: Request) -> dict[str, Any]:
     if request.encoding:
-        opened.codec(request.encoding)
+        opened_file.codec(request.encoding)
     if request.split_text not in {None, "none"}:
         text_files.separator(request.split_text or "")
     if request.quotes not in {None, *get_args(Quotes)}:

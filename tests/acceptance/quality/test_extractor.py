@@ -26,7 +26,7 @@ def test_the_shipped_model_beats_trafilatura_on_pages_that_it_never_saw(known, f
         :: 1 if full_size else 5
     ]
     ours, theirs = (
-        f1(unseen, lambda html, name=name: extractors.load(name)(html).extracted().text)
+        f1(unseen, lambda html, name=name: extractors.load(name)(html).text)
         for name in ("builtin", "trafilatura")
     )
     assert ours > theirs + 0.03

@@ -77,7 +77,7 @@ def test_the_marks_cost_a_fraction_of_the_quickest_extraction(shared, full_size)
     for _, content in pages:
         html, encoded = main_text.decoded(content)
         start = time.process_time()
-        builtin(html).extracted()
+        builtin(html)
         middle = time.process_time()
         facts_of(content, html, encoded)
         seconds.update(builtin=middle - start, marks=time.process_time() - middle)

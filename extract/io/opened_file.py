@@ -36,7 +36,7 @@ def codec(encoding: str) -> str:
 
 
 @dataclass
-class Reading:
+class ReadContext:
     """What the files of one input share. An optional input may prove to hold no texts."""
 
     options: ReadOptions = field(default_factory=ReadOptions)
@@ -66,13 +66,13 @@ class Budget:
 
 
 @dataclass
-class Opened:
+class OpenedFile:
     """`name` is the whole path, and `member` its part within a folder or container."""
 
     name: str
     member: str
     scanner: Scanner
-    reading: Reading
+    context: ReadContext
     budget: Budget
     depth: int = 0
     file: IO[bytes] | None = None
@@ -80,16 +80,16 @@ class Opened:
 
     @classmethod
     def of(
-        cls, name: str, member: str, file: IO[bytes], size: int | None, reading: Reading
-    ) -> "Opened":
+        cls, name: str, member: str, file: IO[bytes], size: int | None, context: ReadContext
+    ) -> "OpenedFile":
         raw = Scanner(streams.pieces(file.read))
-        return cls(name, member, raw, reading, Budget(file, size), file=file)._unpacked()
+        return cls(name, member, raw, context, Budget(file, size), file=file)._unpacked()
 
-    def inner(self, member: str, content: Chunks) -> "Opened":
+    def inner(self, member: str, content: Chunks) -> "OpenedFile":
         name, raw = f"{self.name}/{member}", Scanner(content)
-        return Opened(name, member, raw, self.reading, self.budget, self.depth + 1)._unpacked()
+        return OpenedFile(name, member, raw, self.context, self.budget, self.depth + 1)._unpacked()
 
-    def _unpacked(self) -> "Opened":
+    def _unpacked(self) -> "OpenedFile":
         # A server may have compressed a compressed file.
         for _ in range(2):
             if streams.is_compressed(self.scanner.peek(streams.SIGNATURE_BYTES)):
@@ -99,7 +99,7 @@ class Opened:
 
     @property
     def options(self) -> ReadOptions:
-        return self.reading.options
+        return self.context.options
 
     def decode(self) -> bool:
         """Go on in UTF-8 if a byte-order mark or the user names the encoding; say if one did."""

@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
 from fineduck.extract import InputError, limits
-from fineduck.extract.records import Quotes
+from fineduck.extract.io.opened_file import OpenedFile
+from fineduck.extract.records import Quotes, Record
+from fineduck.extract.tables.columns import Columns, Row
+from fineduck.extract.tables.lines import text_lines
 
 DELIMITERS = ",\t;|"
 HEADER_WITHIN_LINES = 20
@@ -18,6 +21,42 @@ _POSTGRES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "
 
 # How many of the wanted columns these cells name.
 Known = Callable[[list[str]], int]
+
+
+def usual_delimiter(name: str) -> str:
+    return "\t" if re.search(r"\.tsv\b", name, re.IGNORECASE) else ","
+
+
+def csv_records(opened: OpenedFile) -> Iterator[Record]:
+    source, columns = opened.name, Columns(opened.name, opened.context)
+    numbered = rows(
+        source,
+        text_lines(opened),
+        columns.known,
+        opened.options.quotes,
+        usual_delimiter(opened.member),
+        opened.context.warn,
+    )
+    _, header = next(numbered, (0, []))
+    for field, name in columns.match(tuple(header)).items():
+        if header.count(name) > 1:
+            raise InputError(
+                f"{source} has two columns named '{name}'. Rename the one that is not the {field}."
+            )
+    header = [
+        f"{name}_{header[:at].count(name) + 1}" if name.strip() and name in header[:at] else name
+        for at, name in enumerate(header)
+    ]
+    filled = max((at for at, name in enumerate(header, 1) if name.strip()), default=0)
+
+    def named(number: int, cells: list[str]) -> Row | Record:
+        if len(cells) < filled or any(cell.strip() for cell in cells[len(header) :]):
+            return Record(number, skip_reason="wrong_column_count")
+        return dict(zip(header, cells, strict=False))
+
+    yield from columns.records(
+        ((number, named(number, cells)) for number, cells in numbered), header, are_cells=True
+    )
 
 
 def rows(

@@ -5,7 +5,7 @@ from io import BytesIO
 
 from warcio.statusandheaders import StatusAndHeadersParser
 
-from fineduck.extract.archives.heads import read_head
+from fineduck.extract.archives.headers import read_head
 
 PARTS = [b"A", b"a", b"b", b":", b": ", b" ", b"\t", b"\r\n", b"\n", b"\r", b"\xa0", "é".encode()]
 

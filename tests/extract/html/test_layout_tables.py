@@ -1,7 +1,7 @@
 import pytest
 
 from fineduck.extract.html import extractors
-from fineduck.extract.html.layout import without_layout
+from fineduck.extract.html.layout_tables import without_layout
 from tests.support import articles
 
 
@@ -22,4 +22,4 @@ def test_an_article_laid_out_in_a_table_comes_out_as_its_paragraphs():
     text = articles("rus_Cyrl")[1]
     rows = "".join(f"<tr><td></td><td>{line}</td></tr>" for line in text.split("\n"))
     html = f"<html><body><table>{rows}</table></body></html>"
-    assert extractors.load("trafilatura")(html).extracted().text == text
+    assert extractors.load("trafilatura")(html).text == text

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fineduck.extract.html.builtin.compiled import Array, inlined, kernel, widened
-from fineduck.extract.rights.words import NATIVE_NAMES
+from fineduck.extract.rights.vocabulary import NATIVE_NAMES
 
 # Each cue has five bytes or more, so that four of its first five start at an even place.
 _ENDS = "\"' ,;>/<).-\n\r\t"
