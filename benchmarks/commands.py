@@ -25,7 +25,6 @@ PEER_STAGES = {
     "Deduplicating": "deduplicate",
     "Filtering": "filter and finish",
 }
-PEERS_IDENTIFIER = ("--lid", "py3langid")
 OUR_RECIPE = ("--recipe", "fineduck")
 # In each turn a tool runs on the whole input, and on a document per language: its start-up.
 Turns = list[list[Run]]
@@ -112,7 +111,7 @@ def text(bench: Bench, most: int | None = None) -> None:
     documents = data.web_documents(data.FIFTEEN, most)
     sources = [bench.parquet(documents), bench.parquet(data.web_documents(data.FIFTEEN, 1))]
     title = f"Text to corpus: {len(documents):,} documents in 15 languages"
-    compare(title, bench.their_turns(sources), bench.our_turns(sources, *PEERS_IDENTIFIER))
+    compare(title, bench.their_turns(sources), bench.our_turns(sources))
 
 
 def pages(bench: Bench, most: int | None = None) -> None:
@@ -125,7 +124,7 @@ def pages(bench: Bench, most: int | None = None) -> None:
     theirs = bench.their_turns(sources)
     title = f"WARC to corpus: {len(found):,} pages, with"
     compare(f"{title} --recipe fineduck", theirs, bench.our_turns(sources, *OUR_RECIPE))
-    papers = [[bench.ours(each, *PEERS_IDENTIFIER) for each in sources]]
+    papers = [[bench.ours(each) for each in sources]]
     compare(f"{title} the papers' recipe and trafilatura", theirs, papers)
     rare_language(bench, whole, found)
 

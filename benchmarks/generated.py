@@ -51,7 +51,6 @@ def generate(
         measurement = {
             "method": method.shared,
             "languages": {LANGUAGE: method.treatment(LANGUAGE)},
-            "chosen": {},
         }
         entry = Entry("generated", "generated", "crawl", has_labels=True, has_rights=True)
         entry.extraction = planning.extraction_settings(workspace, "crawl")

@@ -13,10 +13,10 @@ import pyarrow as pa
 import xxhash
 
 from benchmarks import data
+from benchmarks.plain_py3langid import Plain
 from benchmarks.timing import print_table
 from fineduck.config import languages
 from fineduck.store.shards import identification
-from fineduck.udfs import language
 from fineduck.udfs.language import Identifier
 from fineduck.udfs.language import load_builtin as model
 from fineduck.udfs.language.scripts import scripts_of
@@ -45,13 +45,12 @@ def heliport(texts: list[str]) -> tuple[list[str], float]:
 def guesses(peer: str, test: Test) -> list[str]:
     texts = pa.array(test.texts, pa.large_string())
     scripts = scripts_of(texts)
-    if peer == "heliport":
-        pairs = zip(heliport(test.texts)[0], scripts, strict=True)
-        return [languages.label_of(name, script) or "und" for name, script in pairs]
-    return [
-        each.language
-        for each in identification.identify(identification.Model(peer), texts, scripts)
-    ]
+    if peer == "builtin":
+        found = identification.identify(identification.Model(), texts, scripts)
+        return [each.language for each in found]
+    names = heliport(test.texts)[0] if peer == "heliport" else [r[0][0] for r in Plain()(texts)]
+    pairs = zip(names, scripts, strict=True)
+    return [languages.label_of(name, script) or "und" for name, script in pairs]
 
 
 def accuracy(test: Test, found: Sequence[str]) -> float:
@@ -95,17 +94,15 @@ def learned(test: Test, label: str, seed: str) -> tuple[float, float, float]:
     return after[label], f1_scores(test.labels, widened)[label], max(harm, 0)
 
 
-def microseconds(
-    texts: list[str], runs: int = 5, others: dict[str, Identifier] | None = None
-) -> dict[str, float]:
+def microseconds(texts: list[str], runs: int = 5) -> dict[str, float]:
     """CPU time for each character: the least of some runs, which take turns."""
     array, least = pa.array(texts, pa.large_string()), dict.fromkeys(PEERS, float("inf"))
-    timed = {peer: language.load(peer) for peer in PEERS[:2]} | (others or {})
+    timed: dict[str, Identifier] = {"builtin": model(), "py3langid": Plain()}
     for _ in range(runs):
         for peer, identify in timed.items():
             start = time.process_time()
             identify(array)
-            least[peer] = min(least.get(peer, float("inf")), time.process_time() - start)
+            least[peer] = min(least[peer], time.process_time() - start)
     least["heliport"] = heliport(texts)[1]
     return {peer: 1e6 * seconds / sum(map(len, texts)) for peer, seconds in least.items()}
 
@@ -232,7 +229,7 @@ def main() -> None:
     print(
         f"\nThe score threshold removes {below_threshold(tests['confirmed']):.1%} of the confirmed documents."
     )
-    old = {label[:3] for label in identification.labels_of(identification.Model("py3langid"))}
+    old = {label[:3] for name in Plain().labels for label in languages.spellings(name)}
     print("Known to py3langid alone:", *sorted(old - {label[:3] for label in model().labels}))
 
 

@@ -1,6 +1,6 @@
 """py3langid's model, scored a byte at a time as the first release did.
 
-It is the yardstick for the built-in identifier's cost, and stays put when ours of py3langid gets faster.
+It is a peer of the built-in identifier, and the yardstick for its cost.
 """
 
 import numpy as np
@@ -17,7 +17,7 @@ from fineduck.udfs.runtime.kernels import kernel
 class Plain:
     def __init__(self) -> None:
         model = LanguageIdentifier.from_model_file(MODEL_FILE)
-        self._labels = list(model.nb_classes)
+        self.labels = list(model.nb_classes)
         self._model = (
             np.asarray(model.tk_nextmove),
             np.asarray(model.tk_row, np.int32),
@@ -31,7 +31,7 @@ class Plain:
         is_shouted = text.str.contains(r"\p{Lu}") & ~text.str.contains(r"\p{Ll}")
         prepared = pl.when(is_shouted).then(text.str.to_lowercase()).otherwise(text)
         series = pl.DataFrame({"text": texts}).select(prepared.str.normalize("NFC")).to_series()
-        return rankings(softmax(_scores(*utf8(series.to_arrow()), *self._model)), self._labels)
+        return rankings(softmax(_scores(*utf8(series.to_arrow()), *self._model)), self.labels)
 
 
 @kernel

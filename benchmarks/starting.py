@@ -74,14 +74,14 @@ def main(scratch: Path, runs: int = 5) -> None:
 
 
 def signal_sizes(scratch: Path, versions: list[Version]) -> None:
-    """Both get the same texts and the same identifier, which the release calls builtin."""
+    """Both get the same texts, and trust their labels."""
     source = scratch / "fifteen.parquet"
-    documents = data.web_documents(data.FIFTEEN).drop("language")
+    documents = data.web_documents(data.FIFTEEN)
     documents.write_parquet(source)
     rows = []
-    for version, identifier in zip(versions, ("builtin", "py3langid"), strict=True):
+    for version in versions:
         folder = scratch / f"{version.name}-sizes"
-        version.seconds("ingest", source, "-w", folder, "--lid", identifier)
+        version.seconds("ingest", source, "-w", folder, "--lid", "input")
         sizes = (
             sum(path.stat().st_size for path in (folder / name).rglob("*.*"))
             for name in ("documents", "signals")

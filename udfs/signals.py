@@ -1,6 +1,6 @@
 """All that is stored about a batch of texts in one language."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -33,12 +33,11 @@ def measure(
     tokenizer: str,
     banding: Banding,
     editors: Sequence[str] = (),
-    chosen: Mapping[str, pa.Array] = {},
     extras: Collection[str] = (),
     language: Language | None = None,
     cuts: Sequence[Sequence[cutting.Cut] | None] | None = None,
 ) -> Measured:
-    """`chosen` has, for an editor with a chooser, the hashes of each text's chosen lines.
+    """Return a row of signals for each text, and the batch's vocabulary.
 
     `extras` names the metrics on demand that are wanted, `SKETCH`, and `MARKS` for a language with
     repairs. Once the models have chosen `cuts` by the marks, those are made instead.
@@ -57,11 +56,9 @@ def measure(
     signals, counted = batch.metrics(wanted), batch
     if added:
         signals = signals.with_columns(added)
-    if any(EDITORS[name].chooser for name in editors):
-        signals = signals.with_columns(line_hashes=extracted.line_hashes)
 
     for editor in map(EDITORS.__getitem__, editors):
-        edits = _edits(editor, batch.alike(batch.texts, chosen.get(editor.name)))
+        edits = _edits(editor, batch)
         if not edits["edited_text"].equals(batch.text):
             batch = batch.alike(edits["edited_text"].to_arrow())
         again = batch.metrics(wanted if editor.remeasured is None else editor.remeasured)

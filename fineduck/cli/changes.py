@@ -117,7 +117,7 @@ def settings(options: Options) -> dict[str, Any]:
             _path(name) if name == "none" or os.path.exists(name) else name
         )
     if "lid" in given:
-        changes["lid"] = _path(given["lid"], "builtin", "py3langid", "glotlid", "input")
+        changes["lid"] = _path(given["lid"], "builtin", "glotlid", "input")
     if values := given.get("learn_language"):
         changes["learn_language"] = _lessons(values, Workspace(options["workspace"]))
     if "published" in given:

@@ -159,7 +159,7 @@ deciding = together(
     click.option(
         "--lid",
         metavar="MODEL",
-        help="Language ID: builtin, py3langid, glotlid, input or a fastText file.  [default: builtin]",
+        help="Language ID: builtin, glotlid, input or a fastText file.  [default: builtin]",
     ),
     click.option(
         "--learn-language",

@@ -29,7 +29,7 @@ RETRIES = 5
 MOST_SUBMITTED = 1000
 LEAST_MEGABYTES = 500
 # Besides the tokenizers, the packages whose version can change a text or a label.
-_DECISIVE = ["fineduck", "trafilatura", "resiliparse", "turbohtml", "py3langid", "ftfy", "duckdb"]
+_DECISIVE = ["fineduck", "trafilatura", "resiliparse", "turbohtml", "ftfy", "duckdb"]
 # Nodes of two platforms may differ in having this.
 _DECISIVE += ["nlpo3"]
 

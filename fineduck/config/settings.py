@@ -26,7 +26,7 @@ from fineduck.udfs.dedup.banding import Banding
 
 FORMAT = 3
 OUR_RECIPE = "fineduck"
-NAMED_IDENTIFIERS = ("builtin", "py3langid", "glotlid", "input")
+NAMED_IDENTIFIERS = ("builtin", "glotlid", "input")
 
 ModelType = TypeVar("ModelType", bound=BaseModel)
 
@@ -155,7 +155,7 @@ class Settings(Section):
     lid: Annotated[Place, unless(*NAMED_IDENTIFIERS)] = Field(
         cast(Place, "builtin"),
         validate_default=True,
-        description="`builtin`, `py3langid`, `glotlid`, `input` or a fastText file.",
+        description="`builtin`, `glotlid`, `input` or a fastText file.",
     )
     learn_language: dict[str, Files] = Field(
         {},

@@ -7,7 +7,7 @@ from pathlib import Path
 from fineduck.demo.archive import markup, writing
 
 ARCHIVE = "demo-sites.warc.gz"
-# A demo workspace of format 1 would keep py3langid, which does not know Tok Pisin.
+# Tok Pisin needs the built-in identifier, whichever one the workspace had.
 SETTINGS = {"recipe": "fineduck", "lid": "builtin"}
 SIGHTS = {
     "a page whose site has opted out": "explain kitchen.example/stale-bread",

@@ -18,7 +18,7 @@ from fineduck.store import identity
 from fineduck.store.queries import recipes
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
-from fineduck.udfs.language import BUILTIN, PY3LANGID, builtin
+from fineduck.udfs.language import BUILTIN, builtin
 
 _HEADER = "# Written by `fineduck freeze`, and applied with --frozen. You may edit the values.\n"
 
@@ -41,7 +41,7 @@ class Language(Section):
     tokenizer: str | None = None
     # With no version, `builtin` is from when py3langid was the built-in identifier.
     lid: (
-        Annotated[str, AfterValidator(lambda name: PY3LANGID if name == BUILTIN else name)] | None
+        Annotated[str, AfterValidator(lambda name: "py3langid" if name == BUILTIN else name)] | None
     ) = None
     test_share: float | None = Field(None, ge=0, le=1)
     stopwords: list[str] = Field([])

@@ -1,7 +1,6 @@
 """The steps from stored documents to built tables, which many commands start with. Each needs the lock."""
 
 from collections.abc import Collection, Sequence
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from fineduck import scorers
@@ -10,7 +9,6 @@ from fineduck.store.workspace import Workspace
 
 if TYPE_CHECKING:
     from fineduck.store.executor import Executor
-    from fineduck.store.shards.method import Method
 
 
 def look_ahead(workspace: Workspace, workers: int | None) -> None:
@@ -24,7 +22,7 @@ def look_ahead(workspace: Workspace, workers: int | None) -> None:
     takedowns.scan(workspace, workers)
 
 
-def measure(workspace: Workspace, executor: "Executor") -> "Method":
+def measure(workspace: Workspace, executor: "Executor") -> None:
     from fineduck.sources import all as sources
     from fineduck.stages.ingest import run as ingest
 
@@ -37,7 +35,6 @@ def measure(workspace: Workspace, executor: "Executor") -> "Method":
         ingest.measure(planned, executor)
     else:
         ingest.measure_outdated(planned.method, executor)
-    return planned.method
 
 
 def build(
@@ -47,21 +44,18 @@ def build(
     from fineduck.stages.build import run as models
     from fineduck.stages.check import mending
     from fineduck.stages.decontaminate.scanning import scan
-    from fineduck.stages.ingest import run as ingest
     from fineduck.stages.score.run import score_rescuing
     from fineduck.store.shards.listing import Shards
 
-    method = measure(workspace, executor)
+    measure(workspace, executor)
     scan(workspace, workspace.workers)
     lost_scores = mending.take_lost_scores(workspace)
     if languages and (also or workspace.lost or lost_scores):
         present = Shards(workspace).languages()
         more = {*also, *(language for _, language, _ in lost_scores)}.intersection(present)
         languages = [*languages, *more, *mending.lost_languages(workspace, present)]
-    built: set[str] = set()
-    for _ in chain([None], ingest.second_passes(method, executor)):
-        score_rescuing(workspace, languages, executor.jobs)
-        built |= set(models.build(workspace, languages, executor.jobs))
+    score_rescuing(workspace, languages, executor.jobs)
+    built = sorted(models.build(workspace, languages, executor.jobs))
     for scorer, language, paths in lost_scores:
         if mending.are_in_use(workspace, scorer, language, paths):
             try:
@@ -73,7 +67,7 @@ def build(
                     "without these scores, take their model out of the settings."
                 ) from None
         workspace.ledger.remove(path for path in paths if not path.exists())
-    return sorted(built)
+    return built
 
 
 def score_and_build(

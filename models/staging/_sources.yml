@@ -105,9 +105,6 @@ sources:
           - {name: edited_bytes, data_type: bigint, description: UTF-8 bytes of the edited text.}
           - {name: edited_hash, data_type: ubigint, description: A hash of the edited text.}
           - {name: words_after_edits, data_type: "bigint[]", description: The words that each editor left.}
-          - name: line_hashes
-            data_type: "ubigint[]"
-            description: "`md5_number_lower` of each line, where an editor acts on lines that a model chooses."
           - {name: bands, data_type: "ubigint[]", description: "MinHash band hashes, none under five words."}
           - name: sketch
             data_type: varchar

@@ -20,15 +20,12 @@ SECTIONS = {
     for section in (ROOT / "docs/extending.md").read_text("utf-8").split("\n## ")[1:]
 }
 PARTS = ["extract", "udfs", "fineduck", "models", "macros", "seeds", "tests/dbt"]
-PROMPT, FOOTER = (
-    "Share this story with your friends today.",
-    "All rights are kept by the Valley Post.",
-)
+PROMPT = "Share this story with your friends today."
 ENGLISH, FRENCH = articles("eng_Latn"), articles("fra_Latn")
 SETTINGS = """
 lid = "input"
 [languages.eng_Latn]
-recipe = "tidier"
+recipe = "tidy"
 [languages.fra_Latn.thresholds]
 little_variety = {least}
 """
@@ -45,18 +42,10 @@ def extended(tmp_path_factory):
         shutil.copytree(ROOT / part, folder / part, symlinks=True)
     for name in ("dbt_project.yml", "profiles.yml"):
         shutil.copy(ROOT / name, folder)
-    (folder / "workspace/models").mkdir(parents=True)
+    (folder / "workspace").mkdir()
     for name, text in (each for section in SECTIONS.values() for each in section):
         with (folder / name).open("a", encoding="utf-8") as file:
             file.write(text)
-    recipes = (folder / "seeds/recipes.csv").read_text()
-    both = (
-        recipes.splitlines()[-1]
-        .replace("tidy", "tidier")
-        .replace("no_prompts", "no_prompts no_footers")
-    )
-    (folder / "workspace/seeds").mkdir()
-    (folder / "workspace/seeds/recipes.csv").write_text(f"{recipes}{both}\n")
     least = round(sum(sorted(map(variety, FRENCH))[:2]) / 2, 4)
     (folder / "workspace/fineduck.toml").write_text(SETTINGS.format(least=least))
 
@@ -65,7 +54,7 @@ def extended(tmp_path_factory):
         for line in FRENCH[0].split("\n")
     )
     pages = [
-        *((f"en{at}", "en", f"{PROMPT}\n{text}\n{FOOTER}") for at, text in enumerate(ENGLISH)),
+        *((f"en{at}", "en", f"{PROMPT}\n{text}") for at, text in enumerate(ENGLISH)),
         *((f"fr{at}", "fr", text) for at, text in enumerate(FRENCH)),
         ("numbers", "fr", numbers),
     ]
@@ -74,7 +63,7 @@ def extended(tmp_path_factory):
             "id": name,
             "language": language,
             "text": text,
-            "url": f"https://{'b' if name == 'en3' else 'a'}.example/{name}",
+            "url": f"https://a.example/{name}",
         }
         for name, language, text in pages
     ]
@@ -103,7 +92,7 @@ def query(run, sql):
 
 
 def test_each_example_touches_two_files():
-    assert [len(dict(files)) for files in SECTIONS.values()] == [2, 2, 2, 2]
+    assert [len(dict(files)) for files in SECTIONS.values()] == [2, 2, 2]
 
 
 def test_the_metric_is_a_column_and_its_rule_removes(extended):
@@ -122,19 +111,15 @@ def test_the_metric_is_a_column_and_its_rule_removes(extended):
     ).read_text("utf-8")
 
 
-def test_the_editors_act_in_order_and_their_words_are_counted(extended):
+def test_the_editor_acts_before_c4_and_its_words_are_counted(extended):
     exported = pq.read_table(extended.folder / "workspace/corpus/data/eng_Latn/train").to_pylist()
-    endings = {row["id"]: row["text"].endswith(FOOTER) for row in exported}
-    assert endings == {"en0": False, "en1": False, "en2": False, "en3": True}
+    assert len(exported) == len(ENGLISH)
     assert not any(PROMPT in row["text"] for row in exported)
     words = dict(query(extended, "select stage, words from funnel where language = 'eng_Latn'"))
-    # Words and a full stop: 8 in each of four prompts, and 9 in each of three footers.
-    assert (words["language"] - words["no_prompts"], words["no_prompts"] - words["no_footers"]) == (
-        32,
-        27,
-    )
+    # Each of four prompts has 7 words and a full stop.
+    assert words["language"] - words["no_prompts"] == 32
     assert re.search(
-        r"no_prompts left \d+ words; no_footers left \d+ words; c4 left",
+        r"no_prompts left \d+ words; c4 left",
         extended("explain", "en0").stdout,
     )
 
@@ -157,4 +142,4 @@ def test_the_scorer_scores_and_cuts(extended):
 
 
 def test_a_second_run_has_nothing_to_do(extended):
-    assert not re.search("Building|Editing|Scoring|Exporting", extended("run").stderr)
+    assert not re.search("Building|Scoring|Exporting", extended("run").stderr)

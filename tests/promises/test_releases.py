@@ -11,6 +11,7 @@ from tests.support import ROOT
 BREAKS = {
     "setting.export.wider_masking: default": (True, "--no-wider-masking"),
     "setting.export.wider_masking: takes null": ("gone", "--no-wider-masking"),
+    "setting.lid: takes py3langid": ("gone", "use `--lid py3langid`"),
 }
 
 
@@ -23,7 +24,8 @@ def test_all_that_a_release_offered_is_still_there_and_means_the_same(built_copy
     released = dict(map(json.loads, record.read_text("utf-8").splitlines()))
     today = surface(built_copy)
     assert len(released) > 1000
-    for key in BREAKS.keys() & released.keys():
-        released[key], step = BREAKS[key]
+    for key, (now, step) in BREAKS.items():
+        if key in released:
+            released[key] = now
         assert step in (ROOT / "CHANGELOG.md").read_text()
     assert {key: today.get(key, "gone") for key in released} == released

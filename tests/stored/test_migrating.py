@@ -15,7 +15,7 @@ from fineduck.config.settings import FORMAT
 from fineduck.store import database, migrations
 from fineduck.store.shards import catalog, score_files
 from fineduck.store.workspace import Workspace
-from tests.stored.support import changed, unpacked
+from tests.stored.support import changed, unpacked, without_scores
 from tests.support import articles, write_jsonl
 
 
@@ -87,7 +87,7 @@ def test_a_damaged_file_does_not_stop_it_and_is_made_again(tmp_path, pattern):
         with pytest.raises(FineduckError, match=f"{path.name} is missing"):
             corpus.arrow("from documents")
     corpus.edu_score()
-    assert changed(corpus, expected, ["documents", "verdicts", "edu_scores"]) == []
+    assert changed(corpus, without_scores(expected), ["documents", "verdicts", "edu_scores"]) == []
 
 
 def test_documents_whose_record_is_lost_are_kept_and_name_their_input(tmp_path):
@@ -102,7 +102,7 @@ def test_documents_whose_record_is_lost_are_kept_and_name_their_input(tmp_path):
             corpus.export()
     path.write_bytes(record)
     corpus.build()
-    assert changed(corpus, expected, ["documents"]) == []
+    assert changed(corpus, without_scores(expected), ["documents"]) == []
 
 
 def test_its_inputs_are_placed_from_where_the_workspace_was(tmp_path):
@@ -128,18 +128,19 @@ def test_an_export_that_names_no_workspace_is_known_by_its_inputs(tmp_path, is_o
             Corpus(tmp_path / "other", workers=1).run(path, settings=output)
 
 
-def test_it_keeps_its_identifier_under_a_new_name_and_says_how_to_switch(tmp_path, capsys):
+def test_it_moves_from_py3langid_to_the_built_in_identifier_without_its_inputs(tmp_path, capsys):
     corpus, expected = unpacked(1, tmp_path)
+    assert changed(corpus, expected, ["documents", "verdicts"]) == []
     corpus.build()
     said = capsys.readouterr().err
-    assert said.count("`fineduck ingest --lid builtin` switches") == 1 and "Language ID" not in said
-    assert Workspace(corpus.folder).settings.lid == "py3langid"
-    assert changed(corpus, expected, ["documents"]) == []
+    assert said.count("py3langid has been removed") == 1 and "Language ID: builtin" in said
+    assert changed(corpus, expected, ["documents"]) == ["documents"]
+    assert changed(corpus, without_scores(expected), ["documents"]) == []
 
-    # It discarded other languages, and its inputs are gone.
-    with pytest.raises(FineduckError, match="read again"):
-        corpus.ingest(settings={"lid": "builtin"})
-    assert Workspace(corpus.folder).settings.lid == "py3langid"
+
+def test_a_workspace_that_chose_py3langid_moves_too(tmp_path):
+    (tmp_path / "fineduck.toml").write_text('format = 2\nlid = "py3langid"\n')
+    assert migrations.opened(Workspace(tmp_path)).settings.lid == "builtin"
 
 
 def test_settings_with_nothing_ingested_get_the_new_identifier(tmp_path):
@@ -147,11 +148,10 @@ def test_settings_with_nothing_ingested_get_the_new_identifier(tmp_path):
     assert migrations.opened(Workspace(tmp_path)).settings.lid == "builtin"
 
 
-@pytest.mark.parametrize(("lid", "warns"), [("py3langid", False), ("builtin", True)])
-def test_values_frozen_under_the_old_builtin_were_py3langids(tmp_path, capsys, lid, warns):
+def test_values_frozen_under_the_old_builtin_were_py3langids(tmp_path, capsys):
     (tmp_path / "frozen.toml").write_text('format = 1\n[languages.fra_Latn]\nlid = "builtin"\n')
     corpus = Corpus(tmp_path / "workspace", workers=1)
     crawl = write_jsonl(tmp_path / "a.jsonl", [{"text": articles("fra_Latn")[0]}])
-    corpus.ingest(crawl, settings={"lid": lid, "frozen": tmp_path / "frozen.toml"})
+    corpus.ingest(crawl, settings={"frozen": tmp_path / "frozen.toml"})
     corpus.build()
-    assert ("frozen under lid py3langid, not builtin" in capsys.readouterr().err) == warns
+    assert "frozen under lid py3langid, not builtin" in capsys.readouterr().err

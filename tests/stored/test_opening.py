@@ -40,5 +40,5 @@ def test_every_public_table_reads_as_it_was_written(stored, number):
     assert len(labels.judged(Workspace(corpus.folder))) > 20
 
 
-def test_it_builds_again_to_the_same_corpus(stored):
-    assert_builds_the_same(*stored)
+def test_it_builds_again_to_the_same_corpus(stored, number):
+    assert_builds_the_same(*stored, had_py3langid=number == 1)

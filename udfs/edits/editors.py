@@ -23,8 +23,7 @@ Edit = Callable[["Batch"], "Series | DataFrame"]
 class Editor:
     """`edit` returns the new texts, or a frame of `edited_text` and the editor's own `metrics`.
 
-    The edited text is measured again, or only for the metrics in `remeasured`. An editor with a
-    `chooser` acts on the lines that the model of that name lists, once it is built.
+    All metrics are measured again on the edited text, or only those in `remeasured`.
     """
 
     name: str
@@ -32,23 +31,16 @@ class Editor:
     description: str
     metrics: Sequence[Metric]
     remeasured: Collection[str] | None
-    chooser: str | None
-    version: int
 
 
 EDITORS: dict[str, Editor] = {}
 
 
 def editor(
-    description: str,
-    metrics: Sequence[Metric] = (),
-    remeasured: Collection[str] | None = None,
-    chooser: str | None = None,
-    version: int = 1,
+    description: str, metrics: Sequence[Metric] = (), remeasured: Collection[str] | None = None
 ) -> Callable[[Edit], Edit]:
     def register(edit: Edit) -> Edit:
-        name = edit.__name__
-        EDITORS[name] = Editor(name, edit, description, metrics, remeasured, chooser, version)
+        EDITORS[edit.__name__] = Editor(edit.__name__, edit, description, metrics, remeasured)
         return edit
 
     return register
@@ -70,7 +62,8 @@ REPAIRS = {
         "int_repeated_passages", "Cuts long passages that another document has and keeps."
     ),
 }
-# What is stored only on demand, beside some metrics: for the repairs, and to check duplicates.
+# Signals that are stored only where needed: line and sentence hashes for the repairs, and a
+# sketch for the duplicate check.
 MARKS, SKETCH = "marks", "sketch"
 
 

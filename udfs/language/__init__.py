@@ -1,4 +1,4 @@
-"""Language identifiers: the built-in one, py3langid's, or any fastText model."""
+"""Language identifiers: the built-in one, or any fastText model."""
 
 from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol
@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
     from fineduck.udfs.language.builtin.model import Model
 
-BUILTIN, PY3LANGID = "builtin", "py3langid"
+BUILTIN = "builtin"
 LEAST_REPORTED_SCORE = 0.01
 
 # A model's own labels with their probabilities, likeliest first.
@@ -35,13 +35,9 @@ def load_builtin(lessons: Lessons = ()) -> "Model":
 
 @lru_cache(4)
 def load(model: str, lessons: Lessons = ()) -> Identifier:
-    """Load `builtin`, `py3langid`, or the fastText model at this path."""
+    """Load `builtin`, or the fastText model at this path."""
     if model == BUILTIN:
         return load_builtin(lessons)
-    if model == PY3LANGID:
-        from fineduck.udfs.language.py3langid_model import NaiveBayes
-
-        return NaiveBayes()
 
     from fineduck.udfs.language import fasttext_model
 

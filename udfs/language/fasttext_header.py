@@ -27,7 +27,7 @@ class Header(NamedTuple):
 def unusable(path: str, problem: str) -> ModelError:
     return ModelError(
         f"{path} is no fastText classifier ({problem}). "
-        "Give --lid a supervised .bin or .ftz file, or builtin, py3langid, glotlid or input."
+        "Give --lid a supervised .bin or .ftz file, or builtin, glotlid or input."
     )
 
 

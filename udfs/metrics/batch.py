@@ -15,7 +15,6 @@ from fineduck.udfs.metrics.definitions import METRICS, Metric
 from fineduck.udfs.runtime import characters
 from fineduck.udfs.runtime.points import CodePoints
 from fineduck.udfs.tokenizers import Tokenizer
-from fineduck.udfs.tokenizers.vocabulary import hashes_of
 from fineduck.udfs.tokenizers.words import Words
 
 TYPES = {"bigint": pl.Int64, "double": pl.Float64}
@@ -30,24 +29,23 @@ def _column(metric: Metric, values: pl.Series | np.ndarray) -> pl.Series:
 
 
 class Batch:
-    """`text` and every count have a row per text. `chosen` lists each text's chosen line hashes."""
+    """`text` and every count have a row per text."""
 
     def __init__(
         self,
         texts: pa.Array,
         tokenize: Tokenizer,
-        chosen: pa.Array | None = None,
         language: Language | None = None,
     ) -> None:
-        self.texts, self.tokenize, self._chosen, self._language = texts, tokenize, chosen, language
+        self.texts, self.tokenize, self._language = texts, tokenize, language
 
     @cached_property
     def text(self) -> pl.Series:
         return pl.Series(self.texts)
 
-    def alike(self, texts: pa.Array, chosen: pa.Array | None = None) -> "Batch":
+    def alike(self, texts: pa.Array) -> "Batch":
         """Return a batch of other texts in this language."""
-        return Batch(texts, self.tokenize, chosen, self._language)
+        return Batch(texts, self.tokenize, self._language)
 
     def metrics(self, only: Collection[str] | None = None) -> pl.DataFrame:
         return pl.DataFrame(
@@ -160,14 +158,3 @@ class Batch:
 
     def foreign_shares(self) -> pl.Series:
         return foreign.shares(self.text, self._language)
-
-    @cached_property
-    def line_hashes(self) -> pl.Series:
-        split = self.text.str.split("\n").to_arrow()
-        return pl.Series(pa.LargeListArray.from_arrays(split.offsets, hashes_of(split.flatten())))
-
-    def without_chosen_lines(self) -> pl.Series:
-        if self._chosen is None:
-            return self.text
-        rows = zip(self.text, self.line_hashes.to_list(), self._chosen.to_pylist(), strict=True)
-        return pl.Series([lines.without(*row) for row in rows], dtype=pl.String)

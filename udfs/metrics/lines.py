@@ -1,7 +1,5 @@
 """Counts of lines and paragraphs."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import polars as pl
 
@@ -36,13 +34,6 @@ def paragraph_counts(points: CodePoints, newlines: np.ndarray) -> pl.DataFrame:
     counts = np.zeros((len(names), len(newlines)), np.int64)
     _count_paragraphs(points.values, points.offsets, classes, newlines, *_room(newlines), counts)
     return pl.DataFrame(dict(zip(names, counts, strict=True)))
-
-
-def without(text: str, hashes: Sequence[int], chosen: Sequence[int] | None) -> str:
-    """Return the text less the chosen lines; `hashes` has one for each of its lines."""
-    unwanted = set(chosen or ())
-    lines = zip(text.split("\n"), hashes, strict=True)
-    return "\n".join(line for line, key in lines if key not in unwanted)
 
 
 def _room(newlines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

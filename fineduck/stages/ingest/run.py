@@ -1,6 +1,6 @@
 """The steps of an ingest. The caller holds the lock."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -17,19 +17,18 @@ from fineduck.stages.ingest.extract_batch import Plan
 from fineduck.stages.ingest.extraction import Extraction
 from fineduck.stages.ingest.groups import Group, Seen
 from fineduck.stages.ingest.inputs import Request, named_entries
-from fineduck.stages.ingest.measure import chosen_lines, measuring, repairing
+from fineduck.stages.ingest.measure import measuring, repairing
 from fineduck.stages.ingest.measure.measure_plan import warm_up
 from fineduck.store import audit
 from fineduck.store.executor import Executor
 from fineduck.store.ledger import Page
 from fineduck.store.queries import recipes, rule_columns, warehouse
 from fineduck.store.shards import catalog, identification, input_columns, packs, unclaimed
-from fineduck.store.shards.catalog import Entry, Shard
+from fineduck.store.shards.catalog import Entry
 from fineduck.store.shards.listing import Shards
 from fineduck.store.shards.method import Method
 from fineduck.store.workspace import Workspace
-from fineduck.udfs.edits.editors import EDITORS
-from fineduck.udfs.language import BUILTIN, PY3LANGID, builtin
+from fineduck.udfs.language import BUILTIN, builtin
 from fineduck.udfs.language.fasttext_header import read_header
 
 
@@ -274,40 +273,15 @@ def _proven_method(workspace: Workspace, will_measure: bool) -> Method:
 
 
 def measure_outdated(method: Method, executor: Executor) -> None:
+    settings = method.workspace.settings
     if shards := method.outdated():
-        _note_identifier(method.workspace)
-        if hint := method.tokenizer_of.missing_extras(_measure(method, shards, executor)):
+        if settings.lid == BUILTIN:
+            known = len(builtin.languages().keys() | settings.learn_language.keys())
+            note(f"Language ID: builtin, with {known:,} languages.")
+        found = set().union(*executor.spread(partial(measuring.measure, method), shards))
+        if hint := method.tokenizer_of.missing_extras(found):
             note(hint)
     repairing.repair(method, executor)
-
-
-def _note_identifier(workspace: Workspace) -> None:
-    known = len(builtin.languages().keys() | workspace.settings.learn_language.keys())
-    if workspace.settings.lid == BUILTIN:
-        note(f"Language ID: builtin, with {known:,} languages.")
-    elif workspace.settings.lid == PY3LANGID:
-        note(
-            "Language ID: py3langid knows 139 languages and gives any other a wrong label; "
-            f"--lid builtin knows {known:,}."
-        )
-
-
-def second_passes(method: Method, executor: Executor) -> Iterator[None]:
-    """Edit again where the models now choose other lines, and yield for them to be built again."""
-    for _ in EDITORS:
-        if not (shards := chosen_lines.outdated(method)):
-            return
-        note(f"Editing {counted(len(shards), 'shard')} as the models chose.")
-        _measure(method, shards, executor)
-        repairing.repair(method, executor)
-        yield
-    if chosen_lines.outdated(method):
-        choosers = some(filter(None, (editor.chooser for editor in EDITORS.values())))
-        raise FineduckError(f"{choosers} must choose lines by what no edit changes, and does not.")
-
-
-def _measure(method: Method, shards: Sequence[Shard], executor: Executor) -> set[str]:
-    return set().union(*executor.spread(partial(measuring.measure, method), shards))
 
 
 def _tidy(workspace: Workspace, builds_next: bool = False) -> None:

@@ -7,7 +7,7 @@ from fineduck.base.messages import some
 from fineduck.config import languages
 from fineduck.store.shards import identification
 from fineduck.store.workspace import Workspace
-from fineduck.udfs.language import BUILTIN, PY3LANGID, builtin
+from fineduck.udfs.language import BUILTIN, builtin
 
 
 def require_known(workspace: Workspace, names: Iterable[str]) -> None:
@@ -17,26 +17,21 @@ def require_known(workspace: Workspace, names: Iterable[str]) -> None:
     known = identification.labels_of(identification.model_of(workspace))
     for name in (name for name in names if not _is_among(name, known)):
         spellings = languages.spellings(name)
-        label, codes = (
-            min(spellings) if len(spellings) == 1 else name,
-            {each[:3] for each in spellings},
-        )
-        kin = sorted(each for each in known if each[:3] in codes)
+        label = min(spellings) if len(spellings) == 1 else name
+        codes = {each[:3] for each in spellings}
+        other_scripts = sorted(each for each in known if each[:3] in codes)
+        only = f" (only {some(other_scripts)})" if other_scripts else ""
         raise FineduckError(
-            f"the language identifier {lid} does not know {label}"
-            + f" (only {some(kin)})" * bool(kin)
-            + f", so it would find none. Use {', or '.join(_remedies(lid, label))}."
+            f"the language identifier {lid} does not know {label}{only}, so it would find none. "
+            f"Use {', or '.join(_remedies(lid, label))}."
         )
 
 
 def _remedies(lid: str, name: str) -> Iterator[str]:
     if lid != BUILTIN and _is_among(name, builtin.languages()):
         yield "--lid builtin"
-    yield f"{'--lid builtin ' * (lid != BUILTIN)}--learn-language {name}=PATH with a few pages of its text"
-    if lid == BUILTIN and _is_among(
-        name, identification.labels_of(identification.Model(PY3LANGID))
-    ):
-        yield "--lid py3langid"
+    switch = "" if lid == BUILTIN else "--lid builtin "
+    yield f"{switch}--learn-language {name}=PATH with a few pages of its text"
     if lid != "glotlid":
         yield "--lid glotlid, which knows about 2,000 languages"
 

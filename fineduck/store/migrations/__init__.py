@@ -11,7 +11,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.config.settings import FORMAT
 from fineduck.store import audit
-from fineduck.store.migrations import format_2, format_3
+from fineduck.store.migrations import format_2, format_3, inputs
 from fineduck.store.queries import warehouse
 from fineduck.store.workspace import Workspace
 
@@ -49,6 +49,8 @@ def _migrate(workspace: Workspace) -> None:
     # First, so that an earlier fineduck refuses a workspace that is half migrated.
     workspace.change({"format": FORMAT})
     workspace.save_settings()
+    inputs.leave_py3langid(workspace, start)
+    inputs.upgrade_entries(workspace)
     for target in range(start + 1, FORMAT + 1):
         for step in STEPS.get(target, ()):
             step(workspace)

@@ -1,14 +1,12 @@
-"""From format 1, in which C4 was the only editor and Edu the only scorer, and py3langid was built in."""
+"""From format 1, in which C4 was the only editor and Edu the only scorer."""
 
 import json
-import re
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -21,7 +19,6 @@ from fineduck.store import audit, database, tables
 from fineduck.store.shards import catalog, score_files, shard_files, word_blocks
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
-from fineduck.udfs.language import BUILTIN, PY3LANGID
 from fineduck.udfs.metrics.definitions import METRICS
 
 
@@ -33,17 +30,6 @@ def _unless_damaged() -> Iterator[None]:
     except (pa.ArrowException, OSError) as error:
         if getattr(error, "errno", None):
             raise
-
-
-def keep_identifier(workspace: Workspace) -> None:
-    """Format 1's `builtin` was py3langid. Settings alone, with nothing ingested, get the new one."""
-    if workspace.settings.lid == BUILTIN and workspace.documents.exists():
-        workspace.change({"lid": PY3LANGID})
-        workspace.save_settings()
-        note(
-            "This workspace keeps its language identifier, now called py3langid. "
-            "`fineduck ingest --lid builtin` switches to the new one, with over 1,200 languages."
-        )
 
 
 def mark_lost_signals(workspace: Workspace) -> None:
@@ -75,7 +61,7 @@ def record_editors(workspace: Workspace) -> None:
         for done, path in enumerate(paths, 1):
             with _unless_damaged():
                 measurement = json.loads(pq.read_metadata(path).metadata[catalog.METADATA_KEY])
-                if "chosen" not in measurement:
+                if "edited_hash" not in pq.read_schema(path).names:
                     vocabulary = _vocabulary(path, measurement)
                     signals = _signals(pq.ParquetFile(path).read(), measurement)
                     word_blocks.write(workspace, signals, vocabulary, path)
@@ -105,9 +91,8 @@ def _signals(old: pa.Table, measurement: dict[str, Any]) -> pa.Table:
     # Format 1 had no rule that reads a metric on demand, so none is missing.
     on_demand = {each.name: each.version for each in METRICS if each.on_demand}
     measurement["method"]["metrics"] = dict.fromkeys(metrics, 1) | on_demand
-    measurement["chosen"] = {}
     for treatment in measurement["languages"].values():
-        treatment["editors"] = [["c4", 1]] if treatment.pop("is_edited") else []
+        treatment["editors"] = ["c4"] if treatment.pop("is_edited") else []
     added = {
         "edited_hash": text_hashes(old["edited_text"]).to_arrow(),
         "words_after_edits": pa.LargeListArray.from_arrays(
@@ -216,24 +201,6 @@ def _copy(connection: database.Connection, query: str, target: Path) -> None:
         connection.execute(f"copy ({query}) to {database.literal(temporary)} (format parquet)")
 
 
-def place_inputs(workspace: Workspace) -> None:
-    """The workspace may have moved already. Its views still name the folder where it was."""
-    home = None
-    with suppress(duckdb.Error), duckdb.connect(workspace.warehouse, read_only=True) as connection:
-        views = connection.execute("select sql from duckdb_views() where schema_name = 'workspace'")
-        named = re.search(
-            r"'((?:[^']|'')*)/signals/[0-9a-f]{32}-", " ".join(sql for (sql,) in views.fetchall())
-        )
-        home = named and Path(named[1].replace("''", "'"))
-    for entry in list(catalog.readable(workspace)):
-        if (
-            entry.relative is None
-            and catalog.has_own_record(workspace, entry.key)
-            and not catalog.unfinished(workspace, entry.key)
-        ):
-            catalog.save(workspace, entry, finished=True, home=home)
-
-
 def start_ledger(workspace: Workspace) -> None:
     audit.adopt_readable(workspace)
     drawn = (workspace.warehouse, workspace.report)
@@ -243,13 +210,11 @@ def start_ledger(workspace: Workspace) -> None:
 
 
 STEPS = [
-    keep_identifier,
     mark_lost_signals,
     mark_cut_pages,
     record_editors,
     key_scores_to_texts,
     lengthen_scores_table,
     widen_tables,
-    place_inputs,
     start_ledger,
 ]

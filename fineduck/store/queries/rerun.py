@@ -14,14 +14,18 @@ COMPARED_ROWS = 10_000
 
 
 def rerun(
-    connection: Connection, workspace: Workspace, changed_sources: Collection[str], *targets: str
+    connection: Connection,
+    workspace: Workspace,
+    changed_sources: Collection[str] | None,
+    *targets: str,
 ) -> list[str]:
     """Point the views up to `targets` at what a build would give, and return the models that ran.
 
-    A lone target stays a view, so that only the columns read from it are worked out.
+    A lone target stays a view, so that only the columns read from it are worked out. With None
+    for `changed_sources` no built table is needed: every model runs, and the targets are stored.
     """
     connection.execute("set preserve_insertion_order = false")
-    changed, ran = set(changed_sources), []
+    changed, ran, runs_all = set(changed_sources or ()), [], changed_sources is None
     # One of the user's models that spans all languages cannot be worked out from some of them.
     own = {
         name: each for name, each in own_models.built(workspace).items() if "language" in each.types
@@ -31,16 +35,17 @@ def rerun(
     graph[project.RULES_MODEL] = [*graph[project.RULES_MODEL], *own_models.read_by_rules(workspace)]
     needed = sorted(ancestors(graph, targets) & models.keys())
     for name in TopologicalSorter({name: graph[name] for name in needed}).static_order():
-        if name not in models or changed.isdisjoint(graph[name]):
+        if name not in models or (changed.isdisjoint(graph[name]) and not runs_all):
             continue
-        if not models[name].is_view:
-            columns = ", ".join(map(database.quoted, models[name].types))
-            query = f"select {columns} from (\n{own_models.sql_of(connection, models[name])}\n)"
+        model = models[name]
+        if runs_all or not model.is_view:
+            columns = "*" if model.is_view else ", ".join(map(database.quoted, model.types))
+            query = f"select {columns} from (\n{own_models.sql_of(connection, model)}\n)"
             ran.append(name)
-            if (name,) != targets:
+            if (name in targets) if model.is_view else (name,) != targets:
                 connection.execute(f"create temporary table rerun_{name} as {query}")
                 query = f"from rerun_{name}"
-                if _is_as_built(connection, name):
+                if not runs_all and _is_as_built(connection, name):
                     continue
             connection.execute(f'create or replace view main."{name}" as {query}')
         changed.add(name)

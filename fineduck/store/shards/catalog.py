@@ -25,7 +25,7 @@ from fineduck.store.workspace import Workspace
 Corpus = Literal["crawl", "reference"]
 SHARD_NAME = re.compile(r"[0-9a-f]{32}-\w+")
 PACK = "-pack"
-_RECORD_NAME = re.compile(r"[0-9a-f]{16}\.json")
+FILE_NAME = re.compile(r"[0-9a-f]{16}\.json")
 
 
 @dataclass
@@ -138,13 +138,13 @@ def _folder(workspace: Workspace, finished: bool) -> Path:
 def _files(workspace: Workspace, finished: bool) -> list[Path]:
     folder = _folder(workspace, finished)
     try:
-        names = sorted(filter(_RECORD_NAME.fullmatch, os.listdir(folder)))
+        names = sorted(filter(FILE_NAME.fullmatch, os.listdir(folder)))
     except (FileNotFoundError, NotADirectoryError):
         return []
     return [storage.below(folder, name) for name in names]
 
 
-def _read(path: Path) -> dict[str, Entry]:
+def read(path: Path) -> dict[str, Entry]:
     stored = storage.read_json(path)
     try:
         if "inputs" in stored:
@@ -156,7 +156,7 @@ def _read(path: Path) -> dict[str, Entry]:
 
 def _held(workspace: Workspace, path: Path) -> dict[str, Entry]:
     try:
-        return workspace.parsed.of(path, _read)
+        return workspace.parsed.of(path, read)
     except FileNotFoundError:
         return {}
 
@@ -172,7 +172,7 @@ def entries(workspace: Workspace, finished: bool = True) -> dict[str, Entry]:
     """Finished ones are shared between callers, who must not change them."""
     if finished:
         return dict(listing(workspace).entries)
-    return {key: each for path in _files(workspace, False) for key, each in _read(path).items()}
+    return {key: each for path in _files(workspace, False) for key, each in read(path).items()}
 
 
 def next_serial(workspace: Workspace) -> int:
@@ -187,11 +187,7 @@ def readable(workspace: Workspace) -> Iterator[Entry]:
 
 
 def unfinished(workspace: Workspace, key: str) -> Entry | None:
-    return _read(_folder(workspace, finished=False) / f"{key}.json").get(key)
-
-
-def has_own_record(workspace: Workspace, key: str) -> bool:
-    return (_folder(workspace, finished=True) / f"{key}.json").exists()
+    return read(_folder(workspace, finished=False) / f"{key}.json").get(key)
 
 
 def is_sound(workspace: Workspace, path: Path) -> bool:
@@ -208,9 +204,8 @@ def _fields(entry: Entry, home: str) -> dict[str, Any]:
     return vars(entry) | {"relative": os.path.relpath(entry.location, home)}
 
 
-def save(workspace: Workspace, entry: Entry, finished: bool, home: Path | None = None) -> None:
-    """`home` is where the workspace was when the input was where the entry says."""
-    fields = _fields(entry, os.path.realpath(home or workspace.folder))
+def save(workspace: Workspace, entry: Entry, finished: bool) -> None:
+    fields = _fields(entry, os.path.realpath(workspace.folder))
     workspace.ledger.write_json(_folder(workspace, finished) / f"{entry.key}.json", fields)
     if finished:
         drop_unfinished(workspace, [entry.key])

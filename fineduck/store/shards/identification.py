@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from importlib import metadata
 from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
@@ -15,7 +14,7 @@ from fineduck.config.settings import NAMED_IDENTIFIERS
 from fineduck.store import identity
 from fineduck.store.shards import lessons
 from fineduck.udfs import language as identifiers
-from fineduck.udfs.language import BUILTIN, PY3LANGID, Lessons, builtin
+from fineduck.udfs.language import BUILTIN, Lessons, builtin
 from fineduck.udfs.language.fasttext_header import read_header
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ GLOTLID = ("cis-lmu/glotlid", "model_v3.bin")
 
 
 class Model(NamedTuple):
-    """What a worker needs to identify texts. `name` is `builtin`, `py3langid`, `input` or a file."""
+    """What a worker needs to identify texts. `name` is `builtin`, `input` or a file."""
 
     name: str = BUILTIN
     lessons: Lessons = ()
@@ -48,23 +47,27 @@ def _located(lid: Place) -> str:
     """GlotLID is downloaded if need be."""
     if lid == "glotlid":
         return hub.download(*GLOTLID, remedy="Download it elsewhere and give its path to --lid.")
-    if lid not in NAMED_IDENTIFIERS and not lid.path.is_file():
+    if lid in NAMED_IDENTIFIERS or lid.path.is_file():
+        return lid.location
+    if lid.path.name == "py3langid":
         raise FineduckError(
-            f"--lid {lid} is no file. Give builtin, py3langid, glotlid, input or a fastText model's path."
+            "the language identifier py3langid has been removed. Use --lid builtin, which knows "
+            "over 1,200 languages."
         )
-    return lid.location
+    raise FineduckError(
+        f"--lid {lid} is no file. Give builtin, glotlid, input or a fastText model's path."
+    )
 
 
 def version_of(workspace: "Workspace") -> str:
-    """Return what changes when the identifier does. A file's checksum outlives the file."""
+    """Return the identifier's name and version. A model file's checksum outlives the file."""
     lid = workspace.settings.lid
     if lid == BUILTIN:
         taught = lessons.of(workspace), lessons.unread(workspace)
-        return f"builtin {builtin.version()}" + f", taught {storage.fingerprint(taught)}" * any(
-            taught
-        )
+        suffix = f", taught {storage.fingerprint(taught)}" if any(taught) else ""
+        return f"builtin {builtin.version()}{suffix}"
     if lid in NAMED_IDENTIFIERS:
-        return f"py3langid {metadata.version('py3langid')}" if lid == PY3LANGID else lid
+        return lid
     if lid.path.exists():
         read_header(_located(lid))
     return f"fastText {identity.of(workspace, lid, outlives=True) or _located(lid)}"

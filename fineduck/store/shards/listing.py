@@ -117,9 +117,8 @@ class Shards:
                     if shard.corpus == "crawl"
                     else references.setdefault(language[4:], [])
                 )
-                chosen = measurement["chosen"].get(language)
                 cuts = measurement.get("cuts", {}).get(language)
-                readers.append((shard.name, language, method, treatment, chosen, cuts))
+                readers.append((shard.name, language, method, treatment, cuts))
         by_script = {script: storage.fingerprint(parts) for script, parts in references.items()}
         for language in self.languages():
             own = storage.fingerprint(crawl.get(language))

@@ -78,7 +78,7 @@ class Method:
         return {
             "tokenizer": tokenizer,
             "tokenizer_version": tokenizers.installed_version(tokenizer),
-            "editors": [[name, EDITORS[name].version] for name in self.editors_of(language)],
+            "editors": self.editors_of(language),
             # Some of them use the built-in identifier, whichever labels the documents.
             **({"extras": [*extras, builtin.version()]} if extras else {}),
         }

@@ -21,7 +21,7 @@ def test_both_tools_take_the_same_text_to_nearly_the_same_corpus(shared, peer, t
     bench = commands.Bench(tmp_path)
     source = bench.parquet(data.web_documents(["hin_Deva"], 60))
     assert list(bench.theirs(source).stages)[1:] == list(commands.PEER_STAGES.values())
-    ours = bench.ours(source, *commands.PEERS_IDENTIFIER, workspace=tmp_path / "ours")
+    ours = bench.ours(source, workspace=tmp_path / "ours")
     assert {"extract", "identify and measure", "build"} < set(ours.stages) and ours.total.memory > 0
 
     corpus = Corpus(tmp_path / "ours")

@@ -5,7 +5,6 @@ from statistics import mean, median
 import pytest
 
 from benchmarks import identifiers as bench
-from benchmarks.plain_py3langid import Plain
 from fineduck.udfs.language import builtin
 from fineduck.udfs.language.builtin.model import Model
 from tests.support import need_extra
@@ -63,8 +62,8 @@ def test_a_hidden_language_is_learned_from_3000_words(web, full_size):
 
 def test_it_costs_no_more_than_the_released_py3langid_and_a_half(web, full_size):
     texts = web.texts[:: 1 if full_size else 4]
-    costs = bench.microseconds(texts, runs=3, others={"released": Plain()})
-    assert costs["builtin"] < 1.5 * costs["released"]
+    costs = bench.microseconds(texts, runs=3)
+    assert costs["builtin"] < 1.5 * costs["py3langid"]
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from fineduck.extract.html.first_look import visible_text
 from fineduck.extract.records import Record
 from fineduck.stages.ingest.extract_batch import Plan, spared_at_first_look
 from tests.support import articles, page, rows, warc_record
-from tests.udfs.language.support import invented, labels
+from tests.udfs.language.support import invented, labels, tiny_identifier
 
 
 def is_spared(markup, wanted="swh_Latn", encoding="utf-8"):
@@ -90,6 +90,8 @@ def test_it_stands_down_for_a_language_that_only_the_deciding_identifier_knows(
     tmp_path, crawl, capsys
 ):
     corpus = Corpus(tmp_path / "workspace", workers=1)
-    corpus.ingest(crawl, settings={"only_language": ["swh_Latn", "arg_Latn"], "lid": "py3langid"})
+    known = ["fra_Latn", "swh_Latn", "eng_Latn"]
+    model = tiny_identifier(tmp_path / "lid.bin", known, eng_Latn="arg_Latn")
+    corpus.ingest(crawl, settings={"only_language": ["swh_Latn", "arg_Latn"], "lid": model})
     assert "cannot recognise arg_Latn" in capsys.readouterr().err
     assert ("other_language: fra_Latn",) in rows(corpus, "select reason from skipped_records")

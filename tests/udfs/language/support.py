@@ -1,3 +1,4 @@
+import fasttext
 import pyarrow as pa
 
 from fineduck.store.shards import identification
@@ -14,6 +15,21 @@ def identified(texts, lessons=()):
 
 def labels(texts, lessons=()):
     return [identity.language for identity in identified(texts, lessons)]
+
+
+def tiny_identifier(path, languages, **renamed):
+    """Train a fastText model on the demo's articles, with some labels `renamed`."""
+    lines = [
+        f"__label__{renamed.get(language, language)} {line}"
+        for language in languages
+        for text in articles(language)
+        for line in text.split("\n")
+    ]
+    path.with_suffix(".txt").write_text("\n".join(lines), encoding="utf-8")
+    shape = {"dim": 16, "minn": 2, "maxn": 5, "bucket": 5000, "epoch": 40, "lr": 1}
+    model = fasttext.train_supervised(str(path.with_suffix(".txt")), **shape, thread=1, verbose=0)
+    model.save_model(str(path))
+    return path
 
 
 def invented():

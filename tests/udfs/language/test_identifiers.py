@@ -1,16 +1,13 @@
-"""Language ID against py3langid and fastText themselves."""
+"""Language ID against fastText itself."""
 
 import fasttext
 import pyarrow as pa
 import pytest
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from fineduck import demo
-from fineduck.config import languages
 from fineduck.store.shards import identification
 from fineduck.udfs import ModelError
 from fineduck.udfs import language as identifiers
-from fineduck.udfs.language.py3langid_model import VARIETIES
 from fineduck.udfs.language.scripts import scripts_of
 from tests.support import articles
 
@@ -53,38 +50,9 @@ def train(path, **options):
     return model
 
 
-def test_py3langids_scores_are_the_librarys():
-    oracle = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    for text, ranking in zip(
-        TEXTS + ODD, identifiers.load("py3langid")(pa.array(TEXTS + ODD)), strict=True
-    ):
-        expected = dict(oracle.rank(text))
-        best = oracle.classify(text)[0]
-        expected[best] += sum(expected.pop(variety) for variety in VARIETIES.get(best, []))
-        assert ranking[0][1] == pytest.approx(max(expected.values()), abs=2e-3)
-        assert dict(ranking) == pytest.approx(
-            {label: expected[label] for label, _ in ranking}, abs=2e-3
-        )
-
-
-def test_mandarin_in_traditional_characters_is_sure_and_cantonese_stays_cantonese():
-    texts = [
-        "本市各醫院於春節期間照常提供門診服務，民眾可上網查詢。",
-        "佢哋琴日喺屋企食咗飯之後就瞓咗，冇嚟搵我。",
-    ]
-    mandarin, cantonese = (ranking[0] for ranking in identifiers.load("py3langid")(pa.array(texts)))
-    assert (mandarin[0], cantonese[0]) == ("zh", "yue") and mandarin[1] > 0.95
-
-
-def test_every_label_of_py3langid_becomes_a_label_of_ours():
-    labels = LanguageIdentifier.from_model_file(MODEL_FILE).labels
-    assert [label for label in labels if not languages.label_of(label, "Latn")] == []
-
-
-@pytest.mark.parametrize("name", ["builtin", "py3langid"])
-def test_the_demos_languages_are_named_as_fineweb2_does(name):
+def test_the_demos_languages_are_named_as_fineweb2_does():
     texts = pa.array([articles(language)[0] for language in demo.texts()])
-    found = identification.identify(identification.Model(name), texts, scripts_of(texts))
+    found = identification.identify(identification.Model(), texts, scripts_of(texts))
     assert [identity.language for identity in found] == list(demo.texts())
 
 

@@ -90,17 +90,11 @@ def _measure_apart(
         if is_poison:
             raise tokenizers.TokenizerError("the text killed its worker")
         editors, own = [] if plan.is_reference else plan.editors_of(language), documents.take(rows)
-        chosen = {
-            name: own[column].combine_chunks()
-            for name in editors
-            if (column := f"chosen for {name}") in own.column_names
-        }
         measured = measure(
             own["text"].combine_chunks(),
             tokenizer,
             plan.banding,
             editors,
-            chosen,
             extras=[] if plan.is_reference else plan.extras_of(language),
             language=Language(language, plan.model.lessons),
             cuts=own["cuts"].to_pylist() if "cuts" in own.column_names else None,

@@ -15,7 +15,6 @@ from fineduck.base.messages import note, progress, some
 from fineduck.base.workers import Workers
 from fineduck.config import languages
 from fineduck.extract.html.extractors import Facts
-from fineduck.stages.ingest.measure import chosen_lines
 from fineduck.stages.ingest.measure.measure_plan import Plan
 from fineduck.store.shards import catalog, identification, packs, shard_files, word_blocks
 from fineduck.store.shards.catalog import Shard
@@ -26,11 +25,10 @@ BATCH_BYTES = 3 << 20
 
 @dataclass(frozen=True)
 class _Read:
-    """A shard's documents without their text, and the fingerprints of the lines that were chosen in them."""
+    """A shard's documents without their text."""
 
     shard: Shard
     documents: pa.Table
-    chosen: dict[str, str]
 
 
 def measure(method: Method, shards: Sequence[Shard], workers: Workers) -> set[str]:
@@ -77,10 +75,7 @@ def _jobs(method: Method, shard: Shard) -> Iterator[tuple[tuple[_Read, float, bo
     work = documents.select(["text", "declared_language"]).append_column(
         "row", pa.arange(0, len(documents))
     )
-    chosen = chosen_lines.of_shard(method, shard)
-    for editor, lines in chosen.items():
-        work = work.append_column(f"chosen for {editor}", lines["line_hashes"])
-    read = _Read(shard, documents.drop_columns("text"), chosen_lines.fingerprints(method, chosen))
+    read = _Read(shard, documents.drop_columns("text"))
     if (members := packs.members_of_rows(method.workspace, shard, len(work))) is not None:
         work = work.append_column("member", pa.array(members))
     elif method.workspace.settings.lid == "input":
@@ -120,7 +115,6 @@ def _write(method: Method, read: _Read, results: list[tuple[pa.Table, pa.Table]]
         "method": method.shared,
         "documents": found,
         "languages": {label: method.treatment(label) for label in found},
-        "chosen": read.chosen,
     }
     metadata = {catalog.METADATA_KEY: json.dumps(measurement, sort_keys=True)}
     signals = signals.drop_columns("row").replace_schema_metadata(metadata)

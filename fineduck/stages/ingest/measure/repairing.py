@@ -8,7 +8,6 @@ import shutil
 import uuid
 from collections.abc import Iterator, Sequence
 from functools import partial
-from graphlib import TopologicalSorter
 from pathlib import Path
 
 import numpy as np
@@ -20,14 +19,14 @@ from fineduck.base import storage
 from fineduck.base.messages import counted, note, progress
 from fineduck.base.sql_files import SqlFiles
 from fineduck.base.workers import Workers
-from fineduck.dbt import project
 from fineduck.extract.html.extractors import Facts
 from fineduck.sources import all as sources
 from fineduck.sources import stamps
-from fineduck.stages.ingest.measure import chosen_lines, measuring
+from fineduck.stages.ingest.measure import measuring
 from fineduck.stages.ingest.measure.measure_plan import Plan
 from fineduck.store import database
 from fineduck.store.executor import Executor, Share, balanced
+from fineduck.store.queries import rerun
 from fineduck.store.shards import catalog, identification, lessons, word_blocks
 from fineduck.store.shards.catalog import Shard
 from fineduck.store.shards.listing import Shards
@@ -39,7 +38,7 @@ SQL = SqlFiles(__file__)
 _UNCUT = {
     *("doc_key", "id", "url", "date", "dump", *Facts._fields),
     *("language", "language_score", "top_langs", "script", "english_score", "text_hash"),
-    *("line_marks", "sentence_marks", "line_hashes"),
+    *("line_marks", "sentence_marks"),
 }
 # A shard, and the files with the row numbers and new cuts of some of its signals.
 Change = tuple[Shard, list[Path]]
@@ -70,20 +69,12 @@ def repair(method: Method, executor: Executor) -> None:
 
 def _choose(shards: Shards, languages: list[str]) -> Path:
     """Write the changes to a folder per shard."""
-    workspace, models = shards.workspace, project.models()
+    workspace = shards.workspace
     folder = workspace.scratch / uuid.uuid4().hex
-    choosers = [each.model for each in REPAIRS.values()]
-    graph = {name: models[name].parents for name in project.repair_inputs() & models.keys()}
     paths = (shard.file(workspace, "signals") for shard in shards.holding(languages))
     with database.connect(workspace) as connection:
-        connection.execute("set preserve_insertion_order = false")
         sources.attach(connection, shards, languages)
-        for name in filter(graph.__contains__, TopologicalSorter(graph).static_order()):
-            query = database.rendered(connection, models[name])
-            if name in choosers or not models[name].is_view:
-                connection.execute(f"create table fresh_{name} as {query}")
-                query = f"from fresh_{name}"
-            database.create_views(connection, {name: query})
+        rerun.rerun(connection, workspace, None, *(each.model for each in REPAIRS.values()))
         chosen = (
             f"select *, '{name}' as repair from {each.model}" for name, each in REPAIRS.items()
         )
@@ -128,8 +119,6 @@ def _jobs(
     places = pc.index_in(own, every)
     work = changed.append_column("language", stored["language"])
     work = work.append_column("text", documents["text"].take(places))
-    for editor, lines in chosen_lines.of_shard(method, shard).items():
-        work = work.append_column(f"chosen for {editor}", lines["line_hashes"].take(places))
     for share, is_last, batch in measuring.batches(work):
         yield (shard, changed, share, is_last), batch
 

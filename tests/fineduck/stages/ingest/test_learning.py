@@ -9,7 +9,7 @@ from fineduck import Corpus, demo
 from fineduck.store.shards import lessons
 from fineduck.store.workspace import Workspace
 from tests.support import articles, cli, error_of, rows, write_jsonl
-from tests.udfs.language.support import identified, invented, labels
+from tests.udfs.language.support import identified, invented, labels, tiny_identifier
 
 FOUND = "select id, language from documents order by id"
 
@@ -34,9 +34,7 @@ def found():
 
 
 def test_a_language_is_learned_remembered_and_forgotten(folder):
-    ingest("--lid", "py3langid")
-    assert found()["new"] != "und_Latn"
-    cli("ingest", "--lid", "builtin")
+    ingest()
     before = {"eng": "eng_Latn", "new": "und_Latn", "swh": "swh_Latn"}
     assert found() == before
 
@@ -139,16 +137,18 @@ def test_real_languages_are_learned_or_sharpened_from_a_few_pages(shared, label)
         ("--learn-language qaa_Cyrl=seed.txt", "is written in Latn, not Cyrl"),
         ("--learn-language qaa_Latn=gone.txt", "gone.txt"),
         ("--learn-language qaa_Latn=short.txt", "too little text"),
-        ("--learn-language qaa_Latn=seed.txt --lid py3langid", "Add --lid builtin"),
+        ("--learn-language qaa_Latn=seed.txt --lid input", "Add --lid builtin"),
         ("--learn-language qaa_Latn=table.csv", "(it has: sentence, by). Give a UTF-8 text file"),
         ("--only-language Bavarian", "--learn-language bar_Latn=PATH with a few pages of its text, or --lid glotlid"),
-        ("--only-language Aragonese", "--lid py3langid"),
+        ("--lid py3langid", "has been removed. Use --lid builtin"),
         ("--only-language wol_Arab", "(only wol_Latn)"),
-        ("--only-language Wolof --lid py3langid", "Use --lid builtin,"),
+        ("--only-language Wolof --lid two.bin", "Use --lid builtin,"),
         ("--language Bavarian", "does not know bar_Latn"),
     ],
 )  # fmt: skip
 def test_a_mistake_is_refused_before_any_work(folder, options, message):
+    if "two.bin" in options:
+        tiny_identifier(folder / "two.bin", ["fra_Latn", "swh_Latn"])
     (folder / "short.txt").write_text(invented()[0][:300] * 20)
     (folder / "table.csv").write_text("sentence,by\na,b\n")
     assert message in error_of(cli("run", "crawl.jsonl", *options.split()))

@@ -4,7 +4,6 @@ import multiprocessing
 import random
 from functools import partial
 
-import numpy as np
 import pyarrow as pa
 import pytest
 
@@ -13,7 +12,6 @@ from fineduck.stages.ingest.measure.measure_plan import Plan, warm_up
 from fineduck.store.shards.identification import Model
 from fineduck.store.shards.method import Method
 from fineduck.store.workspace import Workspace
-from fineduck.udfs.language import py3langid_model
 from fineduck.udfs.runtime.cache import cached
 from fineduck.udfs.tokenizers import spacy_rules
 from tests.support import articles
@@ -47,18 +45,6 @@ def test_a_value_is_made_where_it_cannot_be_kept(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "file" / name)
     assert cached("value", 1, lambda: "made") == "made"
-
-
-def test_py3langids_arrays_are_unpacked_again_if_cut_short_or_unwritable(tmp_path, monkeypatch):
-    arrays = [np.arange(100) + at for at in range(6)]
-    monkeypatch.setattr(py3langid_model, "_unpacked", lambda: arrays)
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / name)
-    assert np.array_equal(py3langid_model._arrays(), arrays)
-    (weights,) = tmp_path.rglob("weights.npy")
-    weights.write_bytes(weights.read_bytes()[:-8])
-    assert np.array_equal(py3langid_model._arrays(), arrays)
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: weights / name)
-    assert np.array_equal(py3langid_model._arrays(), arrays)
 
 
 @pytest.mark.unabridged
