@@ -10,7 +10,6 @@ from fineduck.api.questions import Asking
 from fineduck.base import lists
 from fineduck.workflows import mix as mixing
 from fineduck.workflows import takedown as taking_down
-from fineduck.workflows import teach
 
 if TYPE_CHECKING:
     from fineduck.stages.ablate.ranking import Ablation
@@ -138,14 +137,18 @@ class Corpus(Asking):
         *,
         languages: Sequence[str] = (),
         reviewer: str | None = None,
-        documents: int = teach.OFFLINE_DOCUMENTS,
+        documents: int = 300,
     ) -> Path:
         """Write an offline page on which a reviewer labels documents, and return its path."""
+        from fineduck.workflows import teach
+
         chosen = names_of(languages)
         return teach.write_page(self._pipeline, Path(output), chosen, reviewer, documents)
 
     def import_labels(self, *labels: Names, reviewer: str | None = None) -> int:
         """Store the labels in these files, and return how many there are."""
+        from fineduck.workflows import teach
+
         return teach.import_labels(self._pipeline, names_of(labels), reviewer)
 
     def tune(
@@ -161,6 +164,8 @@ class Corpus(Asking):
 
         `save` has the next build apply it, and stores the files' labels, if it proves the better.
         """
+        from fineduck.workflows import teach
+
         files = names_of(labels or ())
         return teach.tune(self._pipeline, names_of(languages), files, reviewer, examples, save)
 

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 from fineduck.api.arguments import Names, PathLike, names_of
 from fineduck.base import lists
 from fineduck.base.errors import user_errors
-from fineduck.stages.ask.explain_wording import Explanations
-from fineduck.stages.ask.wording import Lineage
 from fineduck.store.workspace import Workspace
 from fineduck.workflows.pipeline import Pipeline
 
@@ -20,10 +18,10 @@ if TYPE_CHECKING:
     from fineduck.stages.ablate.fertility import Fertility
     from fineduck.stages.adapt.freeze import Difference
     from fineduck.stages.ask.compare import Comparison
-    from fineduck.stages.ask.explain import Document, SkippedRecord
+    from fineduck.stages.ask.explanation import Document, SkippedRecord
     from fineduck.stages.ask.known_languages import KnownLanguage
     from fineduck.stages.ask.lineage import Column
-    from fineduck.stages.ask.what_if import Prediction
+    from fineduck.stages.ask.prediction import Prediction
 
 
 class Asking:
@@ -75,7 +73,7 @@ class Asking:
         from fineduck.stages.ask.explain import explain
 
         with self._pipeline.reading() as workspace:
-            return Explanations(explain(workspace, name, limit))
+            return explain(workspace, name, limit)
 
     def what_if(
         self,
@@ -127,7 +125,7 @@ class Asking:
 
         with user_errors():
             tracer = Tracer(self._pipeline.open(may_create=True), with_conditions)
-            return Lineage(tracer.trace(column))
+            return tracer.trace(column)
 
     def known_languages(self, *languages: Names) -> list["KnownLanguage"]:
         """Describe these languages of the built-in identifier, or all. No workspace need exist."""
@@ -164,7 +162,7 @@ class Asking:
 
         with self._pipeline.reading() as workspace:
             path = freeze.file_of(workspace, None if file is None else Path(file))
-            return lists.FrozenDifferences(freeze.differences(workspace, names_of(languages), path))
+            return freeze.differences(workspace, names_of(languages), path)
 
     def fertility(
         self, *subword_tokenizers: Names, languages: Sequence[str] = ()

@@ -7,14 +7,6 @@ from fineduck.base.messages import counted, shown
 from fineduck.base.text_tables import Lines, Row, table
 
 
-class Listed(list[Any]):
-    def _lines(self) -> Lines:
-        raise NotImplementedError
-
-    def __repr__(self) -> str:
-        return "\n".join(self._lines())
-
-
 def cells(answers: list[Any]) -> tuple[list[str], list[Row]]:
     """Return the names of these dataclasses' fields, and a row for each."""
     rows: list[Row] = [
@@ -24,15 +16,13 @@ def cells(answers: list[Any]) -> tuple[list[str], list[Row]]:
     return [field.name for field in fields(answers[0])], rows
 
 
-class Rows(Listed):
+class Rows(list[Any]):
+    """Dataclasses of one kind, shown as a table."""
+
     _if_empty = "No rows."
 
-    def _lines(self) -> Lines:
-        return table(*cells(self)) if self else iter([self._if_empty])
-
-
-class FrozenDifferences(Rows):
-    _if_empty = "A fresh derivation gives the frozen values."
+    def __repr__(self) -> str:
+        return "\n".join(table(*cells(self))) if self else self._if_empty
 
 
 def fault_lines(faults: list[Any]) -> Lines:
@@ -43,10 +33,9 @@ def remedies(faults: list[Any]) -> str:
     return " ".join(dict.fromkeys(fault.remedy for fault in faults))
 
 
-class Faults(Listed):
-    def _lines(self) -> Lines:
-        yield from fault_lines(self)
-        yield self._outcome() if self else "All files are sound."
+class Faults(list[Any]):
+    def __repr__(self) -> str:
+        return "\n".join([*fault_lines(self), self._outcome()]) if self else "All files are sound."
 
     def _outcome(self) -> str:
         return shown(f"Found {counted(len(self), 'fault')}. {remedies(self)}")

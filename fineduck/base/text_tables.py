@@ -27,7 +27,7 @@ _BREAKS = re.compile(r"[\t\n\r\u2028\u2029]")
 
 
 class Figure(str):
-    """A number that is already written out, which a table sets to the right."""
+    """A number that is already written out, which a table aligns to the right."""
 
 
 def plain(value: Any) -> Any:
@@ -61,12 +61,16 @@ def one_line(text: str, width: int = WIDEST_CELL) -> str:
 
 
 def figure(value: float, digits: int = 6) -> str:
-    """Round a fraction, but never the whole part."""
+    """Round to so many significant digits, but keep every digit before the point."""
     return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e16 else f"{value:.{digits}g}"
 
 
 def number(value: float | None, missing: str = "", digits: int = 6) -> Figure:
     return Figure(missing if value is None else figure(value, digits))
+
+
+def share(value: float | None, decimals: int = 1) -> Figure:
+    return Figure("" if value is None else f"{value:.{decimals}%}")
 
 
 def _shown(value: Any) -> str:

@@ -1,11 +1,14 @@
 """Commands that adapt the pipeline to a language."""
 
+from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any
 
 import click
 
-from fineduck.cli import options
+from fineduck.base.lists import cells
+from fineduck.base.messages import note
+from fineduck.cli import options, printing
 
 
 @click.group()
@@ -47,11 +50,6 @@ def known_languages(**given: Any) -> None:
 
     A blank F1 means that the language has no such test. The workspace's learned languages are included.
     """
-    from dataclasses import astuple
-
-    from fineduck.base.lists import cells
-    from fineduck.cli import printing
-
     found = options.corpus(given).known_languages(given["names"])
     columns, rows = cells(found)
     is_json = given["output_format"] == "json"
@@ -77,8 +75,6 @@ def train_lid(**given: Any) -> None:
     A PATH is anything that ingest reads. The model gives every text one of its own labels, so
     train it on each language that the crawl holds.
     """
-    from fineduck.base.messages import note
-    from fineduck.cli import printing
     from fineduck.stages.adapt.train_lid import train
     from fineduck.stages.ingest.labelled import labelled_texts
 
@@ -98,12 +94,7 @@ def freeze(**given: Any) -> None:
 
     FILE is the one that --frozen applies by default, or else frozen.toml in the workspace.
     """
-    from dataclasses import asdict
-
-    import pyarrow as pa
-
-    from fineduck.base.messages import note
-    from fineduck.cli import printing
+    from fineduck.stages.adapt.freeze import Difference
 
     corpus = options.corpus(given)
     if not given["diff"]:
@@ -115,10 +106,8 @@ def freeze(**given: Any) -> None:
     if not found:
         note(str(found))
     if found or given["output_format"] != "table":
-        types = dict.fromkeys(["language", "kind", "name"], pa.string())
-        schema = pa.schema(types | dict.fromkeys(["frozen", "fresh"], pa.float64()))
-        rows = pa.Table.from_pylist([asdict(each) for each in found], schema)
-        printing.print_batches(rows.to_reader(), given["output_format"])
+        columns = [field.name for field in fields(Difference)]
+        printing.print_rows(columns, map(astuple, found), given["output_format"])
 
 
 COMMANDS: list[click.Command] = [reference, known_languages, train_lid, freeze]

@@ -10,6 +10,7 @@ from fineduck.base.errors import FineduckError
 if TYPE_CHECKING:
     from fineduck.api.corpus import Corpus
     from fineduck.store.workspace import Workspace
+    from fineduck.workflows.pipeline import Pipeline
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -287,6 +288,16 @@ def corpus(options: Options) -> "Corpus":
         ray=options.get("ray"),
         dedup_parts=options.get("dedup_parts"),
     )
+
+
+def pipeline(options: Options) -> "Pipeline":
+    """For the commands that have no method in the API."""
+    from fineduck.workflows.pipeline import Pipeline
+
+    machine = {
+        name: options.get(name) for name in ("memory_limit", "workers", "dedup_parts", "ray")
+    }
+    return Pipeline(options["workspace"], **machine)
 
 
 def opened(options: Options) -> "Workspace":

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from fineduck.base.messages import note
 from fineduck.cli import options
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -35,22 +36,19 @@ def report(**given: Any) -> None:
 @click.option("--output", type=_FILE, metavar="FILE", help="Write one HTML file; serve nothing.")
 @port_option
 @options.workspace
-def docs(output: Path | None, port: int, workspace: str | None) -> None:
+def docs(output: Path | None, port: int, **given: Any) -> None:
     """Serve dbt's site of the models, their columns and their lineage."""
-    from fineduck.base import markup, storage
-    from fineduck.base.messages import note
-    from fineduck.stages.report import site
-    from fineduck.workflows.pipeline import Pipeline
+    from fineduck.base import loopback, markup, storage
 
     if output:
         markup.require_html_name(output)
-    html = Pipeline(workspace).lineage_site()
+    html = options.pipeline(given).lineage_site()
     if output:
         storage.write_text(output, html)
         click.echo(f"Docs: {output}")
         return
-    with site.server(html, port) as server, suppress(KeyboardInterrupt):
-        click.echo(f"Docs: {server.root}")
+    with loopback.PageServer(html, port) as server, suppress(KeyboardInterrupt):
+        click.echo(f"Docs: {server.url}")
         note("Stop with Ctrl-C.")
         server.serve_forever()
 

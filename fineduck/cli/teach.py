@@ -2,17 +2,13 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from fineduck.base.errors import FineduckError
-from fineduck.base.messages import counted, note, some
-from fineduck.cli import options, show
-
-if TYPE_CHECKING:
-    from fineduck.stages.teach.results import Tuning
-    from fineduck.stages.teach.review import Review
+from fineduck.base.messages import counted, note
+from fineduck.cli import options, printing, show
 
 
 @click.command()
@@ -40,37 +36,34 @@ if TYPE_CHECKING:
 @options.together(options.workspace, options.memory_limit)
 def review(**given: Any) -> None:
     """Label documents in your browser, one at a time: keep or drop."""
-    from fineduck.workflows import teach
-    from fineduck.workflows.pipeline import Pipeline
-
-    pipeline = Pipeline(given["workspace"], given["memory_limit"])
+    corpus = options.corpus(given)
     languages, reviewer, count = given["languages"], given["reviewer"], given["documents"]
     if given["files"] and given["output"]:
         raise FineduckError("give --import or --output, one at a time.")
     if count is not None and not given["output"]:
         raise FineduckError("--documents goes with --output. A served review ends when you stop.")
     if given["files"]:
-        stored = teach.import_labels(pipeline, given["files"], reviewer)
+        stored = corpus.import_labels(given["files"], reviewer=reviewer)
         click.echo(f"Stored {counted(stored, 'label')}.")
         note("The next build applies them, and `fineduck tune` learns from them.")
     elif given["output"]:
-        count = teach.OFFLINE_DOCUMENTS if count is None else count
-        click.echo(
-            f"Review page: {teach.write_page(pipeline, given['output'], languages, reviewer, count)}"
-        )
+        size = {} if count is None else {"documents": count}
+        page = corpus.review_page(given["output"], languages=languages, reviewer=reviewer, **size)
+        click.echo(f"Review page: {page}")
         note(
             "Send it to your reviewer. Give the file that comes back to `fineduck tune --labels FILE`."
         )
     else:
-        _serve(teach.review(pipeline, languages, reviewer), given["port"])
+        _serve(given)
 
 
-def _serve(asked: "Review", port: int) -> None:
-    from fineduck.cli import printing
+def _serve(given: options.Options) -> None:
+    from fineduck.stages.teach.results import agreement_lines
     from fineduck.stages.teach.server import Server
-    from fineduck.stages.teach.wording import agreement_lines
+    from fineduck.workflows import teach
 
-    with Server(asked, port) as server, suppress(KeyboardInterrupt):
+    asked = teach.review(options.pipeline(given), given["languages"], given["reviewer"])
+    with Server(asked, given["port"]) as server, suppress(KeyboardInterrupt):
         click.echo(f"Review: {server.url}")
         note(f"Labelling as {asked.reviewer}. Each label is saved at once. Stop with Ctrl-C.")
         server.serve_forever()
@@ -106,7 +99,7 @@ def _serve(asked: "Review", port: int) -> None:
 @options.together(options.answer_format, options.workspace, options.memory_limit)
 def tune(**given: Any) -> None:
     """Learn a filter from the labels, and show whether it beats the recipe."""
-    from fineduck.cli import printing
+    from fineduck.stages.teach.results import closing_notes
 
     found = options.corpus(given).tune(
         given["files"],
@@ -116,32 +109,8 @@ def tune(**given: Any) -> None:
         save=given["save"],
     )
     printing.print_answer(found, given["output_format"])
-    tuned = [each.language for each in found.languages if found.is_better and not each.obstacle]
-    lessons = any(each.filed_as for each in found.lessons)
-    saved = " and ".join(
-        [f"the filter for {some(tuned)}"] * bool(tuned) + ["the identifier's lesson"] * lessons
-    )
-    if found.is_saved:
-        note(f"Saved {saved}. The next `fineduck build` or `export` applies that.")
-    elif saved:
-        note(f"Nothing was changed. Add --save to keep {saved}.")
-    else:
-        own = " To let the file's labels decide their own documents, run `fineduck review --import FILE`."
-        note("Nothing was changed." + own * bool(given["files"]))
-    _note_earlier_filters(found)
-
-
-def _note_earlier_filters(found: "Tuning") -> None:
-    judged = {each.language for each in found.languages if found.is_saved and found.is_better}
-    if gone := [each for each in found.tuned_before if each in judged]:
-        note(
-            f"The earlier filter of {some(gone)} is gone, with any change that you made to its thresholds."
-        )
-    if left := [each for each in found.tuned_before if each not in judged]:
-        note(
-            f"The filter that was saved earlier still applies to {some(left)}. To be rid of it, "
-            "take tuned_model and its two thresholds out of fineduck.toml."
-        )
+    for message in closing_notes(found, bool(given["files"])):
+        note(message)
 
 
 COMMANDS: list[click.Command] = [review, tune]

@@ -1,6 +1,6 @@
 """A synthetic crawl in ten languages, with something for every stage to act on.
 
-The command also runs the second crawl of `sites`. Tests count on the exact rows of this one.
+`fineduck demo` also runs the crawl in `sites.py`. Many tests depend on the exact pages of this one.
 """
 
 import tomllib

@@ -1,6 +1,6 @@
 """People's labels: `labels/<reviewer>.jsonl`, with a line for each text that the reviewer has seen.
 
-They are the user's own, like the settings: nothing can make them again, so nothing clears them.
+Like the settings, they cannot be made again, so no repair or clean-up ever deletes them.
 """
 
 import os
@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Literal
 
+from filelock import FileLock
 from pydantic import BaseModel, Field, NaiveDatetime, ValidationError
 
 from fineduck.base import storage
@@ -48,7 +49,8 @@ def read_file(path: Path) -> list[Label]:
     found = []
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
         try:
-            found += [Label.model_validate_json(line)] if line.strip() else []
+            if line.strip():
+                found.append(Label.model_validate_json(line))
         except ValidationError:
             raise FineduckError(
                 f"{path}, line {number} is no label. Mend or delete that line. A file of your own "
@@ -62,7 +64,7 @@ def query(workspace: Workspace, unsaved: Iterable[Label] = ()) -> str:
     types = project.source_types("labels")
     stored = {name: types.get(name, "varchar") for name in Label.model_fields}
     rows = [tuple(label.model_dump(mode="json").values()) for label in unsaved]
-    parts = [database.rows_query(stored, rows)] * bool(rows)
+    parts = [database.rows_query(stored, rows)] if rows else []
     if paths := ", ".join(map(database.glob_literal, files(workspace))):
         parts.append(
             f"from read_json([{paths}], format = 'newline_delimited', columns = {stored!r})"
@@ -88,9 +90,7 @@ def store(
     path = workspace.folder / "labels" / f"{name}-{storage.fingerprint(reviewer)[:8]}.jsonl"
     path.parent.mkdir(exist_ok=True)
     replaced = {*undone, *(label.text_hash for label in given)}
-    # Not the writers' lock, so a review goes on during a build.
-    from filelock import FileLock
-
+    # A lock of its own, so that a review can go on while a build holds the workspace's.
     with FileLock(path.parent / ".lock"):
         left = [
             each
@@ -98,6 +98,7 @@ def store(
             if each.text_hash not in replaced
         ]
         storage.write_text(path, text_of([*left, *given]))
+        # Flushing the folder makes the rename survive a power cut.
         folder = os.open(path.parent, os.O_RDONLY)
         try:
             os.fsync(folder)

@@ -3,37 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fineduck.base.errors import FineduckError
+from fineduck.sources import stamps
+from fineduck.sources.source import selector
+from fineduck.stages.ingest import learning
+from fineduck.stages.teach import label_files, pages
+from fineduck.stages.teach.results import Tuning
+from fineduck.stages.teach.review import Review, reviewer_name
+from fineduck.stages.teach.tuning import Tuner
+from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 from fineduck.workflows.pipeline import Pipeline
 
-if TYPE_CHECKING:
-    from fineduck.stages.teach.results import Tuning
-    from fineduck.stages.teach.review import Review
-
-OFFLINE_DOCUMENTS = 300
-
 
 def _built(pipeline: Pipeline, workspace: Workspace, languages: Sequence[str]) -> list[str]:
-    """Build unless only labels have changed, or a page that has been blocked since could be shown."""
-    from fineduck.sources import stamps
-    from fineduck.sources.source import selector
-    from fineduck.store.shards.listing import Shards
+    """Build outdated tables, so that no page is shown that has been blocked since. Return the languages.
 
+    New labels alone need no build, since the pool reads them afresh.
+    """
     shards = Shards(workspace)
     chosen = shards.crawled(languages)
     if stamps.stale(shards, chosen, apart_from={selector("labels")}):
         pipeline.build(languages, {})
-        # Another identifier may have found other languages.
+        # If the identifier has changed, so may the languages.
         return Shards(pipeline.open()).crawled(languages)
     return chosen
 
 
-def review(pipeline: Pipeline, languages: Sequence[str], reviewer: str | None) -> "Review":
-    from fineduck.stages.teach.review import Review, reviewer_name
-
+def review(pipeline: Pipeline, languages: Sequence[str], reviewer: str | None) -> Review:
     name = reviewer_name(reviewer)
     with pipeline.reading() as workspace:
         return Review(workspace, _built(pipeline, workspace, languages), name)
@@ -42,20 +40,15 @@ def review(pipeline: Pipeline, languages: Sequence[str], reviewer: str | None) -
 def write_page(
     pipeline: Pipeline, path: Path, languages: Sequence[str], reviewer: str | None, documents: int
 ) -> Path:
-    from fineduck.stages.teach import pages
-    from fineduck.stages.teach.review import reviewer_name
-
-    pages.require_fit(path, documents)
+    pages.check_offline(path, documents)
     name = None if reviewer is None else reviewer_name(reviewer)
     with pipeline.reading():
-        # Pages for several people differ, even where they are not named.
+        # The name seeds the draw, so unnamed pages for several people hold different texts.
         asked = review(pipeline, languages, name or f"reader of {path.name}"[:80])
         return pages.write_offline(asked, path, documents, name)
 
 
 def import_labels(pipeline: Pipeline, files: Sequence[str], reviewer: str | None) -> int:
-    from fineduck.stages.teach import label_files
-
     with pipeline.reading() as workspace:
         given = label_files.read(workspace, files, reviewer)
         label_files.store(workspace, given)
@@ -69,11 +62,7 @@ def tune(
     reviewer: str | None,
     examples: int,
     save: bool,
-) -> "Tuning":
-    from fineduck.stages.ingest import learning
-    from fineduck.stages.teach import label_files
-    from fineduck.stages.teach.tuning import Tuner
-
+) -> Tuning:
     if examples < 0:
         raise FineduckError(f"there cannot be {examples} examples.")
     with pipeline.reading() as workspace:

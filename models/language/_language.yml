@@ -63,6 +63,7 @@ models:
       - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
       - {name: date, data_type: timestamp, description: "When the page was fetched, in UTC."}
       - {name: dump, data_type: varchar, description: The crawl that it came from.}
+      - {name: language_reason, data_type: varchar, description: "The language stage's step that it fails, even if a label overrules that."}
       - {name: reason, data_type: varchar, description: "The step that removes it, if any."}
       - {name: priority, data_type: bigint, description: "The place of its input or dump in `prefer`, if it has one."}
       - {name: is_withheld, data_type: boolean, description: Whether that step also forbids showing its text.}

@@ -45,12 +45,11 @@ select
     documents.date,
     documents.dump,
     case
-        when withheld.reason is not null then withheld.reason
-        when labelled.label = 'keep' then null
         when documents.language[:3] in ('und', 'zxx') then 'no_language'
         when documents.language_score < thresholds.threshold then 'language_score'
         when documents.tokenizer_error is not null then 'tokenizer_error'
-    end as reason,
+    end as language_reason,
+    coalesce(withheld.reason, if(labelled.label = 'keep', null, language_reason)) as reason,
     least(preferred.priority, preferred_dumps.priority) as priority,
     withheld.reason is not null as is_withheld
 from {{ ref('stg_documents') }} as documents

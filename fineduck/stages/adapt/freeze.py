@@ -1,16 +1,16 @@
-"""Reads the values to freeze off the tables, and sets a fresh derivation beside frozen ones."""
+"""Writes the derived values to a file, and compares a fresh derivation with such a file."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from fineduck.base.lists import Rows
 from fineduck.base.sql_files import SqlFiles
 from fineduck.sources import all as sources
 from fineduck.sources import frozen, stamps
 from fineduck.sources.frozen import Frozen, Language
 from fineduck.store import database
-from fineduck.store.database import Connection
 from fineduck.store.queries import rerun
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
@@ -22,13 +22,17 @@ MODELS = ["thresholds", "stopwords", "rehydration_weights", "test_splits"]
 
 @dataclass(frozen=True)
 class Difference:
-    """`name` is the rule, the word or the cluster size. None is off, or not in the list."""
+    """`name` is the rule, the word or the cluster size. None is a rule that is off, or an absent word."""
 
     language: str
     kind: Literal["language", "threshold", "stopword", "weight", "test_share"]
     name: str | None
     frozen: float | None
     fresh: float | None
+
+
+class Differences(Rows):
+    _if_empty = "A fresh derivation gives the frozen values."
 
 
 def file_of(workspace: Workspace, given: Path | None) -> Path:
@@ -41,14 +45,14 @@ def freeze(workspace: Workspace, names: Collection[str], path: Path) -> None:
     frozen.write(path, before | _derived(workspace, names, afresh=False))
 
 
-def differences(workspace: Workspace, names: Collection[str], path: Path) -> list[Difference]:
+def differences(workspace: Workspace, names: Collection[str], path: Path) -> Differences:
     held = frozen.read(workspace, path)
-    return [
+    return Differences(
         difference
         for label, fresh in _derived(workspace, names, afresh=True).items()
         for difference in _compared(label, held.get(label), fresh)
         if difference.frozen != difference.fresh
-    ]
+    )
 
 
 def _derived(workspace: Workspace, names: Collection[str], afresh: bool) -> Frozen:
@@ -59,23 +63,20 @@ def _derived(workspace: Workspace, names: Collection[str], afresh: bool) -> Froz
     with database.connect(workspace) as connection:
         sources.attach(connection, shards, labels)
         rerun.rerun(connection, workspace, changed, *MODELS)
-        return _values(connection, frozen.lid_name(workspace))
-
-
-def _values(connection: Connection, lid: str) -> Frozen:
-    rows = database.records(connection, SQL["freeze_values"])
+        rows = database.records(connection, SQL["freeze_values"])
+    lid = frozen.lid_name(workspace)
     return {row.pop("language"): Language(lid=lid, **row) for row in rows}
 
 
 def _compared(label: str, held: Language | None, fresh: Language) -> Iterator[Difference]:
     if held is None:
-        yield Difference(label, "language", None, None, 1)
+        yield Difference(label, "language", None, None, 1.0)
         return
     for rule in sorted(held.thresholds.keys() & fresh.thresholds.keys()):
         yield Difference(label, "threshold", rule, held.thresholds[rule], fresh.thresholds[rule])
     if held.stopwords:
         for word in sorted({*held.stopwords} ^ {*fresh.stopwords}):
-            listed = (1 if word in each.stopwords else None for each in (held, fresh))
+            listed = (1.0 if word in each.stopwords else None for each in (held, fresh))
             yield Difference(label, "stopword", word, *listed)
     for size in sorted(held.weights | fresh.weights) if held.weights else []:
         yield Difference(label, "weight", str(size), _weight(held, size), _weight(fresh, size))
@@ -83,5 +84,6 @@ def _compared(label: str, held: Language | None, fresh: Language) -> Iterator[Di
         yield Difference(label, "test_share", None, held.test_share, fresh.test_share)
 
 
-def _weight(own: Language, size: int) -> int | None:
-    return next((own.weights[start] for start in reversed(own.weights) if start <= size), None)
+def _weight(own: Language, size: int) -> float | None:
+    steps = (start for start in reversed(own.weights) if start <= size)
+    return next((float(own.weights[start]) for start in steps), None)

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import fasttext
 import pyarrow as pa
 import xxhash
 
@@ -20,7 +21,7 @@ from fineduck.udfs.language.scripts import scripts_of
 LEAST_PASSAGES = 20
 MOST_PASSAGES = 100_000
 HELD_OUT_ONE_IN = 10
-# With fewer, a recall of 0.9 may well be 0.8.
+# With fewer held-out passages, a measured recall of 0.9 may well be 0.8.
 LEAST_HELD_OUT = 50
 _MOST_REPEATED_SHARE = 0.3
 # GlotLID's features and its sampling of small languages, in a model a thirtieth of its size.
@@ -38,8 +39,6 @@ Labelled = Iterable[tuple[str | None, str | None, str | None]]
 
 def train(texts: Labelled, output: Path) -> pa.Table:
     """Write the model, and return each language's precision and recall on held-out passages."""
-    import fasttext
-
     if output.exists():
         raise FineduckError(f"{output} exists. Remove it, or give another --output.")
     passages = _read(texts)
@@ -54,7 +53,11 @@ def train(texts: Labelled, output: Path) -> pa.Table:
         model = fasttext.train_supervised(str(path), epoch=epochs, thread=1, verbose=0, **_MODEL)
         model.save_model(str(temporary))
         scores = _scores(str(temporary), splits)
-    for caution, labels in _cautions(passages, splits).items():
+    cautioned = defaultdict(list)
+    for label, split in splits.items():
+        if caution := _caution(passages[label], *split):
+            cautioned[caution].append(label)
+    for caution, labels in cautioned.items():
         note(f"Warning: the figures of {some(labels)} mean little: {caution}.")
     return scores
 
@@ -89,11 +92,12 @@ def _read(texts: Labelled) -> Passages:
 def _add(found: dict[str, int], text: str) -> None:
     document = _hash(text)
     for passage in _PASSAGE.findall("\n".join(text.splitlines()).replace("\n", " \n")):
-        # fastText would take these two for a label and for the end of the line.
+        # fastText would read these as a label, or as the end of the line.
         for marker in (fasttext_model.PREFIX, fasttext_model.END_OF_LINE, "\0"):
             passage = passage.replace(marker, " ")
         if passage := " ".join(passage.split()):
             found[passage] = min(document, found.get(passage, document))
+    # To bound memory, only the passages with the lowest hashes stay.
     if len(found) > 2 * MOST_PASSAGES:
         for passage in sorted(found, key=_hash)[MOST_PASSAGES:]:
             del found[passage]
@@ -147,24 +151,15 @@ def _scores(model: str, splits: dict[str, tuple[list[str], list[str]]]) -> pa.Ta
     return pa.Table.from_pylist(rows)
 
 
-def _cautions(
-    passages: Passages, splits: dict[str, tuple[list[str], list[str]]]
-) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for label, (training, held_out) in splits.items():
-        if len(held_out) < LEAST_HELD_OUT:
-            found[
-                f"under {LEAST_HELD_OUT} lines were held out. So little text does better with --learn-language"
-            ].append(label)
-        elif len(set(passages[label].values())) < HELD_OUT_ONE_IN:
-            found[
-                "the held-out lines are from the same documents as the rest. Try the model on other text"
-            ].append(label)
-        elif _repeated_share(training, held_out) > _MOST_REPEATED_SHARE:
-            found[
-                "the held-out lines repeat much of the training text. Try the model on other text"
-            ].append(label)
-    return found
+def _caution(found: dict[str, int], training: list[str], held_out: list[str]) -> str | None:
+    """Return why a language's held-out figures cannot be trusted, if so."""
+    if len(held_out) < LEAST_HELD_OUT:
+        return f"under {LEAST_HELD_OUT} lines were held out. So little text does better with --learn-language"
+    if len(set(found.values())) < HELD_OUT_ONE_IN:
+        return "the held-out lines are from the same documents as the rest. Try the model on other text"
+    if _repeated_share(training, held_out) > _MOST_REPEATED_SHARE:
+        return "the held-out lines repeat much of the training text. Try the model on other text"
+    return None
 
 
 def _repeated_share(training: list[str], held_out: list[str]) -> float:

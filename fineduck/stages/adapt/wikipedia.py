@@ -6,6 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import xxhash
+from huggingface_hub import HfApi, hf_hub_url
 
 from fineduck.base import hub, storage
 from fineduck.base.errors import FineduckError
@@ -68,8 +69,6 @@ def edition_of(label: str, editions: Sequence[str]) -> str:
 
 
 def _listing(folder: str | None) -> dict[str, int]:
-    from huggingface_hub import HfApi
-
     with hub.reaching(REPOSITORY, _REMEDY):
         entries = HfApi().list_repo_tree(REPOSITORY, folder, repo_type="dataset")
         return {entry.path: getattr(entry, "size", 0) for entry in entries}
@@ -88,9 +87,7 @@ def _sample(folder: str, articles: int) -> pa.Table:
 
 
 def _rows(path: str, size: int, wanted: int) -> Iterator[pa.Table]:
-    """Fetch row groups from all over a file: neighbours are often one bot's stubs."""
-    from huggingface_hub import hf_hub_url
-
+    """Fetch row groups from all over a file: neighbouring articles are often stubs by one bot."""
     if wanted <= 0:
         return
     with files.open_file(hf_hub_url(REPOSITORY, path, repo_type="dataset"), size) as file:

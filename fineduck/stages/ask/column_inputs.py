@@ -23,7 +23,7 @@ _Place = tuple[Scope | exp.Table, int]
 
 @lru_cache(1)
 def _parsed_schema(schema: str) -> MappingSchema:
-    """Reading every column's type takes longer than tracing a model."""
+    """Cached, since parsing every column's type takes longer than tracing a model."""
     return MappingSchema(json.loads(schema), dialect="duckdb")
 
 
@@ -133,7 +133,7 @@ class Query:
         if isinstance(source, exp.Table):
             inner = None if source.db else scope.cte_sources.get(source.name)
             return inner or source
-        # Within a recursive CTE, sqlglot has its name stand for its first half only.
+        # Within a recursive CTE, sqlglot resolves the CTE's name to the first half of its union only.
         if isinstance(source.expression.parent, exp.SetOperation):
             return self._scope_of[id(source.expression.parent)]
         return self._scope_of.get(id(source.expression), source)

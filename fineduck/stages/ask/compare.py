@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fineduck.base.errors import FineduckError
-from fineduck.base.messages import note
+from fineduck.base.messages import counted, note
 from fineduck.base.sql_files import SqlFiles
+from fineduck.base.text_tables import SIGNS, Figure, Lines, number, share, table
 from fineduck.config import checks, conditions, languages
 from fineduck.sources import stamps
-from fineduck.stages.ask.wording import comparison_lines
 from fineduck.store import database
 from fineduck.store.queries import query, statements, warehouse
 from fineduck.store.shards import input_columns
@@ -24,8 +24,8 @@ SAMPLE = 50_000
 class Difference:
     """`distance` is Wasserstein's, in pooled standard deviations; `raw_distance` in the metric's unit.
 
-    Removing what lies `direction` the `cut` takes these shares of the two sets. No other cut makes
-    the second exceed the first by more.
+    Removing the documents above or below `cut` takes `good_removed` and `bad_removed` of the two
+    sets. It is the cut with the largest gap between those shares.
     """
 
     metric: str
@@ -52,7 +52,7 @@ class Comparison:
     metrics: list[Difference]
 
     def __repr__(self) -> str:
-        return "\n".join(comparison_lines(self))
+        return "\n".join(_lines(self))
 
 
 def compare(workspace: Workspace, good: str, bad: str | None, names: Collection[str]) -> Comparison:
@@ -84,3 +84,53 @@ def compare(workspace: Workspace, good: str, bad: str | None, names: Collection[
     return Comparison(
         labels if names else [], **sizes, sample=SAMPLE, metrics=[Difference(**row) for row in rows]
     )
+
+
+def _lines(found: Comparison) -> Lines:
+    shared = f", {found.shared_documents:,} of them in both sets" if found.shared_documents else ""
+    yield (
+        f"{found.good_documents:,} good and {counted(found.bad_documents, 'bad document')}{shared}."
+    )
+    if max(found.good_documents, found.bad_documents) > found.sample:
+        yield f"Figures are from at most {found.sample:,} of each."
+    if min(found.good_documents, found.bad_documents) < 100:
+        yield "With so few, a cut may fit by chance."
+    yield ""
+    cuts = [
+        f"{SIGNS[row.direction]} {row.cut:.15g}" if row.cut is not None else ""
+        for row in found.metrics
+    ]
+    yield from table(
+        [
+            "metric",
+            "distance",
+            "good median",
+            "bad median",
+            "remove if",
+            "good lost",
+            "bad removed",
+        ],
+        [
+            [
+                row.metric,
+                Figure(f"{row.distance:.3f}"),
+                number(row.good_median, digits=4),
+                number(row.bad_median, digits=4),
+                cut,
+                share(row.good_removed),
+                share(row.bad_removed),
+            ]
+            for row, cut in zip(found.metrics, cuts, strict=True)
+        ],
+    )
+    for row, cut in zip(found.metrics, cuts, strict=True):
+        # Only a scorer's own rules may read its scores.
+        if cut and (row.rules or row.metric not in checks.score_metrics()):
+            change = (
+                f"--set {row.rules[0]}={row.cut:.15g}"
+                if row.rules
+                else f'--remove-where "cut_{row.metric}={row.metric} {cut}"'
+            )
+            chosen = "".join(f" --language {label}" for label in found.languages)
+            yield f"\nTo try a cut: fineduck what-if{chosen} {change}"
+            break

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fineduck.base.errors import FineduckError
 from fineduck.base.sql_files import SqlFiles
 from fineduck.config import languages
+from fineduck.store import database
 from fineduck.store.database import Connection
 from fineduck.store.shards import lessons
 from fineduck.store.workspace import Workspace
@@ -32,7 +33,7 @@ class KnownLanguage:
 
 @dataclass(frozen=True)
 class Found:
-    """A learned language in the crawl. `rivals` counts the documents that each other one contests."""
+    """A learned language in the crawl. `rivals` counts its close calls with each other language."""
 
     language: str
     documents: int
@@ -47,9 +48,9 @@ def known_languages(workspace: Workspace, names: Sequence[str]) -> list[KnownLan
     taught = dict(lessons.of(workspace))
     known = builtin.languages().keys() | taught.keys()
     chosen = {name: known & languages.spellings(name, known) for name in names}
-    for name in (name for name, labels in chosen.items() if not labels):
+    if unknown := [name for name, labels in chosen.items() if not labels]:
         raise FineduckError(
-            f"the built-in identifier does not know {name}. Teach it with --learn-language "
+            f"the built-in identifier does not know {unknown[0]}. Teach it with --learn-language "
             "LANGUAGE=PATH, or use --lid glotlid, which knows about 2,000 languages."
         )
     labels = set().union(*chosen.values()) if names else known
@@ -61,7 +62,7 @@ def _described(label: str, lesson: str) -> KnownLanguage:
     return KnownLanguage(
         label,
         languages.codes().get(label[:3], {}).get("name"),
-        row.get("sources", "").split() + ["learned"] * bool(lesson),
+        row.get("sources", "").split() + (["learned"] if lesson else []),
         int(row.get("characters", 0)) + len(lesson),
         int(row.get("listed_words", 0)),
         **{test: float(row[test]) if row.get(test) else None for test in _TESTS},
@@ -72,5 +73,5 @@ def _described(label: str, lesson: str) -> KnownLanguage:
 def found(connection: Connection, workspace: Workspace) -> list[Found]:
     if not (labels := list(workspace.settings.learn_language)):
         return []
-    connection.execute("set variable learned = ?", [labels])
+    database.set_variables(connection, learned=labels)
     return [Found(*row) for row in connection.execute(SQL["learned"]).fetchall()]

@@ -1,5 +1,8 @@
 """A column traced through the models' SQL to the sources and seeds."""
 
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,6 +10,7 @@ from sqlglot.errors import SqlglotError
 
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.base.messages import note
+from fineduck.base.text_tables import WIDTH, Lines
 from fineduck.dbt import project
 from fineduck.sources import all as sources
 from fineduck.stages.ask.column_inputs import Query
@@ -25,8 +29,13 @@ class Column:
     inputs: list[str]
 
 
+class Lineage(list[Column]):
+    def __repr__(self) -> str:
+        return "\n".join(_lines(self))
+
+
 class Tracer:
-    """Rules are rows that become SQL, so the workspace's own rules show in a column's inputs."""
+    """Some models' SQL is generated from the rules, so a column's inputs depend on the workspace."""
 
     def __init__(self, workspace: Workspace, with_conditions: bool = False) -> None:
         self._with_conditions = with_conditions
@@ -41,14 +50,14 @@ class Tracer:
         for name, more in rule_columns.by_table(workspace).items():
             for tables in self._schema.values():
                 tables[name] = tables[name] | more
-        # sqlglot lowers every name.
+        # sqlglot puts every name in lower case.
         for name, types in self._schema["main"].items():
             self._schema["main"][name] = {column.lower(): kind for column, kind in types.items()}
         self._queries: dict[str, Query] = {}
         self._connection = database.connect(workspace)
         sources.attach(self._connection, Shards(workspace), [])
 
-    def trace(self, name: str) -> list[Column]:
+    def trace(self, name: str) -> Lineage:
         """Return the column and all that it is computed from, nearest first."""
         found: dict[str, Column] = {}
         waiting = [self._checked(name)]
@@ -56,7 +65,7 @@ class Tracer:
             if each not in found:
                 found[each] = self.column(each)
                 waiting += found[each].inputs
-        return list(found.values())
+        return Lineage(found.values())
 
     def _checked(self, name: str) -> str:
         table, _, column = name.strip().lower().rpartition(".")
@@ -102,3 +111,41 @@ class Tracer:
         return Column(
             name, "model", sorted(".".join(each).removeprefix("main.") for each in inputs)
         )
+
+
+def _by_table(names: Iterable[str]) -> list[str]:
+    columns = defaultdict(list)
+    for name in names:
+        parent, _, column = name.rpartition(".")
+        columns[parent].append(column)
+    return [
+        f"{parent}.{own[0]}" if len(own) == 1 else f"{parent}.({', '.join(own)})"
+        for parent, own in columns.items()
+    ]
+
+
+def _wrapped(text: str, indent: str) -> str:
+    return textwrap.fill(
+        text, WIDTH, initial_indent=indent, subsequent_indent=" " * (len(indent) + 4)
+    )
+
+
+def _lines(columns: Lineage) -> Lines:
+    # Columns that one table merely copies from another share a line.
+    groups: dict[tuple[str, ...], list[Column]] = defaultdict(list)
+    for column in columns:
+        model, _, name = column.name.rpartition(".")
+        parents = [each.removesuffix(f".{name}") for each in column.inputs]
+        is_copy = len(parents) == 1 and parents != column.inputs
+        if column.kind == "model":
+            groups[(model, *parents) if is_copy else (column.name,)].append(column)
+    for key, own in groups.items():
+        yield _wrapped(_by_table(column.name for column in own)[0], "")
+        inputs = [f"the same of {key[1]}"] if len(own) > 1 else _by_table(own[0].inputs)
+        for line in inputs or ["constants alone"]:
+            yield _wrapped(line, "  <- ")
+    for kind in ("source", "seed"):
+        if names := sorted(column.name for column in columns if column.kind == kind):
+            yield f"\n{kind.title()}s:"
+            for line in _by_table(names):
+                yield _wrapped(line, "  ")

@@ -1,5 +1,6 @@
 """Asks a judge about each page of a sample that it has not been asked about before."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
 RUBRIC = Path(__file__).with_name("rubric.txt")
-# More than a trained model reads in most languages.
+# The judge reads this much of a page, which in most languages is more than a trained model reads.
 JUDGED_CHARACTERS = 4000
 MOST_MISSES_IN_A_ROW = 20
 FLAGGED = "HTTP 403: the endpoint refuses this page."
@@ -30,12 +31,15 @@ Page = tuple[str, str, str]
 
 @dataclass(frozen=True)
 class Outcome:
-    """`labels` are the whole sample's, old and new. `failures` has a cause per page with no reply."""
+    """`labels` covers the whole sample, earlier runs included. `failures` says why a page got no reply."""
 
     labels: list[Label]
     asked: int
     failures: list[str]
     path: Path
+
+    def counts(self) -> Counter[tuple[str, int | None]]:
+        return Counter((label.language, label.score) for label in self.labels)
 
 
 def read_rubric(path: str | None) -> str:
@@ -109,10 +113,10 @@ def _ask_all(
 ) -> list[str]:
     failures: list[str] = []
     misses: list[str] = []
-    turn = Lock()
+    lock = Lock()
     has_answered = False
 
-    # Each thread counts for itself, so that none starts on a page after the run should have stopped.
+    # Failures are counted in the workers, so that none starts a page after the run should have stopped.
     def attempt(page: Page) -> None:
         nonlocal has_answered
         try:
@@ -123,7 +127,7 @@ def _ask_all(
             if judge.stopped.is_set():
                 return
             failures.append(miss := str(error))
-            if error.is_passing and not has_answered:
+            if error.is_transient and not has_answered:
                 judge.stopped.set()
                 raise FineduckError(
                     f"the endpoint gives no reply ({error}). Check --endpoint, and run the same command again."
@@ -131,7 +135,7 @@ def _ask_all(
         except BaseException:
             judge.stopped.set()
             raise
-        with turn:
+        with lock:
             misses[:] = [*misses, miss] if miss else []
             if len(misses) >= MOST_MISSES_IN_A_ROW:
                 judge.stopped.set()
@@ -151,6 +155,6 @@ def _ask_all(
         judge.stopped.set()
         raise
     finally:
-        # Requests under way are paid for, so their replies are awaited and kept.
+        # Running requests cost money anyway, so wait for their replies and store them.
         pool.shutdown(cancel_futures=True)
     return failures

@@ -14,10 +14,10 @@ ATTEMPTS = 8
 FIRST_WAIT_SECONDS = 1.0
 LONGEST_WAIT_SECONDS = 120.0
 
-# A key that is refused this too is a bad one.
+# Sent after a 403. If this is refused too, the key is at fault and not the page.
 _HARMLESS = "Reply with the word OK."
 _SCORE = re.compile(r"score[\s*_\"']*[:=][\s*_\"']*", re.IGNORECASE)
-# A score that tells of the scale or of the judge, and not of the page.
+# Phrases such as "maximum score", which do not give the page's score.
 _ASIDE = re.compile(
     r"(?<![a-z])(?:max(?:imum)?|min(?:imum)?|highest|lowest|top|possible|perfect|confidence)[ _-]?score",
     re.IGNORECASE,
@@ -48,7 +48,7 @@ def read_score(reply: str) -> int | None:
 
 
 def _without_reasoning(reply: str) -> str:
-    """Reasoning may lack its end, if cut short, or its beginning, which was in the prompt."""
+    """Drop a model's reasoning. Its closing tag may be cut off, and its opening tag may be in the prompt."""
     *reasoned, last = _REASONING_ENDS.split(reply.strip())
     parts = [_REASONING_BEGINS.split(part) for part in reasoned]
     before = [part[0] for part in parts if len(part) > 1]
@@ -73,7 +73,7 @@ def _error_in(response: requests.Response) -> dict[str, object]:
 class NoReplyError(Exception):
     """This page got no reply, and may get one on another run."""
 
-    is_passing = False
+    is_transient = False
 
 
 class FlaggedError(Exception):
@@ -84,8 +84,8 @@ class _ForbiddenError(Exception):
     """A 403 that does not say whether it is for the key or for the prompt."""
 
 
-class _PassingError(NoReplyError):
-    is_passing = True
+class _TransientError(NoReplyError):
+    is_transient = True
 
     def __init__(self, cause: str, retry_after: float = 0) -> None:
         super().__init__(cause)
@@ -115,13 +115,13 @@ class Judge:
         self._local = threading.local()
 
     def ask(self, prompt: str) -> tuple[str, bool]:
-        """Return the reply, and whether it is whole."""
+        """Return the reply, and whether it ended by itself and not at the token limit."""
         try:
-            return self._ask_patiently(prompt)
+            return self._ask_with_retries(prompt)
         except _ForbiddenError:
             pass
         try:
-            self._ask_patiently(_HARMLESS)
+            self._ask_with_retries(_HARMLESS)
         except (_ForbiddenError, FlaggedError):
             raise self._bad_key(403) from None
         raise FlaggedError
@@ -131,7 +131,7 @@ class Judge:
             f"the endpoint answered HTTP {status}. Put a valid key in ${self._key_variable}."
         )
 
-    def _ask_patiently(self, prompt: str) -> tuple[str, bool]:
+    def _ask_with_retries(self, prompt: str) -> tuple[str, bool]:
         backoff = tenacity.wait_exponential(FIRST_WAIT_SECONDS)
         spread = tenacity.wait_random(0, FIRST_WAIT_SECONDS)
 
@@ -140,7 +140,7 @@ class Judge:
             return min(max(backoff(state), asked), LONGEST_WAIT_SECONDS) + spread(state)
 
         retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception_type(_PassingError),
+            retry=tenacity.retry_if_exception_type(_TransientError),
             stop=tenacity.stop_after_attempt(ATTEMPTS),
             wait=wait,
             sleep=tenacity.sleep_using_event(self.stopped),
@@ -155,25 +155,25 @@ class Judge:
             {"model": self.name, "messages": [{"role": "user", "content": prompt}]}
         )
         status, error = response.status_code, _error_in(response)
-        # OpenRouter has sent its 200 by the time that a provider refuses.
+        # OpenRouter reports a provider's refusal in the body of a 200.
         if 403 in (status, error.get("code")):
             is_flagged = isinstance(about := error.get("metadata"), dict) and "reasons" in about
             raise FlaggedError if is_flagged else _ForbiddenError
-        if status == 401:  # its text may quote the key, or a part of it
+        if status == 401:  # its body is not shown, since it may quote a part of the key
             raise self._bad_key(status)
         if status == 200:
             try:
                 choice = response.json()["choices"][0]
                 content = choice["message"].get("content")
             except (ValueError, LookupError, TypeError, AttributeError):
-                raise _PassingError("a reply that is no chat completion") from None
+                raise _TransientError("a reply that is no chat completion") from None
             return self._without_key(_text_of(content)), choice.get("finish_reason") != "length"
 
         said = " ".join(self._without_key(response.text).split())
         cause = f"HTTP {status} {said[:160]}".strip()
         if status in (408, 409, 429) or status >= 500:
             after = response.headers.get("Retry-After", "")
-            raise _PassingError(cause, float(after) if re.fullmatch(r"\d+(\.\d+)?", after) else 0)
+            raise _TransientError(cause, float(after) if re.fullmatch(r"\d+(\.\d+)?", after) else 0)
         if status in (400, 413, 422):
             raise NoReplyError(cause)
         remedy = (
@@ -192,13 +192,13 @@ class Judge:
                 self._url, json=body, auth=self._sign, timeout=self._timeout, allow_redirects=False
             )
         except requests.Timeout:
-            raise _PassingError(f"no answer in {self._timeout:g} s") from None
+            raise _TransientError(f"no answer in {self._timeout:g} s") from None
         except (requests.exceptions.SSLError, requests.exceptions.InvalidURL) as error:
             raise FineduckError(
                 f"cannot use the endpoint ({type(error).__name__}). Check --endpoint."
             ) from None
         except requests.RequestException:
-            raise _PassingError("no connection") from None
+            raise _TransientError("no connection") from None
 
     def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         if self._key:

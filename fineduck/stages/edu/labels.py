@@ -1,4 +1,4 @@
-"""Labels from 0 to 5: a judge's, kept under `edu/labels/`, or those in a file."""
+"""Labels from 0 to 5: a judge's, stored under `edu/labels/`, or those in a file."""
 
 import json
 import math
@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from fineduck.base import storage
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.base.messages import counted, note
+from fineduck.base.text_tables import Lines, table
 from fineduck.config import languages
 from fineduck.extract.tables.columns import plain_name
 from fineduck.extract.tables.rows import read_rows
@@ -59,6 +60,16 @@ class Labelled:
         return cls(list(given), list(map(fmean, given.values())), origin, tuple(sorted(languages)))
 
 
+def score_table(counts: Counter[tuple[str, int | None]], with_unparsable: bool = False) -> Lines:
+    """Return a row for each language, from the number of pages of each language and score."""
+    columns: dict[str, int | None] = {str(score): score for score in range(TOP_SCORE + 1)}
+    if with_unparsable:
+        columns["unparsable"] = None
+    labels = sorted({language for language, _ in counts})
+    rows = [[label, *(counts[label, score] for score in columns.values())] for label in labels]
+    return table(["language", *columns], rows)
+
+
 def log_file(workspace: Workspace, judge: str, rubric: str) -> Path:
     name = re.sub(r"[^A-Za-z0-9]+", "-", judge).strip("-")[:80]
     return (
@@ -86,19 +97,20 @@ def read_log(path: Path) -> list[Label]:
 
 @contextmanager
 def appending(path: Path) -> Iterator[Callable[[Label], None]]:
-    """Yield a function for any thread to call. A reply is paid for, so it goes to disk at once."""
+    """Yield a thread-safe function that appends a label. Replies cost money, so each is flushed at once."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(path.with_name(f".{path.stem}.lock"), timeout=0).acquire()
     except Timeout:
         raise FineduckError("another command is asking this judge. Wait for it to end.") from None
     with held, path.open("a+b") as file:
+        # Drop a last line that a crash cut short.
         file.seek(0)
         file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
-        turn = threading.Lock()
+        lock = threading.Lock()
 
         def append(label: Label) -> None:
-            with turn:
+            with lock:
                 file.write(json.dumps(asdict(label)).encode() + b"\n")
                 file.flush()
                 os.fsync(file.fileno())
@@ -107,7 +119,7 @@ def appending(path: Path) -> Iterator[Callable[[Label], None]]:
 
 
 def judged(workspace: Workspace, names: Collection[str] = ()) -> list[Label]:
-    """Return the labels with a score in these languages, or all. A model under two rubrics is two judges."""
+    """Return the labels with a score in these languages, or all. A model counts as one judge per rubric."""
     paths = sorted(workspace.folder.glob("edu/labels/*.jsonl"))
     found = [label for path in paths for label in read_log(path) if label.score is not None]
     if not found:
@@ -163,7 +175,7 @@ def of_file(path: str, text_column: str, label_column: str, top: float = TOP_SCO
 
 def _scaled(vote: object, top: float) -> float:
     if (word := str(vote).strip().lower()) in ("true", "false"):
-        return TOP_SCORE * (word == "true")
+        return TOP_SCORE if word == "true" else 0
     try:
         return float(word) / top * TOP_SCORE
     except ValueError:

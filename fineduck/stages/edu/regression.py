@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-# For rows of length about 1. Strongest first, since each solution is the next one's start.
+# These suit feature vectors of norm about 1. Strongest first: each solution warm-starts the next.
 PENALTIES = (10.0, 3.0, 1.0, 0.3, 0.1, 0.03)
 FOLDS = 5
+# Cross-validation stops after the fold that brings the validated rows to this many.
 ENOUGH_VALIDATED = 500
 
 
 def fit(features: Any, targets: np.ndarray) -> tuple[np.ndarray, float]:
-    """Return weights and bias, under the penalty that does best on rows that it did not see."""
+    """Return weights and bias, under the penalty that does best in cross-validation."""
     folds = np.arange(len(targets)) % FOLDS
     errors = np.zeros(len(PENALTIES))
     for fold in range(FOLDS):
@@ -29,7 +30,7 @@ def fit(features: Any, targets: np.ndarray) -> tuple[np.ndarray, float]:
 def ridge(
     features: Any, targets: np.ndarray, penalty: float, start: np.ndarray | None = None
 ) -> tuple[np.ndarray, float]:
-    """The features are centred on the fly, which keeps sparse ones sparse and the bias free."""
+    """Solve by conjugate gradients. Centring on the fly keeps the features sparse, and the bias unpenalized."""
     rows, width = features.shape
     means = features.T @ np.full(rows, 1 / rows, np.float32)
 

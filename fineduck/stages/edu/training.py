@@ -10,6 +10,7 @@ from scipy import sparse, stats
 
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, progress
+from fineduck.base.text_tables import Lines, table
 from fineduck.scorers.edu.models import Head, Pretrained, transformer
 from fineduck.stages.edu import regression
 from fineduck.stages.edu.labels import Labelled
@@ -22,7 +23,7 @@ _BATCH_ROWS = 256
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`confusion[label][score]` counts held-out texts. A figure that they cannot give is None."""
+    """`confusion[label][score]` counts held-out texts. A figure is None where it is undefined for them."""
 
     trained_on: int
     held_out: int
@@ -32,6 +33,20 @@ class Evaluation:
     rank_correlation: float | None
     length_correlation: float | None
     confusion: list[list[int]]
+
+    def lines(self, origin: str) -> Lines:
+        yield f"Trained on {self.trained_on:,} texts, {origin}. On {self.held_out:,} held out:\n"
+        figures = {
+            f"F1 at {self.cut}": self.f1,
+            f"balanced accuracy at {self.cut}": self.balanced_accuracy,
+            "rank correlation": self.rank_correlation,
+            "rank correlation of length alone": self.length_correlation,
+        }
+        rows = [(name, "none" if each is None else f"{each:.3f}") for name, each in figures.items()]
+        yield from table(["measure", "value"], rows)
+        yield ""
+        counts = [[label, *row] for label, row in enumerate(self.confusion)]
+        yield from table(["label \\ int_score", *"012345"], counts)
 
 
 def train(
@@ -58,7 +73,7 @@ def train(
 
     about: dict[str, Any] = {"kind": "encoder" if encoder else "ngrams", "labels": labelled.origin}
     if encoder:
-        transformer()
+        transformer()  # fails, before any download, if PyTorch is missing
         found = Pretrained.find(encoder)
         about |= {"encoder": str(found), "tokens": most_tokens}
         vectors = _embedded(found, texts, most_tokens, threads)

@@ -22,18 +22,11 @@ Rows = list[tuple[Any, ...]]
 
 @dataclass(frozen=True)
 class Sections:
-    """Rows by section. A section's column names stand once, not in every language."""
+    """Rows by section. A section's column names are stored once, and not with every language."""
 
     columns: dict[str, list[str]]
     overview: dict[str, Rows]
     by_language: dict[str, dict[str, Rows]]
-
-
-def tables() -> set[str]:
-    """Return the packaged tables and the sources that the sections name."""
-    sql = " ".join(path.read_text("utf-8") for path in SQL.folder.rglob("*.sql"))
-    named = re.findall(r"(?:from|join) ([\w.]+)", sql)
-    return {name for name in named if name in project.models() or name.startswith("workspace.")}
 
 
 def read(connection: Connection, threads: int = 1, outdated: Sequence[str] = ()) -> Sections:
@@ -62,7 +55,7 @@ def read(connection: Connection, threads: int = 1, outdated: Sequence[str] = ())
 
 def metric_descriptions() -> dict[str, str]:
     columns = project.models()["signals"].columns
-    # A histogram has no nulls to explain.
+    # A histogram leaves out nulls, so the clause about them is dropped.
     return {name: re.sub(r"; null .*", ".", description) for name, _, description in columns}
 
 
@@ -75,10 +68,9 @@ def _prepare(connection: Connection) -> dict[str, list[str]]:
     def listed(sql: str) -> list[str]:
         return [value for (value,) in connection.execute(sql).fetchall()]
 
-    # An earlier release's tables lack the last two.
-    optional = {*project.tagged("ablation"), "int_documents_labelled", "int_dropped_copies"}
-    unbuilt = optional - set(query.table_names(connection))
-    views = {name: database.empty_query(project.models()[name].types) for name in sorted(unbuilt)}
+    # These exist only once an ablation has scores.
+    absent = sorted({*project.tagged("ablation")} - {*query.table_names(connection)})
+    views = {name: database.empty_query(project.models()[name].types) for name in absent}
     # `readings` has thirty times the sample's rows, so it is not stored.
     database.create_views(
         connection, views | {name: SQL[f"shared/{name}"] for name in ("readings", "stops")}

@@ -1,16 +1,15 @@
-"""dbt's lineage site as one page that loads nothing, and a loopback server for it."""
+"""dbt's lineage site as one page that loads nothing."""
 
 import re
-from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
-from fineduck.base.loopback import LoopbackServer, QuietHandler
 from fineduck.base.markup import content_policy, script_json
 
 _GRAPH = Path(__file__).parent / "page" / "lineage.js"
 _PLACEHOLDER = re.compile(r'"(MANIFEST|CATALOG)\.JSON INLINE DATA"')
 _SCRIPT = re.compile(r"<script[^>]*>(.*?)</script>", re.DOTALL)
+# Edits to dbt's page, as patterns and their replacements. A pattern that is not found changes nothing.
 _REPAIRS = {
     r'<link rel="shortcut icon"[^>]*>': '<link rel="icon" href="data:,">',
     # The browser would fetch each icon's template as a URL before AngularJS fills it in.
@@ -25,7 +24,7 @@ _REPAIRS = {
     r"t\.layout\(e\.vizLayout\)\.run\(\)": r"\g<0>,afterLayout(t)",
     r'"fullscreen"==e\?f\.fit\(100\):f\.fit\(25\)': "fitReadably(f)",
     r" Lineage Graph(?=\\n +</h6>)": " Lineage graph: drag to move, scroll to zoom",
-    # Tests have sentences for names. The menu of resources brings them back.
+    # Tests' long names would crowd the graph, so it opens without them. Its menu can add them.
     r'(tags:\[null\],resource_types:\[[^]]*)"test","unit_test",': r"\1",
     r"var t=r\.assign\(\{\},l\.options\);": r"\g<0>t.resource_types=l.selection.clean.resource_types;",
     # dbt cuts a column's description to a few letters.
@@ -37,7 +36,7 @@ _REPAIRS = {
 
 
 def assembled(shell: str, manifest: dict[str, Any], catalog: dict[str, Any]) -> str:
-    """dbt's own --static pastes the data unescaped, and a user's rule may hold `</script>`."""
+    """Put the data into dbt's page. Its own --static does not escape a `</script>` in a user's rule."""
     manifest["metadata"].update(send_anonymous_usage_stats=False, user_id=None)
     # dbt's own macros are half of the data and no part of the lineage.
     manifest["macros"] = {
@@ -46,7 +45,7 @@ def assembled(shell: str, manifest: dict[str, Any], catalog: dict[str, Any]) -> 
         if macro["package_name"] == "fineduck"
     }
     for node in manifest["nodes"].values():
-        # The page is for passing on, and these are paths of this machine.
+        # The page may be shared, so it must not hold this machine's paths.
         for key in ("root_path", "compiled_path", "build_path"):
             node.pop(key, None)
 
@@ -60,21 +59,3 @@ def assembled(shell: str, manifest: dict[str, Any], catalog: dict[str, Any]) -> 
     return html.replace(
         "<head>", f'<head><meta http-equiv="Content-Security-Policy" content="{policy}">', 1
     )
-
-
-def server(html: str, port: int) -> LoopbackServer:
-    """Return a server that knows this page and no file."""
-    body = html.encode()
-
-    class Handler(QuietHandler):
-        def do_GET(self) -> None:
-            if self.path.partition("?")[0] != "/":
-                self.send_error(HTTPStatus.NOT_FOUND)
-                return
-            self.send_response(HTTPStatus.OK)
-            self.send_header("Content-Type", "text/html; charset=utf-8")
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
-
-    return LoopbackServer(port, Handler)

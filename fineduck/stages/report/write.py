@@ -7,18 +7,19 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import duckdb
+from fontTools.unicodedata import script_horizontal_direction
 
-from fineduck.base import storage
+from fineduck.base import code, markup, storage
 from fineduck.base.errors import FineduckError
-from fineduck.base.markup import content_policy, require_html_name, script_json
 from fineduck.base.messages import note
 from fineduck.base.workers import Workers
 from fineduck.config import languages
+from fineduck.dbt import runner
 from fineduck.sources import stamps
-from fineduck.stages.report import data, stamp
-from fineduck.store import audit, database
+from fineduck.stages.report import data
+from fineduck.store import ablations, audit
 from fineduck.store.outputs import handouts
-from fineduck.store.queries import functions, query, warehouse
+from fineduck.store.queries import query
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
@@ -31,43 +32,57 @@ _SCRIPTS = (
 
 
 def write(workspace: Workspace, output: Path | None = None) -> Path:
-    """Draw the tables as they are. This takes no lock, so it works during a build."""
-    path = require_html_name(output or workspace.report)
+    """Draw the tables as they are, also during a build.
+
+    Without the lock the tables may change meanwhile, so no `made_from` is recorded.
+    """
+    path = markup.require_html_name(output or workspace.report)
     shards = Shards(workspace)
-    outdated = _outdated(shards)
-    text = _drawn(shards, outdated)
-    _warn_of(outdated)
-    _save(workspace, path, text)
+    text = _drawn(shards, _outdated(shards))
+    if path.absolute() == workspace.report:
+        workspace.ledger.set_aside(workspace.report)
+        workspace.ledger.write_text(workspace.report, text, keep_copy=False)
+    else:
+        handouts.record(workspace, path)
+        storage.write_text(path, text)
     return path
 
 
 @contextmanager
 def renewed(workspace: Workspace) -> Iterator[None]:
-    """Bring the report up to date after a block that holds the lock and changes no table."""
+    """Make the report again unless it is current. The block holds the lock, and changes no table.
+
+    A small corpus leaves cores idle, so its report is drawn while the block runs.
+    """
     shards = Shards(workspace)
     outdated = _outdated(shards)
-    sources = stamp.of_sources(workspace, outdated, _plotly())
-    is_due = not stamp.is_current(workspace, sources)
-    with ThreadPoolExecutor(1) as pool:
-        early = pool.submit(_drawn, shards, outdated) if is_due and _threads(shards) > 1 else None
+    stored = workspace.ledger.checksums(*audit.DATA, "ablations"), ablations.query(workspace)
+    program = code.everything(), runner.version()
+    made_from = storage.fingerprint(workspace.folder.name, outdated, stored, program)
+
+    def draw(temporary: Path) -> None:
+        temporary.write_bytes(_drawn(shards, outdated).encode())
+        workspace.ledger.set_aside(workspace.report)
+
+    if _threads(shards) == 1:
         yield
-    if is_due:
-        _save(workspace, workspace.report, early.result() if early else _drawn(shards, outdated))
-        stamp.record(workspace, sources)
-    _warn_of(outdated)
+        workspace.ledger.make(workspace.report, made_from, draw)
+        return
+    with ThreadPoolExecutor(1) as pool:
+        making = pool.submit(workspace.ledger.make, workspace.report, made_from, draw)
+        yield
+    making.result()
 
 
 def _outdated(shards: Shards) -> list[str]:
-    return sorted(stamps.stale(shards, shards.languages("crawl")))
-
-
-def _warn_of(outdated: list[str]) -> None:
-    if outdated:
+    """Return the languages whose tables are outdated, and warn of them."""
+    if outdated := sorted(stamps.stale(shards, shards.languages("crawl"))):
         note(f"Warning: {stamps.stale_message(outdated)}")
+    return outdated
 
 
 def _threads(shards: Shards) -> int:
-    """DuckDB runs a large query on every core, but plans on one, which is most of a small one."""
+    """A small query is mostly planning, which DuckDB does on one core, so several can run at once."""
     is_small = sum(shards.sizes(shards.languages("crawl")).values()) <= FEW_DOCUMENTS
     workspace = shards.workspace
     cores = Workers(workspace.workers).count
@@ -75,62 +90,34 @@ def _threads(shards: Shards) -> int:
 
 
 def _drawn(shards: Shards, outdated: list[str]) -> str:
-    workspace = shards.workspace
-    audit.require_sound(workspace)
-    with database.connect(workspace) as connection, query.explained_errors():
-        functions.register(connection, workspace)
-        warehouse.attach(connection, shards, only_for=" ".join(data.tables()))
+    with query.connect(shards.workspace) as connection, query.explained_errors():
         try:
             sections = data.read(connection, _threads(shards), outdated)
         except duckdb.BinderException:
             if not outdated:
                 raise
-            # Another version's tables may lack a column.
+            # Tables that another version built may lack a column.
             raise FineduckError(stamps.stale_message(outdated)) from None
-    return render(workspace.folder.name, sections, outdated)
-
-
-def _save(workspace: Workspace, path: Path, text: str) -> None:
-    if path.absolute() == workspace.report:
-        workspace.ledger.set_aside(workspace.report)
-        workspace.ledger.write_text(workspace.report, text, keep_copy=False)
-    else:
-        handouts.record(workspace, path)
-        storage.write_text(path, text)
+    return render(shards.workspace.folder.name, sections, outdated)
 
 
 def render(title: str, sections: data.Sections, outdated: list[str]) -> str:
-    import jinja2
-    from fontTools.unicodedata import script_horizontal_direction
-
+    labels = sorted(sections.by_language)
     overview = {
         "title": title,
         "outdated": outdated,
         "sample_size": data.SAMPLE_SIZE,
         "metrics": data.metric_descriptions(),
         "right_to_left": [
-            language
-            for language in sorted(sections.by_language)
-            if script_horizontal_direction(language[4:], "LTR") == "RTL"
+            label for label in labels if script_horizontal_direction(label[4:], "LTR") == "RTL"
         ],
-        "other_names": {label: _other_names(label) for label in sorted(sections.by_language)},
+        "other_names": {label: _other_names(label) for label in labels},
         "columns": sections.columns,
         "sections": sections.overview,
     }
     # A block for each language, which the browser parses only when that language is opened.
-    blocks = {"overview": overview, **dict(sorted(sections.by_language.items()))}
-    scripts = [
-        _plotly().read_text("utf-8"),
-        "\n".join((PAGE / name).read_text("utf-8") for name in _SCRIPTS),
-    ]
-    template = jinja2.Template((PAGE / "report.html").read_text("utf-8"), autoescape=True)
-    return template.render(
-        title=title,
-        policy=content_policy(scripts),
-        style=(PAGE / "report.css").read_text("utf-8"),
-        blocks={name: script_json(value) for name, value in blocks.items()},
-        scripts=scripts,
-    )
+    blocks = {"overview": overview} | {label: sections.by_language[label] for label in labels}
+    return markup.page(PAGE / "report.html", _SCRIPTS, blocks, [_plotly()], title=title)
 
 
 def _other_names(label: str) -> list[str]:
@@ -140,7 +127,7 @@ def _other_names(label: str) -> list[str]:
 
 
 def _plotly() -> Path:
-    """Find the library in its Python package, which would be slow to import."""
+    """Find the JavaScript library in its Python package, which would be slow to import."""
     spec = find_spec("plotly")
     if not spec or not spec.origin:
         raise FineduckError("the report needs Plotly. Run `pip install plotly`.")

@@ -1,8 +1,8 @@
 """How the rules and a filter would do on all documents, from labels that need not be a random draw.
 
-Documents fall into a few groups, by the rules' verdict and by how the filter leans. The sample gives
-each group's size, and its labels the share of it that is good. Picking by verdict or by doubt then
-changes how well a group is known, and not the result.
+Documents fall into a few groups, by the rules' verdict and by the filter's score. The sample gives
+each group's size, and its labels the share of it that is good (post-stratification). Labelling some
+groups more than others then narrows their intervals, and does not bias the result.
 """
 
 from dataclasses import dataclass
@@ -14,9 +14,9 @@ from scipy.special import expit, logit
 from fineduck.stages.teach.results import Figures, Interval
 
 COVERAGE, DRAWS = 0.9, 4000
-# Log odds within which the filter is in doubt.
+# The filter is in doubt about a text within these log odds of its threshold.
 DOUBT = 0.7
-# The outermost groups hold what the filter cannot change.
+# The outermost groups hold the texts that the filter cannot change, whose leaning is infinite.
 _EDGES = np.array([-1e9, -2, -DOUBT, 0, DOUBT, 2, 1e9])
 _LEANINGS = len(_EDGES) + 1
 _KEPT_BEFORE = np.repeat([False, True], _LEANINGS)
@@ -25,7 +25,7 @@ _KEPT_AFTER = np.tile(np.append(False, _EDGES >= 0), 2)
 
 @dataclass(frozen=True)
 class Labelled:
-    """Rows of the pool. One is neither drawn nor chosen if its file did not say."""
+    """The pool's labelled rows. A text was drawn at random, or chosen by the review, or a file did not say."""
 
     rows: np.ndarray
     is_good: np.ndarray
@@ -52,27 +52,28 @@ def estimate(
     stands_for: np.ndarray,
     labelled: Labelled,
 ) -> Estimate:
-    """The arrays have a value for each text of the pool, which `stands_for` so many of the corpus."""
+    """Each array has a value per text of the pool. `stands_for` counts the corpus's texts that it represents."""
     random = np.random.default_rng(0)
     groups = np.digitize(leaning, _EDGES) + _LEANINGS * passes
     sizes = _totals(groups, weights)
-    # A text that was chosen for an earlier doubt is harder than the others that the filter is now sure of.
+    # A chosen text was once in doubt, so it is atypical of a group that the filter is sure of. It is left out there.
     counts = ~labelled.is_chosen | (abs(leaning[labelled.rows]) < DOUBT)
     own, is_good = groups[labelled.rows], labelled.is_good
     good, junk = _totals(own, counts & is_good), _totals(own, counts & ~is_good)
-    # Each group gets one more label, split as the filter expects, so that one without labels stays in doubt.
+    # The prior is one label per group, split as the filter predicts, so a group without labels gets a wide interval.
     base = logit((is_good[~labelled.is_chosen].sum() + 1) / ((~labelled.is_chosen).sum() + 2))
     expected = _totals(groups, weights * expit(base + leaning)) / (sizes + 1e-300)
     expected = expected.clip(0.1, 0.9)
     shares = random.beta(good + expected, junk + 1 - expected, (DRAWS, len(sizes)))
-    # The sizes are in doubt too, as far as the pool is only a sample.
+    # The groups' sizes have a sampling error too, unless the pool is the whole corpus.
     errors = np.sqrt(_totals(groups, weights**2 * (1 - 1 / stands_for.clip(1))))
     true_sizes = random.normal(sizes, errors, shares.shape).clip(0)
     good_sizes, junk_sizes = shares * true_sizes, (1 - shares) * true_sizes
 
     is_skewed = _is_skewed(_totals(own, ~labelled.is_drawn & ~labelled.is_chosen), sizes)
     if is_skewed:
-        # They may as well have been picked for being good or junk, which leaves each kind a fair sample.
+        # The texts may have been picked for being good or junk. Half of the draws assume so, and take
+        # the good and the junk labels each for a random sample of its kind.
         for found, given in ((good_sizes, good), (junk_sizes, junk)):
             found[: DRAWS // 2] = random.gamma(
                 given + 0.2 * (sizes > 0), size=(DRAWS // 2, len(sizes))
@@ -94,7 +95,7 @@ def _totals(groups: np.ndarray, amounts: np.ndarray) -> np.ndarray:
 
 
 def _is_skewed(counts: np.ndarray, sizes: np.ndarray) -> bool:
-    """Whether so many labels in each group would be a surprise in a random draw."""
+    """Whether a chi-squared test rejects that these labels per group are a random draw."""
     expected = sizes / sizes.sum() * counts.sum()
     is_large = expected >= 5
     if is_large.sum() < 2:

@@ -15,7 +15,7 @@ LEAST_PER_LANGUAGE, LEAST_KEPT = 10, 3
 
 @dataclass(frozen=True)
 class Judgement:
-    """`obstacles` has the languages that stay with the rules, and `leaning` allows for them."""
+    """`obstacles` says why a language stays with the rules. For its texts, `leaning` follows the rules."""
 
     fit: Fit
     leaning: np.ndarray
@@ -47,7 +47,7 @@ def judged(learner: Learner, labelled: Labelled) -> Judgement:
     for language in sorted(set(learner.language[labelled.rows])):
         own = learner.language == language
         is_own = own[labelled.rows]
-        # A language counts by its size, but not much more or less than it was reviewed.
+        # A language's weight is its share of the texts, kept within a factor of 2 of its share of the labels.
         size, reviewed = learner.stands_for[own].sum(), is_own.mean()
         share = np.clip(size / learner.stands_for.sum(), reviewed / 2, reviewed * 2)
         weights[own] = learner.stands_for[own] * share / max(size, 1)
@@ -61,7 +61,7 @@ def judged(learner: Learner, labelled: Labelled) -> Judgement:
 def _obstacle_in(
     own: np.ndarray, learner: Learner, leaning: np.ndarray, labelled: Labelled
 ) -> str | None:
-    """Where one language has most of the junk, removing all of it would score well."""
+    """Guard each language: if one has most of the junk, a filter could score well by removing all of it."""
     good = labelled.rows[own[labelled.rows] & labelled.is_good & ~labelled.is_chosen]
     if not learner.is_in_reach[own].any():
         return "its documents are removed before a filter could act"
@@ -74,7 +74,7 @@ def _obstacle_in(
 
 def has_learned(fit: Fit, labelled: Labelled) -> bool:
     """Whether the scores tell kept texts from dropped ones, beyond what luck would do."""
-    # Chosen texts are those that scores do not tell apart.
+    # Chosen texts are left out, since they were chosen for having scores near the threshold.
     odds, is_good = (
         each[~labelled.is_chosen] for each in (fit.odds[labelled.rows], labelled.is_good)
     )

@@ -20,7 +20,7 @@ from fineduck.store.workspace import Workspace
 
 # The columns that can name a document, the surest first.
 NAMING = ("doc_key", "key", "id", "url")
-# With the words for true and false that spreadsheets write in some other languages.
+# These include what spreadsheets write for true and false in some other languages.
 _SPELLINGS: dict[Answer, str] = {
     "keep": "yes y true t 1 keep kept k good ok ✓ ✔ ja oui sí si sim да wahr vrai verdadero verdadeiro vero истина",
     "drop": "no n false f 0 drop dropped d bad junk remove ✗ ✘ nein non não нет falsch faux falso ложь",
@@ -36,18 +36,14 @@ def read(workspace: Workspace, paths: Sequence[str], reviewer: str | None) -> li
 
 
 def store(workspace: Workspace, given: Sequence[Label]) -> None:
-    """A file that comes late does not undo what its reviewer has said since."""
+    """A label is stored only if its reviewer has no later one of that text."""
     times = {(each.reviewer, each.text_hash): each.labelled_at for each in labels.read(workspace)}
-    for reviewer in sorted({each.reviewer for each in given}):
-        own = sorted(
-            (each for each in given if each.reviewer == reviewer), key=lambda each: each.labelled_at
-        )
-        newer = (
-            each
-            for each in own
-            if each.labelled_at >= times.get((reviewer, each.text_hash), datetime.min)
-        )
-        labels.store(workspace, reviewer, {each.text_hash: each for each in newer}.values())
+    newest: dict[str, dict[int, Label]] = {each.reviewer: {} for each in given}
+    for each in sorted(given, key=lambda each: each.labelled_at):
+        if each.labelled_at >= times.get((each.reviewer, each.text_hash), datetime.min):
+            newest[each.reviewer][each.text_hash] = each
+    for reviewer, own in newest.items():
+        labels.store(workspace, reviewer, own.values())
 
 
 def _read(workspace: Workspace, path: str, reviewer: str | None) -> list[Label]:
@@ -90,7 +86,7 @@ def _answer(path: str, line: int, row: Row, column: str) -> Answer:
         r"[\s-]+", "_", re.sub(r"([.,]0+|[.!\ufe0f])$", "", _cell(row, column).casefold())
     )
     if word not in _ANSWERS:
-        more = ', "wrong language" or "not sure"' * (column == "keep")
+        more = ', "wrong language" or "not sure"' if column == "keep" else ""
         raise FineduckError(
             f"{path}, line {line}: {column} is {_cell(row, column)[:40]!r}. Write yes, no{more}."
         )
@@ -107,13 +103,16 @@ def _times(workspace: Workspace, path: str, rows: dict[int, Row]) -> dict[int, d
                 f"{path}, line {line}: labelled_at is {_cell(row, 'labelled_at')[:40]!r}, which is no "
                 "certain date. Write it as 2025-01-31, or delete the column."
             ) from None
-        # A phone's clock may be ahead, and its labels would then outlast every later one.
+        # A phone's clock may be ahead, and its labels would then override every later one.
         found[line] = min(given or present, present)
     return found
 
 
 def _names(row: Row) -> list[str]:
-    """The offline page names the text, and by its key the record, which may have another text by now."""
+    """Return what names a row's document, the surest first.
+
+    The offline page gives a text's hash and then its key, in case the text has changed since.
+    """
     if re.fullmatch("t[0-9a-f]{16}", text := _cell(row, "text_hash")):
         return [text, *re.findall("^[0-9a-f-]{36}$", _cell(row, "id"))]
     return [name for column in NAMING if (name := _cell(row, column))]

@@ -1,7 +1,7 @@
 """Ridge regression from a text's traits to its label, and the two thresholds that follow.
 
-With a few hundred labels it is solved over pairs of texts. That is quick enough to do after every
-answer, and gives each label's score from all the others at no further cost.
+It is solved in its dual form, with a kernel over the few hundred labelled texts. That is quick enough
+to do after every answer, and gives leave-one-out scores at no further cost.
 """
 
 from dataclasses import dataclass
@@ -14,14 +14,14 @@ from scipy.special import expit
 from fineduck.scorers.tuned.model import Filter
 from fineduck.udfs.features import traits
 
-# How much each part may count before any label says otherwise, against a noise of 1.
+# The prior variances of the n-grams' weights, of a language's offset and of the bias. The noise has 1.
 GRAMS, LANGUAGE, BIAS = 2.0, 0.3, 10.0
 _TEXTS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
 class Fit:
-    """`odds` has the log odds of each text of the pool, a labelled one's without its own label.
+    """`odds` has the log odds of each text of the pool, leave-one-out for a labelled one.
 
     A text that the rules pass stays from `-margin` on, and one that they fail is rescued from `margin` on.
     """
@@ -58,25 +58,25 @@ class Learner:
             rows.append(np.flatnonzero(own))
             measures.append(traits.measures(values[own], self.metrics, usual, self._moments))
         self._measures = np.vstack(measures)[np.concatenate(rows).argsort()]
-        self._likeness: dict[int, np.ndarray] = {}
+        self._kernel: dict[int, np.ndarray] = {}
 
-    def _likeness_to(self, rows: np.ndarray) -> np.ndarray:
-        """Return how alike each text of the pool is to each of these."""
-        if new := [row for row in rows if row not in self._likeness]:
+    def _kernel_of(self, rows: np.ndarray) -> np.ndarray:
+        """Return the kernel between these rows and the whole pool. Each row is cached."""
+        if new := [row for row in rows if row not in self._kernel]:
             found = (
                 GRAMS * (self._grams[new] @ self._grams.T)
                 + self._measures[new] @ self._measures.T
                 + LANGUAGE * (self.language[new, None] == self.language)
             )
-            self._likeness.update(zip(new, found + BIAS, strict=True))
-        return np.stack([self._likeness[row] for row in rows])
+            self._kernel.update(zip(new, found + BIAS, strict=True))
+        return np.stack([self._kernel[row] for row in rows])
 
     def fit(self, rows: np.ndarray, is_good: np.ndarray) -> Fit:
         """`is_good` has a label for each of `rows`."""
-        likeness, targets = self._likeness_to(rows), np.where(is_good, 1.0, -1.0)
-        inverse = np.linalg.inv(likeness[:, rows] + np.eye(len(rows)))
+        kernel, targets = self._kernel_of(rows), np.where(is_good, 1.0, -1.0)
+        inverse = np.linalg.inv(kernel[:, rows] + np.eye(len(rows)))
         duals = inverse @ targets
-        scores = duals @ likeness
+        scores = duals @ kernel
         scores[rows] = targets - duals / np.diag(inverse)
         reached = self.is_in_reach[rows]
         weights = 0.5 / np.where(is_good, is_good.mean(), 1 - is_good.mean())
@@ -86,7 +86,7 @@ class Learner:
         return Fit(rows, duals, slope, offset, margin, slope * scores + offset)
 
     def leaning(self, fit: Fit) -> np.ndarray:
-        """How far each text is from its threshold; it is kept from 0 on."""
+        """Return each text's log odds above its threshold. It is kept if that is 0 or more."""
         found = fit.odds + np.where(self.passes, fit.margin, -fit.margin)
         return np.where(self.is_in_reach, found, np.where(self.passes, np.inf, -np.inf))
 
@@ -111,7 +111,7 @@ def _calibrated(
         return 0.0, 0.0, 1.0
     centre, spread = np.average(scores, weights=weights), scores.std() + 1e-9
     inputs = np.stack([(scores - centre) / spread, np.ones(len(scores)), passes - 0.5], axis=1)
-    # Until the labels say otherwise, the rules are somewhat right.
+    # The prior trusts the rules' verdict a little.
     prior, stiffness = np.array([0, 0, 0.5]), np.array([0.3, 0.01, 2])
 
     def loss(terms: np.ndarray) -> tuple[float, np.ndarray]:

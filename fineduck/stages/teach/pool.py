@@ -1,4 +1,4 @@
-"""The documents that a review asks about and a filter learns from."""
+"""Reads the pool, `int_review_pool`: the texts that a review asks about and a filter learns from."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -6,43 +6,37 @@ from contextlib import contextmanager
 import polars as pl
 
 from fineduck.base.sql_files import SqlFiles
-from fineduck.dbt import project
 from fineduck.stages.teach.results import Agreement
 from fineduck.store import database, labels
 from fineduck.store.database import Connection
 from fineduck.store.labels import Label
-from fineduck.store.queries import query, warehouse
+from fineduck.store.queries import query, rerun, warehouse
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 from fineduck.udfs.features import traits
 
 SQL = SqlFiles(__file__)
-SAMPLE, LEAST_PER_LANGUAGE = 2400, 100
-# Learning takes time by the square of the labels, and gains little past these.
+# Learning time grows with the square of the labels, and more than these add little.
 MOST_LABELS = 2000
-_LABELLED = "int_documents_labelled"
 
 
 @contextmanager
 def connect(
     workspace: Workspace, languages: Collection[str] | None, unsaved: Sequence[Label] = ()
 ) -> Iterator[Connection]:
-    """The built tables, but with the labels as they are now."""
+    """Open the built tables, with the labels given since the build and the `unsaved` ones too."""
     with database.connect(workspace) as connection, query.explained_errors():
         warehouse.attach(connection, Shards(workspace), languages)
-        labelled = database.rendered(connection, project.models()[_LABELLED])
-        given = labels.query(workspace, unsaved)
-        database.create_views(connection, {"workspace.labels": given, _LABELLED: labelled})
+        database.create_views(connection, {"workspace.labels": labels.query(workspace, unsaved)})
+        rerun.rerun(connection, workspace, ["workspace.labels"], "int_documents_labelled")
         yield connection
 
 
 def read(connection: Connection, languages: int = 1) -> pl.DataFrame:
-    """The sample is a random one of all texts, or is shared out alike among a number of `languages`."""
-    each = max(SAMPLE // languages, LEAST_PER_LANGUAGE)
+    """With more than one of `languages`, each gets an equal share of the sample."""
     database.set_variables(
         connection,
-        per_language=each,
-        total=each * languages,
+        review_languages=languages,
         most_labels=MOST_LABELS,
         characters=traits.MOST_CHARACTERS,
     )

@@ -13,9 +13,9 @@ from fineduck.stages.teach.estimate import Labelled
 from fineduck.stages.teach.learner import Learner
 
 GOAL = 200
-# Every reviewer draws from the same list this often, so that their agreement can be measured.
+# One question in so many comes from a list that all reviewers share, to measure their agreement.
 SHARED_EVERY = 8
-# Labels have stopped helping once so many of them turn the verdict on so small a share.
+# Labels have stopped helping once the last RECENT change the verdict of at most SETTLED of the texts.
 RECENT, SETTLED = 50, 0.03
 
 
@@ -37,9 +37,10 @@ class Progress:
 
 
 class Questions:
-    """Every other question is a random draw. A third of the texts is set apart for those.
+    """Every other question is a random draw, and the rest are chosen where the filter is in doubt.
 
-    Otherwise the choices would take the hard texts out of a small corpus, and flatter the draw.
+    A third of the texts is set apart for the draws. Otherwise the choices would use up a small
+    corpus's hard texts, and the draws would overstate the accuracy.
     """
 
     def __init__(self, pool: pl.DataFrame, reviewer: str) -> None:
@@ -68,6 +69,7 @@ class Questions:
         doubt = self._doubt(labelled) if count > 1 or len(seen) % 2 else None
         passes, asked = self._pool["removed_by"].is_null().to_numpy(), []
         for turn in range(len(seen), len(seen) + count):
+            # A wish is the texts to pick from, their order, and whether that is a random draw.
             drawn = (is_new & self._is_set_apart, self._own, True)
             if turn % SHARED_EVERY == 0:
                 wishes = [(is_unseen & self._is_set_apart, self._shared, True), drawn]
@@ -90,7 +92,7 @@ class Questions:
         return asked
 
     def _doubt(self, labelled: Labelled) -> np.ndarray | None:
-        """The texts nearest their threshold teach most."""
+        """Return each text's distance from its threshold. The nearest ones teach most."""
         if not judging.can_learn(labelled, least=3):
             return None
         return abs(self.learner.leaning(self.learner.fit(labelled.rows, labelled.is_good)))

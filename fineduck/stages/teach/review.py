@@ -1,4 +1,4 @@
-"""One reviewer's way through a pool. Each answer is on disk before the next question is chosen."""
+"""One reviewer's session on a pool. Each answer is on disk before the next question is chosen."""
 
 import getpass
 from collections.abc import Collection
@@ -30,7 +30,7 @@ def now() -> datetime:
 
 
 def reviewer_name(given: str | None) -> str:
-    """The user's login name stands in for none."""
+    """The default is the user's login name."""
     name = " ".join(shown(getpass.getuser() if given is None else given).split())
     if not 0 < len(name) <= LONGEST_NAME:
         raise FineduckError(f"a reviewer's name has 1 to {LONGEST_NAME} characters.")
@@ -60,7 +60,7 @@ class Review:
             for each in sorted(labels.read(workspace), key=lambda each: each.labelled_at)
             if (row := row_of.get(each.text_hash, row_of.get(each.record))) is not None
         ]
-        # By their rows, in the order in which they were given.
+        # Labels by their row of the pool, oldest first.
         self._own = {row: each for row, each in given if each.reviewer == reviewer}
         self._others = {row: each for row, each in given if each.reviewer != reviewer}
         self._asked: Question | None = None
@@ -88,7 +88,7 @@ class Review:
         return self.questions.ask(list(self._own), self._others, self._labelled(), count)
 
     def document(self, question: Question) -> dict[str, Any]:
-        """What a page is told of a document. Its verdict is no part of that."""
+        """Return what the page shows. The verdict is left out, so that it cannot sway the reviewer."""
         row = self.pool.row(question.row, named=True)
         # Masked first, or the cut could leave half an address.
         masked = published.finished(self.pool[question.row].to_arrow(), wider=True)
@@ -112,7 +112,7 @@ class Review:
         }
 
     def answer(self, key: str, label: Answer) -> bool:
-        """Return False if that is not the document in hand, as from a second tab or a repeated request."""
+        """Return False if that is not the document being asked about, as from a second tab or a repeated request."""
         if not self._asked or key != self.document(self._asked)["key"]:
             return False
         row = self.pool.row(self._asked.row, named=True)

@@ -80,13 +80,13 @@ class Tuner:
         own = (learner.language == language) & self._pool["is_sampled"].to_numpy()
         if not own.any():
             return TunedLanguage(language, labels, None, None, "all its documents are blocked")
-        shares = (float(kept[own].mean()) for kept in (learner.passes, judgement.leaning >= 0))
-        return TunedLanguage(
-            language, labels, next(shares), next(shares), judgement.obstacles.get(language)
+        before, after = (
+            float(kept[own].mean()) for kept in (learner.passes, judgement.leaning >= 0)
         )
+        return TunedLanguage(language, labels, before, after, judgement.obstacles.get(language))
 
     def _flips(self, judgement: Judgement, most: int) -> tuple[Flip, ...]:
-        """By key, so they are typical ones and not the clearest."""
+        """Return the first by key, which are a random sample and not the clearest cases."""
         rows = self._pool.with_columns(
             keeps=judgement.leaning >= 0, score=expit(judgement.fit.odds)
         )
@@ -106,23 +106,21 @@ class Tuner:
         )
 
     def settings(self, result: Tuning) -> dict[str, Any]:
-        """Write the files of what has proved itself, and return the changes that put them to use."""
+        """Write the filters and lessons that passed their tests, and return the settings that apply them."""
         changes: dict[str, Any] = {}
         if result.is_better:
-            changes["languages"] = {}
+            own = changes["languages"] = {}
             for each in result.languages:
                 if not each.obstacle or each.language in self._tuned_before:
-                    own = self._filter(None if each.obstacle else each.language)
-                    changes["languages"] |= self._workspace.for_languages([each.language], own)[
-                        "languages"
-                    ]
+                    found = self._filter(None if each.obstacle else each.language)
+                    own |= self._workspace.for_languages([each.language], found)["languages"]
         for lesson in (each for each in result.lessons if each.filed_as):
             taught = wrong_language.settings(self._workspace, self._pool, lesson)
             changes.setdefault("learn_language", {}).update(taught)
         return changes
 
     def _filter(self, language: str | None) -> dict[str, Any]:
-        """Return a language's settings, or without one, those that take a filter out."""
+        """Write a language's filter and return its settings. Without a language, return those that remove one."""
         assert self._learned
         (learner, judgement), seeds = self._learned, self._workspace.seeds
         rules = SCORER.filter_rule, SCORER.rescue_rule
@@ -134,7 +132,7 @@ class Tuner:
                 f"rule_group is {SCORER.name} from {Seeds().path('rules')}."
             )
         content = learner.filter(judgement.fit, language).to_bytes()
-        # A new name, so that the settings switch to it and its thresholds at once.
+        # Named by its content, so the earlier filter stays in use until the settings are saved.
         path = f"tuned/{language}-{storage.fingerprint(content.hex())[:8]}.safetensors"
         with storage.replacing(self._workspace.folder / path) as temporary:
             temporary.write_bytes(content)

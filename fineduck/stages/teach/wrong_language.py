@@ -21,7 +21,7 @@ from fineduck.store.workspace import Workspace
 from fineduck.udfs.language import BUILTIN, builtin, load_builtin
 
 LEAST_TEXTS, LEAST_CHARACTERS, TAUGHT_CHARACTERS = 6, 6000, 5000
-# A lesson must move this share of the wrong texts, and may move this share of any others.
+# A lesson must relabel at least this share of the wrong texts, and at most this share of any others.
 LEAST_CAUGHT, MOST_HARMED = 0.3, 0.02
 FOLDS = 3
 _TOO_FEW = (
@@ -30,7 +30,7 @@ _TOO_FEW = (
 
 
 def tried(workspace: Workspace, rows: pl.DataFrame) -> Iterator[Lesson]:
-    """`rows` are a pool's. Each text is identified by a model that has not learned it."""
+    """Cross-validate a lesson for each language that has "wrong language" labels in the pool's `rows`."""
     taken = {*workspace.settings.learn_language, *Shards(workspace).languages()}
     for language in sorted(set(rows.filter(label="wrong_language")["language"])):
         wrong, right = _texts(rows, language)
@@ -57,7 +57,7 @@ def _texts(rows: pl.DataFrame, language: str) -> list[list[str]]:
 
 
 def _code(workspace: Workspace, language: str, taken: set[str]) -> str:
-    """A language's wrong texts go on joining the same one."""
+    """Return the private code that this language's wrong texts got earlier, or else a free one."""
     taught = workspace.settings.learn_language.items()
     earlier = (
         code for code, paths in taught if any(f"tuned/not-{language}-" in path for path in paths)
@@ -76,15 +76,10 @@ def _tried(
     before, caught, lost = _reader(known), 0, 0
     moved: list[str] = []
     for fold in range(FOLDS):
-        taught = {
-            label: "\n".join(
-                [
-                    known.get(label, ""),
-                    *(text for at, text in enumerate(texts) if at % FOLDS != fold),
-                ]
-            )
-            for label, texts in ((code, wrong), (language, right))
-        }
+        taught = {}
+        for label, texts in ((code, wrong), (language, right)):
+            seen = (text for at, text in enumerate(texts) if at % FOLDS != fold)
+            taught[label] = "\n".join([known.get(label, ""), *seen])
         after = _reader(known | taught)
         caught += sum(label != language for label in after(wrong[fold::FOLDS]))
         lost += sum(label != language for label in after(right[fold::FOLDS]))

@@ -19,6 +19,7 @@ _ADDED = {
     "int_documents_decided": _WITHHELD.format("filter_reason"),
     "verdicts": _WITHHELD.format("filter_reason") + ", null::ubigint as split_hash",
 }
+_NEW_TABLES = ("int_documents_labelled", "int_dropped_copies", "opt_outs", "taken_down_documents")
 _SQL = SqlFiles(__file__)
 
 
@@ -27,6 +28,18 @@ def rename_own_rules(workspace: Workspace) -> None:
     for name in ("opted_out", "taken_down"):
         if workspace.rename_rule(name, f"own_{name}"):
             note(f"Every recipe has a step {name} now, so your rule of that name is own_{name}.")
+
+
+def add_empty_tables(workspace: Workspace) -> None:
+    """The report and `explain` read these tables, which an earlier release did not build."""
+    if not tables.partitions(workspace.tables / "verdicts"):
+        return
+    with database.connect(workspace) as connection:
+        for table in _NEW_TABLES:
+            if not tables.partitions(folder := workspace.tables / table):
+                nothing = database.empty_query(project.models()[table].types)
+                with workspace.ledger.replacing(folder / tables.SCHEMA_FILE) as temporary:
+                    connection.sql(nothing).write_parquet(str(temporary))
 
 
 def widen_tables(workspace: Workspace) -> None:
@@ -88,4 +101,4 @@ def outdate_unread_rights(workspace: Workspace) -> None:
     catalog.change(workspace, changes)
 
 
-STEPS = [widen_tables, tie_labels_to_records, outdate_unread_rights]
+STEPS = [add_empty_tables, widen_tables, tie_labels_to_records, outdate_unread_rights]

@@ -11,9 +11,8 @@ import pytest
 
 from fineduck import Corpus
 from fineduck.base.errors import FineduckError
-from fineduck.base.loopback import LOOPBACK
+from fineduck.base.loopback import LOOPBACK, PageServer
 from fineduck.dbt import project
-from fineduck.stages.report import site
 from tests import pages
 from tests.pages import visiting
 from tests.support import ROOT, cli
@@ -111,4 +110,4 @@ def test_a_taken_port_gets_a_remedy():
         socket.create_server((LOOPBACK, 0)) as taken,
         pytest.raises(FineduckError, match="--port"),
     ):
-        site.server("", taken.getsockname()[1])
+        PageServer("", taken.getsockname()[1])

@@ -1,4 +1,4 @@
--- Cuts by scores and the user's own rules are settings, and nothing derives them.
+-- One row per language with its derived values. Cuts by score and the user's own rules are settings, so are left out.
 with
 
 limits as (

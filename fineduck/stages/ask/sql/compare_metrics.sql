@@ -43,7 +43,7 @@ counted as (
     group by all
 ),
 
--- Each set's share at or below a value holds up to the next value.
+-- Both sets' cumulative distributions, as step functions that are constant up to the next value.
 steps as materialized (
     select
         metric,

@@ -1,5 +1,5 @@
 -- A record as people name it: by FILE:POSITION, by any spelling of its URL, or without its id's brackets.
--- The first tests spare most rows the patterns.
+-- The cheap comparisons come first, so that the regular expressions run on few rows.
 create or replace temporary macro is_named(id, url) as case
     when contains(id, bare_id(getvariable('wanted'))) and bare_id(id) = bare_id(getvariable('wanted')) then true
     when site_of(url) = site_of(getvariable('wanted')) then page_address(url) = page_address(getvariable('wanted'))

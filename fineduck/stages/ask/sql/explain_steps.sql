@@ -35,12 +35,12 @@ select
         when steps.is_failed and steps.rescued_by is not null and not steps.is_cut then 'overruled'
         when steps.is_failed then 'fails'
         when steps.is_rule and thresholds.threshold is null then 'off'
-        -- A label spares the document these steps, so the verdict has no result of theirs.
+        -- A `keep` label exempts the document from these steps, so the verdict records no result for them.
         when steps.is_vouched_for and steps.step = 'language_score' and steps.value < thresholds.threshold
             then 'overruled'
         when steps.is_vouched_for and steps.is_cut then 'not_reached'
         when steps.is_rescue then if(steps.value < thresholds.threshold and steps.needs_rescue, 'fails', 'not_reached')
-        -- Only quality rules are tried on a document that is already out.
+        -- Only quality rules are tried on a document that is already removed.
         when steps.is_after_removal and (not steps.is_rule or steps.stage = 'language') then 'not_reached'
         when
             steps.is_cut

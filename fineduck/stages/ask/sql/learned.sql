@@ -4,7 +4,7 @@ learned as (
     select unnest(getvariable('learned')) as language
 ),
 
--- A document is contested where a language that lost it had a tenth of the odds or more.
+-- A close call is a document to which another language also gave a score of 0.1 or more.
 contests as (
     select
         language as winner,

@@ -1,5 +1,5 @@
 -- Each language's sample of the documents that pass all but the Edu cut. The order is a hash of the
--- text, so a larger sample holds the smaller, and so mostly does that of a crawl that has grown.
+-- text, so a larger sample, or that of a grown crawl, reuses the pages that were labelled before.
 with
 
 sampled as (

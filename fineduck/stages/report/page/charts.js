@@ -3,10 +3,10 @@ const COLOURS = {
 };
 const SERIES_COLOURS = ["#2f7f8f", "#c98a1b", "#6a5a9e", "#b85c45", "#4f8a54", "#3f6bab", "#a5527f", "#6f7782"];
 
-// Plotly reads a few HTML tags in its labels.
+// Plotly interprets a few HTML tags in its labels, so they are escaped.
 const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
-// A chart needs its place on the page, so a view queues its charts and `drawQueued` follows.
+// Plotly needs a node that is already on the page, so a view queues its charts for `drawQueued`.
 let queued = [];
 
 function chart(name, height, traces, layout) {
@@ -41,7 +41,7 @@ function clearCharts() {
   for (const node of document.querySelectorAll(".js-plotly-plot")) Plotly.purge(node);
 }
 
-// Returns the chart, and a function that draws where a rule's slider stands, or nothing for null.
+// Returns the chart, and a function that draws where a rule's slider stands, or clears that mark for null.
 function histogramChart(row, rules, height = 130) {
   const bins = Array.from({ length: row.bins }, (_, at) => at);
   const edge = (at) => row.origin + at * row.width;
@@ -56,7 +56,7 @@ function histogramChart(row, rules, height = 130) {
     if (at === row.bins - 1) return `from ${precise(first)}`;
     return first >= last ? precise(first) : `${precise(first)} to ${precise(last)}`;
   }
-  // Shares, since a crawl and its reference differ in size.
+  // The bars show shares, since a crawl and its reference differ in size.
   const trace = (name, series, total) => ({
     name,
     x: bins.map((at) => edge(at + 0.5)),

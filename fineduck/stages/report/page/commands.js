@@ -1,5 +1,5 @@
-// The file holds only the workspace's name, as it may be passed on. A report that still lies in its
-// workspace learns the path from its own address, and the reader can type another.
+// The report may be shared, so it holds the workspace's name and not its path. Opened from inside the
+// workspace, it takes the path from its own URL. The reader can type another.
 function ownFolder() {
   if (location.protocol !== "file:" || location.host) return null;
   try {
@@ -13,7 +13,7 @@ function ownFolder() {
 
 const workspacePath = () => recall("workspace", "all") || ownFolder() || `./${report.title}`;
 const quoted = (word) => (/^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-// A line that breaks inside `--set` is hard to read.
+// Lets a command wrap only at its spaces, and not inside `--set`.
 const unbroken = (line) => line.split(/( )/).map((part, at) => (at % 2 ? part : el("span", { class: "word" }, part)));
 const workspaceOption = () => el("span", { class: "workspace" }, unbroken(` -w ${quoted(workspacePath())}`));
 const commandLine = (...words) => ["fineduck", ...words.map(quoted)].join(" ");
@@ -28,7 +28,7 @@ function workspaceField() {
   return el("label", { class: "field" }, "Workspace in the commands", input, hint && el("small", {}, hint));
 }
 
-// `line` is text, or a node that its owner keeps up to date.
+// `line` is text, or a node that the caller keeps up to date.
 function command(line) {
   const text = el("code", {}, typeof line === "string" ? unbroken(line) : line, workspaceOption());
   const button = el("button", { "aria-live": "polite" }, "Copy");
@@ -46,7 +46,7 @@ function command(line) {
   return el("div", { class: "command" }, text, button);
 }
 
-// A warning may name an input file, so only what a shell takes literally is offered as a command.
+// A warning may name an input file, so a command is offered only if a shell would expand nothing in it.
 const SUGGESTION = /^(.*)\b(fineduck (?:sql "[^"$`\\!]*"|what-if(?: --\w+ [\w=.-]+)+))\.?(.*)$/s;
 
 function warning(message, ...more) {

@@ -5,7 +5,7 @@ function excerpt(row, text) {
   ];
 }
 
-// Rounding must not put a value on its threshold.
+// Shows enough digits that a value does not look equal to its threshold.
 function reading(value, rule) {
   return value !== rule.threshold && precise(value) === precise(rule.threshold) ? String(value) : precise(value);
 }

@@ -4,7 +4,7 @@
 const LEAST_ZOOM = 0.52;
 const [ROW_HEIGHT, NODE_GAP, MARGIN] = [88, 30, 16];
 
-// dagre leaves a lane for every edge, so most of its picture is empty. Its rows and their order stay.
+// dagre leaves a lane for every edge, so most of its layout is empty. This packs each row, in the same order.
 function packRows(graph) {
   const rows = new Map();
   const order = (a, b) => a.position("y") - b.position("y") || a.position("x") - b.position("x");
@@ -16,7 +16,7 @@ function packRows(graph) {
   const width = Math.max(...[...rows.values()].map(needed));
   const { x1, w } = graph.nodes().boundingBox();
   [...rows.values()].forEach((row, at) => {
-    // Each stays as near to its place as its neighbours allow.
+    // Each node stays as near to dagre's position as its neighbours allow.
     let left = 0;
     row.forEach((node, place) => {
       const half = needed([node]) / 2;

@@ -26,7 +26,7 @@ function show() {
   main.dataset.view = view;
   main.replaceChildren(el("div", {}, draw()));
   scrollTo(0, position ?? 0);
-  // After Back, the keyboard goes on from the row that was opened.
+  // After Back, the keyboard's focus returns to the row that was opened.
   const row = position != null && main.querySelector(`td a[href="#${previous}"]`);
   if (previous || view !== "overview") focusOn(row || main.querySelector("h1"));
   drawQueued();

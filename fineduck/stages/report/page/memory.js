@@ -1,5 +1,5 @@
-// What the reader did outlasts a view: sorts, opened folds and sliders by view, and the scroll
-// position by entry of the history, since one view can be there twice.
+// Restores the page's state when the reader comes back: sorts, opened lists and sliders per view, and
+// the scroll position per history entry, since one view can be in the history twice.
 const choices = new Map(history.state?.choices);
 const positions = new Map(history.state?.positions);
 let visit = { id: null, view: null };
@@ -21,7 +21,7 @@ addEventListener("beforeunload", () => {
   history.replaceState({ id: visit.id, choices, positions }, "");
 });
 
-// The next Tab goes on from here.
+// Moves the keyboard's focus, so that the next Tab continues from this node.
 function focusOn(node) {
   if (node.tabIndex < 0) node.tabIndex = -1;
   node.focus({ preventScroll: true });

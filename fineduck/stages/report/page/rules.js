@@ -6,7 +6,7 @@ function cut(rule, value) {
   return `${rule.direction === "below" ? "<" : ">"} ${exact(value)}`;
 }
 
-// Accounts for every failing document of the histogram, which the removals alone do not.
+// Says what became of the histogram's failing documents: this rule may not be the one that removed them.
 function toll({ removed, removed_otherwise: otherwise, spared }) {
   if (!otherwise && !spared) return null;
   const parts = [
@@ -39,7 +39,7 @@ function forecast(rule, gain) {
 
 const whatIf = (rule, value) => commandLine("what-if", "--language", rule.language.language, "--set", `${rule.step}=${value}`);
 
-// Its stops run as the histogram's axis does, with "off" at the end where the rule does least.
+// The stops are in the order of the histogram's axis, with "off" at the end where the rule removes least.
 function slider(rule, mark) {
   const off = { value: null, gain: rule.estimate.gain_when_off };
   const values = rule.estimate.stops.map((value, at) => ({ value, gain: rule.estimate.gains[at] }));
@@ -60,7 +60,7 @@ function slider(rule, mark) {
     input.setAttribute("aria-valuetext", cut(rule, value));
     reset.hidden = !isMoved;
     remember(rule.step, input.valueAsNumber);
-    // A share has no place on the axis of the scores.
+    // A top share cannot be marked on an axis of scores.
     mark(rule, isMoved && !rule.is_ranked ? value : null);
   }
   input.addEventListener("input", update);

@@ -1,9 +1,9 @@
-// Letters whose mark is no separate character.
+// Letters that Unicode normalization does not reduce to plain ones.
 const PLAIN_LETTERS = {
   ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ħ: "h", æ: "ae", œ: "oe", ß: "ss", ŋ: "ng", ɛ: "e", ɔ: "o",
 };
 
-// Case, accents and punctuation are not typed as they are written.
+// A search ignores case, accents and punctuation.
 function simplified(text) {
   const letters = text.toLowerCase().normalize("NFKD").replace(/[^\p{L}\p{N}]|\p{Lm}/gu, "");
   return letters.replace(/./gu, (letter) => PLAIN_LETTERS[letter] ?? letter);
@@ -21,7 +21,7 @@ const searchable = [...languages.values()].map((row) => {
 const labelsWhere = (test) => searchable.filter(test).map((entry) => entry.label);
 const languagesNamed = (text) => labelsWhere((entry) => entry.names.includes(simplified(text)));
 
-// The best first: "German" is also a part of "Swiss German".
+// Exact matches come first: "German" is also a part of "Swiss German".
 function languagesLike(text) {
   const asked = simplified(text);
   return [...new Set([
@@ -31,7 +31,7 @@ function languagesLike(text) {
   ])];
 }
 
-// The list is no Tab stop, or hundreds would lie before the content. The arrow keys go through it.
+// Tab skips the list, which may have hundreds of links. The arrow keys move through it.
 function startSearch() {
   const [search, list, noMatch] = ["search", "entries", "no-match"].map((id) => document.getElementById(id));
   const links = new Map([...languages].map(([label, row]) => [

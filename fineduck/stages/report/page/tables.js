@@ -41,7 +41,7 @@ function folded(nodes, most, label, name = label) {
   return [...nodes.slice(0, most), button];
 }
 
-// A row is {name, meaning, count, bar}: a name, what it means, and how many it holds for.
+// A row is {name, meaning, count, bar}: a name, what it means, and how many it applies to.
 function explained(kind, rows) {
   return el("div", { class: `explained ${kind}` }, rows.map((row) => el(
     "div", { "data-name": row.name },

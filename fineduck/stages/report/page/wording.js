@@ -1,4 +1,4 @@
-// The sentences for the names that the tables hold.
+// Sentences that explain the names in the tables to a reader.
 const STAGES = new Map(Object.entries({
   extracted: "Every text that was read from the inputs.",
   url: "Removes pages that are taken down, on a blocklist, or with a banned word in the URL.",

@@ -1,4 +1,4 @@
-// Shows one document at a time, and hands each answer to the `keeper`.
+// Shows one document at a time, and hands each answer to the `store` of served.js or offline.js.
 const byId = (id) => document.getElementById(id);
 const KEYS = {
   k: "keep", ArrowRight: "keep", d: "drop", ArrowLeft: "drop",
@@ -59,8 +59,8 @@ function show(wanted) {
 
   byId("answers").hidden = view === "guide" || (view === "end" && Boolean(state.document));
   for (const button of byId("answers").children) button.disabled = !isPossible(button.dataset.label);
-  byId("send").hidden = !keeper.file || !state.done;
-  byId("who").hidden = !(byId("name").required = Boolean(keeper.needsName?.()));
+  byId("send").hidden = !store.file || !state.done;
+  byId("who").hidden = !(byId("name").required = Boolean(store.needsName?.()));
   if (view === "text") drawDocument(state.document);
   if (view === "end") drawEnd();
   byId("main").scrollTop = 0;
@@ -70,11 +70,11 @@ function show(wanted) {
 
 function drawEnd() {
   byId("thanks").textContent = state.document ? `You have labelled ${state.done}.` : "That was the last one. Thank you!";
-  byId("next-step").textContent = keeper.nextStep;
+  byId("next-step").textContent = store.nextStep;
   byId("resume").hidden = !state.document;
-  byId("delivery").hidden = !keeper.file;
-  if (!keeper.file) return;
-  const { text, file } = keeper.file();
+  byId("delivery").hidden = !store.file;
+  if (!store.file) return;
+  const { text, file } = store.file();
   byId("file").value = text;
   byId("share").hidden = !navigator.canShare?.({ files: [file] });
 }
@@ -99,7 +99,7 @@ async function update(request, choose = () => "text") {
 function answer(label) {
   if (!state || byId("answers").hidden || !isPossible(label)) return;
   update(async () => {
-    const next = await keeper.answer(label, state);
+    const next = await store.answer(label, state);
     byId("said").textContent = `${SAID[label]}. ${next.done} done.`;
     return next;
   });
@@ -107,7 +107,7 @@ function answer(label) {
 
 addEventListener("keydown", (event) => {
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea")) return;
-  // On a keyboard of another script, the key counts that is in the Latin letter's place.
+  // On a keyboard of another script, a key stands for the Latin letter in the same position.
   const letter = /^[a-z]$/i.test(event.key) ? event.key : event.code.match(/^Key(.)$/)?.[1];
   const label = KEYS[letter?.toLowerCase() ?? event.key];
   if (!label) return;
@@ -123,17 +123,17 @@ byId("answers").addEventListener("click", (event) => {
 
 byId("start").addEventListener("submit", (event) => {
   event.preventDefault();
-  if (keeper.needsName?.()) keeper.name(byId("name").value.trim());
-  show(keeper.needsName?.() ? "guide" : "text");
+  if (store.needsName?.()) store.name(byId("name").value.trim());
+  show(store.needsName?.() ? "guide" : "text");
 });
 
-byId("help").addEventListener("click", () => show(view === "guide" && !keeper.needsName?.() ? "text" : "guide"));
+byId("help").addEventListener("click", () => show(view === "guide" && !store.needsName?.() ? "text" : "guide"));
 byId("send").addEventListener("click", () => show("end"));
 byId("resume").addEventListener("click", () => show("text"));
-byId("share").addEventListener("click", () => navigator.share({ files: [keeper.file().file] }).catch(() => {}));
+byId("share").addEventListener("click", () => navigator.share({ files: [store.file().file] }).catch(() => {}));
 byId("download").addEventListener("click", () => {
-  const { file } = keeper.file();
+  const { file } = store.file();
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name }).click();
 });
 
-update(keeper.state, () => (state.done ? "text" : "guide"));
+update(store.state, () => (state.done ? "text" : "guide"));

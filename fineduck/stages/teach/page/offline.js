@@ -1,4 +1,4 @@
-// Keeps the labels in the browser, and gives them back as a file.
+// Stores the labels in the browser, and gives them back as a file.
 "use strict";
 
 const page = JSON.parse(document.getElementById("data").textContent);
@@ -6,7 +6,7 @@ const WORDS = { keep: "yes", drop: "no", wrong_language: "wrong language", not_s
 let held = { reviewer: page.reviewer, answers: [] };
 let isStored = true;
 
-// Read before every change, since another tab may have gone on.
+// The storage is read before every change, since another tab may have added labels.
 function change(apply) {
   try {
     if (isStored) held = JSON.parse(localStorage.getItem(page.storage_key)) ?? held;
@@ -33,7 +33,7 @@ const cell = (text) => `"${text.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '
 
 addEventListener("beforeunload", (event) => isStored || !held.answers.length || event.preventDefault());
 
-const keeper = {
+const store = {
   nextStep: "Save the file, and send it to the person who gave you this page. You can do that again later.",
   needsName: () => !held.reviewer,
   name: (reviewer) => change(() => (held.reviewer = reviewer)),

@@ -1,4 +1,4 @@
-// Keeps the labels through `fineduck review`, which answers only once a label is on its disk.
+// Stores the labels through `fineduck review`, which answers only once a label is on its disk.
 "use strict";
 
 async function exchange(options) {
@@ -15,7 +15,7 @@ async function exchange(options) {
   return reply.json();
 }
 
-const keeper = {
+const store = {
   nextStep: "Your labels are saved. To learn a filter from them, run: fineduck tune",
   state: () => exchange(),
   answer: (label, state) =>

@@ -1,4 +1,4 @@
--- Texts of the other languages in the same script, which a lesson for these `languages` must leave where they are.
+-- Texts of the other languages in the same script, to check that teaching these `languages` does not relabel them.
 with
 
 sampled as (

@@ -8,7 +8,7 @@ largest as materialized (
 
 select
     language,
-    -- As part of a URL, four numbers are known to be an address.
+    -- With `://` before it, a host that is an IP address is recognized and masked.
     shortened(finish('://' || host)[4:], 200) as shown_host,
     kind,
     extracted_documents,

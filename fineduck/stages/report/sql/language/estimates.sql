@@ -36,7 +36,7 @@ sole_failures as (
     group by all
 ),
 
--- Signed by `side`, a value passes every stop up to itself.
+-- Multiplied by `side`, every rule is a minimum: a value passes each bound that is not above it.
 bounds as (
     select language, step, stops.stop, rules.side * stops.stop as bound
     from stops
@@ -52,7 +52,7 @@ at_stake as not materialized (
         (readings.filter_reason = rules.step and readings.has_one_obstacle)
         or (
             readings.filter_reason is null
-            -- One that is kept in spite of a rule would be kept in spite of another.
+            -- A rescued document would be rescued from this rule too.
             and (rules.is_score_cut or len(readings.failed_steps) = 0)
             and coalesce(rules.side * readings.value >= rules.side * rules.threshold, true)
         )
@@ -109,7 +109,7 @@ select
     curves.gains,
     round(coalesce(sole_failures.documents, 0) * scales.scale)::bigint as gain_when_off,
     if(scales.scale > 1, scales.documents, null) as sampled_documents,
-    -- What another step would do to the documents that change sides, which only what-if can tell.
+    -- The later step, if any, that may change the outcome in a way that only what-if can predict.
     case
         when rules.is_rescue then 'tuned'
         when rules.is_tuned and not rules.is_score_cut and rules.metric <> 'language_score' then 'tuned'

@@ -32,9 +32,9 @@ candidates as (
     from rules
     inner join readings on rules.language = readings.language and rules.metric = readings.metric
     where
-        -- One that fails counts even if an earlier rule removed it first.
+        -- A document that fails the rule counts even if an earlier rule removed it first.
         (fails and readings.filter_reason is not null)
-        -- One that is kept in spite of the rule is on neither side.
+        -- A rescued document, which fails the rule and is kept, is an example of neither side.
         or (
             readings.filter_reason is null
             and if(rules.direction = 'below', readings.value >= rules.threshold, readings.value <= rules.threshold)
@@ -93,7 +93,7 @@ found as materialized (
     where doc_key in (select doc_key from chosen)
 ),
 
--- Masking comes before the last cut, which could leave half an address that nothing recognizes.
+-- Masked before the excerpt is cut, or the cut could leave half an address, which masking would miss.
 finished as materialized (
     select doc_key, finish_document(found.opening, found.url, languages.language, true) as document
     from found

@@ -1,4 +1,4 @@
--- One row per language and rule. Those that fail it are counted among the documents that its histogram draws.
+-- One row per language and rule. Its failures are counted over the same documents as its histogram.
 with
 
 ways as (

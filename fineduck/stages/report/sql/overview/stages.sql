@@ -1,4 +1,4 @@
--- What each stage's steps say of themselves, for a stage that the page has no sentence for.
+-- The descriptions of each stage's steps, which the page shows for a stage that `wording.js` does not know.
 with
 
 described as (

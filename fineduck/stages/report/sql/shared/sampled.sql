@@ -35,7 +35,7 @@ measured as (
 
 select
     chosen.*,
-    -- A rule that it failed before the step that removed it was overruled, and stands in no way.
+    -- Whether only one step keeps it out. A rule that it failed before that step was overruled, and does not count.
     len(list_intersect(chosen.failed_steps, later.this_and_later)) = 1 as has_one_obstacle,
     coalesce(later.stage not in ('language', 'dedup'), true) as is_distinct_and_identified,
     coalesce(later.stage in (select scorer from workspace.scorers), true) as reaches_scores,

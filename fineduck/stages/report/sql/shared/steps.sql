@@ -1,7 +1,7 @@
 -- One row per language and step, with its threshold and what it removed. `conditions` has the user's rules, masked.
 with
 
--- A cut that keeps a top share is drawn on the scores, at the lowest that it keeps.
+-- A cut that keeps a top share is drawn on the histogram of scores, at the lowest score that is kept.
 lowest_scores as (
     select language, scorer, min(value) as score
     from scores

@@ -1,7 +1,7 @@
 -- One row per language, rule and value that its slider stops at: round values, and the present one.
 with
 
--- As far apart as the histogram's bars, or closer.
+-- The stops are at most one bar of the histogram apart.
 grids as (
     select
         language,

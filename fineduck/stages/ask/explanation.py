@@ -1,24 +1,13 @@
-"""The answers of explain, written for people."""
+"""The answer of `explain`, and its wording."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
 
 from fineduck import scorers
-from fineduck.base.lists import Listed
+from fineduck.base import text_tables as text
 from fineduck.base.messages import counted, some
-from fineduck.base.text_tables import (
-    SHOWN_ROWS,
-    SIGNS,
-    WIDTH,
-    Lines,
-    figure,
-    number,
-    one_line,
-    table,
-)
-
-if TYPE_CHECKING:
-    from fineduck.stages.ask.explain import Document, SkippedRecord, Step
+from fineduck.base.text_tables import SHOWN_ROWS, WIDTH, Lines, one_line
 
 _SOURCES: dict[str | None, str] = {
     "override": "your setting",
@@ -33,27 +22,151 @@ _DEFAULTS: dict[str | None, str] = {
 }
 
 
-def _facts(**facts: object) -> Lines:
-    for name, value in facts.items():
+@dataclass(frozen=True)
+class Step:
+    """The step that `removed` the document is its `filter_reason`. One that it `fails` would have too.
+
+    A failed rule is `overruled` if a label, or the rule that `rescues`, lets the document pass anyway.
+    """
+
+    step: str
+    stage: str
+    result: Literal[
+        "passes", "removed", "fails", "off", "not_measured", "not_reached", "overruled", "rescues"
+    ]
+    metric: str | None
+    value: float | None
+    direction: str | None
+    threshold: float | None
+    method: str | None
+    source: str | None
+    sample_size: int | None
+    description: str
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`words` counts the words that are left after this editor."""
+
+    editor: str
+    words: int
+    description: str
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Text that a repair removed, at positions from 1. `kept_in` names the document that keeps a copy."""
+
+    repair: str
+    first_character: int
+    last_character: int
+    text: str
+    kept_in: str | None
+    keeper_removed_by: str | None
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """A reviewer's label of the document's text."""
+
+    reviewer: str
+    label: str
+    labelled_at: datetime
+
+
+@dataclass(frozen=True)
+class OptOut:
+    """`cause` quotes what the site or the page says."""
+
+    signal: str
+    cause: str
+
+
+@dataclass(frozen=True)
+class Member:
+    doc_key: str
+    id: str
+    url: str | None
+    date: datetime | None
+    is_survivor: bool
+    filter_reason: str | None
+
+
+@dataclass(frozen=True)
+class Document:
+    """`cluster` holds the survivor, this document and the earliest few others."""
+
+    outcome: Literal["kept", "removed"]
+    doc_key: str
+    id: str
+    url: str | None
+    date: datetime | None
+    dump: str | None
+    file_path: str | None
+    source: str
+    position: int
+    excerpt: str
+    words: int
+    language: str
+    language_score: float
+    language_scores: dict[str, float]
+    filter_reason: str | None
+    detail: str | None
+    benchmark_items: list[str]
+    minhash_cluster_size: int | None
+    duplicate_of: str | None
+    split: str | None
+    weight: int | None
+    steps: list[Step]
+    cluster: list[Member]
+    edits: list[Edit]
+    page_title: str | None
+    extractor_confidence: float | None
+    similarity: float | None
+    cuts: list[Cut]
+    rescued_by: str | None
+    labels: list[Opinion]
+    opt_outs: list[OptOut]
+    licence_name: str | None
+    licence_place: str | None
+
+    def __repr__(self) -> str:
+        return "\n".join(_document(self))
+
+
+@dataclass(frozen=True)
+class SkippedRecord:
+    outcome: Literal["skipped"]
+    id: str | None
+    url: str | None
+    file_path: str | None
+    source: str
+    position: int
+    reason: str
+
+    def __repr__(self) -> str:
+        heading = f"Skipped, so it gave no document: {one_line(self.reason, 2000)}\n"
+        return "\n".join([heading, *_facts(self)])
+
+
+class Explanations(list[Document | SkippedRecord]):
+    def __repr__(self) -> str:
+        return "\n\n\n".join(map(repr, self))
+
+
+def _facts(record: Document | SkippedRecord, **more: object) -> Lines:
+    place = f"{record.source}:{record.position}"
+    if record.file_path not in {None, record.source}:
+        place += f" (first in {record.file_path})"
+    key = record.doc_key if isinstance(record, Document) else None
+    for name, value in (
+        {"id": record.id, "url": record.url, "key": key, "source": place} | more
+    ).items():
         if value is not None:
             yield f"  {name:<9} {one_line(str(value), 2000)}"
 
 
-def explanation_lines(found: Sequence["Document | SkippedRecord"]) -> Lines:
-    for at, record in enumerate(found):
-        if at:
-            yield "\n"
-        place = f"{record.source}:{record.position}"
-        if record.file_path not in {None, record.source}:
-            place += f" (first in {record.file_path})"
-        if record.outcome == "skipped":
-            yield f"Skipped, so it gave no document: {one_line(record.reason, 2000)}\n"
-            yield from _facts(id=record.id, url=record.url, source=place)
-        else:
-            yield from _document(record, place)
-
-
-def _document(document: "Document", place: str) -> Lines:
+def _document(document: Document) -> Lines:
     if document.outcome == "kept":
         rescuer = "a reviewer's label" if document.rescued_by == "reviewer" else document.rescued_by
         rescue = f" It fails a rule, but {rescuer} lets it pass." if rescuer else ""
@@ -71,10 +184,7 @@ def _document(document: "Document", place: str) -> Lines:
     more = len(document.benchmark_items) - 3
     clusters = {None: "none: it was removed before deduplication", 1: "no duplicates"}
     yield from _facts(
-        id=document.id,
-        url=document.url,
-        key=document.doc_key,
-        source=place,
+        document,
         title=document.page_title,
         extracted=None if confidence is None else f"by builtin, with confidence {confidence:g}",
         fetched=document.date,
@@ -111,7 +221,7 @@ def _document(document: "Document", place: str) -> Lines:
         yield f"{'':12}and {rest:,} more"
     yield from _cuts(document)
     yield ""
-    yield from table(
+    yield from text.table(
         ["step", "result", "value", "fails if", "threshold from"],
         [
             _step_row(step)
@@ -121,7 +231,7 @@ def _document(document: "Document", place: str) -> Lines:
     )
 
 
-def _cuts(document: "Document") -> Lines:
+def _cuts(document: Document) -> Lines:
     descriptions = {edit.editor: edit.description for edit in document.edits}
     for repair in dict.fromkeys(cut.repair for cut in document.cuts):
         yield f"\n  {repair}: {descriptions.get(repair, '')}"
@@ -135,9 +245,13 @@ def _cuts(document: "Document") -> Lines:
             yield f"    ({len(own) - SHOWN_ROWS} more with --format json)"
 
 
-def _step_row(step: "Step") -> list[str]:
+def _step_row(step: Step) -> list[str]:
     result = step.result.replace("_", " ")
-    limit = "" if step.threshold is None else f"{SIGNS[step.direction]} {figure(step.threshold)}"
+    limit = (
+        ""
+        if step.threshold is None
+        else f"{text.SIGNS[step.direction]} {text.figure(step.threshold)}"
+    )
     if step.source and not step.metric:
         origin = f"your rule: {step.description}"
     elif step.source == "default" and step.stage in {"decontamination", *scorers.registered()}:
@@ -151,9 +265,4 @@ def _step_row(step: "Step") -> list[str]:
     else:
         origin = _SOURCES.get(step.source, step.source or "")
     shown = result.upper() if result in {"removed", "fails", "rescues"} else result
-    return [step.step, shown, number(step.value, digits=4), limit, origin]
-
-
-class Explanations(Listed):
-    def _lines(self) -> Lines:
-        return explanation_lines(self)
+    return [step.step, shown, text.number(step.value, digits=4), limit, origin]
