@@ -75,3 +75,6 @@ def test_the_report_is_drawn_again_only_if_it_would_differ(built_copy, monkeypat
     assert len(drawn) == 1
     corpus.export(settings={"languages": {"swh_Latn": {"thresholds": {"list_ratio": 0.01}}}})
     assert len(drawn) == 2
+    monkeypatch.setattr(report.code, "everything", lambda: "another release")
+    corpus.export()
+    assert len(drawn) == 3

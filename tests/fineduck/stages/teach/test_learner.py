@@ -28,7 +28,7 @@ def test_a_labelled_text_is_scored_without_its_label_and_the_saved_filter_scores
     fit = learner.fit(rows, is_good)
     oracle, likeness = (
         KernelRidge(alpha=1, kernel="precomputed"),
-        learner._likeness_to(rows)[:, rows],
+        learner._kernel_of(rows)[:, rows],
     )
     alone = cross_val_predict(oracle, likeness, 2.0 * is_good - 1, cv=LeaveOneOut())
     assert fit.odds[rows] == pytest.approx(fit.slope * alone + fit.offset, abs=1e-3)

@@ -10,7 +10,7 @@ from fineduck import FineduckError
 from fineduck.stages.teach.server import Server
 from fineduck.workflows import teach
 from fineduck.workflows.pipeline import Pipeline
-from tests.fineduck.stages.teach.support import GOOD
+from tests.fineduck.stages.teach.support import GOOD, fates, label_file
 from tests.pages import ADDRESSES, BLOCKED
 from tests.support import rows
 
@@ -91,3 +91,17 @@ def test_only_the_page_itself_can_read_and_post(corpus):
         assert [json.loads(ask(own, answer)[1])["is_stale"] for _ in range(2)] == [False, True]
         server.shutdown()
     assert rows(corpus, "select reviewer, label from labels") == [("amina", "keep")]
+
+
+def test_the_pool_holds_no_withheld_page_and_a_label_does_not_change_what_the_recipe_says(
+    corpus, tmp_path
+):
+    query = "select id, removed_by from int_review_pool join stg_documents using (doc_key)"
+    corpus.build(settings={"thresholds": {"language_score": 1.0}, "lid": "builtin"})
+    before = dict(rows(corpus, query))
+    unsure = next(name for name, step in before.items() if step == "language_score")
+    corpus.import_labels(label_file(tmp_path / "labels.csv", {unsure: "yes"}))
+    corpus.build()
+    assert fates(corpus)[unsure][0] != "language_score"
+    assert dict(rows(corpus, query))[unsure] == "language_score"
+    assert "blocked" not in before
