@@ -1,6 +1,5 @@
 """A workspace of generated signals, for benchmarks larger than any real data at hand."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,7 @@ import pyarrow.compute as pc
 
 from fineduck import demo
 from fineduck.dbt import project
-from fineduck.stages.ingest import planning
+from fineduck.stages.ingest import planning, storing
 from fineduck.store.shards import catalog, shard_files, word_blocks
 from fineduck.store.shards.catalog import Entry, Shard
 from fineduck.store.shards.method import Method
@@ -48,11 +47,9 @@ def generate(
         workspace.change({"lid": "input"})
         workspace.save_settings()
         method = Method.of(workspace)
-        measurement = {
-            "method": method.shared,
-            "languages": {LANGUAGE: method.treatment(LANGUAGE)},
-        }
-        entry = Entry("generated", "generated", "crawl", has_labels=True, has_rights=True)
+        entry = Entry(
+            "generated", "generated", "crawl", has_labels=True, code=storing.code_version()
+        )
         entry.extraction = planning.extraction_settings(workspace, "crawl")
         word_lists = _word_lists(random, hashes_of(vocabulary))
         for start in range(0, documents, shard_documents):
@@ -63,22 +60,18 @@ def generate(
                 columns |= {name: lists[: len(own)] for name, lists in word_lists.items()}
             shard = Shard("crawl", f"{start:032x}-generated")
             signals = word_blocks.conformed([_own(columns, "signals", "document_words")])
-            signals = signals.replace_schema_metadata(
-                {
-                    catalog.METADATA_KEY: json.dumps(
-                        measurement | {"documents": {LANGUAGE: len(own)}}
-                    )
-                }
-            )
             for part, table in {
                 "documents": shard_files.conformed([_own(columns, "documents")], "documents"),
                 "skipped": shard_files.conformed([], "skipped_records"),
             }.items():
                 shard_files.write(workspace, table, shard.file(workspace, part))
             spelled = shard_files.conformed([pa.table(words)], "vocabulary")
-            word_blocks.write(workspace, signals, spelled, shard.file(workspace, "signals"))
+            measurement = method.made_from([LANGUAGE]) | {"documents": {LANGUAGE: len(own)}}
+            word_blocks.write(
+                workspace, signals, spelled, shard.file(workspace, "signals"), measurement
+            )
             entry.shards.append(shard.name)
-        catalog.save(workspace, entry, finished=True)
+        catalog.save(workspace, [entry])
 
 
 def _own(columns: dict[str, object], *sources: str) -> pa.Table:

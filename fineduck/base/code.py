@@ -23,6 +23,12 @@ def of(*parts: str, libraries: tuple[str, ...] = ()) -> str:
     return fingerprint([source_of(PACKAGE / part) for part in parts], _versions(libraries))
 
 
+def modules(folder: str, but: Collection[str]) -> list[str]:
+    """Return a folder's modules as parts for `of`. A new module is covered without being named."""
+    paths = sorted((PACKAGE / folder).glob("[!.]*.py"))
+    return [f"{folder}/{path.name}" for path in paths if path.stem not in but]
+
+
 @cache
 def everything() -> str:
     """Cover the whole package and the libraries that it requires."""

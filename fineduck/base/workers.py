@@ -21,23 +21,19 @@ Tag = TypeVar("Tag")
 Result = TypeVar("Result")
 
 MOST_CRASHES_IN_A_BATCH = 10
-# Each worker has one core.
-_ONE_THREAD = dict.fromkeys(
-    [
-        "POLARS_MAX_THREADS",
-        "OMP_NUM_THREADS",
-        "OPENBLAS_NUM_THREADS",
-        "MKL_NUM_THREADS",
-        "RAYON_NUM_THREADS",
-    ],
-    "1",
-)
+_THREAD_VARIABLES = [
+    "POLARS_MAX_THREADS",
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "RAYON_NUM_THREADS",
+]
+# Each worker has one core. loky would take a loaded tokenizer for a leak, and restart the worker.
+_ENVIRONMENT = dict.fromkeys(_THREAD_VARIABLES, "1") | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
 
 
 def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # loky would take a loaded tokenizer for a leak and restart the worker.
-    loky.process_executor._USE_PSUTIL = False
 
     def follow_parent() -> None:
         while os.getppid() == parent:
@@ -50,11 +46,51 @@ def _start_worker(parent: int) -> None:
     memory.economise()
 
 
+def _call(function: Callable[..., Result], *arguments: Any) -> Result:
+    result = function(*arguments)
+    # A few objects in a cycle, far below the threshold, can hold a batch's large arrays.
+    gc.collect(1)
+    return result
+
+
+class _Pool:
+    def __init__(self, size: int, idle_seconds: int | None) -> None:
+        self.size, self._idle_seconds = size, idle_seconds
+        self.unfinished: list[Future[Any]] = []
+        self.executor = loky.ProcessPoolExecutor(
+            size,
+            timeout=idle_seconds,
+            initializer=_start_worker,
+            initargs=(os.getpid(),),
+            env=_ENVIRONMENT,
+        )
+
+    def load(self) -> float:
+        self.unfinished = [each for each in self.unfinished if not each.done()]
+        return len(self.unfinished) / self.size
+
+    def submit(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
+        try:
+            future: Future[Result] = self.executor.submit(_call, function, *arguments)
+            if self._idle_seconds:
+                # loky watches a worker that replaces an idle one only from the next submission
+                # on. Without this one, it would wait for ever if that worker died.
+                self.executor.submit(int)
+        except BrokenExecutor as error:
+            future = Future()
+            future.set_exception(error)
+        return future
+
+
 class Workers:
+    """Processes start only when all others are busy, since each must load the libraries anew.
+
+    A loky pool starts all its processes at once, so there are pools of 1, 1, 2, 4 and so on.
+    """
+
     def __init__(self, count: int | None = None, idle_seconds: int | None = None) -> None:
         self.count, self._idle_seconds = count or loky.cpu_count(), idle_seconds
-        self._pool: loky.ProcessPoolExecutor | None = None
-        self._unfinished: list[Future[Any]] = []
+        self._pools: list[_Pool] = []
         # Done once by this process, while it waits for the last batches or a core is free.
         self.meanwhile: Callable[[], object] | None = None
 
@@ -65,35 +101,22 @@ class Workers:
         self._stop()
 
     def _stop(self) -> None:
-        if self._pool:
-            self._pool.shutdown(kill_workers=True)
-            self._pool = None
+        while self._pools:
+            self._pools.pop().executor.shutdown(kill_workers=True)
 
     def start(self, warm_up: Callable[[], object]) -> None:
-        """Let a first worker load what it will need. Any failure is left for its batches to meet."""
-        self._submit(warm_up)
-        self._unfinished.pop()
+        """Let a first worker load what it will need. If that fails, so will its batches."""
+        self._least_busy().submit(warm_up)
 
-    def _submit(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
-        self._pool = self._pool or loky.ProcessPoolExecutor(
-            self.count,
-            timeout=self._idle_seconds,
-            initializer=_start_worker,
-            initargs=(os.getpid(),),
-            env=_ONE_THREAD,
-        )
-        self._unfinished = [each for each in self._unfinished if not each.done()]
-        # loky would start all its workers for one batch.
-        self._pool._max_workers = min(self.count, len(self._unfinished) + 1)
-        try:
-            future: Future[Result] = self._pool.submit(function, *arguments)
-            # Its thread must see a new worker, to notice if that one dies.
-            with self._pool._shutdown_lock:
-                self._pool._executor_manager_thread_wakeup.wakeup()
-        except BrokenExecutor as error:
-            future = Future()
-            future.set_exception(error)
-        self._unfinished.append(future)
+    def _least_busy(self) -> _Pool:
+        started = sum(pool.size for pool in self._pools)
+        if started < self.count and all(pool.load() >= 1 for pool in self._pools):
+            self._pools.append(_Pool(min(started or 1, self.count - started), self._idle_seconds))
+        return min(self._pools, key=_Pool.load)
+
+    def _submit(self, function: Callable[[Any], Result], batch: Any) -> Future[Result]:
+        pool = self._least_busy()
+        pool.unfinished.append(future := pool.submit(function, batch))
         return future
 
     def map(

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import ray
 from ray.exceptions import RayError, RayTaskError
 
-from fineduck.base import messages
+from fineduck.base import code, messages
 from fineduck.base.errors import FineduckError, user_errors
 from fineduck.dbt import runner
 from fineduck.store.executor import Job, Result, Share
@@ -148,6 +148,7 @@ def _installed() -> dict[str, str | None]:
     found: dict[str, str | None] = {
         "the dbt project": runner.version(),
         "the built-in identifier": builtin.version(),
+        "fineduck's code": code.of(""),
     }
     for name in [*_DECISIVE, *(backend.package for backend in tokenizers.BACKENDS.values())]:
         try:

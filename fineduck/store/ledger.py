@@ -8,7 +8,6 @@ one, so neither a crash nor a reader at that moment sees a fault.
 import json
 import math
 import os
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -18,13 +17,9 @@ from pathlib import Path
 from typing import Any
 
 from fineduck.base import storage
-from fineduck.base.errors import REPAIR, FineduckError
 from fineduck.base.messages import note
 
 MISSING, ALTERED = "is missing", "has been altered"
-# A shard's signals say in their footer how they were measured. Their page repeats it.
-METADATA_KEY = b"fineduck"
-_SIGNALS = re.compile(r"signals/(reference/)?[^/]+\.parquet")
 
 # What a file may be: its record, or None for no file.
 State = dict[str, Any] | None
@@ -123,16 +118,11 @@ class Ledger:
         name = self.name_of(path)
         return next(filter(None, self._read(self._page_of(name)).get(name, [])[::-1]), {})
 
-    def measurement_of(self, path: Path) -> dict[str, Any]:
-        """The footer is read only if the page may be about another version of the file."""
+    def untouched_record(self, path: Path) -> dict[str, Any]:
+        """Return the file's record, or nothing if it has been touched since. It is not read."""
         record, status = self.record_of(path), path.stat()
-        is_same = (record.get("size"), record.get("touched")) == (
-            status.st_size,
-            status.st_ctime_ns,
-        )
-        if is_same and "measurement" in record:
-            return dict(json.loads(record["measurement"]))
-        return footer_measurement(path)
+        recorded = record.get("size"), record.get("touched")
+        return record if recorded == (status.st_size, status.st_ctime_ns) else {}
 
     def damaged_pages(self) -> list[Path]:
         return [page for page in self._pages("") if not self._read(page) and page.exists()]
@@ -161,9 +151,7 @@ class Ledger:
     ) -> None:
         sources = {self.name_of(to): source for source, to in targets.items()}
         origin = {"made_from": made_from} if made_from else {}
-        new = {
-            name: _described(source, name, keep_copy) | origin for name, source in sources.items()
-        }
+        new = {name: _described(source, keep_copy) | origin for name, source in sources.items()}
         # A file that was there without a record cannot be vouched for, so its page stays silent.
         unknown = {name for name in new if (self.root / name).exists()}
         self._change(
@@ -207,9 +195,7 @@ class Ledger:
         """Record files as they are."""
         self._change(
             map(self.name_of, paths),
-            lambda name, _: [
-                _described(self.root / name, name, keep_copy) | _touched(self.root / name)
-            ],
+            lambda name, _: [_described(self.root / name, keep_copy) | _touched(self.root / name)],
         )
 
     def mark_lost(self, path: Path) -> None:
@@ -263,24 +249,9 @@ def _parsed_page(page: Path) -> Page:
     return dict((unsealed(page.read_bytes()) or {}).get("files", {}))
 
 
-def _described(path: Path, name: str, keep_copy: bool) -> dict[str, Any]:
+def _described(path: Path, keep_copy: bool) -> dict[str, Any]:
     record = {"size": path.stat().st_size, "checksum": storage.checksum(path), "writer": writer()}
-    if _SIGNALS.fullmatch(name):
-        with suppress(FineduckError):
-            record["measurement"] = json.dumps(footer_measurement(path))
     return record | ({"copy": path.read_bytes().decode()} if keep_copy else {})
-
-
-def footer_measurement(path: Path) -> dict[str, Any]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        return dict(json.loads(pq.read_metadata(path).metadata[METADATA_KEY]))
-    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
-        if getattr(error, "errno", None):
-            raise
-        raise FineduckError(f"{path} is damaged. {REPAIR}") from None
 
 
 def _is_cut(path: Path, record: Mapping[str, Any]) -> bool:

@@ -139,7 +139,7 @@ def test_a_full_disk(clean, tmp_path, step, full_size):
 
 
 def test_a_worker_that_is_killed_loses_nothing(clean, tmp_path, monkeypatch):
-    save, killed = catalog.save, []
+    save, killed = catalog.save_unfinished, []
 
     def save_and_kill(*arguments, **options):
         save(*arguments, **options)
@@ -148,7 +148,7 @@ def test_a_worker_that_is_killed_loses_nothing(clean, tmp_path, monkeypatch):
             for worker in killed:
                 os.kill(worker.pid, signal.SIGKILL)
 
-    monkeypatch.setattr(catalog, "save", save_and_kill)
+    monkeypatch.setattr(catalog, "save_unfinished", save_and_kill)
     Corpus(tmp_path, workers=1).ingest(clean / "inputs")
     assert killed
     for table in ("workspace.documents", "workspace.signals", "skipped_records"):

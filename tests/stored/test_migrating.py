@@ -95,7 +95,8 @@ def test_documents_whose_record_is_lost_are_kept_and_name_their_input(tmp_path):
     path = next(
         each for each in corpus.folder.glob("documents/inputs/*") if '"crawl"' in each.read_text()
     )
-    record = path.read_bytes()
+    whole = migrations.opened(Workspace(unpacked(1, tmp_path / "whole")[0].folder))
+    record = (whole.documents / "inputs" / path.name).read_bytes()
     path.unlink()
     for _ in range(2):
         with pytest.raises(FineduckError, match="whose record in documents/inputs is lost"):

@@ -1,4 +1,4 @@
-"""Every metric of a text. The columns of `signals`, their docs and their version follow from here.
+"""Every metric of a text. The columns of `signals` and their docs follow from here.
 
 Settings are checked against this file, so it imports nothing heavy: a metric works on its `Batch`.
 """
@@ -21,27 +21,21 @@ Function = Callable[["Batch"], "Series"]
 
 @dataclass(frozen=True)
 class Metric:
-    """Raise `version` when the values change, and workspaces measure their texts again.
-
-    One that is `on_demand` is measured only in languages where a rule or a condition reads it.
-    """
+    """One that is `on_demand` is measured only in languages where a rule or a condition reads it."""
 
     name: str
     kind: Kind
     description: str
-    version: int = 1
     on_demand: bool = False
 
 
 METRICS: dict[Metric, Function] = {}
 
 
-def metric(
-    kind: Kind, description: str, version: int = 1, on_demand: bool = False
-) -> Callable[[Function], Function]:
+def metric(kind: Kind, description: str, on_demand: bool = False) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
         told = f"{description[:-1]}; null unless a rule reads it." if on_demand else description
-        METRICS[Metric(function.__name__, kind, told, version, on_demand)] = function
+        METRICS[Metric(function.__name__, kind, told, on_demand)] = function
         return function
 
     return register

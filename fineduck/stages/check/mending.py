@@ -157,7 +157,7 @@ def _shorten_unfinished(workspace: Workspace) -> None:
     for entry in catalog.entries(workspace, finished=False).values():
         if places := [at for at, name in enumerate(entry.shards) if name in lost]:
             del entry.shards[places[0] :]
-            catalog.save(workspace, entry, finished=False)
+            catalog.save_unfinished(workspace, entry)
 
 
 def lost_languages(workspace: Workspace, present: Collection[str]) -> set[str]:

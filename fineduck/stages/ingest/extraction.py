@@ -19,19 +19,11 @@ from fineduck.stages.ingest import storing
 from fineduck.stages.ingest.batches import (
     BATCH_BYTES,
     BATCH_RECORDS,
-    SHARD_RECORDS,
     SHARD_TEXT_BYTES,
     Batch,
     batches,
 )
-from fineduck.stages.ingest.extract_batch import (
-    Outcome,
-    Plan,
-    crashed,
-    extract_batch,
-    is_page,
-    needs_parsing,
-)
+from fineduck.stages.ingest.extract_batch import Outcome, Plan, crashed, is_page
 from fineduck.stages.ingest.extract_whole import extract_whole
 from fineduck.stages.ingest.groups import Group
 from fineduck.stages.ingest.storing import Gathered, Piece
@@ -39,12 +31,13 @@ from fineduck.store.shards.catalog import Entry
 from fineduck.store.workspace import Workspace
 
 REMEMBERED_PAGES = 5000
-# What a row weighs besides its text, so that a pack has no more rows than a shard.
-ROW_BYTES = SHARD_TEXT_BYTES // SHARD_RECORDS
-# A job is a batch of one input, the end of one, or many small ones whole.
+# Each row counts for this much besides its text, so that a pack has no more rows than a shard.
+ROW_BYTES = 700
+# A job is one batch of a large input, the end of that input, or several small inputs whole.
 _Kind = Literal["batch", "end", "small", "last small"]
 _NO_RECORDS = Batch([], 0)
-_TELLING_HEADERS = re.compile(
+# The HTTP headers that can change a page's text or rights.
+_RELEVANT_HEADERS = re.compile(
     rb"^(?:HTTP/|content-(?:type|length|signal|usage)|(?:content|transfer)-encoding|x-robots-tag"
     rb"|tdm-|link|[ \t]).*",
     re.IGNORECASE | re.MULTILINE,
@@ -110,7 +103,7 @@ class Extraction:
             else:
                 self._pack.append(Piece(entry, batch.digest or "", gathered))
                 self._pack_bytes += sum(len(each.text or "") + ROW_BYTES for _, each in gathered)
-        # A group is chosen by its files' sizes, and they may be compressed.
+        # A group of compressed files may hold more text than one pack should.
         if self._pack and (job.kind == "last small" or self._pack_bytes >= SHARD_TEXT_BYTES):
             storing.store_pack(self._workspace, self._pack)
             self._pack, self._pack_bytes = [], 0
@@ -120,7 +113,8 @@ class Extraction:
         size = count = 0
         for entry in group.entries:
             finished_shards = len(entry.shards)
-            entry.has_rights |= not finished_shards
+            if not finished_shards:
+                entry.code, entry.caveat = storing.code_version(), ""
             found = batches(group.records(entry, self._advance))
             may_pack = group.is_packed and not finished_shards
             opening = list(islice(found, 2)) if may_pack else []
@@ -147,30 +141,23 @@ class Extraction:
         self._done = self._begun + share
 
     def _job(self, kind: _Kind, parts: list[tuple[Entry, Batch]]) -> tuple[_Job, list[Record]]:
-        job, work, plain = _Job(kind, parts, self._done), [], []
-        records = [record for _, batch in parts for record in batch.records]
-        # A few plain texts are read here sooner than a worker could start.
-        is_light = sum(len(record.payload) for record in records) < BATCH_BYTES // 2
-        for record in records:
+        job, work = _Job(kind, parts, self._done), []
+        for record in (record for _, batch in parts for record in batch.records):
             slot = _Slot()
             if record.skip_reason:
                 slot.outcome = Outcome(reason=record.skip_reason)
             elif found := site_files.read(record):
                 slot.outcome = Outcome(reason=found.kind, site_file=found.text)
-            elif is_light and not needs_parsing(record) and not self._plan.only_language:
-                plain.append((record, slot))
             elif (shared := self._shared_slot(record, slot)) is slot:
                 job.awaited.append(slot)
                 work.append(record)
             else:
                 slot = shared
             job.slots.append(slot)
-        outcomes = extract_batch(self._plan, [record for record, _ in plain]) if plain else []
-        for (_, slot), outcome in zip(plain, outcomes, strict=True):
-            slot.outcome = outcome
         return job, work
 
     def _shared_slot(self, record: Record, slot: _Slot) -> _Slot:
+        """Return the slot of a recent identical page, so that it is extracted once, or else `slot`."""
         if not is_page(record) or record.copy:
             return slot
         head, body = b"", record.payload
@@ -181,7 +168,7 @@ class Extraction:
                 record.content_type,
                 record.language,
                 record.truncated,
-                _TELLING_HEADERS.findall(head),
+                _RELEVANT_HEADERS.findall(head),
             )
         )
         slot = self._pages.setdefault(xxhash.xxh3_128_digest(body) + reading.encode(), slot)

@@ -1,4 +1,4 @@
-"""Which inputs are read together. No row depends on it."""
+"""Groups small inputs, to be stored in one pack. The grouping changes no row."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ PACK_INPUTS = 5000
 
 
 class Seen(NamedTuple):
-    """An input that the first look has read to its end, with what its reader had to say."""
+    """All records of an input that ended within the peek, and its reader's warnings."""
 
     records: list[Record]
     notes: list[str]
@@ -35,15 +35,15 @@ class Group:
     seen: dict[str, Seen] = field(default_factory=dict)
 
     def records(self, entry: Entry, on_progress: OnProgress) -> Iterator[Record]:
-        if not (seen := self.seen.get(entry.location)):
+        if not (seen := self.seen.get(entry.key)):
             return records_of(entry, on_progress, warn=note)
         for message in seen.notes:
             note(message)
         return iter(seen.records)
 
 
-def of(entries: Sequence[Entry], seen: Mapping[tuple[str, str], Seen] = {}) -> list[Group]:
-    """The entries are of one corpus. `seen` has some of them, by their corpus and location."""
+def of(entries: Sequence[Entry], seen: Mapping[str, Seen] = {}) -> list[Group]:
+    """The entries are of one corpus. `seen` has the records of some, by their keys."""
     sizes = {
         each.location: files.describe(each.location)[0] for each in entries if is_local_file(each)
     }
@@ -61,6 +61,6 @@ def of(entries: Sequence[Entry], seen: Mapping[tuple[str, str], Seen] = {}) -> l
                 groups.append(pack)
             group, room = pack, room - size
         group.entries.append(entry)
-        if whole := seen.get((entry.corpus, entry.location)):
-            group.seen[entry.location] = whole
+        if entry.key in seen:
+            group.seen[entry.key] = seen[entry.key]
     return groups

@@ -1,4 +1,4 @@
-"""From the user's arguments to catalog entries, and from an entry to its records."""
+"""From the user's arguments to catalog entries, from an entry to its records, and whether an input has changed."""
 
 import glob
 import os
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
+from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.config import languages
@@ -16,6 +17,7 @@ from fineduck.extract.documents import text_files
 from fineduck.extract.io import files, opened_file
 from fineduck.extract.records import DateOrder, Quotes, ReadOptions, Record
 from fineduck.extract.sources import DataFile, DocumentFolder, OnProgress, Source, find_sources
+from fineduck.stages.ingest.batches import batches
 from fineduck.stages.ingest.cld2 import index_codes
 from fineduck.store.shards.catalog import Corpus, Entry
 
@@ -95,7 +97,7 @@ def file_entries(arguments: Iterable[str], corpus: Corpus, options: dict[str, An
 
 
 def source_of(entry: Entry) -> Source:
-    # The name is nicer to record, but is relative to where the command once ran.
+    # Documents record the name as the user gave it, but a relative one may mean another file now.
     is_valid = entry.name == entry.location or files.canonical(entry.name) == entry.location
     name = entry.name if is_valid else entry.location
     if entry.uses_index:
@@ -132,3 +134,27 @@ def records_of(
 
 def is_local_file(entry: Entry) -> bool:
     return entry.members is None and not files.is_remote(entry.location)
+
+
+def stamp_of(entry: Entry) -> str:
+    """Common Crawl's files never change, and a dump has 90,000 of them to ask about."""
+    return "" if commoncrawl.is_dump_file(entry.location) else source_of(entry).stamp()
+
+
+def checksum_of(entry: Entry) -> str | None:
+    """Only a local file has one."""
+    with files.explained(entry.name):
+        return storage.checksum(entry.location) if is_local_file(entry) else None
+
+
+def has_same_bytes(entry: Entry) -> bool:
+    """Whether the input is as it was when it was read. One that is gone raises an InputError."""
+    if stamp_of(entry) == entry.stamp:
+        return True
+    return entry.checksum is not None and checksum_of(entry) == entry.checksum
+
+
+def has_same_records(entry: Entry) -> bool:
+    """Whether reading the whole input gives the records that its shards were made from."""
+    digests = [batch.digest for batch in batches(records_of(entry)) if batch.digest]
+    return digests == [name.partition("-")[0] for name in entry.shards]

@@ -1,10 +1,10 @@
 """The options that an input is read with, as settings change after it was first read.
 
-A changed setting reaches every input that it can apply to, so that the result is a fresh run's. Only
-an option that comes with some inputs leaves the others the value that they were given earlier.
+A changed setting applies to every input that it can affect, so that the result is a fresh run's.
+But an option that a command gives together with some inputs leaves the other inputs as they were.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -37,32 +37,19 @@ def remembered(settings: Settings) -> Flat:
 
 
 class Options:
-    """`given` are a command's own options. They are `for_all` inputs if it names none."""
+    """`given` are the command's own options. They are `for_all` inputs if it names none."""
 
     def __init__(
-        self,
-        settings: Settings,
-        known: Iterable[Entry],
-        given: Mapping[str, Any] = {},
-        for_all: bool = True,
+        self, settings: Settings, given: Mapping[str, Any] = {}, for_all: bool = True
     ) -> None:
         self.remembered = remembered(settings)
-        self._forced = given if for_all else {}
         self._for_all = for_all
+        self._forced = given if for_all else {}
         self._spared = () if for_all else given.keys()
-        # Format 2 did not record an input's settings. A value that some input has came with it.
-        older = (flat(entry.options) for entry in known if entry.settings is None)
-        self._claimed = {
-            key: value
-            for each in older
-            for key, value in each.items()
-            if value == self.remembered.get(key)
-        }
 
     def of(self, entry: Entry, is_named: bool = False) -> Flat:
         """Return the options that an input which was read earlier has now."""
-        own = flat(entry.options)
-        before = self._claimed if entry.settings is None else entry.settings
+        own, before = flat(entry.options), entry.settings
         changed = {
             key: value
             for key, value in self.remembered.items()
@@ -86,10 +73,13 @@ class Options:
         )
 
     def spared(self, entry: Entry) -> Entry | None:
-        """Return a new record for an input that keeps its own value against a changed setting."""
+        """Return an updated entry if the input keeps its own value of a setting that has changed.
+
+        Without it, the next command would take the setting for a change that applies to all.
+        """
         own, now = flat(entry.options), self.of(entry)
         differs = any(own.get(key, value) != value for key, value in self.remembered.items())
-        differs |= not self.remembered.keys() >= (entry.settings or {}).keys()
+        differs |= not self.remembered.keys() >= entry.settings.keys()
         is_new = entry.settings != self.remembered and may_hold_tables(entry)
         if differs and is_new and is_read_as(entry, now):
             return replace(entry, options=nested(now), settings=self.remembered)
@@ -118,7 +108,7 @@ def may_hold_tables(entry: Entry) -> bool:
 
 
 def may_apply(entry: Entry, key: str, value: Any, was_read: bool = False) -> bool:
-    """Go by the input's record alone, since reading a crawl again takes days, and it may be gone."""
+    """Whether the option could change the input's records. It may be gone, so its entry decides."""
     if key in {"dump", "language"} or (key == "encoding" and entry.members is not None):
         return True
     if not may_hold_tables(entry):
@@ -127,11 +117,12 @@ def may_apply(entry: Entry, key: str, value: Any, was_read: bool = False) -> boo
 
 
 def _may_have(entry: Entry, key: str, column: str | None) -> bool:
-    """A column that was read as a field is not among the stored ones."""
+    """Whether the input may have this column. Its entry lists only those that no field took."""
     if column is None:
         return False
     stored = entry.column_types
-    if not entry.has_rights or len(stored) >= limits.OTHER_COLUMNS:
+    # An earlier release may have listed no columns, and the list has a limit.
+    if (entry.caveat and not stored) or len(stored) >= limits.OTHER_COLUMNS:
         return True
     # A table without a text is passed over in a folder or container.
     if key == f"{COLUMN}text" and (

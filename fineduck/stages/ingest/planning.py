@@ -1,4 +1,4 @@
-"""Which inputs must be read, and a first look at each before any work is done."""
+"""Which inputs must be read: the new, the changed, and those made from other settings or code."""
 
 import os
 from collections.abc import Collection
@@ -8,35 +8,22 @@ from importlib.util import find_spec
 from itertools import islice
 from typing import Any
 
-from fineduck.base import storage
 from fineduck.base.errors import FineduckError
-from fineduck.base.messages import counted, note, some
+from fineduck.base.messages import note, some
 from fineduck.extract import InputError, UnreadableError
-from fineduck.extract.archives import commoncrawl
 from fineduck.extract.io import files
-from fineduck.extract.tables import column_types
 from fineduck.sources import blocklist
-from fineduck.stages.ingest import options, wanted_languages
+from fineduck.stages.ingest import inputs, options, storing, wanted_languages
 from fineduck.stages.ingest.extract_batch import Plan
-from fineduck.stages.ingest.groups import Seen
-from fineduck.stages.ingest.inputs import (
-    Request,
-    is_local_file,
-    reading_options,
-    records_of,
-    source_of,
-)
+from fineduck.stages.ingest.inputs import Request, reading_options, records_of
 from fineduck.stages.ingest.options import Options
+from fineduck.stages.ingest.peeking import require_labels
 from fineduck.store.shards import catalog, identification, moving
 from fineduck.store.shards.catalog import Corpus, Entry
 from fineduck.store.workspace import Workspace
 from fineduck.udfs.language import BUILTIN
 
-PEEKED_RECORDS = 20
-PEEKED_REMOTE_INPUTS = 1
 COMPARED_RECORDS = 1000
-# So much of what the first look has read is kept, and not read again.
-KEPT_BYTES = 32 << 20
 
 
 def extraction_settings(workspace: Workspace, corpus: str) -> dict[str, Any]:
@@ -78,22 +65,34 @@ def extraction_plan(workspace: Workspace, corpus: str) -> Plan:
 def outdated(
     workspace: Workspace, chosen: Options | None = None, ignoring: str | None = None
 ) -> list[Entry]:
-    """Return the inputs that the settings, or this release, would now give other records or texts of."""
-    known = catalog.entries(workspace).values()
-    chosen = chosen or Options(workspace.settings, known)
+    """Return the inputs that must be read again for the settings, or that can be for new code."""
+    chosen = chosen or Options(workspace.settings)
     wanted = {corpus: extraction_settings(workspace, corpus) for corpus in ("crawl", "reference")}
     return [
         entry
-        for entry in known
+        for entry in catalog.entries(workspace).values()
         if not was_extracted_as(entry, wanted[entry.corpus], ignoring)
         or not options.is_read_as(entry, chosen.of(entry))
-        or (entry.may_hide_opt_outs and _is_whole_on_disk(entry))
+        or (_has_old_code(entry) and _is_unchanged_on_disk(entry))
     ]
 
 
-def _is_whole_on_disk(entry: Entry) -> bool:
-    members = (os.path.join(entry.location, name) for name in entry.members or ())
-    return all(map(os.path.exists, [entry.location, *members]))
+def _has_old_code(entry: Entry) -> bool:
+    """A remote input is not downloaded again for new code alone."""
+    is_other = entry.code != storing.code_version() and not files.is_remote(entry.location)
+    return is_other or bool(entry.caveat)
+
+
+def _is_unchanged_on_disk(entry: Entry) -> bool:
+    """An input that has changed keeps its documents until the user names it again."""
+    if files.is_remote(entry.location):
+        return False
+    try:
+        # A folder has no checksum.
+        is_folder = entry.members is not None
+        return inputs.has_same_bytes(entry) or (is_folder and inputs.has_same_records(entry))
+    except InputError:
+        return False
 
 
 def plan(
@@ -101,7 +100,7 @@ def plan(
 ) -> tuple[list[Entry], list[Entry]]:
     """Return the inputs to extract, and those whose shards exist but whose entry must be saved.
 
-    `named` are the request's inputs. A change of the setting `ignoring` has no other input read again.
+    `named` are the request's inputs. A change of the setting `ignoring` outdates no other input.
     """
     if workspace.settings.extractor == "builtin" and not find_spec("turbohtml"):
         raise FineduckError(
@@ -109,12 +108,12 @@ def plan(
             "Install a C compiler and run `pip install turbohtml`, or use --extractor trafilatura."
         )
     known, wanted = catalog.entries(workspace), extraction_settings(workspace, "crawl")
-    # Languages that inputs were already read for stay accepted, whatever they gave.
+    # Languages that an earlier ingest accepted are not checked again.
     if not any(was_extracted_as(entry, wanted, ignoring="blocklist") for entry in known.values()):
         wanted_languages.require_known(workspace, workspace.settings.only_language)
     given = options.flat(reading_options(request) | {"dump": request.dump})
     for_all = not (request.inputs or request.references)
-    chosen = Options(workspace.settings, known.values(), given, for_all)
+    chosen = Options(workspace.settings, given, for_all)
     required = () if for_all else [key for key in given if key.startswith(options.COLUMN)]
     candidates = _candidates(workspace, named, known, chosen, ignoring)
     if for_all:
@@ -125,13 +124,10 @@ def plan(
     reuse: list[Entry] = []
     for entry in candidates:
         earlier = known.get(entry.key)
-        # Common Crawl's files never change, and a dump has 90,000 of them.
-        entry.stamp = "" if commoncrawl.is_dump_file(entry.location) else source_of(entry).stamp()
+        entry.stamp = inputs.stamp_of(entry)
         if earlier and earlier.stamp == entry.stamp and _serves(earlier, entry, required):
             continue
-        if is_local_file(entry):
-            with files.explained(entry.name):
-                entry.checksum = storage.checksum(entry.location)
+        entry.checksum = inputs.checksum_of(entry)
         twin = by_checksum.get(entry.checksum or "")
         if twin and _serves(twin, entry, required):
             own = ("location", "name", "stamp", "serial", "options", "settings")
@@ -141,11 +137,14 @@ def plan(
     rest = sorted(known.keys() - {entry.key for entry in (*extract, *reuse)})
     serial = catalog.next_serial(workspace)
     reuse += [replace(each, serial=serial) for key in rest if (each := chosen.spared(known[key]))]
-
-    if workspace.settings.lid == "input":
-        for key in sorted(known.keys() - {entry.key for entry in extract}):
-            require_labels(known[key], known[key].has_labels or not known[key].shards)
+    require_stored_labels(workspace, apart_from={entry.key for entry in extract})
     return extract, reuse
+
+
+def require_stored_labels(workspace: Workspace, apart_from: Collection[str] = ()) -> None:
+    if workspace.settings.lid == "input":
+        for key, entry in catalog.entries(workspace).items():
+            require_labels(entry, key in apart_from or entry.has_labels or not entry.shards)
 
 
 def _require_somewhere(request: Request, known: list[Entry], again: list[Entry]) -> None:
@@ -205,10 +204,8 @@ def _candidates(
             named[entry.key] = replace(
                 entry.unread(),
                 options=options.nested(chosen.of(entry)),
-                checksum=None,
                 column_types={},
                 has_labels=False,
-                may_hide_opt_outs=False,
             )
     serial = catalog.next_serial(workspace)
     return [
@@ -220,7 +217,10 @@ def _candidates(
 def _under_another_name(
     entry: Entry, moved: dict[tuple[str, Corpus], Entry], gone: dict[str, Entry]
 ) -> Entry | None:
-    """Return the input that this one is a copy of, made together with the workspace."""
+    """Return the known input that was copied here along with the workspace, if this is one.
+
+    Warn where it only has the place or the file name of a known input.
+    """
     if (earlier := moved.get((entry.location, entry.corpus))) and os.path.exists(earlier.location):
         with suppress(InputError):
             old, new = (
@@ -231,9 +231,7 @@ def _under_another_name(
                 note(f"{entry.name} takes the place of {earlier.location}, which it is a copy of.")
                 return earlier
     earlier = earlier or gone.get(os.path.basename(entry.location))
-    if earlier and not (
-        is_local_file(entry) and storage.checksum(entry.location) == earlier.checksum
-    ):
+    if earlier and not (earlier.checksum and inputs.checksum_of(entry) == earlier.checksum):
         note(
             f"Warning: {entry.name} counts as a new input, beside {earlier.location}. If it takes "
             f"that one's place, run `fineduck forget {earlier.location}`."
@@ -247,14 +245,17 @@ def _opening(entry: Entry) -> set[int]:
 
 
 def resumed(begun: Entry | None, entry: Entry) -> Entry:
-    """Return the interrupted reading if its shards are the start of this one."""
+    """Return the entry of an interrupted reading if it can go on, and else `entry`."""
     same = ("stamp", "options", "extraction")
-    goes_on = begun and all(getattr(begun, name) == getattr(entry, name) for name in same)
-    return replace(begun, serial=entry.serial) if begun and goes_on else entry
+    if not begun or begun.code != storing.code_version():
+        return entry
+    goes_on = all(getattr(begun, name) == getattr(entry, name) for name in same)
+    return replace(begun, serial=entry.serial) if goes_on else entry
 
 
 def _serves(stored: Entry, entry: Entry, required: Collection[str]) -> bool:
-    is_alike = stored.corpus == entry.corpus and not stored.may_hide_opt_outs
+    """Whether reading `entry` would give the shards that `stored` has, if their bytes are equal."""
+    is_alike = stored.corpus == entry.corpus and not _has_old_code(stored)
     is_alike &= options.is_read_as(stored, options.flat(entry.options), required)
     # A file that was passed over among others is refused when it is named.
     is_alike &= entry.is_optional or not stored.is_optional
@@ -262,6 +263,7 @@ def _serves(stored: Entry, entry: Entry, required: Collection[str]) -> bool:
 
 
 def _inherit(chosen: Options, entry: Entry, earlier: Entry | None) -> None:
+    """An input that is named again keeps its earlier options, and a folder its earlier files."""
     inherited = chosen.of(earlier, is_named=True) if earlier else chosen.remembered
     entry.options = options.nested(inherited | options.flat(entry.options))
     if (
@@ -282,54 +284,3 @@ def _require_present(entry: Entry) -> None:
             f"the changed settings need {entry.location} read again, but it is gone. "
             "Put it back, or drop its documents with `fineduck forget`."
         )
-
-
-def require_labels(entry: Entry, has_labels: bool) -> None:
-    if entry.corpus == "crawl" and not has_labels:
-        raise FineduckError(
-            f"--lid input needs a language for each document, and {entry.name} gives none. Name a "
-            "--language-column, write the input as LANGUAGE=PATH, or use --lid builtin."
-        )
-
-
-def peek(
-    workspace: Workspace, request: Request, entries: list[Entry], named: Collection[str]
-) -> dict[tuple[str, str], Seen]:
-    """Fail now, not in the night, on an input of the wrong format or without the named columns.
-
-    Return the inputs that were so short that this has read all of them.
-    """
-    if indexed := [source_of(entry) for entry in entries if entry.uses_index]:
-        count, size = commoncrawl.estimate(indexed)
-        note(
-            f"Estimate from the index: {counted(count, 'record')}, {size / 1e6:,.1f} MB, at least "
-            f"{count / commoncrawl.REQUESTS_PER_SECOND / 60:,.0f} minutes at a polite pace."
-        )
-    local = [entry for entry in entries if not files.is_remote(entry.location)]
-    remote = [
-        entry for entry in entries if files.is_remote(entry.location) and not entry.uses_index
-    ]
-    whole, room = {}, KEPT_BYTES
-    for entry in local + remote[:PEEKED_REMOTE_INPUTS]:
-        # References often come in another shape than the crawl that the columns were named for.
-        is_named_for = entry.key in named and (entry.corpus == "crawl" or not request.inputs)
-        required = [
-            name
-            for name, column in request.columns.items()
-            if is_named_for and entry.options.get("columns", {}).get(name) == column
-        ]
-        seen = Seen([], [])
-        records = records_of(entry, required=required, warn=seen.notes.append)
-        for record in islice(records, PEEKED_RECORDS):
-            if record.skip_reason:
-                break
-            seen.records.append(record)
-            entry.column_types = column_types.merged(entry.column_types, record.other_types or {})
-        else:
-            size = sum(len(each.payload) + len(each.others or "") + 1000 for each in seen.records)
-            if len(seen.records) < PEEKED_RECORDS and size <= room:
-                whole[str(entry.corpus), entry.location] = seen
-                room -= size
-        if workspace.settings.lid == "input" and seen.records:
-            require_labels(entry, any(record.language for record in seen.records))
-    return whole

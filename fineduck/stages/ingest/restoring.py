@@ -6,20 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from fineduck.base import storage
 from fineduck.base.errors import FineduckError
 from fineduck.extract import InputError
-from fineduck.extract.archives import commoncrawl
 from fineduck.extract.io import files
-from fineduck.stages.ingest.batches import batches
-from fineduck.stages.ingest.inputs import is_local_file, records_of, source_of
+from fineduck.stages.ingest import inputs
 from fineduck.store.shards import catalog
 from fineduck.store.shards.catalog import Entry
 from fineduck.store.workspace import Workspace
 
 
 def _lost(workspace: Workspace, entry: Entry) -> dict[int, Path]:
-    """Return a lost file for each of the input's shards that still has one, by its number."""
+    """Return the number of each of the input's shards that has a lost file, with that file."""
     return {
         number: path
         for number, shard in enumerate(entry.stored)
@@ -51,7 +48,7 @@ def readings(workspace: Workspace) -> Iterator[tuple[list[Entry], frozenset[int]
             if (state := _state_of(entry, obstacles)) == "same records":
                 yield [entry], frozenset(lost)
             elif state:
-                yield [entry.unread()], None
+                yield [replace(entry.unread(), serial=catalog.next_serial(workspace))], None
     for key, entry in catalog.entries(workspace).items():
         for path in _lost(workspace, entry).values() if key in obstacles else ():
             location = files.printable(entry.location)
@@ -66,9 +63,10 @@ def _state_of(
 ) -> Literal["same records", "same file"] | None:
     """If the input can no longer give its documents, note why among the `obstacles`."""
     try:
-        if not files.is_remote(entry.location) and _has_same_records(entry):
+        if not files.is_remote(entry.location) and inputs.has_same_records(entry):
             return "same records"
-        if _is_unchanged(entry):
+        # If the same bytes give other records, a newer fineduck reads them differently.
+        if inputs.has_same_bytes(entry):
             return "same file"
         name = "To take it as it is now, name it to `fineduck ingest`"
         obstacles[entry.key] = f"has changed since. Put the old one back. {name}"
@@ -76,15 +74,3 @@ def _state_of(
         problem = "cannot be read" if os.path.exists(entry.location) else "is gone"
         obstacles[entry.key] = f"{problem}. Put it back, or name a copy of it to `fineduck ingest`"
     return None
-
-
-def _has_same_records(entry: Entry) -> bool:
-    digests = [batch.digest for batch in batches(records_of(entry)) if batch.digest]
-    return digests == [name.partition("-")[0] for name in entry.shards]
-
-
-def _is_unchanged(entry: Entry) -> bool:
-    """Then it is a newer fineduck that reads other records from it."""
-    if commoncrawl.is_dump_file(entry.location) or source_of(entry).stamp() == entry.stamp:
-        return True
-    return is_local_file(entry) and storage.checksum(entry.location) == entry.checksum

@@ -1,5 +1,6 @@
 """The steps of an ingest. The caller holds the lock."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,7 +13,7 @@ from fineduck.config.settings import NAMED_IDENTIFIERS
 from fineduck.extract.archives import commoncrawl
 from fineduck.extract.io import files
 from fineduck.sources import stamps
-from fineduck.stages.ingest import groups, learning, planning, restoring, wanted_languages
+from fineduck.stages.ingest import groups, learning, peeking, planning, restoring, wanted_languages
 from fineduck.stages.ingest.extract_batch import Plan
 from fineduck.stages.ingest.extraction import Extraction
 from fineduck.stages.ingest.groups import Group, Seen
@@ -21,7 +22,6 @@ from fineduck.stages.ingest.measure import measuring, repairing
 from fineduck.stages.ingest.measure.measure_plan import warm_up
 from fineduck.store import audit
 from fineduck.store.executor import Executor
-from fineduck.store.ledger import Page
 from fineduck.store.queries import recipes, rule_columns, warehouse
 from fineduck.store.shards import catalog, identification, input_columns, packs, unclaimed
 from fineduck.store.shards.catalog import Entry
@@ -37,7 +37,7 @@ class Planned:
     method: Method
     to_extract: list[Entry]
     to_reuse: list[Entry]
-    seen: dict[tuple[str, str], Seen] = field(default_factory=dict)
+    seen: dict[str, Seen] = field(default_factory=dict)
 
 
 def plan(workspace: Workspace, request: Request, sought: Sequence[str] = ()) -> Planned:
@@ -50,13 +50,13 @@ def plan(workspace: Workspace, request: Request, sought: Sequence[str] = ()) -> 
     )
     named = named_entries(request, workspace.settings.only_language)
     to_extract, to_reuse = planning.plan(workspace, request, named)
-    seen = planning.peek(workspace, request, to_extract, {entry.key for entry in named})
+    seen = peeking.peek(workspace, request, to_extract, {entry.key for entry in named})
     if not (
         to_extract or to_reuse or request.inputs or request.references or catalog.entries(workspace)
     ):
         raise FineduckError("there is nothing to ingest. Name at least one INPUT.")
     workspace.awaited = to_extract
-    return Planned(_proven_method(workspace, bool(to_extract)), to_extract, to_reuse, seen)
+    return Planned(_checked_method(workspace, bool(to_extract)), to_extract, to_reuse, seen)
 
 
 def extract(planned: Planned, executor: Executor) -> None:
@@ -64,11 +64,7 @@ def extract(planned: Planned, executor: Executor) -> None:
     workspace.awaited = None
     if planned.to_extract:
         executor.start(partial(warm_up, identification.model_of(workspace)))
-    if len(planned.to_reuse) >= groups.FEWEST_PACKED:
-        catalog.save_together(workspace, planned.to_reuse)
-    else:
-        for entry in planned.to_reuse:
-            catalog.save(workspace, entry, finished=True)
+    catalog.save(workspace, planned.to_reuse)
     for corpus in ("crawl", "reference"):
         if entries := [entry for entry in planned.to_extract if entry.corpus == corpus]:
             note(
@@ -106,23 +102,22 @@ def restore(workspace: Workspace, executor: Executor) -> None:
     packs.settle(workspace)
     for entries, only in restoring.readings(workspace):
         note(f"Reading {some((files.printable(entry.name) for entry in entries), 3)} again.")
-        before = workspace.ledger.records("documents")
+        before = _checksums(workspace)
         plan = planning.extraction_plan(workspace, entries[0].corpus)
         read = partial(_extract, workspace, plan, only=only)
         executor.spread(read, groups.of(entries), _most_at_once)
         packs.settle(workspace)
         # A newer extractor may give other texts, under the same names.
-        after = workspace.ledger.records("documents")
-        if _checksums(before) != _checksums(after):
+        if _checksums(workspace) != before:
             stamps.forget(workspace)
     if found := audit.unclaimed_faults(workspace):
         raise FineduckError(audit.described(found))
 
 
-def _checksums(records: Page) -> set[str]:
+def _checksums(workspace: Workspace) -> set[str]:
     return {
         each["checksum"]
-        for name, states in records.items()
+        for name, states in workspace.ledger.records("documents").items()
         for each in states
         if each and name.endswith(".parquet")
     }
@@ -148,7 +143,7 @@ def _extract(
 
 
 def _most_at_once(group: Group) -> int | None:
-    """Common Crawl's public server is owed the same manners by a cluster as by one machine."""
+    """A cluster opens no more connections to Common Crawl's public server than one machine would."""
     entry = group.entries[0]
     if not commoncrawl.is_on_public_server(entry.location):
         return None
@@ -156,17 +151,17 @@ def _most_at_once(group: Group) -> int | None:
 
 
 def plan_updating(workspace: Workspace) -> Planned:
-    """Plan what changed settings ask of a build. A changed blocklist has no input read again."""
+    """Plan the reading that a build needs first. A changed blocklist is applied in SQL instead."""
     learning.learn(workspace)
     to_extract: list[Entry] = []
     to_reuse: list[Entry] = []
-    seen: dict[tuple[str, str], Seen] = {}
+    seen: dict[str, Seen] = {}
     if planning.outdated(workspace, ignoring="blocklist"):
         to_extract, to_reuse = planning.plan(workspace, Request(), [], ignoring="blocklist")
-        seen = planning.peek(workspace, Request(), to_extract, ())
+        seen = peeking.peek(workspace, Request(), to_extract, ())
         workspace.awaited = to_extract
     else:
-        _require_labels(workspace)
+        planning.require_stored_labels(workspace)
     if to_extract:
         names = some((files.printable(entry.name) for entry in to_extract), 3)
         note(f"The settings, or an upgrade, have changed how to read {names}.")
@@ -175,29 +170,33 @@ def plan_updating(workspace: Workspace) -> Planned:
         note(
             f"Warning: {begun[key].name} was only partly read and is left out. Ingest it again to go on."
         )
-    _warn_of_unread_rights(workspace, {entry.key for entry in to_extract})
-    return Planned(_proven_method(workspace, bool(to_extract)), to_extract, to_reuse, seen)
+    _warn_of_caveats(workspace, {entry.key for entry in to_extract})
+    return Planned(_checked_method(workspace, bool(to_extract)), to_extract, to_reuse, seen)
 
 
-def _warn_of_unread_rights(workspace: Workspace, read_again: Collection[str]) -> None:
+def _warn_of_caveats(workspace: Workspace, read_again: Collection[str]) -> None:
     rights = (improvements.OPTED_OUT, improvements.NO_OPEN_LICENCE)
     if not recipes.is_any_on(workspace, *rights):
         return
-    entries = [each for key, each in catalog.entries(workspace).items() if key not in read_again]
-    if unsure := [each.location for each in entries if each.may_hide_opt_outs]:
+    by_caveat = defaultdict(list)
+    for key, entry in catalog.entries(workspace).items():
+        if entry.caveat and entry.corpus == "crawl" and key not in read_again:
+            by_caveat[entry.caveat].append(files.printable(entry.location))
+    for caveat, locations in by_caveat.items():
         note(
-            f"Warning: an earlier release read {some(map(files.printable, unsure))}, which may hold "
-            "opt-outs that it did not store. Give it to `fineduck ingest` again."
-        )
-    if old := [each.location for each in entries if each.corpus == "crawl" and not each.has_rights]:
-        note(
-            f"Warning: an earlier release read {some(map(files.printable, old))}, and stored no "
-            "opt-outs, licences or other columns. Run `fineduck forget` on it, and ingest it again."
+            f"Warning: an earlier release read {some(locations)}, {caveat}. "
+            "Give it to `fineduck ingest` again."
         )
 
 
 def require_current(workspace: Workspace) -> None:
-    _require_read_as_set(workspace)
+    """For dbt as the user starts it, which reads and measures nothing."""
+    for entry in planning.outdated(workspace, ignoring="blocklist"):
+        raise FineduckError(
+            f"{entry.name} was read under other settings or by another version. "
+            "Run `fineduck ingest` to read it again."
+        )
+    planning.require_stored_labels(workspace)
     outdated = Method.of(workspace).outdated()
     if not all(shard.measurement(workspace) for shard in outdated):
         raise FineduckError("an ingest was cut short. Run `fineduck ingest` to finish it.")
@@ -212,20 +211,6 @@ def require_current(workspace: Workspace) -> None:
             f"the repairs of {some(found)} are older than the inputs and settings. "
             "Run `fineduck ingest` to make them again."
         )
-
-
-def _require_read_as_set(workspace: Workspace) -> None:
-    for entry in planning.outdated(workspace, ignoring="blocklist"):
-        raise FineduckError(
-            f"{entry.name} was read under other settings. Run `fineduck ingest` to read it again."
-        )
-    _require_labels(workspace)
-
-
-def _require_labels(workspace: Workspace) -> None:
-    if workspace.settings.lid == "input":
-        for entry in catalog.entries(workspace).values():
-            planning.require_labels(entry, entry.has_labels or not entry.shards)
 
 
 def forget(workspace: Workspace, names: Sequence[str]) -> int:
@@ -254,14 +239,14 @@ def forget(workspace: Workspace, names: Sequence[str]) -> int:
     catalog.change(workspace, {entry.key: None for entry, finished in found if finished})
     catalog.drop_unfinished(workspace, {entry.key for entry, finished in found if not finished})
     packs.settle(workspace)
-    # Once they are in the ledger, they go as any unused shard does.
+    # Once unclaimed files are in the ledger, they are removed like any unused shard.
     named = {path: source for path, source in without_record.items() if source in names}
     workspace.ledger.adopt(named)
     _tidy(workspace)
     return len({entry.key for entry, _ in found}) + len(set(named.values()))
 
 
-def _proven_method(workspace: Workspace, will_measure: bool) -> Method:
+def _checked_method(workspace: Workspace, will_measure: bool) -> Method:
     method = Method.of(workspace)
     for language, tokenizer in method.tokenizer_of.overrides.items():
         method.tokenizer_of.require_installed(language, tokenizer)
@@ -285,9 +270,10 @@ def measure_outdated(method: Method, executor: Executor) -> None:
 
 
 def _tidy(workspace: Workspace, builds_next: bool = False) -> None:
-    # A warehouse that is there must not name the shards that go. A first one can await the build.
+    # The warehouse must stop naming unused shards before they go. If there is none yet, the
+    # build that follows writes it.
     can_wait = builds_next and not workspace.ledger.record_of(workspace.warehouse)
-    # Views that lacked a lost file would give fewer rows, where the old ones fail.
+    # New views would leave out a lost file's rows in silence, whereas the old ones fail.
     spared = unclaimed.find(workspace)
     if not (can_wait or spared or (workspace.lost and audit.faults(workspace, audit.DATA))):
         warehouse.refresh(workspace)

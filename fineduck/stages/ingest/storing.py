@@ -1,30 +1,29 @@
-"""From records and their outcomes to a shard's files and its input's record."""
+"""From records and their outcomes to a shard's files and its input's catalog entry."""
 
 import uuid
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import count
 from typing import NamedTuple
 
 import pyarrow as pa
 import xxhash
 
-from fineduck.base import storage
+from fineduck.base import code, storage
 from fineduck.base.messages import counted, note
+from fineduck.extract.html import extractors
 from fineduck.extract.html.extractors import Facts
 from fineduck.extract.io.files import printable
 from fineduck.extract.records import Record
 from fineduck.extract.rights import licences
 from fineduck.extract.tables import column_types
 from fineduck.sources import blocklist
-from fineduck.stages.ingest.extract_batch import Outcome, is_page, needs_parsing
+from fineduck.stages.ingest.extract_batch import Outcome, is_page
 from fineduck.store.shards import catalog, packs, shard_files
 from fineduck.store.shards.catalog import Entry, Shard
 from fineduck.store.workspace import Workspace
 from fineduck.udfs.edits.reference_cleaning import cut_notes
 
-# Raise it when more is read of a page's or a book's rights. It is part of such a shard's name, so
-# that an input which is read again does not keep its stored files.
-RIGHTS_VERSION = 2
 _BROKEN = {
     "truncated",
     "damaged",
@@ -35,7 +34,7 @@ _BROKEN = {
     "encrypted",
     "unknown_compression",
 }
-_CHOSEN = ("other_language", "blocked_url")
+_BY_CHOICE = ("other_language", "blocked_url")
 _ADVICE = {
     "invalid_utf8": "If it is in another encoding, name that with --encoding. ",
     "garbled_text": "If a file is in another encoding, name that with --encoding. ",
@@ -55,23 +54,35 @@ class Piece(NamedTuple):
     gathered: Gathered
 
 
+@cache
+def code_version() -> str:
+    """Cover all code that decides stored documents. It is in shards' names, and in no `doc_key`."""
+    own = ("batches", "extract_batch", "extract_whole", "extraction", "inputs", "storing")
+    source = code.of(
+        "extract",
+        *(f"stages/ingest/{name}.py" for name in own),
+        *code.modules("udfs/edits", but={"c4", "cutting", "editors", "finishing"}),
+        libraries=("ftfy", "pdfminer.six", "resiliparse", "trafilatura", "turbohtml"),
+    )
+    return storage.fingerprint(source, extractors.version("builtin"))
+
+
 def store_shard(workspace: Workspace, piece: Piece, is_lost: bool) -> None:
-    """For a shard that was lost, the catalog stays as it is."""
+    """A lost shard is written under its old name, and the catalog stays as it is."""
     _mark_blocked(workspace, [piece])
     entry, digest, gathered = piece
     name = _shard_name(entry, digest, gathered)
     if is_lost:
-        # Its name stays, though the release that gave it stored no other columns.
         name = next((each for each in entry.shards if each.startswith(digest)), name)
     packs.write(workspace, Shard(entry.corpus, name), _tables(_rows(entry, digest, gathered)))
     if not is_lost:
         _add_shard(entry, name, gathered)
-        catalog.save(workspace, entry, finished=False)
+        catalog.save_unfinished(workspace, entry)
 
 
 def finish(workspace: Workspace, entry: Entry) -> None:
     _warn_if_empty(entry)
-    catalog.save(workspace, entry, finished=True)
+    catalog.save(workspace, [entry])
 
 
 def store_pack(workspace: Workspace, pieces: Sequence[Piece]) -> None:
@@ -88,7 +99,7 @@ def store_pack(workspace: Workspace, pieces: Sequence[Piece]) -> None:
         _warn_if_empty(entry)
     inputs = [piece.entry for piece in pieces]
     packed = packs.store(workspace, [each for each in inputs if each.shards], _tables(rows))
-    catalog.save_together(workspace, [*packed, *(each for each in inputs if not each.shards)])
+    catalog.save(workspace, [*packed, *(each for each in inputs if not each.shards)])
 
 
 def _warn_if_empty(entry: Entry) -> None:
@@ -117,19 +128,18 @@ def _add_shard(entry: Entry, name: str, gathered: Gathered) -> None:
 
 
 def _shard_name(entry: Entry, digest: str, gathered: Gathered) -> str:
-    """Other columns are no part of the digest, so that they change no document's key."""
-    version = [RIGHTS_VERSION] if any(needs_parsing(record) for record, _ in gathered) else []
-    name = f"{digest}-{storage.fingerprint(entry.extraction, *version)[:8]}"
-    others = xxhash.xxh3_64()
+    """Keys come from the digest alone. The rest of the name tells how the records were stored."""
+    name = f"{digest}-{storage.fingerprint(entry.extraction, entry.code)[:8]}"
     if not any(record.others for record, _ in gathered):
         return name
+    others = xxhash.xxh3_64()
     for record, _ in gathered:
         others.update(f"{record.others}\n".encode())
     return f"{name}_{others.hexdigest()}"
 
 
 def _declared(record: Record, facts: Facts) -> Facts:
-    """What a row's columns say of its rights."""
+    """Add the opt-outs and the licence that a table's columns give."""
     if record.robots:
         facts = facts._replace(input_robots=record.robots.lower()[:100])
     if record.licence and (name := licences.name_of(record.licence)):
@@ -141,12 +151,12 @@ def _declared(record: Record, facts: Facts) -> Facts:
 
 def _warn_of_losses(entry: Entry, gathered: Gathered) -> None:
     records = [record for record, _ in gathered]
-    # A crawl always has bad pages, but a file that the user gathered is missed.
+    # Bad pages are normal in a crawl, so only broken files and the user's own documents are named.
     broken = [
         (record, reason)
         for record, (_, reason, *_) in gathered
         if record.skip_reason in _BROKEN
-        or (record.kind in {"pdf", "epub"} and reason and not reason.startswith(_CHOSEN))
+        or (record.kind in {"pdf", "epub"} and reason and not reason.startswith(_BY_CHOICE))
         or (reason in _ADVICE and record.kind != "http")
     ]
     if broken:

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,7 +18,6 @@ from fineduck.store import audit, database, tables
 from fineduck.store.shards import catalog, score_files, shard_files, word_blocks
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
-from fineduck.udfs.metrics.definitions import METRICS
 
 
 @contextmanager
@@ -53,8 +51,8 @@ def _readable(paths: Iterable[Path]) -> list[Path]:
     return [path for path, is_readable in found.items() if is_readable]
 
 
-def record_editors(workspace: Workspace) -> None:
-    """Signals name their metrics and editors, and hold the edited text's hash and the vocabulary."""
+def rewrite_signals(workspace: Workspace) -> None:
+    """Signals gain the edited text's hash, and the vocabulary that lay in a file of its own."""
     folders = (workspace.signals, workspace.signals / "reference")
     paths = [path for folder in folders for path in sorted(folder.glob("*.parquet"))]
     with progress("Migrating", len(paths)) as report:
@@ -62,9 +60,8 @@ def record_editors(workspace: Workspace) -> None:
             with _unless_damaged():
                 measurement = json.loads(pq.read_metadata(path).metadata[catalog.METADATA_KEY])
                 if "edited_hash" not in pq.read_schema(path).names:
-                    vocabulary = _vocabulary(path, measurement)
-                    signals = _signals(pq.ParquetFile(path).read(), measurement)
-                    word_blocks.write(workspace, signals, vocabulary, path)
+                    signals = _signals(pq.ParquetFile(path).read())
+                    word_blocks.write(workspace, signals, _vocabulary(path), path, measurement)
             report(done)
     for folder in folders:
         shutil.rmtree(folder / "words", ignore_errors=True)
@@ -74,25 +71,17 @@ def _old_vocabulary(signals: Path) -> Path:
     return signals.parent / "words" / signals.name
 
 
-def _vocabulary(signals: Path, measurement: dict[str, Any]) -> pa.Table:
-    if audit.is_readable(path := _old_vocabulary(signals)):
-        return shard_files.conformed([pq.ParquetFile(path).read()], "vocabulary")
-    note(f"Warning: {path} is lost, so the next build measures its documents again.")
-    # No setting gives this method, which outdates the shard.
-    measurement["method"]["vocabulary"] = "lost"
-    return shard_files.conformed([], "vocabulary")
+def _vocabulary(signals: Path) -> pa.Table:
+    """A lost one is left empty, since the next build measures all documents again."""
+    path = _old_vocabulary(signals)
+    found = [pq.ParquetFile(path).read()] if audit.is_readable(path) else []
+    return shard_files.conformed(found, "vocabulary")
 
 
-def _signals(old: pa.Table, measurement: dict[str, Any]) -> pa.Table:
+def _signals(old: pa.Table) -> pa.Table:
     from fineduck.udfs.signals import text_hashes
 
-    names, words = old.column_names, old["edited_words"].combine_chunks()
-    metrics = names[names.index("characters") : names.index("edited_text")]
-    # Format 1 had no rule that reads a metric on demand, so none is missing.
-    on_demand = {each.name: each.version for each in METRICS if each.on_demand}
-    measurement["method"]["metrics"] = dict.fromkeys(metrics, 1) | on_demand
-    for treatment in measurement["languages"].values():
-        treatment["editors"] = ["c4"] if treatment.pop("is_edited") else []
+    words = old["edited_words"].combine_chunks()
     added = {
         "edited_hash": text_hashes(old["edited_text"]).to_arrow(),
         "words_after_edits": pa.LargeListArray.from_arrays(
@@ -101,9 +90,7 @@ def _signals(old: pa.Table, measurement: dict[str, Any]) -> pa.Table:
     }
     for name, column in added.items():
         old = old.append_column(name, column)
-    return word_blocks.conformed([old]).replace_schema_metadata(
-        {catalog.METADATA_KEY: json.dumps(measurement, sort_keys=True)}
-    )
+    return word_blocks.conformed([old])
 
 
 def key_scores_to_texts(workspace: Workspace) -> None:
@@ -212,7 +199,7 @@ def start_ledger(workspace: Workspace) -> None:
 STEPS = [
     mark_lost_signals,
     mark_cut_pages,
-    record_editors,
+    rewrite_signals,
     key_scores_to_texts,
     lengthen_scores_table,
     widen_tables,

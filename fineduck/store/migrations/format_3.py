@@ -87,18 +87,20 @@ def tie_labels_to_records(workspace: Workspace) -> None:
         storage.write_text(path, labels.text_of(tied))
 
 
-def outdate_unread_rights(workspace: Workspace) -> None:
-    """The next build reads these inputs again if they are on this disk, and else warns."""
+def flag_unread_rights(workspace: Workspace) -> None:
+    """Builds warn of these inputs until they have been read again."""
     if audit.faults(workspace, audit.DATA):
         return
     with database.connect(workspace) as connection:
         Shards(workspace).attach(connection)
         names = {name for (name,) in connection.execute(_SQL["unread_rights"]).fetchall()}
-    entries = [each for each in catalog.entries(workspace).values() if each.corpus == "crawl"]
+    caveat = "which may hold opt-outs that it did not store"
     changes = {
-        each.key: replace(each, may_hide_opt_outs=True) for each in entries if each.name in names
+        key: replace(entry, caveat=entry.caveat or caveat)
+        for key, entry in catalog.entries(workspace).items()
+        if entry.corpus == "crawl" and entry.name in names
     }
     catalog.change(workspace, changes)
 
 
-STEPS = [add_empty_tables, widen_tables, tie_labels_to_records, outdate_unread_rights]
+STEPS = [add_empty_tables, widen_tables, tie_labels_to_records, flag_unread_rights]

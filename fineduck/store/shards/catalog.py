@@ -1,6 +1,7 @@
-"""The record of which inputs a workspace has read, and the shards that each gave.
+"""The catalog: which inputs a workspace has read, and the shards that each gave.
 
-An input has a file of its own, or shares one with the many that came along with it.
+A file in `documents/inputs` holds the entries of inputs that were finished together. An input that
+is still being read has a file in `documents/unfinished`.
 """
 
 import json
@@ -10,55 +11,62 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import xxhash
 
 from fineduck.base import storage
 from fineduck.base.errors import REPAIR, FineduckError
 from fineduck.extract.io.files import is_remote
-from fineduck.store.ledger import METADATA_KEY as METADATA_KEY
 from fineduck.store.workspace import Workspace
 
 Corpus = Literal["crawl", "reference"]
 SHARD_NAME = re.compile(r"[0-9a-f]{32}-\w+")
 PACK = "-pack"
+# The key under which a signals file has its measurement in its Parquet footer.
+METADATA_KEY = b"fineduck"
 FILE_NAME = re.compile(r"[0-9a-f]{16}\.json")
 
 
 @dataclass
 class Entry:
-    """One input. Its stamp, checksum and extraction settings tell whether its shards still hold."""
+    """One input, what its documents were made from, and the shards that hold them."""
 
     location: str
     name: str
     corpus: Corpus
+    # How its records are read: columns, encoding, dump and the like.
     options: dict[str, Any] = field(default_factory=dict)
+    # The files of a folder that is one input.
     members: list[str] | None = None
     uses_index: bool = False
+    # The stamp is cheap to compare. Where it differs, a local file's checksum decides.
     stamp: str = ""
     checksum: str | None = None
+    # The settings and the code that extracted its texts.
     extraction: dict[str, Any] = field(default_factory=dict)
+    code: str = ""
+    # What an earlier release failed to store. Builds warn of it until the input is read again.
+    caveat: str = ""
     has_pages: bool = False
     has_labels: bool = False
     shards: list[str] = field(default_factory=list)
+    # It was found in a folder, so it is passed over if it has no text column.
     is_optional: bool = False
     # A local input's path from the workspace, by which it is found when both have moved.
     relative: str | None = None
     column_types: dict[str, Any] = field(default_factory=dict)
-    # Format 1 stored neither other columns nor what pages say of their rights.
-    has_rights: bool = False
-    # Format 2 stored fewer kinds of opt-out, and this input is of a kind that has the others.
-    may_hide_opt_outs: bool = False
-    # It grows with each ingest. Of two records of one input, the later counts.
+    # It grows with each ingest. Of two entries for one input, the later counts.
     serial: int = 0
-    # A small input's only shard may lie in a pack: its first row and its count, in each part.
+    # A small input's only shard may lie in a pack: its first row and its row count, in each part.
     pack: str | None = None
     rows: dict[str, list[int]] = field(default_factory=dict)
-    # The workspace's columns and date order when `options` were chosen. Format 2 did not record them.
-    settings: dict[str, Any] | None = None
+    # The workspace's columns and date order when `options` were chosen.
+    settings: dict[str, Any] = field(default_factory=dict)
 
     def is_below(self, location: str) -> bool:
         return f"{self.location}/".startswith(f"{location.rstrip('/')}/")
@@ -83,7 +91,7 @@ class Entry:
 
 @dataclass(frozen=True, order=True)
 class Shard:
-    """A run of one input's records, or a pack of those, named by content and way of extraction."""
+    """A run of one input's records, or a pack of small inputs, named by what it was made from."""
 
     corpus: Corpus
     name: str
@@ -96,31 +104,41 @@ class Shard:
         return storage.below(top, f"{corpus}{inner}{self.name}.parquet")
 
     def measurement(self, workspace: Workspace) -> dict[str, Any] | None:
-        """Return how the shard was measured and what it holds, or None if it has not been."""
+        """Return what the signals were made from and their languages, or None if there are none."""
+        path = self.file(workspace, "signals")
         try:
-            return workspace.parsed.of(
-                self.file(workspace, "signals"), workspace.ledger.measurement_of
-            )
+            return workspace.parsed.of(path, partial(_measurement, workspace))
         except FileNotFoundError:
             return None
 
 
+def _measurement(workspace: Workspace, path: Path) -> dict[str, Any]:
+    """The footer repeats the ledger's `made_from`, for a copied file or a lost ledger."""
+    if made_from := workspace.ledger.untouched_record(path).get("made_from"):
+        return dict(made_from)
+    try:
+        return dict(json.loads(pq.read_metadata(path).metadata[METADATA_KEY]))
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
+        if getattr(error, "errno", None):
+            raise
+        raise FineduckError(f"{path} is damaged. {REPAIR}") from None
+
+
 @dataclass(frozen=True)
 class Listing:
-    """The records of finished inputs at one moment, by their files."""
+    """The entries of finished inputs at one moment, by the files that hold them."""
 
     files: dict[Path, dict[str, Entry]]
 
     @cached_property
     def homes(self) -> dict[str, Path]:
-        """Return the file of each input's last record. An input's own file wins a tie."""
-        best: dict[str, tuple[int, bool, Path]] = {}
-        for path, held in self.files.items():
-            stem = path.stem
-            for key, entry in held.items():
-                rank = (entry.serial, key == stem, path)
-                best[key] = max(rank, best.get(key, rank))
-        return {key: best[key][2] for key in sorted(best)}
+        """Return the file that holds each input's latest entry."""
+        ranked = sorted(
+            (key, entry.serial, path)
+            for path, held in self.files.items()
+            for key, entry in held.items()
+        )
+        return {key: path for key, _, path in ranked}
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
@@ -144,7 +162,7 @@ def _files(workspace: Workspace, finished: bool) -> list[Path]:
     return [storage.below(folder, name) for name in names]
 
 
-def read(path: Path) -> dict[str, Entry]:
+def _read(path: Path) -> dict[str, Entry]:
     stored = storage.read_json(path)
     try:
         if "inputs" in stored:
@@ -156,7 +174,7 @@ def read(path: Path) -> dict[str, Entry]:
 
 def _held(workspace: Workspace, path: Path) -> dict[str, Entry]:
     try:
-        return workspace.parsed.of(path, read)
+        return workspace.parsed.of(path, _read)
     except FileNotFoundError:
         return {}
 
@@ -169,10 +187,10 @@ def listing(workspace: Workspace) -> Listing:
 
 
 def entries(workspace: Workspace, finished: bool = True) -> dict[str, Entry]:
-    """Finished ones are shared between callers, who must not change them."""
+    """Finished entries are cached, so callers must not change them."""
     if finished:
         return dict(listing(workspace).entries)
-    return {key: each for path in _files(workspace, False) for key, each in read(path).items()}
+    return {key: each for path in _files(workspace, False) for key, each in _read(path).items()}
 
 
 def next_serial(workspace: Workspace) -> int:
@@ -187,15 +205,12 @@ def readable(workspace: Workspace) -> Iterator[Entry]:
 
 
 def unfinished(workspace: Workspace, key: str) -> Entry | None:
-    return read(_folder(workspace, finished=False) / f"{key}.json").get(key)
+    return _read(_folder(workspace, finished=False) / f"{key}.json").get(key)
 
 
 def is_sound(workspace: Workspace, path: Path) -> bool:
-    return (
-        bool(workspace.ledger.record_of(path))
-        and path.exists()
-        and not workspace.ledger.problem(path)
-    )
+    ledger = workspace.ledger
+    return bool(ledger.record_of(path)) and path.exists() and not ledger.problem(path)
 
 
 def _fields(entry: Entry, home: str) -> dict[str, Any]:
@@ -204,59 +219,53 @@ def _fields(entry: Entry, home: str) -> dict[str, Any]:
     return vars(entry) | {"relative": os.path.relpath(entry.location, home)}
 
 
-def save(workspace: Workspace, entry: Entry, finished: bool) -> None:
+def save_unfinished(workspace: Workspace, entry: Entry) -> None:
     fields = _fields(entry, os.path.realpath(workspace.folder))
-    workspace.ledger.write_json(_folder(workspace, finished) / f"{entry.key}.json", fields)
-    if finished:
-        drop_unfinished(workspace, [entry.key])
+    workspace.ledger.write_json(_folder(workspace, finished=False) / f"{entry.key}.json", fields)
 
 
-def save_together(workspace: Workspace, inputs: Sequence[Entry]) -> None:
-    """Record these as finished, in one new file. Their serial must be a new one."""
+def drop_unfinished(workspace: Workspace, keys: Iterable[str]) -> None:
+    workspace.ledger.remove(_folder(workspace, finished=False) / f"{key}.json" for key in keys)
+
+
+def save(workspace: Workspace, inputs: Sequence[Entry]) -> None:
+    """Record these as finished, in one new file. Their serial must exceed their earlier entries'."""
+    if not inputs:
+        return
     home = os.path.realpath(workspace.folder)
     fields = {entry.key: _fields(entry, home) for entry in inputs}
     name = storage.fingerprint(inputs[0].serial, list(fields))
-    _write_shared(workspace, _folder(workspace, True) / f"{name}.json", fields)
+    _write(workspace, _folder(workspace, finished=True) / f"{name}.json", fields)
     drop_unfinished(workspace, fields.keys() & {path.stem for path in _files(workspace, False)})
 
 
-def _write_shared(workspace: Workspace, path: Path, fields: Mapping[str, object]) -> None:
+def _write(workspace: Workspace, path: Path, fields: Mapping[str, object]) -> None:
     if fields:
         workspace.ledger.write_text(path, json.dumps({"inputs": fields}, sort_keys=True))
     else:
         workspace.ledger.remove([path])
 
 
-def drop_unfinished(workspace: Workspace, keys: Iterable[str]) -> None:
-    workspace.ledger.remove(_folder(workspace, False) / f"{key}.json" for key in keys)
-
-
-def drop_outdated(workspace: Workspace) -> None:
-    """Drop the records that later ones have replaced."""
+def drop_superseded(workspace: Workspace) -> None:
+    """Drop the entries that later ones for the same inputs have replaced."""
     found = listing(workspace)
     for path, held in found.files.items():
-        kept = {key: vars(each) for key, each in held.items() if found.homes[key] == path}
-        if len(kept) < len(held):
-            _write_shared(workspace, path, kept)
+        latest = {key: vars(each) for key, each in held.items() if found.homes[key] == path}
+        if len(latest) < len(held):
+            _write(workspace, path, latest)
 
 
 def change(workspace: Workspace, changes: Mapping[str, Entry | None]) -> None:
-    """Replace the records of these finished inputs where they are, or with None drop them."""
+    """Replace the entries of these finished inputs in their files, or with None drop them."""
     if not changes:
         return
-    drop_outdated(workspace)
+    drop_superseded(workspace)
     found, home = listing(workspace), os.path.realpath(workspace.folder)
     for path in sorted({found.homes[key] for key in changes}):
         held = found.files[path]
-        if path.stem in held:
-            if new := changes[path.stem]:
-                save(workspace, new, finished=True)
-            if not new or new.key != path.stem:
-                workspace.ledger.remove([path])
-            continue
-        kept = {key: vars(each) for key, each in held.items() if key not in changes}
+        others = {key: vars(each) for key, each in held.items() if key not in changes}
         changed = filter(None, map(changes.get, held))
-        _write_shared(workspace, path, kept | {each.key: _fields(each, home) for each in changed})
+        _write(workspace, path, others | {each.key: _fields(each, home) for each in changed})
 
 
 def live_shards(workspace: Workspace, corpus: Corpus | None = None) -> list[Shard]:
@@ -264,19 +273,23 @@ def live_shards(workspace: Workspace, corpus: Corpus | None = None) -> list[Shar
     return [shard for shard in listing(workspace).shards if corpus in {None, shard.corpus}]
 
 
-def counted(inputs: Iterable[Entry]) -> set[Shard]:
-    """Of copies that differ in their other columns alone, the one with the most counts."""
+def counted(inputs: Collection[Entry]) -> set[Shard]:
+    """Of shards with the same records, use the one with the most other columns, then the newest code."""
+    by_age = sorted(inputs, key=lambda entry: entry.serial)
+    last_used = {entry.code: entry.serial for entry in by_age}
     ranked = sorted(
-        (len(entry.column_types), entry.corpus, name) for entry in inputs for name in entry.shards
+        (len(entry.column_types), last_used[entry.code], entry.corpus, name)
+        for entry in inputs
+        for name in entry.shards
     )
-    by_content = {(corpus, name.partition("-")[0]): name for _, corpus, name in ranked}
+    by_content = {(corpus, name.partition("-")[0]): name for *_, corpus, name in ranked}
     return {Shard(corpus, name) for (corpus, _), name in by_content.items()}
 
 
 def holders(
     inputs: Iterable[Entry], is_lost: Callable[[Entry], bool] = lambda _: False
 ) -> dict[Shard, Entry]:
-    """Return the input whose copy of each shard is used: the first, unless a larger one has it."""
+    """Return the input whose copy of each shard is used: the earliest, unless a larger input has it."""
     ranked = sorted(
         inputs,
         key=lambda entry: (is_lost(entry), len(entry.shards) == 1, entry.serial, entry.location),
@@ -285,7 +298,7 @@ def holders(
 
 
 def pack_name(members: Iterable[Entry]) -> str:
-    """A pack holds its members in the order of their names, so this fixes each one's rows."""
+    """Members lie in the order of their names, so the name determines each one's rows."""
     parts = sorted(
         f"{each.shards[0]} {each.rows['documents'][1]} {each.rows['skipped'][1]}"
         for each in members
@@ -294,7 +307,10 @@ def pack_name(members: Iterable[Entry]) -> str:
 
 
 def shards_of(inputs: Collection[Entry]) -> list[Shard]:
-    """A pack that holds more than counts is named as it will be without that, and so is not read."""
+    """Return the shards to read. A pack is named after the members that are still in use.
+
+    So one with a forgotten or replaced member is missing until `packs.settle` has rewritten it.
+    """
     held, own, packs = holders(inputs), [], defaultdict(list)
     for shard in counted(inputs):
         if pack := held[shard].pack:
@@ -306,13 +322,10 @@ def shards_of(inputs: Collection[Entry]) -> list[Shard]:
 
 def remove_unused_shards(workspace: Workspace, spared: Iterable[Path] = ()) -> None:
     known = [*entries(workspace).values(), *entries(workspace, finished=False).values()]
-    used = {shard.name for entry in known for shard in entry.stored} | {
-        path.stem for path in spared
-    }
-    recorded = [
-        *workspace.ledger.paths(workspace.documents),
-        *workspace.ledger.paths(workspace.signals),
-    ]
+    used = {shard.name for entry in known for shard in entry.stored}
+    used |= {path.stem for path in spared}
+    ledger = workspace.ledger
+    recorded = [*ledger.paths(workspace.documents), *ledger.paths(workspace.signals)]
     workspace.ledger.remove(
         path for path in recorded if SHARD_NAME.fullmatch(path.stem) and path.stem not in used
     )

@@ -1,9 +1,12 @@
-"""How the settings ask for shards to be measured, and which shards were measured otherwise."""
+"""What a shard's signals should be made from, and which shards' signals are outdated."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from typing import Any, Self
 
+from fineduck.base import code, storage
 from fineduck.base.by_language import ByLanguage
 from fineduck.config import improvements
 from fineduck.store.queries import recipes
@@ -17,10 +20,27 @@ from fineduck.udfs.dedup.banding import Banding
 from fineduck.udfs.edits.editors import EDITORS, MARKS, REPAIRS, SKETCH, stored_metrics
 from fineduck.udfs.language import builtin
 
-# Raise this when a change to `udfs` changes stored words or signatures. A metric has its own.
-SIGNALS_VERSION = 1
 # The models work out `fluency` and `word_commonness` from these.
 _FLUENCY_READS = {"prose_share", "foreign_share"}
+# These turn an identifier's or an input's name for a language into its label.
+_LABEL_SEEDS = ("language_codes", "language_aliases")
+
+
+@cache
+def code_version() -> str:
+    """Cover all code that decides stored signals. Masking, finishing and the models decide none."""
+    return code.of(
+        *code.modules("udfs", but={"registry", "robots"}),
+        *code.modules("udfs/edits", but={"finishing"}),
+        *("udfs/dedup", "udfs/language", "udfs/metrics", "udfs/runtime", "udfs/tokenizers"),
+        "stages/ingest/measure",
+        "config/languages.py",
+        "store/shards/identification.py",
+        "store/shards/shard_files.py",
+        "store/shards/word_blocks.py",
+        # They bring their own Unicode tables.
+        libraries=("polars", "regex"),
+    )
 
 
 def _editors(recipe: Recipe) -> list[str]:
@@ -29,7 +49,7 @@ def _editors(recipe: Recipe) -> list[str]:
 
 def _extras(workspace: Workspace, recipe: Recipe) -> list[str]:
     """Return what is stored for a language only because its rules, repairs or checks read it."""
-    # The user's conditions and models may read a metric in any language.
+    # A user's condition or model may read a metric in any language.
     models = (text.decode(errors="replace") for text in workspace.model_files.values())
     read = set(re.findall(r"\w+", " ".join([*workspace.settings.remove_where.values(), *models])))
     rules = workspace.seeds.rows("rules")
@@ -46,7 +66,7 @@ def _extras(workspace: Workspace, recipe: Recipe) -> list[str]:
 
 @dataclass(frozen=True)
 class Method:
-    """`shared` is what a shard records for all its languages, and `treatment` for each."""
+    """How to measure. A shard's `made_from` holds `shared`, and each of its languages' `treatment`."""
 
     workspace: Workspace
     banding: Banding
@@ -54,15 +74,15 @@ class Method:
     editors_of: ByLanguage[list[str]]
     extras_of: ByLanguage[list[str]]
     shared: dict[str, Any]
-    # The treatments that were found current, since thousands of shards may have the same.
-    _current: dict[str, Any] = field(default_factory=dict, compare=False)
+    # Each language's treatment, cached since thousands of shards may have the language.
+    _treatments: dict[str, dict[str, Any]] = field(default_factory=dict, compare=False)
 
     @classmethod
     def of(cls, workspace: Workspace) -> Self:
         banding = workspace.settings.dedup.banding()
         shared = {
-            "version": SIGNALS_VERSION,
-            "metrics": {metric.name: metric.version for metric in stored_metrics()},
+            "code": code_version(),
+            "labels": [storage.checksum(workspace.seeds.path(name)) for name in _LABEL_SEEDS],
             "identifier": identification.version_of(workspace),
             **asdict(banding),
         }
@@ -74,28 +94,29 @@ class Method:
         return cls(workspace, banding, *choices, shared)
 
     def treatment(self, language: str) -> dict[str, Any]:
-        tokenizer, extras = self.tokenizer_of(language), self.extras_of(language)
-        return {
-            "tokenizer": tokenizer,
-            "tokenizer_version": tokenizers.installed_version(tokenizer),
-            "editors": self.editors_of(language),
-            # Some of them use the built-in identifier, whichever labels the documents.
-            **({"extras": [*extras, builtin.version()]} if extras else {}),
-        }
+        if language not in self._treatments:
+            tokenizer, extras = self.tokenizer_of(language), self.extras_of(language)
+            self._treatments[language] = {
+                "tokenizer": tokenizer,
+                "tokenizer_version": tokenizers.installed_version(tokenizer),
+                "editors": self.editors_of(language),
+                # Some extras use the built-in identifier, whichever one labels the documents.
+                **({"extras": [*extras, builtin.version()]} if extras else {}),
+            }
+        return self._treatments[language]
+
+    def made_from(self, languages: Iterable[str]) -> dict[str, Any]:
+        treatments = {language: self.treatment(language) for language in languages}
+        return {"method": self.shared, "languages": treatments}
 
     def is_current(self, measurement: dict[str, Any] | None) -> bool:
         if measurement is None:
             return False
-        treatments = measurement["languages"]
-        unseen = {
-            name: each for name, each in treatments.items() if each != self._current.get(name)
-        }
-        for language, treatment in unseen.items():
+        if self.made_from(measurement["languages"]).items() <= measurement.items():
+            return True
+        for language, treatment in measurement["languages"].items():
             self.tokenizer_of.require_installed(language, treatment["tokenizer"])
-        if any(treatment != self.treatment(language) for language, treatment in unseen.items()):
-            return False
-        self._current.update(unseen)
-        return bool(measurement["method"] == self.shared)
+        return False
 
     def outdated(self) -> list[Shard]:
         return [

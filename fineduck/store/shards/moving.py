@@ -23,7 +23,7 @@ def beside(workspace: Workspace, entries: Iterable[Entry]) -> Iterator[tuple[Ent
 
 
 def relocate(workspace: Workspace, moves: Mapping[str, Entry]) -> None:
-    """Give the finished inputs of these keys their new records, unless the new place has one."""
+    """Replace these inputs' entries. An entry is dropped if its new location has one already."""
     known = catalog.entries(workspace)
     catalog.change(
         workspace,
@@ -32,19 +32,23 @@ def relocate(workspace: Workspace, moves: Mapping[str, Entry]) -> None:
 
 
 def follow(workspace: Workspace) -> None:
-    """An input that is in both places has been copied, or is another file: ingest tells which."""
+    """Update the location of each input that has moved with the workspace.
+
+    An input outside the workspace that exists in both places may be a copy or another file, so it
+    is left to the next ingest that names it. One that stayed behind gets a new relative path.
+    """
     moved, moves = 0, {}
     for finished in (True, False):
         for entry, place in beside(workspace, catalog.entries(workspace, finished).values()):
-            is_here, is_there = os.path.exists(place), os.path.exists(entry.location)
-            if is_here and (not is_there or not str(entry.relative).startswith(os.pardir)):
-                moved += is_here != is_there
+            at_new, at_old = os.path.exists(place), os.path.exists(entry.location)
+            if at_new and (not at_old or not str(entry.relative).startswith(os.pardir)):
+                moved += at_new != at_old
                 if finished:
                     moves[entry.key] = replace(entry, location=place)
                 else:
-                    catalog.save(workspace, replace(entry, location=place), finished=False)
+                    catalog.save_unfinished(workspace, replace(entry, location=place))
                     catalog.drop_unfinished(workspace, [entry.key])
-            elif is_there and not is_here and finished:
+            elif at_old and not at_new and finished:
                 moves[entry.key] = entry
         if finished:
             relocate(workspace, moves)

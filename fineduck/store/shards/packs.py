@@ -1,7 +1,7 @@
-"""Shards that small inputs share.
+"""Packs: shards that many small inputs share.
 
-Each input keeps the shard's name and the keys that it would have alone, and its record says which
-rows of the pack are its own. A pack is never edited: it is written anew from its stored rows.
+Each input has the shard name and the document keys that it would have alone, and its catalog entry
+says which rows of the pack are its own. To drop an input, a new pack is written from the others' rows.
 """
 
 from collections import defaultdict
@@ -16,13 +16,13 @@ from fineduck.store.shards import catalog, shard_files
 from fineduck.store.shards.catalog import Entry, Shard
 from fineduck.store.workspace import Workspace
 
-# The source that each part belongs to.
+# The dbt source that each of a shard's two files belongs to.
 PARTS = {"skipped": "skipped_records", "documents": "documents"}
 Tables = Mapping[str, pa.Table]
 
 
 def write(workspace: Workspace, shard: Shard, tables: Tables) -> None:
-    """The same content under another name may have been stored already."""
+    """Sound files stay, since another input with the same content may have written them."""
     paths = {part: shard.file(workspace, part) for part in PARTS}
     if not all(catalog.is_sound(workspace, path) for path in paths.values()):
         shard_files.write(workspace, tables["skipped"], paths["skipped"])
@@ -53,7 +53,7 @@ def _rows_of(members: Sequence[Entry], tables: Tables) -> Tables:
 
 
 def members_of_rows(workspace: Workspace, shard: Shard, count: int) -> np.ndarray | None:
-    """Return a number for each of a pack's documents, which tells its input from the others."""
+    """Return, for each document of a pack, the number of its input; None if the shard is no pack."""
     if not shard.name.endswith(catalog.PACK):
         return None
     inputs = catalog.entries(workspace).values()
@@ -71,11 +71,11 @@ def are_measured(workspace: Workspace) -> bool:
 
 
 def settle(workspace: Workspace) -> None:
-    """Leave in each pack only what counts: nothing forgotten, replaced or stored elsewhere.
+    """Rewrite each pack that holds an input which was forgotten, replaced or stored elsewhere.
 
     It needs no input, and may be killed at any moment. The caller holds the lock.
     """
-    catalog.drop_outdated(workspace)
+    catalog.drop_superseded(workspace)
     packs = _packs(workspace)
     if not packs or (not workspace.lost and packs.issubset(catalog.live_shards(workspace))):
         return
@@ -87,14 +87,14 @@ def settle(workspace: Workspace) -> None:
     for entry in (each for each in held.values() if each.pack):
         members[entry.stored[0]].append(entry)
     for pack in sorted(members.keys() - lost):
-        kept = [each for each in members[pack] if _own(each) in counted]
-        if catalog.pack_name(kept) == pack.name or not (tables := _read(workspace, pack)):
+        used = [each for each in members[pack] if _own(each) in counted]
+        if catalog.pack_name(used) == pack.name or not (tables := _read(workspace, pack)):
             continue
-        # A copy with fewer columns waits in a shard of its own, for the other to be forgotten.
+        # An unused copy moves to a shard of its own, which is used if the other is forgotten.
         for each in (each for each in members[pack] if _own(each) not in counted):
             write(workspace, _own(each), _rows_of([each], tables))
             held[_own(each)] = replace(each, pack=None, rows={})
-        held |= {_own(each): each for each in store(workspace, kept, tables)}
+        held |= {_own(each): each for each in store(workspace, used, tables)}
     changes = {
         key: replace(entry, pack=holder.pack, rows=holder.rows)
         for key, entry in inputs.items()

@@ -63,15 +63,9 @@ def conformed(
     return pa.concat_tables(parts or [target.empty_table()])
 
 
-def write(
-    workspace: Workspace,
-    table: pa.Table,
-    path: Path,
-    group_rows: int = 8192,
-    encodings: Mapping[str, str] | None = None,
-) -> None:
+def write(workspace: Workspace, table: pa.Table, path: Path, group_rows: int = 8192) -> None:
     with workspace.ledger.replacing(path) as temporary:
-        write_unrecorded(table, temporary, group_rows, encodings)
+        write_unrecorded(table, temporary, group_rows)
 
 
 def write_unrecorded(

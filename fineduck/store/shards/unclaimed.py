@@ -1,7 +1,7 @@
-"""Documents whose input has lost its record, where no ledger says so.
+"""Document files that neither the catalog nor the ledger knows, since both have lost them.
 
-They look like the remains of a forgotten input, except that those are in the ledger. So they stay
-out of it, and are neither used nor deleted until the user names their input.
+They may be all that is left of an input, so they are neither used nor deleted until the user names
+that input. The files of a forgotten input differ in that the ledger still lists them.
 """
 
 import os
@@ -48,7 +48,7 @@ def _sources(path: Path) -> set[str]:
 
 
 def _name_for(sources: list[str]) -> str:
-    """The inputs of a pack go by their folder."""
+    """A pack's many inputs are named by their common folder."""
     with suppress(ValueError):
         if len(sources) > 1 and (folder := os.path.commonpath(sources)):
             return folder

@@ -7,9 +7,11 @@ only rise, and Parquet stores small differences. A block needs nothing outside i
 takes no join, and no memory that grows with the corpus.
 """
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import numpy as np
@@ -18,7 +20,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from fineduck.store.database import files_query
-from fineduck.store.shards import shard_files, word_views
+from fineduck.store.shards import catalog, shard_files, word_views
 from fineduck.store.workspace import Workspace
 
 _LISTS = ["word_hashes", "word_counts", "part_hashes"]
@@ -37,14 +39,20 @@ def conformed(tables: Iterable[pa.Table], extra: Mapping[str, pa.DataType] = {})
     return shard_files.conformed(tables, "signals", {**lists, **extra})
 
 
-def write(workspace: Workspace, signals: pa.Table, vocabulary: pa.Table, path: Path) -> None:
-    """Store signals that are grouped by language, with the words to spell out."""
+def write(
+    workspace: Workspace, signals: pa.Table, vocabulary: pa.Table, path: Path, made_from: Any
+) -> None:
+    """Store signals that are grouped by language. `vocabulary` has the words to spell out."""
     schema = shard_files.schema_of(word_views.BLOCK)
     blocks = pa.concat_tables([_nulls(0, schema), *_blocks(signals, vocabulary, schema)])
     stored = signals.drop_columns(_LISTS)
     for field in schema:
         stored = stored.append_column(field, blocks[field.name])
-    shard_files.write(workspace, stored, path, encodings=_ENCODINGS)
+    footer = {catalog.METADATA_KEY: json.dumps(made_from, sort_keys=True)}
+    with workspace.ledger.replacing(path, made_from=made_from) as temporary:
+        shard_files.write_unrecorded(
+            stored.replace_schema_metadata(footer), temporary, 8192, _ENCODINGS
+        )
 
 
 def read(path: Path) -> tuple[pa.Table, pa.Table]:
@@ -75,7 +83,7 @@ def _nulls(count: int, schema: pa.Schema) -> pa.Table:
 def _block(signals: pa.Table, spelled: pa.Table) -> dict[str, pa.Array]:
     words, counts, parts = (signals[name].combine_chunks() for name in _LISTS)
     known = spelled["word_hash"].combine_chunks()
-    # The others are listed as they come, so that a document's new words differ by 1.
+    # Other words are numbered in order of appearance, so a document's new words differ by 1.
     listed = pc.dictionary_encode(pa.concat_arrays([known, words.flatten(), parts.flatten()]))
     ends = np.cumsum([len(known), len(words.flatten())])
     of_known, of_words, of_parts = np.split(listed.indices.to_numpy(), ends)
@@ -96,7 +104,7 @@ def _block(signals: pa.Table, spelled: pa.Table) -> dict[str, pa.Array]:
 
 
 def _is_read_often(signals: pa.Table) -> bool:
-    """A build passes many times over a reference's words, and over those whose prose it judges."""
+    """A build reads these words many times, so their hashes are stored rather than recomputed."""
     return any(signals[name].null_count < len(signals) for name in ("english_score", "prose_share"))
 
 

@@ -6,7 +6,6 @@ import tomllib
 from importlib.util import find_spec
 from pathlib import Path
 
-import loky.process_executor
 import pyarrow as pa
 import pytest
 from packaging.requirements import Requirement
@@ -16,7 +15,7 @@ from fineduck.stages.report import site
 from tests.support import ROOT, need_extra
 
 
-@pytest.mark.parametrize("package", ["dbt-core", "ftfy", "loky", "ray"])
+@pytest.mark.parametrize("package", ["dbt-core", "ftfy", "ray"])
 def test_the_minor_version_is_bound(package):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     listed = map(Requirement, [*project["dependencies"], *project["optional-dependencies"]["ray"]])
@@ -27,10 +26,9 @@ def test_the_minor_version_is_bound(package):
 
 @pytest.mark.unabridged
 def test_a_worker_does_not_take_a_loaded_model_for_a_leak():
-    assert "if _USE_PSUTIL:" in inspect.getsource(loky.process_executor._process_worker)
     with Workers(1) as workers:
-        asked = "__import__('loky').process_executor._USE_PSUTIL"
-        assert list(workers.map(eval, eval, [(None, asked)])) == [(None, [False])]
+        asked = "__import__('loky').process_executor._MAX_MEMORY_LEAK_SIZE > 1e15"
+        assert list(workers.map(eval, eval, [(None, asked)])) == [(None, [True])]
 
 
 def test_ray_starts_its_api_server_through_the_method_that_we_replace():

@@ -140,7 +140,7 @@ def test_an_export_after_the_upgrade_reads_the_opt_outs_that_were_not_stored(
     corpus = Corpus(tmp_path / "workspace", workers=1)
     with monkeypatch.context() as earlier:
         earlier.setattr("fineduck.extract.documents.epub.reservation_of", lambda _: None)
-        earlier.setattr("fineduck.stages.ingest.storing.RIGHTS_VERSION", 1)
+        earlier.setattr("fineduck.stages.ingest.storing.code_version", lambda: "")
         corpus.run(*books)
     assert "opted_out" not in reasons(corpus).values()
     books[1].unlink()

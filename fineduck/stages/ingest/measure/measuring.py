@@ -1,6 +1,5 @@
 """From stored documents to signals."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from fineduck.base.workers import Workers
 from fineduck.config import languages
 from fineduck.extract.html.extractors import Facts
 from fineduck.stages.ingest.measure.measure_plan import Plan
-from fineduck.store.shards import catalog, identification, packs, shard_files, word_blocks
+from fineduck.store.shards import identification, packs, shard_files, word_blocks
 from fineduck.store.shards.catalog import Shard
 from fineduck.store.shards.method import Method
 
@@ -86,12 +85,12 @@ def _jobs(method: Method, shard: Shard) -> Iterator[tuple[tuple[_Read, float, bo
 
 
 def batches(work: pa.Table) -> Iterator[tuple[float, bool, pa.Table]]:
-    """Yield each batch of these documents, after its share of them and whether it is the last."""
+    """Yield each batch's share of the documents, whether it is the last, and the batch."""
     ends = pc.cumulative_sum(pc.add(pc.binary_length(work["text"]), 100)).to_numpy()
     count = int(ends[-1] // BATCH_BYTES) + 1 if len(ends) else 1
     cuts = [0, *ends.searchsorted([ends[-1] * at / count for at in range(1, count)]), len(work)]
     if count > 1 and "member" in work.column_names:
-        # An input of a pack is not parted, since its common words are found within a batch.
+        # An input of a pack is not split, since its common words are found within a batch.
         members = work["member"].to_numpy()
         cuts[1:-1] = members.searchsorted(members[cuts[1:-1]])
     for number in range(count):
@@ -101,7 +100,7 @@ def batches(work: pa.Table) -> Iterator[tuple[float, bool, pa.Table]]:
 def _write(method: Method, read: _Read, results: list[tuple[pa.Table, pa.Table]]) -> set[str]:
     signals = word_blocks.conformed([signals for signals, _ in results], extra={"row": pa.int64()})
     words = shard_files.conformed([words for _, words in results], "vocabulary")
-    # Or the batches would stay in memory beside their sorted copy.
+    # Otherwise the batches would stay in memory beside their sorted copy.
     results.clear()
     # Sorted, so that a build of one language reads few row groups.
     signals = signals.sort_by([("language", "ascending"), ("row", "ascending")])
@@ -111,16 +110,9 @@ def _write(method: Method, read: _Read, results: list[tuple[pa.Table, pa.Table]]
     memory.give_back()
 
     found = Counter(signals["language"].to_pylist())
-    measurement = {
-        "method": method.shared,
-        "documents": found,
-        "languages": {label: method.treatment(label) for label in found},
-    }
-    metadata = {catalog.METADATA_KEY: json.dumps(measurement, sort_keys=True)}
-    signals = signals.drop_columns("row").replace_schema_metadata(metadata)
-    word_blocks.write(
-        method.workspace, signals, words, read.shard.file(method.workspace, "signals")
-    )
+    path = read.shard.file(method.workspace, "signals")
+    measurement = method.made_from(found) | {"documents": dict(found)}
+    word_blocks.write(method.workspace, signals.drop_columns("row"), words, path, measurement)
     return set(found)
 
 

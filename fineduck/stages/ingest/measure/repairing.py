@@ -3,7 +3,6 @@
 The models are views, run here before dbt starts, so that a build still takes one invocation.
 """
 
-import json
 import shutil
 import uuid
 from collections.abc import Iterator, Sequence
@@ -27,7 +26,7 @@ from fineduck.stages.ingest.measure.measure_plan import Plan
 from fineduck.store import database
 from fineduck.store.executor import Executor, Share, balanced
 from fineduck.store.queries import rerun
-from fineduck.store.shards import catalog, identification, lessons, word_blocks
+from fineduck.store.shards import identification, lessons, word_blocks
 from fineduck.store.shards.catalog import Shard
 from fineduck.store.shards.listing import Shards
 from fineduck.store.shards.method import Method
@@ -68,7 +67,7 @@ def repair(method: Method, executor: Executor) -> None:
 
 
 def _choose(shards: Shards, languages: list[str]) -> Path:
-    """Write the changes to a folder per shard."""
+    """Run the repairs' models, and write the cuts that have changed to a subfolder per shard."""
     workspace = shards.workspace
     folder = workspace.scratch / uuid.uuid4().hex
     paths = (shard.file(workspace, "signals") for shard in shards.holding(languages))
@@ -135,12 +134,11 @@ def _write(method: Method, shard: Shard, changed: pa.Table, results: list[pa.Tab
             both = [*signals[at].chunks, *new[field.name].cast(field.type).chunks]
             signals = signals.set_column(at, field, pa.chunked_array(both).take(order))
 
-    measurement = json.loads(signals.schema.metadata[catalog.METADATA_KEY])
     cut = signals.select(["language", "cuts"]).append_column("row", pa.arange(0, len(signals)))
     cut = cut.filter(pc.is_valid(cut["cuts"]))
-    measurement["cuts"] = {
+    cuts = {
         label: storage.fingerprint(cut.filter(pc.field("language") == label).to_pylist())
         for label in cut["language"].unique().to_pylist()
     }
-    metadata = {catalog.METADATA_KEY: json.dumps(measurement, sort_keys=True)}
-    word_blocks.write(method.workspace, signals.replace_schema_metadata(metadata), vocabulary, path)
+    measurement = {**(shard.measurement(method.workspace) or {}), "cuts": cuts}
+    word_blocks.write(method.workspace, signals, vocabulary, path, measurement)

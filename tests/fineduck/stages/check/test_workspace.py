@@ -218,6 +218,6 @@ def test_a_file_among_those_of_the_corpus_is_pointed_out(copy, capsys):
 
 def test_a_kill_just_after_an_input_was_finished_leaves_no_partly_read_one(small, capsys):
     workspace = Workspace(small.folder)
-    catalog.save(workspace, *catalog.entries(workspace).values(), finished=False)
+    catalog.save_unfinished(workspace, *catalog.entries(workspace).values())
     small.build()
     assert "partly read" not in capsys.readouterr().err

@@ -1,11 +1,10 @@
 """A setting that only the ingest reads gives a fresh run's result, whenever it is given."""
 
-from dataclasses import replace
+import json
 
 import pytest
 
 from fineduck import Corpus, FineduckError
-from fineduck.store.shards import catalog
 from fineduck.store.workspace import Workspace
 from tests.extract import makers
 from tests.extract.support import FRENCH, SWAHILI, exported, members, saved, stored
@@ -149,9 +148,12 @@ def test_a_column_that_an_earlier_release_only_saved_is_applied(corpus, tmp_path
     corpus.ingest(table(tmp_path / "a.jsonl"), settings={"columns": first})
     workspace = Workspace(corpus.folder)
     with workspace.lock():
-        known = catalog.entries(workspace).items()
-        catalog.change(workspace, {key: replace(each, settings=None) for key, each in known})
-        workspace.change({"columns": {"url": "link"}})
+        (path,) = workspace.documents.glob("inputs/*.json")
+        file = json.loads(path.read_text())
+        for entry in file["inputs"].values():
+            del entry["settings"]
+        workspace.ledger.write_json(path, file)
+        workspace.change({"format": 2, "columns": {"url": "link"}})
         workspace.save_settings()
     corpus.build()
     assert stored(corpus, "url") == [f"https://site{at}.example/a" for at in range(4)]

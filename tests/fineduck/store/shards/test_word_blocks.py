@@ -42,7 +42,9 @@ def stored(folder, parts, vocabulary):
     signals = signals.set_column(0, "doc_key", keys.cast(pa.uuid()))
     workspace, path = Workspace(folder), folder / "signals" / "shard.parquet"
     with workspace.lock():
-        word_blocks.write(workspace, signals, shard_files.conformed(vocabulary, "vocabulary"), path)
+        word_blocks.write(
+            workspace, signals, shard_files.conformed(vocabulary, "vocabulary"), path, {}
+        )
     return signals, path
 
 
