@@ -1,4 +1,8 @@
-"""From sources to documents: archives, text data sets, Common Crawl, and the main text of pages."""
+"""From input files to documents.
+
+sources.py expands the user's arguments, listing.py picks the files of a folder, formats.py picks
+each file's reader, the readers yield the records of records.py, and main_text.py gets their text.
+"""
 
 
 class InputError(Exception):
@@ -6,7 +10,7 @@ class InputError(Exception):
 
 
 class UnreadableError(InputError):
-    """This file gives nothing more. Among other files, it is skipped for this reason."""
+    """The rest of this file cannot be read. Among other files, it is skipped for `reason`."""
 
     def __init__(self, message: str, reason: str = "damaged") -> None:
         super().__init__(message)

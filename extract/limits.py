@@ -16,10 +16,11 @@ TEXT_CHARACTERS = 8_000_000
 OTHER_COLUMNS = 200
 OTHER_VALUE_CHARACTERS = 65_536
 PAGE_ELEMENTS = 40_000
-# End tags and comments part a text too, and the built-in extractor holds every part.
+# The built-in extractor also stores a node for the text after each end tag and comment.
 PAGE_TAGS = 200_000
 PAGE_CPU_SECONDS = 30
 BOOK_CPU_SECONDS = 300
+# A parser that ignores the interrupt has its process killed so much later.
 FATAL_EXTRA_CPU_SECONDS = 30
 
 # A compressed stream is abandoned once it has grown to both this size and this ratio,

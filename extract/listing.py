@@ -21,9 +21,10 @@ _SUFFIX = re.compile(
     rf"\.({'|'.join(DOCUMENTS + CONTAINERS + TABLES + ARCHIVES)})(?:\.(?:gz|zstd?|bz2|xz))?(?:\?.*)?$",
     re.IGNORECASE,
 )
-_CARD = re.compile(r"(?:^|/)(?:readme|licen[sc]e)\b[^/]*$", re.IGNORECASE)
-# What `datasets` and datatrove keep beside the rows. A cache file repeats them.
-_DESCRIPTION = re.compile(
+_README_OR_LICENCE = re.compile(r"(?:^|/)(?:readme|licen[sc]e)\b[^/]*$", re.IGNORECASE)
+# The metadata that `datasets` and datatrove write beside the rows, and cache files that repeat
+# them.
+_DATASET_METADATA = re.compile(
     r"(?:^|/)(?:(?:dataset_infos?|dataset_dict|state|stats|manifest|datapackage(?:-digest)?)\.json"
     r"|(?:cache-\w+|indices)\.arrow)$"
 )
@@ -33,14 +34,19 @@ _ASSETS = re.compile(
     r"|ficheiros|arquivos|dosyalar|datoteke|fitxers|failid|fails|bylos|fajlovi|fitxategiak)/",
     re.IGNORECASE,
 )
-# As Browsertrix names it.
+# The archive in which Browsertrix stores the text of each page.
 _TEXT_ARCHIVE = re.compile(r"(?:^|/)archive/(?:[^/]*[-_])?text(?:-[^/]*)?\.warc(?:\.gz)?$")
 _PAGE_LIST = re.compile(r"(?:^|/)pages/(?:pages|extraPages)\.jsonl$")
 
 
 @dataclass(frozen=True)
 class Choice:
-    """`optional` are those of `data` that may prove to be no data, such as a page's settings."""
+    """A folder's files, sorted by what is done with them.
+
+    Each of `data` is an input of its own, `documents` are one document each, and `others` are not
+    read. `optional` are those of `data` that may hold no texts, such as a JSON file of settings.
+    `mixed` names two shards from different saves of one data set, if there are such.
+    """
 
     data: list[str]
     documents: list[str]
@@ -68,7 +74,10 @@ def is_hidden(name: str) -> bool:
 
 
 def book_root(names: Collection[str]) -> str | None:
-    """Return the folder of an EPUB within its ZIP file. One that was zipped by hand has a name."""
+    """Return the folder that holds an EPUB within a ZIP file, or None if it is no EPUB.
+
+    That is "" in a proper EPUB, and a name in one whose folder was zipped by hand.
+    """
     if BOOK_INDEX in (shown := [name.casefold() for name in names if not is_hidden(name)]):
         return ""
     root = next(
@@ -78,24 +87,25 @@ def book_root(names: Collection[str]) -> str | None:
 
 
 def depends_on_others(name: str) -> bool:
-    return bool(_CARD.search(name) or _ASSETS.search(name) or _PAGE_LIST.search(name))
+    """Whether the other names in its folder decide if this file is read."""
+    return bool(_README_OR_LICENCE.search(name) or _ASSETS.search(name) or _PAGE_LIST.search(name))
 
 
 def choose(names: Collection[str], read_small: saved_datasets.ReadSmall | None = None) -> Choice:
     suffixes = {name: suffix_of(name) for name in names if not is_hidden(name)}
     stale, mixed = saved_datasets.stale(suffixes, read_small)
-    passed = stale | derived_files(list(suffixes)) | _assets(suffixes) | _beside_a_wacz(suffixes)
+    skipped = stale | derived_files(list(suffixes)) | _assets(suffixes) | _wacz_listings(suffixes)
     read = {
         name: suffix
         for name, suffix in suffixes.items()
-        if suffix and name not in passed and not _DESCRIPTION.search(name)
+        if suffix and name not in skipped and not _DATASET_METADATA.search(name)
     }
     data = [name for name, suffix in read.items() if suffix not in DOCUMENTS]
-    # A data set's card is no document of it.
+    # A data set's README and licence are not among its documents.
     documents = [
         name
         for name, suffix in read.items()
-        if suffix in DOCUMENTS and not (data and _CARD.search(name))
+        if suffix in DOCUMENTS and not (data and _README_OR_LICENCE.search(name))
     ]
     kinds = {read[name] for name in data}
     optional = {
@@ -117,8 +127,8 @@ def _assets(names: Collection[str]) -> set[str]:
     }
 
 
-def _beside_a_wacz(names: Collection[str]) -> set[str]:
-    """A WACZ file lists its pages, with a rough text, beside the archives that hold them."""
+def _wacz_listings(names: Collection[str]) -> set[str]:
+    """Return a WACZ file's page lists, indexes and logs, which repeat what its archives hold."""
     roots = {
         posixpath.dirname(posixpath.dirname(name))
         for name in names
@@ -130,7 +140,7 @@ def _beside_a_wacz(names: Collection[str]) -> set[str]:
         if posixpath.join(root, "datapackage.json") in names
         for part in ("pages/", "indexes/", "logs/")
     )
-    # The folder that a crawler works in has the lists, and no datapackage.json.
+    # A crawler's working folder has the page lists too, but no datapackage.json.
     lists = (name for name in names if _PAGE_LIST.search(name))
     return {name for name in names if name.startswith(listings)} | {
         name for name in lists if posixpath.dirname(posixpath.dirname(name)) in roots

@@ -17,7 +17,7 @@ _LINE_BOUNDARY = regex.compile(
     r"(?ri)</(?:p|div|li|h[1-6]|t[dhr]|pre|blockquote|d[dt]|[uo]l|table|article|section)\s*>"
     r"|(?=<(?:p|div|li|h[1-6]|tr|br|hr|pre|blockquote|d[dt])[\s/>])"
 )
-# One invalid byte among letters of three bytes each is too little to have been one of them.
+# A single invalid byte among three-byte letters, as in Thai, is a stray one and no lost letter.
 _STRAY_BYTE = regex.compile(
     r"(?V1)(?<=(?<letter>[[\p{L}\p{M}]--[\x00-\u07ff\p{Latin}]]))[\udc80-\udcff](?=\s|(?&letter))"
     r"|(?<=\s)[\udc80-\udcff](?=(?&letter))"
@@ -25,7 +25,7 @@ _STRAY_BYTE = regex.compile(
 
 
 def content_of(record: Record) -> Response:
-    """Return the file in a record that is no row, with its type; raise SkippedError for none."""
+    """Return the body, type and headers of a page or a file; raise SkippedError if it has none."""
     if record.kind in {"pdf", "epub"}:
         return Response(record.payload, f"application/{record.kind}")
     if record.kind != "http":
@@ -40,9 +40,9 @@ def require_page(content: Response) -> None:
 
 
 def decoded(content: Response) -> tuple[str, bytes]:
-    """Return a page's HTML, and bytes of it for quick searches; or raise SkippedError.
+    """Return a page's HTML, and the same as bytes in UTF-8 or Windows-1252; or raise SkippedError.
 
-    A cut page ends with its last whole line.
+    The HTML of a cut page ends with its last whole block of text.
     """
     require_page(content)
     encoding, html = _to_unicode(content.content_type, content.body)

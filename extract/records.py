@@ -26,13 +26,13 @@ class Record:
     language: str | None = None
     file_path: str | None = None
     skip_reason: str | None = None
-    unread_date: str | None = None
+    unread_date: str | None = None  # a date that could not be parsed, as it was written
     truncated: bool = False
     licence: str | None = None
     robots: str | None = None
-    # In a record that a crawler made from a page, such as its text or picture, the page's address.
+    # If this is a crawler's copy of a page, such as its text or a screenshot: the page's address.
     made_from: str | None = None
-    # In a page, the crawler's copy of its text.
+    # If this is a page: the crawler's copy of its text.
     copy: "Record | None" = None
     # A row's other columns as JSON, and their types in all the rows of its table so far.
     others: str | None = None

@@ -1,8 +1,8 @@
-"""What the user's arguments stand for, and the records in each."""
+"""Expands the user's arguments into sources, and reads the records of each."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Protocol
 
@@ -15,7 +15,7 @@ from fineduck.extract.io.opened_file import BombError, OpenedFile, ReadContext
 from fineduck.extract.records import ReadOptions, Record
 from fineduck.extract.tables import saved_datasets
 
-# Told the share of a source that has been read so far.
+# Called with the share of a source that has been read so far.
 OnProgress = Callable[[float], None]
 
 
@@ -46,24 +46,9 @@ def _file_records(
             yield Record(position + 1, skip_reason="decompression_bomb")
 
 
-def _joined(
-    name: str,
-    read: Callable[[ReadContext, OnProgress], Iterator[Record]],
-    context: ReadContext,
-    on_progress: OnProgress,
-) -> Iterator[Record]:
-    silent = ReadContext(replace(context.options, note=lambda _: None), context.is_optional)
-    return page_copies.joined(
-        files.printable(name),
-        read(context, on_progress),
-        lambda: read(silent, lambda _: None),
-        context.warn,
-    )
-
-
 @dataclass(frozen=True)
 class DataFile:
-    """An optional one was found among other files, and is skipped if it holds no texts."""
+    """An archive, container or table. One in a folder `is_optional` if it may hold no texts."""
 
     name: str
     is_optional: bool = False
@@ -72,21 +57,20 @@ class DataFile:
         return files.describe(self.name)[1]
 
     def records(self, options: ReadOptions, on_progress: OnProgress) -> Iterator[Record]:
-        return _joined(
-            self.name, self._records, ReadContext(options, self.is_optional), on_progress
-        )
+        context = ReadContext(options, self.is_optional)
+        return page_copies.with_copies(self.name, self._records, context, on_progress)
 
     def _records(self, context: ReadContext, on_progress: OnProgress) -> Iterator[Record]:
         member = os.path.basename(files.printable(self.name))
         records = _file_records(self.name, member, context, on_progress)
         if self.is_optional:
-            return containers.gathered([(self.name, records)], context)
+            return containers.concatenated([(self.name, records)], context)
         return records
 
 
 @dataclass(frozen=True)
 class DocumentFolder:
-    """Pages, text files, PDFs and books, or a crawl's archives; `members` are their paths within the folder."""
+    """Documents, or one crawl's archives, read as one input. `members` are paths in the folder."""
 
     name: str
     members: tuple[str, ...]
@@ -96,7 +80,7 @@ class DocumentFolder:
         return xxhash.xxh3_128_hexdigest(ascii(stamps).encode())
 
     def records(self, options: ReadOptions, on_progress: OnProgress) -> Iterator[Record]:
-        return _joined(self.name, self._records, ReadContext(options), on_progress)
+        return page_copies.with_copies(self.name, self._records, ReadContext(options), on_progress)
 
     def _records(self, context: ReadContext, on_progress: OnProgress) -> Iterator[Record]:
         def parts() -> Iterator[tuple[str, Iterator[Record]]]:
@@ -104,7 +88,7 @@ class DocumentFolder:
                 on_progress(number / len(self.members))
                 yield self._path(member), _file_records(self._path(member), member, context)
 
-        return containers.gathered(parts(), context)
+        return containers.concatenated(parts(), context)
 
     def _path(self, member: str) -> str:
         return os.path.join(self.name, member)
@@ -120,9 +104,9 @@ def find_sources(arguments: Iterable[str], note: Callable[[str], None]) -> list[
             if below is not None:
                 choice = _choose(location, below, note)
                 paths = {os.path.join(location, name): name for name in choice.data}
-                joint = listing.crawl_archives(paths)
-                documents += map(os.path.split, joint)
-                for path in (path for path in paths if path not in joint):
+                one_crawl = listing.crawl_archives(paths)
+                documents += map(os.path.split, one_crawl)
+                for path in (path for path in paths if path not in one_crawl):
                     data.setdefault(path, paths[path] in choice.optional)
                 documents += [(location.rstrip("/") or "/", name) for name in choice.documents]
             elif listing.suffix_of(location) in listing.DOCUMENTS:
@@ -135,7 +119,7 @@ def find_sources(arguments: Iterable[str], note: Callable[[str], None]) -> list[
 
 
 def _folders(documents: list[tuple[str, str]]) -> list[DocumentFolder]:
-    """A document that is named twice, or by two spellings, goes to the outermost folder."""
+    """Group documents by folder. One that is named more than once goes to the outermost."""
     places = {folder: files.canonical(folder) for folder in sorted(dict(documents))}
     names = {place: folder for folder, place in places.items()}
     owners = {

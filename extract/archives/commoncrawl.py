@@ -52,7 +52,7 @@ def _address(path: str) -> str:
 
 
 def _listing(dump: str, name: str) -> list[str]:
-    # CC-NEWS-2025-01 lies in CC-NEWS/2025/01.
+    # The files of CC-NEWS-2025-01 are in the folder CC-NEWS/2025/01.
     folder = re.sub(rf"(?<={_NEWS})-(\d+)-", r"/\1/", dump)
     address = _address(f"crawl-data/{folder}/{name}.paths.gz")
     size, _ = files.describe(address)
@@ -71,7 +71,7 @@ def robots_addresses(dump: str) -> list[str]:
 
 
 def index_addresses(dump: str) -> list[str]:
-    """The index also has parts for robots.txt files and failed fetches."""
+    """Return the index's files for pages, without those for robots.txt and failed fetches."""
     if dump.startswith(_NEWS):
         raise InputError(
             f"{dump} has no index; only the CC-MAIN dumps do. "
@@ -117,6 +117,7 @@ def estimate(parts: Sequence[Source]) -> tuple[int, int]:
 
 
 def _open_for_ranges(address: str, size: int | None) -> io.BufferedReader:
+    """Over HTTP, each read then requests only its own bytes, with no reading ahead."""
     if files.is_http(address):
         return io.BufferedReader(http.HttpFile(address, size, streaming=False), 1)
     return files.open_file(address, size)
@@ -133,7 +134,7 @@ def _query_index(address: str, codes: tuple[str, ...]) -> pa.Table:
                 "Leave out --use-index for this dump."
             )
         # A page lists up to three languages, separated by commas.
-        pattern = "|".join(f"(?:^|,){re.escape(code)}(?:,|$)" for code in codes)
+        pattern = f"(?:^|,)(?:{'|'.join(map(re.escape, codes))})(?:,|$)"
         is_wanted = pc.match_substring_regex(pc.field("content_languages").cast("string"), pattern)
         found = [
             parquet.read_row_group(group, _INDEX_COLUMNS, use_threads=False).filter(is_wanted)
@@ -146,5 +147,5 @@ def _query_index(address: str, codes: tuple[str, ...]) -> pa.Table:
 def _fetch(address: str, offset: int, length: int) -> Iterator[Record]:
     with files.explained(address), _open_for_ranges(address, offset + length) as file:
         file.seek(offset)
-        member: io.BufferedReader = io.BufferedReader(io.BytesIO(file.read(length)))
-    return warc.warc_records(Scanner(streams.chunks(member)))
+        compressed = file.read(length)
+    return warc.warc_records(Scanner(streams.decompressed(Scanner(iter([compressed])))))

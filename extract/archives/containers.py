@@ -1,4 +1,4 @@
-"""Records of the files in a folder, a ZIP or a tar, numbered on from one file to the next."""
+"""The records of all files in a folder, a ZIP or a tar, numbered as one sequence."""
 
 import tempfile
 import zipfile
@@ -15,16 +15,19 @@ from fineduck.extract.io.scanner import CHUNK, Chunks, Damage, Scanner
 from fineduck.extract.records import Record
 from fineduck.extract.tables import saved_datasets
 
-Read = Callable[[OpenedFile], Iterator[Record]]
+Reader = Callable[[OpenedFile], Iterable[Record]]
 
-_OFFICE = {"[Content_Types].xml", "content.xml"}
+_OFFICE_PARTS = {"[Content_Types].xml", "content.xml"}
 
 
-def gathered(
+def concatenated(
     parts: Iterable[tuple[str, Iterator[Record]]], context: ReadContext, is_inner: bool = False
 ) -> Iterator[Record]:
-    """A file that cannot be read costs only itself, unless there is nothing else."""
-    position, has_more = 0, is_inner or context.is_optional
+    """Chain the records of named files, and give an unreadable file one skipped record.
+
+    If no file of a required input can be read, raise the first one's error.
+    """
+    position, can_skip = 0, is_inner or context.is_optional
     errors: list[UnreadableError] = []
     for name, records in parts:
         before = position
@@ -32,25 +35,25 @@ def gathered(
             for record in records:
                 record.position = position = before + record.position
                 record.file_path = record.file_path or printable(name)
-                has_more = True
+                can_skip = True
                 yield record
         except UnreadableError as error:
             errors = errors or [error]
             position += 1
             context.warn(f"unreadable {error.reason}", f"skipping a file: {error}")
             yield Record(position, file_path=printable(name), skip_reason=error.reason)
-    if errors and not has_more:
+    if errors and not can_skip:
         raise errors[0]
 
 
-def zip_records(opened: OpenedFile, read: Read) -> Iterator[Record]:
+def zip_records(opened: OpenedFile, read: Reader) -> Iterator[Record]:
     with opened.seekable() as file, _zip_file(opened.name, file) as archive:
         infos = list(filter(members.is_zipped_file, archive.infolist()))
         names = list(map(members.zip_name, infos))
         if listing.book_root(names) is not None:
             yield _book(opened, file)
             return
-        if _OFFICE.intersection(names):
+        if _OFFICE_PARTS.intersection(names):
             raise UnreadableError(
                 f"{opened.name} is an office document. Save it as PDF or text, or a sheet as CSV.",
                 "not_text: application/zip",
@@ -97,14 +100,18 @@ def _wanted(opened: OpenedFile, choice: listing.Choice, is_broken: bool = False)
     return {*choice.data, *choice.documents}
 
 
-def tar_records(opened: OpenedFile, read: Read) -> Iterator[Record]:
+def tar_records(opened: OpenedFile, read: Reader) -> Iterator[Record]:
     return _member_records(opened, _chosen_from_tar(opened), read)
 
 
 def _chosen_from_tar(opened: OpenedFile) -> Iterator[Member]:
-    """A tar's names are known only at its end, so a file whose fate they decide waits on disk."""
-    names, waiting, is_broken = [], [], False
-    with tempfile.TemporaryFile(prefix="fineduck-") as store:
+    """Yield the members to read.
+
+    Whether a README, say, is read depends on the other names, which a tar shows only at its end.
+    Such members are copied to a temporary file and yielded last.
+    """
+    names, deferred, is_broken = [], [], False
+    with tempfile.TemporaryFile(prefix="fineduck-") as spool:
         for member in members.tar_members(opened.scanner):
             if isinstance(member, Damage):
                 is_broken = True
@@ -116,26 +123,29 @@ def _chosen_from_tar(opened: OpenedFile) -> Iterator[Member]:
             if not listing.depends_on_others(member.name):
                 yield member
                 continue
-            start, holes = store.tell(), []
+            start, damage_found = spool.tell(), []
             for chunk in member.content:
-                holes.append(chunk) if isinstance(chunk, Damage) else store.write(chunk)
-            if holes:
-                yield Member(member.name, iter(holes))
+                if isinstance(chunk, Damage):
+                    damage_found.append(chunk)
+                else:
+                    spool.write(chunk)
+            if damage_found:
+                yield Member(member.name, iter(damage_found))
             else:
-                waiting.append((member.name, start, store.tell()))
+                deferred.append((member.name, start, spool.tell()))
         wanted = _wanted(opened, listing.choose(names), is_broken)
-        yield from (
-            Member(name, _stored(store, *span)) for name, *span in waiting if name in wanted
-        )
+        for name, start, end in deferred:
+            if name in wanted:
+                yield Member(name, _spooled(spool, start, end))
 
 
-def _stored(store: IO[bytes], start: int, end: int) -> Chunks:
-    store.seek(start)
+def _spooled(spool: IO[bytes], start: int, end: int) -> Chunks:
+    spool.seek(start)
     for at in range(start, end, CHUNK):
-        yield store.read(min(CHUNK, end - at))
+        yield spool.read(min(CHUNK, end - at))
 
 
-def _member_records(opened: OpenedFile, inside: Iterable[Member], read: Read) -> Iterator[Record]:
+def _member_records(opened: OpenedFile, inside: Iterable[Member], read: Reader) -> Iterator[Record]:
     if opened.depth >= limits.CONTAINER_DEPTH:
         raise UnreadableError(
             f"{opened.name} lies within {opened.depth} other containers. Unpack the outer one.",
@@ -153,4 +163,4 @@ def _member_records(opened: OpenedFile, inside: Iterable[Member], read: Read) ->
             yield record
 
     parts = ((f"{opened.name}/{each.name}".rstrip("/"), records(each)) for each in inside)
-    return gathered(parts, opened.context, is_inner=opened.depth > 0)
+    return concatenated(parts, opened.context, is_inner=opened.depth > 0)

@@ -1,4 +1,4 @@
-"""A copy of a Common Crawl dump holds each page up to three times, and much that is no page."""
+"""Files to skip in a copy of a Common Crawl dump, which has each page as WARC, WET and WAT."""
 
 import posixpath
 import re
@@ -14,28 +14,28 @@ _BY_KIND = {"warc", "wet", "wat"}
 
 
 def derived_files(names: Collection[str]) -> set[str]:
-    """Return those of a folder's files, named relative to it, that would repeat a page or give none.
+    """Return the names, relative to a folder, of files that would repeat pages or give none.
 
-    A WET file is the only copy of its pages unless its own archive is there too.
+    A WET file is read unless the WARC file that it was made from is there too.
     """
-    passed, listed, originals, extracts = set(), set(), set(), {}
+    skipped, listed, originals, extracts = set(), set(), set(), {}
     for name in names:
         *folders, file = name.split("/")
         if _LISTING.fullmatch(file):
             listed.add(posixpath.dirname(name))
-            passed.add(name)
+            skipped.add(name)
         elif archive := _ARCHIVE.fullmatch(file):
             kind = archive["kind"].lower()
             origin = (*(each for each in folders if each.lower() not in _BY_KIND), archive["stem"])
             if kind == "wat" or _WITHOUT_PAGES.intersection(folders):
-                passed.add(name)
+                skipped.add(name)
             elif kind == "wet":
                 extracts[name] = origin
             else:
                 originals.add(origin)
-    passed.update(name for name, origin in extracts.items() if origin in originals)
-    # Beside the listings lies the dump's own description.
-    return passed | {posixpath.join(folder, "index.html") for folder in listed}.intersection(names)
+    skipped.update(name for name, origin in extracts.items() if origin in originals)
+    # The index.html beside the lists of paths describes the dump.
+    return skipped | {posixpath.join(folder, "index.html") for folder in listed}.intersection(names)
 
 
 def robots_archives(names: Collection[str]) -> list[str]:

@@ -1,11 +1,14 @@
-"""The head of a WARC record or an HTTP response, read as warcio does but faster."""
+"""The first line and header fields of a WARC record or an HTTP response.
+
+The result is that of warcio's parser, which is slower. Each page has two such heads.
+"""
 
 from io import BytesIO
 from typing import NamedTuple
 
 
 class Head(NamedTuple):
-    """`named` has each field's first value by its name in lower case, and `size` is in bytes."""
+    """`named` maps each lower-case name to its first value. `size` is the length in bytes."""
 
     first_line: str
     fields: list[tuple[str, str]]

@@ -1,6 +1,6 @@
 """The members of ZIP and tar files, as streams.
 
-Tar is framed here because tarfile takes a damaged header, or a cut, for the end of the archive.
+Tar is parsed here because tarfile takes a damaged header, or a cut, for the end of the archive.
 """
 
 import copy
@@ -29,28 +29,28 @@ ZIP_ERRORS = (
     ValueError,
     OverflowError,
 )
-# bzip2, zstd and xz: zipfile unpacks them without a bound, or not at all.
-_OWN_STREAMS = {12, 93, 95}
-_ZIPFILE_STREAMS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA}
+# bzip2, zstd and xz, which zipfile decompresses without a size limit, or not at all.
+_METHODS_READ_HERE = {12, 93, 95}
+_METHODS_OF_ZIPFILE = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA}
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 1
 _PAX_FIELD = re.compile(rb"(?:^|\n)\d+ (path|size|GNU\.sparse\.\w+)=([^\n]*)")
-_ABOUT_THE_NEXT = {tarfile.GNUTYPE_LONGNAME, tarfile.XHDTYPE, tarfile.SOLARIS_XHDTYPE}
+_EXTENDED_HEADERS = {tarfile.GNUTYPE_LONGNAME, tarfile.XHDTYPE, tarfile.SOLARIS_XHDTYPE}
 
 
 @dataclass(frozen=True)
 class Member:
-    """Its content must be read, or left, before the next member is asked for."""
+    """`content` is valid only until the next member is requested."""
 
     name: str
     content: Chunks
 
 
-def _tidy(name: str) -> str:
+def _normalized(name: str) -> str:
     return posixpath.normpath("/" + name.replace("\\", "/")).lstrip("/")
 
 
 def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
-    """zipfile does not notice when a damaged entry of the index swallows those after it."""
+    """zipfile does not notice when a damaged entry of the central directory hides later ones."""
     archive = zipfile.ZipFile(file)
     fields = (
         each.comment + each.extra + each.orig_filename.encode() for each in archive.infolist()
@@ -61,11 +61,11 @@ def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
 
 
 def zip_name(info: zipfile.ZipInfo) -> str:
-    """macOS and Linux write UTF-8 without the flag that says so."""
+    """Try UTF-8 first, since macOS and Linux write it without setting its flag."""
     with suppress(UnicodeError):
         if not info.flag_bits & _UTF8_FLAG:
-            return _tidy(info.filename.encode("cp437").decode())
-    return _tidy(info.filename)
+            return _normalized(info.filename.encode("cp437").decode())
+    return _normalized(info.filename)
 
 
 def is_zipped_file(info: zipfile.ZipInfo) -> bool:
@@ -73,11 +73,11 @@ def is_zipped_file(info: zipfile.ZipInfo) -> bool:
 
 
 def misnamed_members(archive: zipfile.ZipFile) -> Iterator[Member]:
-    """Damage to the index can turn a file's name into that of a folder or a hidden file."""
+    """Report the damaged files whose broken names pass for a folder's or a hidden file's."""
     for info in archive.infolist():
         name = zip_name(info)
         is_left_out = is_hidden(name) or not is_zipped_file(info)
-        # macOS adds a hidden file for each real one, which would double the reads from a server.
+        # macOS adds a hidden file for each real one. Checking those would double the reads.
         if info.file_size and is_left_out and not name.startswith("__MACOSX/"):
             first = next(zip_content(archive, info), b"")
             if isinstance(first, Damage) and first.reason == "damaged":
@@ -91,10 +91,11 @@ def is_link(info: zipfile.ZipInfo) -> bool:
 def zip_content(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Chunks:
     if info.flag_bits & _ENCRYPTED_FLAG:
         return iter([Damage("encrypted")])
-    if info.compress_type in _ZIPFILE_STREAMS:
+    if info.compress_type in _METHODS_OF_ZIPFILE:
         return streams.verified(_zip_pieces(archive, info), lambda: info.compress_size, ZIP_ERRORS)
-    if info.compress_type not in _OWN_STREAMS:
+    if info.compress_type not in _METHODS_READ_HERE:
         return iter([Damage("unknown_compression")])
+    # Have zipfile return the compressed bytes. It skips the check of an entry without a CRC.
     stored = copy.copy(info)
     stored.compress_type, stored.file_size = zipfile.ZIP_STORED, info.compress_size
     del stored.CRC
@@ -109,7 +110,7 @@ def zip_content(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Chunks:
 def _zip_pieces(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]:
     if not 0 <= info.header_offset < archive.start_dir:
         raise zipfile.BadZipFile
-    # Only deflate's output is bounded by the size of a read.
+    # zipfile does not limit how far one read of LZMA expands, so those reads are small.
     size, total = 4096 if info.compress_type == zipfile.ZIP_LZMA else CHUNK, 0
     with archive.open(info) as member:
         while piece := member.read1(size):  # type: ignore[attr-defined]
@@ -131,7 +132,7 @@ def _header(block: bytes) -> tarfile.TarInfo | None:
 
 
 class _TarContent:
-    """One member's bytes, which remember whether they have ended in a hole."""
+    """One member's bytes. `is_broken` says that they ended in damage."""
 
     def __init__(self, scanner: Scanner, size: int) -> None:
         self._scanner, self._left, self.is_broken = scanner, size, False
@@ -151,43 +152,44 @@ class _TarContent:
 
 def tar_members(scanner: Scanner) -> Iterator[Member | Damage]:
     """After damage, which is reported once, reading goes on at the next header."""
-    is_closed = is_lost = False
+    has_end_mark = is_out_of_sync = False
     fields: dict[bytes, bytes] = {}
     while True:
         block = scanner.read(BLOCK)
         if len(block) < BLOCK:
             damage = scanner.take_damage()
-            if not is_lost and (damage or not is_closed):
+            if not is_out_of_sync and (damage or not has_end_mark):
                 yield damage or Damage("truncated")
             if not damage:
                 return
-            is_lost = True
+            is_out_of_sync = True
         elif block.count(0) == BLOCK:
-            is_closed = True
-        elif is_lost and block[257:262] != b"ustar":
+            has_end_mark = True
+        elif is_out_of_sync and block[257:262] != b"ustar":
             continue
         elif not (info := _header(block)):
-            if not is_lost:
+            if not is_out_of_sync:
                 yield Damage("damaged")
-            is_lost, fields = True, {}
+            is_out_of_sync, fields = True, {}
         else:
             size = int(stated) if (stated := fields.get(b"size", b"")[:20]).isdigit() else info.size
             size = 0 if info.isdir() or info.islnk() or info.issym() else size
             content = _TarContent(scanner, size)
-            if info.type in _ABOUT_THE_NEXT:
+            if info.type in _EXTENDED_HEADERS:
                 fields |= _extension(info, content)
             elif info.type != tarfile.GNUTYPE_LONGLINK:
                 yield from _tar_member(info, fields, content)
                 fields = {}
             yield from (piece for piece in content if isinstance(piece, Damage))
-            is_closed, is_lost = False, content.is_broken
-            scanner.skip(0 if is_lost else -size % BLOCK)
+            has_end_mark, is_out_of_sync = False, content.is_broken
+            scanner.skip(0 if is_out_of_sync else -size % BLOCK)
 
 
 def _extension(info: tarfile.TarInfo, content: _TarContent) -> dict[bytes, bytes]:
+    """Return the long name or the pax fields that a header gives the next member."""
     data = next(content, b"") if info.size <= limits.MIB // 8 else b""
     if isinstance(data, Damage):
-        content.is_broken = False  # so that the caller meets it, and reports it
+        content.is_broken = False  # so that the caller reads on, and reports the damage
         return {}
     if info.type == tarfile.GNUTYPE_LONGNAME:
         return {b"path": data.rstrip(b"\0")}
@@ -198,7 +200,7 @@ def _tar_member(
     info: tarfile.TarInfo, fields: dict[bytes, bytes], content: Chunks
 ) -> Iterator[Member]:
     path = fields.get(b"GNU.sparse.name") or fields.get(b"path")
-    name = _tidy(path.decode(errors="surrogateescape") if path else info.name)
+    name = _normalized(path.decode(errors="surrogateescape") if path else info.name)
     if info.type == tarfile.GNUTYPE_SPARSE or any(key.startswith(b"GNU") for key in fields):
         yield Member(name, iter([Damage("unknown_compression")]))
     elif info.isreg():

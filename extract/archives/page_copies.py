@@ -1,8 +1,8 @@
 """One document for a page that a crawler has stored more than once.
 
-Beside a page, a crawler may store its text, pictures of it, or a conversion. None of those has the
-page's headers and meta tags, so they are skipped. The text goes along with the page's own record,
-to stand in where that gives none, as with a page that scripts fill.
+Beside a page, a crawler may store its text, screenshots or a conversion. These copies lack the
+page's headers and meta tags, and so its opt-outs, and are skipped. The longest text is attached to
+the page's own record, and is used if the page gives no text, as when scripts fill it.
 """
 
 import pickle
@@ -10,6 +10,7 @@ import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from itertools import chain, islice
 from typing import IO
 from urllib.parse import unquote
@@ -17,18 +18,25 @@ from urllib.parse import unquote
 import xxhash
 
 from fineduck.extract import InputError, listing
+from fineduck.extract.io.files import printable
+from fineduck.extract.io.opened_file import ReadContext
 from fineduck.extract.records import Record
 
 REASON = "page_copy"
-# So many records at the start of an archive are searched for a copy before the first is passed on.
+# So many records are searched for a copy before the first one is yielded.
 LOOK_AHEAD = 20
 
-_NO_PART_OF_PAGE = re.compile(r"^https?://|/?(?:#.*)?$", re.IGNORECASE)
+_SCHEME_AND_ENDING = re.compile(r"^https?://|/?(?:#.*)?$", re.IGNORECASE)
 _IN_A_WACZ = re.compile(r"\.wacz/|(?:^|/)archive/[^/]+\.warc(?:\.gz)?$", re.IGNORECASE)
 
 
 def _key(url: str) -> int:
-    return xxhash.xxh3_64_intdigest(ascii(unquote(_NO_PART_OF_PAGE.sub("", url))).encode())
+    """Match a copy to the fetch that it was made from, however the crawler spelled the address.
+
+    This is narrower than the dbt macro `page_address`, which says whether two documents are the
+    same page. `/a` and `/a?print=1` are one page, but two fetches, each with its own text.
+    """
+    return xxhash.xxh3_64_intdigest(ascii(unquote(_SCHEME_AND_ENDING.sub("", url))).encode())
 
 
 def _is_fetched(record: Record) -> bool:
@@ -36,14 +44,14 @@ def _is_fetched(record: Record) -> bool:
 
 
 class _Index:
-    """The pages of one input, and the longest copy of each, which waits on disk."""
+    """The pages of one input, and the longest copy of each, in a temporary file."""
 
     def __init__(self, records: Iterator[Record], store: IO[bytes]) -> None:
         self._store = store
         self.pages: set[int] = set()
         # A copy's size, its position in the input, and its place in the store.
         self._copies: dict[int, tuple[int, int, int]] = {}
-        # The reading that this serves meets the same error in its turn.
+        # The main pass over the input meets the same error, and reports it.
         with suppress(InputError):
             for record in records:
                 self._add(record)
@@ -68,50 +76,55 @@ class _Index:
         return self._copies.get(_key(copy.made_from or ""), (0, None))[1] == copy.position
 
 
-def joined(
-    name: str,
-    records: Iterator[Record],
-    read_again: Callable[[], Iterator[Record]],
-    warn: Callable[[str, str], None],
+def with_copies(
+    location: str,
+    read: Callable[[ReadContext, Callable[[float], None]], Iterator[Record]],
+    context: ReadContext,
+    on_progress: Callable[[float], None],
 ) -> Iterator[Record]:
-    """Yield an input's records. One that has copies is read a second time, to find them all."""
+    """Yield an input's records. If it has copies, it is read a second time to find them all."""
+    name, records = printable(location), read(context, on_progress)
+    silent = ReadContext(replace(context.options, note=lambda _: None), context.is_optional)
 
-    def is_made(record: Record) -> bool:
-        # A WET file has conversions alone.
+    def is_copy_of_page(record: Record) -> bool:
+        # A WET file has only conversions, which are its documents.
         return bool(record.made_from) and listing.suffix_of(record.file_path or name) != "wet"
 
     opening = list(islice(records, 1))
     if opening and opening[0].url and _is_fetched(opening[0]):
         opening += islice(records, LOOK_AHEAD - 1)
-    is_expected = any(is_made(each) or _IN_A_WACZ.search(each.file_path or "") for each in opening)
+    is_expected = any(
+        is_copy_of_page(each) or _IN_A_WACZ.search(each.file_path or "") for each in opening
+    )
     index = None
     with ExitStack() as stack:
         for record in chain(opening, records):
-            is_copy = is_made(record)
+            is_copy = is_copy_of_page(record)
             if not index and (is_expected or is_copy):
                 store = stack.enter_context(tempfile.TemporaryFile(prefix="fineduck-"))
-                index = _Index(read_again(), store)
+                index = _Index(read(silent, lambda _: None), store)
             if index and not record.skip_reason:
                 if is_copy:
-                    _settle(record, index, name, warn)
+                    _skip_or_keep(record, index, name, context)
                 elif record.url and _is_fetched(record):
                     record.copy = index.copy_of(record.url)
             yield record
 
 
-def _settle(copy: Record, index: _Index, name: str, warn: Callable[[str, str], None]) -> None:
-    """Skip a copy, unless it is all that there is of its page."""
+def _skip_or_keep(copy: Record, index: _Index, name: str, context: ReadContext) -> None:
+    """Skip a copy, unless the crawl has no other record of its page."""
     if _key(copy.made_from or "") in index.pages:
         copy.skip_reason = REASON
     elif copy.kind == "text" or copy.url != copy.made_from:
-        # A container is a whole crawl. Otherwise, the page and its opt-outs are in another file.
-        is_whole = bool(index.pages) and (copy.file_path or "").startswith(f"{name}/")
-        if is_whole and index.is_longest(copy):
+        # A container holds a whole crawl. A loose archive may not, and then the page and its
+        # opt-outs may be in another file.
+        is_whole_crawl = bool(index.pages) and (copy.file_path or "").startswith(f"{name}/")
+        if is_whole_crawl and index.is_longest(copy):
             copy.url = copy.made_from
             return
         copy.skip_reason = REASON
-        if not is_whole:
-            warn(
+        if not is_whole_crawl:
+            context.warn(
                 REASON,
                 f"{name} has a crawler's copies of pages that it does not hold, and they are "
                 "skipped. To keep the text of pages that scripts fill, give the whole crawl, as "

@@ -20,7 +20,7 @@ _MARKUP = re.compile(rb"<(?:!doctype html|html|head|body|meta|title|div|p)[\s>]"
 _OPENS_AS_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z][ -~]{2}")
 _FIRST_CHUNK = re.compile(rb"[0-9a-fA-F]{1,8}(?:;[^\r\n]*)? *\r?\n")
 _LAST_CHUNK = re.compile(rb"(?:^|\n)0+(?:;[^\r\n]*)? *(?:\r?\n[\w-]+:[^\r\n]*)*\s*$")
-_SIGNED_ENCODINGS = {"gzip", "x-gzip", "zstd"}
+_KNOWN_ENCODINGS = {"gzip", "x-gzip", "zstd", "br", "deflate", "identity"}
 # Common Crawl cuts pages at these sizes, and did not always say so.
 _CRAWLERS_LIMITS = {limits.MIB, 5 * limits.MIB}
 
@@ -33,7 +33,7 @@ class Response(NamedTuple):
 
 
 def open_response(block: bytes) -> Response:
-    """Return the body free of transfer and content encodings."""
+    """Undo the transfer and content encodings; raise SkippedError unless the status is 200."""
     head = read_head(block)
     status = head.first_line.partition(" ")[2].strip().partition(" ")[0]
     if status != "200":
@@ -49,35 +49,30 @@ def open_response(block: bytes) -> Response:
         body = ChunkedDataReader(BytesIO(body)).read()
     named = [value for name, value in head.fields if name.lower() == "content-encoding"]
     body, is_cut = _decoded(body, re.findall(r"[\w-]{1,40}", " ".join(named).lower())[:4])
-    # Lengths are often wrong, so they count only where the page does not end as pages do.
+    # Stated lengths are often wrong, so a body that ends like a whole page or PDF is whole.
     is_cut = (seems_cut and is_cut is not False) or bool(is_cut)
     is_cut = is_cut and not re.search(rb"(?i)</html\s*>|%%EOF", body[-2048:])
     return Response(body, head.named.get("content-type"), is_cut, head.fields)
 
 
 def _decoded(body: bytes, encodings: list[str]) -> tuple[bytes, bool | None]:
-    """Also return whether a compressed stream was cut, or None if there was none."""
+    """Return the decompressed body, and whether its stream was cut (None if not compressed)."""
     is_cut = None
     unpacked: tuple[bytes, bool] | None
-    # Servers also compress twice, or without saying so.
+    # The two extra rounds are for servers that compress twice, or without saying so.
     for encoding in [*reversed(encodings), "identity", "identity"]:
         if streams.is_compressed(body[: streams.SIGNATURE_BYTES]):
             unpacked = _unpacked(body)
         elif encoding == "identity" or _OPENS_AS_MARKUP.match(body):
             continue  # some crawlers store the decoded body under the original header
+        elif encoding == "br":
+            unpacked = _brotli(body)
         else:
-            unpacked = (
-                _brotli(body)
-                if encoding == "br"
-                else _inflated(body)
-                if encoding == "deflate"
-                else None
-            )
+            unpacked = _inflated(body) if encoding == "deflate" else None
         if unpacked is None:
-            if binary.is_binary(body) and not (
-                _MARKUP.search(body[:2048]) or binary.signed_type(body)
-            ):
-                is_known = encoding in {*_SIGNED_ENCODINGS, "br", "deflate", "identity"}
+            is_recognized = _MARKUP.search(body[:2048]) or binary.signed_type(body)
+            if binary.is_binary(body) and not is_recognized:
+                is_known = encoding in _KNOWN_ENCODINGS
                 raise SkippedError("damaged" if is_known else f"unknown_encoding: {encoding}")
             continue
         body, is_cut = unpacked[0], is_cut or unpacked[1]
@@ -96,7 +91,7 @@ def _unpacked(body: bytes) -> tuple[bytes, bool]:
 
 
 def _inflated(body: bytes) -> tuple[bytes, bool] | None:
-    """Servers disagree on whether `deflate` has zlib's header."""
+    """Try `deflate` with and without zlib's header, since servers send both."""
     for bits in (zlib.MAX_WBITS, -zlib.MAX_WBITS):
         inflater = zlib.decompressobj(bits)
         try:
@@ -119,7 +114,7 @@ def _brotli(body: bytes) -> tuple[bytes, bool] | None:
 
 
 def media_type(body: bytes, content_type: str | None) -> str:
-    """Servers mislabel files, so what the bytes show outranks the header."""
+    """Servers mislabel files, so the body's first bytes override the Content-Type header."""
     if signed := binary.signed_type(body):
         return signed
     declared = re.match(r"\s*([\w.+-]{1,40}/[\w.+-]{1,80})", content_type or "")
@@ -128,8 +123,7 @@ def media_type(body: bytes, content_type: str | None) -> str:
         return "text/html"
     if kind not in _HTML_TYPES:
         return kind
-    is_wide = (
-        body.startswith((b"\xff\xfe", b"\xfe\xff")) or "utf-16" in (content_type or "").lower()
-    )
-    is_text = is_wide or _MARKUP.search(body[: binary.SAMPLE_BYTES]) or not binary.is_binary(body)
+    if body.startswith((b"\xff\xfe", b"\xfe\xff")) or "utf-16" in (content_type or "").lower():
+        return "text/html"
+    is_text = _MARKUP.search(body[: binary.SAMPLE_BYTES]) or not binary.is_binary(body)
     return "text/html" if is_text else "application/octet-stream"

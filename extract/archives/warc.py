@@ -1,6 +1,6 @@
 """Records of WARC, WET and ARC files.
 
-Records are framed here because warcio's iterator stops at damage and passes a cut record as whole.
+They are parsed here because warcio's iterator stops at damage and passes a cut record as whole.
 """
 
 import re
@@ -25,7 +25,7 @@ _DUMP = re.compile(rb"^isPartOf: *(\S+)", re.IGNORECASE | re.MULTILINE)
 # As in urn:text:https://example.org/ or screenshot:https://example.org/.
 _PREFIXED = re.compile(r"(?P<prefix>(?:[a-z][\w+.-]*:){1,7})(?P<page>https?://.*)", re.IGNORECASE)
 _TEXT_PREFIXES = {"urn:text:", "urn:textfinal:"}
-# A second date would be that of the next header, run into this one.
+# A line with a second date is two headers that damage has run together, and must not match.
 _ARC_HEADER = re.compile(
     rb"(\w+:\S*) [\d.:a-f-]+ (\d{12,14}) (\S+)(?: (?:(?! \d{14} ).)*)? (\d+)\r?\n"
 )
@@ -65,16 +65,16 @@ def _warc_record(
         date=_date(headers.get("warc-date")),
         dump=dump,
         skip_reason=kind if kind in {"revisit", "continuation"} else None,
-        # The rest of a segmented record lies in continuations.
+        # The rest of a segmented record is in continuation records, which are skipped.
         truncated=any(map(headers.get, ("warc-truncated", "warc-segment-number"))),
     )
     if not record.skip_reason:
-        _trace(record, kind, headers.get("warc-refers-to-target-uri", "").strip("<>"))
+        _mark_if_copy(record, kind, headers.get("warc-refers-to-target-uri", "").strip("<>"))
     return record
 
 
-def _trace(record: Record, kind: str, referred: str) -> None:
-    """Note the page that a crawler made this record from. Only a text of it is of any use."""
+def _mark_if_copy(record: Record, kind: str, referred: str) -> None:
+    """If a crawler made this record from a page, note the page. Skip any copy but a text."""
     url = record.url or ""
     if prefixed := _PREFIXED.fullmatch(url):
         record.made_from = prefixed["page"]
@@ -102,7 +102,7 @@ def _date(value: str | None) -> datetime | None:
 
 
 def _warc_frames(scanner: Scanner) -> Iterator[tuple[bytes, bytes, str | None]]:
-    """Yield each record's head and block, or a reason in place of the block."""
+    """Yield each record's head, its block, and the skip reason if it is damaged."""
     while True:
         scanner.skip_blanks()
         if damage := scanner.take_damage():
@@ -113,7 +113,7 @@ def _warc_frames(scanner: Scanner) -> Iterator[tuple[bytes, bytes, str | None]]:
             head, block, reason = _warc_frame(scanner)
             if reason:
                 _skip_to_record(scanner)
-                # A cut leaves one record and one mark behind, which are the same loss.
+                # The stream's damage is what broke this record, so the two are reported as one.
                 if damage := scanner.take_damage():
                     reason = damage.reason
             yield head, block, reason
@@ -143,7 +143,7 @@ def _warc_frame(scanner: Scanner) -> tuple[bytes, bytes, str | None]:
         return head, b"", "record_too_large"
     block = scanner.read(size)
     after = scanner.peek(16)
-    # Where the next record's start is damaged, the closing blank line still vouches for this one.
+    # The length is right if a blank line follows, or the next record's start.
     is_closed = after.startswith(b"\r\n\r\n") or _WARC.startswith(after.lstrip()[:5])
     if len(block) == size and is_closed:
         return head, block, None
@@ -153,7 +153,7 @@ def _warc_frame(scanner: Scanner) -> tuple[bytes, bytes, str | None]:
 
 def arc_records(scanner: Scanner) -> Iterator[Record]:
     positions = count(1)
-    is_lost = False
+    is_out_of_sync = False
     while True:
         if damage := scanner.take_damage():
             yield Record(next(positions), skip_reason=damage.reason)
@@ -164,12 +164,12 @@ def arc_records(scanner: Scanner) -> Iterator[Record]:
         header = _ARC_HEADER.fullmatch(line)
         if header:
             record = _arc_record(scanner, header)
-            is_lost = record.skip_reason == "damaged"
-            if is_lost or not line.startswith(b"filedesc:"):
+            is_out_of_sync = record.skip_reason == "damaged"
+            if is_out_of_sync or not line.startswith(b"filedesc:"):
                 record.position = next(positions)
                 yield record
-        elif line.strip() and not is_lost:
-            is_lost = True
+        elif line.strip() and not is_out_of_sync:
+            is_out_of_sync = True
             yield Record(next(positions), skip_reason="damaged")
 
 

@@ -15,7 +15,7 @@ from fineduck.extract.archives import members
 from fineduck.extract.io.scanner import Scanner
 from fineduck.extract.rights import book_metadata
 
-_NO_TEXT = [
+_NOT_TEXT = [
     "rt", "rp", "nav", "[hidden]", "[role=doc-pagebreak]", "[role=doc-noteref]",
     r"[epub\:type~=pagebreak]", r"[epub\:type~=noteref]", ".pagenum", ".x-ebookmaker-pageno",
     "sup a[href]", "a[href] sup",
@@ -26,7 +26,7 @@ _SELF_CLOSED = re.compile(r"<(?!br\b)([a-zA-Z][\w:]{0,20})(\s[^<>]{0,2000}?)?/>"
 
 class _Book:
     def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive, self._room = archive, limits.RECORD_BYTES
+        self._archive, self._bytes_left = archive, limits.RECORD_BYTES
         infos = filter(members.is_zipped_file, archive.infolist())
         files = {members.zip_name(info).casefold(): info for info in infos}
         root = listing.book_root(files) or ""
@@ -36,18 +36,16 @@ class _Book:
         if name not in self.files:
             raise SkippedError("damaged")
         scanner = Scanner(members.zip_content(self._archive, self.files[name]))
-        content = scanner.read(self._room + 1)
-        self._room -= len(content)
-        if self._room < 0:
+        content = scanner.read(self._bytes_left + 1)
+        self._bytes_left -= len(content)
+        if self._bytes_left < 0:
             raise SkippedError("record_too_large")
         if damage := scanner.take_damage():
             raise SkippedError(damage.reason)
         return content
 
     def xml(self, name: str) -> etree._Element:
-        parser = etree.XMLParser(resolve_entities=False, no_network=True, recover=True)
-        root = etree.fromstring(self.read(name).lstrip() or b"<empty/>", parser)
-        if root is None:
+        if (root := book_metadata.parsed_xml(self.read(name))) is None:
             raise SkippedError("damaged")
         return root
 
@@ -62,16 +60,15 @@ def text_of(content: bytes) -> str:
 
 
 def reservation_of(content: bytes) -> str | None:
-    """The book must have given its text."""
+    """Return the book's TDM reservation. Call it only after `text_of` has succeeded."""
     with zipfile.ZipFile(BytesIO(content)) as archive:
         book = _Book(archive)
         return book_metadata.of_package(book.xml(_package_path(book)))
 
 
 def _resolved(folder: str, reference: str) -> str:
-    return posixpath.normpath(
-        posixpath.join(folder, unquote(reference.partition("#")[0]))
-    ).casefold()
+    path = posixpath.join(folder, unquote(reference.partition("#")[0]))
+    return posixpath.normpath(path).casefold()
 
 
 def _package_path(book: _Book) -> str:
@@ -105,14 +102,13 @@ def _chapter(content: bytes) -> str:
     if not content:
         raise SkippedError("damaged")
     html = _SELF_CLOSED.sub(r"<\1\2></\1>", html_to_unicode(None, content)[1])
-    text = _without(html, _NO_TEXT)
-    # Older books do not mark their table of contents.
-    is_contents = html.count("<a ") > 2 and 5 * len(_without(html, [*_NO_TEXT, "a[href]"])) < len(
-        text
-    )
-    return "" if is_contents else text
+    text = _text_without(html, _NOT_TEXT)
+    # Older books do not mark their table of contents, so a chapter of 80% links is taken for it.
+    if html.count("<a ") > 2 and 5 * len(_text_without(html, [*_NOT_TEXT, "a[href]"])) < len(text):
+        return ""
+    return text
 
 
-def _without(html: str, elements: list[str]) -> str:
+def _text_without(html: str, elements: list[str]) -> str:
     text = extract_plain_text(html, alt_texts=False, list_bullets=False, skip_elements=elements)
     return "\n".join(filter(None, map(str.strip, text.replace("\xad", "").split("\n"))))

@@ -1,4 +1,4 @@
-"""From a PDF's glyphs, in the order of drawing, to lines in the order of reading."""
+"""Turns rows of glyphs into lines of text, in reading order and with spaces between words."""
 
 import re
 import unicodedata
@@ -9,20 +9,23 @@ from statistics import median_low
 
 import regex
 
-from fineduck.extract.documents.pdf_rows import UNSPACED, Glyph, rows_of
+from fineduck.extract.documents.pdf_rows import UNSPACED, Glyph, extent, rows_of
 
-# Gaps that part two words, in units of the letters' size. Many PDFs draw no spaces.
+# Many PDFs draw no spaces, so a gap this wide, in units of the font size, separates words: in a row
+# without spaces, in one with them, and in a script that is written without them.
 WORD_GAP, GAP_AMONG_SPACES, GAP_IN_UNSPACED = 0.15, 0.3, 0.8
 
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 _LEFT_TO_RIGHT = regex.compile(r"\p{Bidi_Class=L}")
-_SHAPES = regex.compile("[\u2f00-\u2fdf\ufb00-\ufdfb\ufe70-\ufefc]+")
+_PRESENTATION_FORMS = regex.compile("[\u2f00-\u2fdf\ufb00-\ufdfb\ufe70-\ufefc]+")
 _UNKNOWN = r"[\x00-\x08\x0e-\x1f\ufffd\uffff\p{Co}\p{Cs}]++"
-# In a word it was a letter or a ligature, and is marked as lost. Elsewhere it was a sign.
+# A glyph without a character becomes U+FFFD in a word (the first group), where it was a letter or a
+# ligature. Elsewhere it was a symbol, and is dropped.
 _NO_CHARACTER = regex.compile(
     rf"((?<=\p{{L}}[\p{{L}}\p{{M}}]){_UNKNOWN}|{_UNKNOWN}(?=[\p{{Ll}}\p{{Lo}}\p{{M}}]{{2}}))|{_UNKNOWN}"
 )
-# Over the letters that `_direction` gives. A run takes in only brackets that close within it.
+# A left-to-right run in right-to-left text, as a pattern over the codes that `_direction` gives. It
+# includes only brackets that also close within it.
 _FORWARD_RUN = r"L(?:[SO]*+(?:[LN]|\([^R()]*+\)))*+|N+(?:SN+)*"
 _MIRRORED = str.maketrans("()[]«»", ")(][»«")
 
@@ -37,17 +40,14 @@ class Line:
 
 
 def lines_of(glyphs: list[Glyph]) -> list[Line]:
-    lines, runs_left = [], is_right_to_left("".join(glyph.text for glyph in glyphs))
+    lines, is_rtl = [], is_right_to_left("".join(glyph.text for glyph in glyphs))
     has_spaces = 20 * sum(glyph.text == " " for glyph in glyphs) > len(glyphs)
     for row in rows_of(glyphs):
-        inked = [glyph for glyph in row if glyph.text.strip()]
-        if text := _cleaned(_in_reading_order(row, runs_left, has_spaces)):
-            left, right = min(each.left for each in inked), max(each.right for each in inked)
-            base, size = (
-                median_low(each.base for each in inked),
-                median_low(each.size for each in inked),
-            )
-            lines.append(Line(text, left, right, base, size))
+        visible = [glyph for glyph in row if glyph.text.strip()]
+        if text := _cleaned(_in_reading_order(row, is_rtl, has_spaces)):
+            base = median_low(each.base for each in visible)
+            size = median_low(each.size for each in visible)
+            lines.append(Line(text, *extent(visible), base, size))
     return lines
 
 
@@ -57,7 +57,7 @@ def is_right_to_left(text: str) -> bool:
 
 def _spaced(row: list[Glyph], page_has_spaces: bool) -> list[str]:
     usual = GAP_AMONG_SPACES if any(glyph.text == " " for glyph in row[:-1]) else WORD_GAP
-    # A heading of one word may be set wide.
+    # The gaps in a letter-spaced heading are no spaces.
     if page_has_spaces and all(b.left - a.right > 0.05 * b.size for a, b in pairwise(row)):
         usual = GAP_IN_UNSPACED
     texts: list[str] = []
@@ -74,17 +74,17 @@ def _spaced(row: list[Glyph], page_has_spaces: bool) -> list[str]:
     return texts
 
 
-def _in_reading_order(row: list[Glyph], page_runs_left: bool, has_spaces: bool) -> str:
+def _in_reading_order(row: list[Glyph], page_is_rtl: bool, has_spaces: bool) -> str:
     whole = "".join(glyph.text for glyph in row)
     # A line of Latin letters that ends an Arabic sentence has its full stop on the left.
-    if not (_RIGHT_TO_LEFT.search(whole) or (page_runs_left and whole.startswith("."))):
+    if not (_RIGHT_TO_LEFT.search(whole) or (page_is_rtl and whole.startswith("."))):
         return "".join(_spaced(row, has_spaces))
     texts = _spaced(_with_their_marks(row), has_spaces)
     kinds = "".join(map(_direction, texts))
-    if not (page_runs_left or is_right_to_left(whole)):
+    if not (page_is_rtl or is_right_to_left(whole)):
         return "".join(_reversed_runs(texts, kinds, r"R(?:[^L]*R)?"))
     text = "".join(_reversed_runs(texts, kinds, _FORWARD_RUN)[::-1])
-    # A paragraph that was set as a left-to-right one has its full stop on the right.
+    # Right-to-left text that was typeset as left-to-right has its full stop at the wrong end.
     text = re.sub(r"^([.،؛:!؟])([^\W\d].*)", r"\2\1", text)
     # Some programs store the bracket that is drawn, and some the one that is meant.
     return text.translate(_MIRRORED) if regex.search(r"(?<!\S)[)\]»]\w", text) else text
@@ -93,10 +93,8 @@ def _in_reading_order(row: list[Glyph], page_runs_left: bool, has_spaces: bool) 
 def _with_their_marks(row: list[Glyph]) -> list[Glyph]:
     """Return the letters from left to right, each with the vowel marks that stand over it."""
     marks = [glyph for glyph in row if regex.fullmatch(r"\pM+", glyph.text)]
-    letters = sorted(
-        (each for each in row if not regex.fullmatch(r"\pM+", each.text)),
-        key=lambda each: each.left,
-    )
+    letters = [glyph for glyph in row if not regex.fullmatch(r"\pM+", glyph.text)]
+    letters.sort(key=lambda glyph: glyph.left)
     starts = [letter.left for letter in letters]
     for mark in marks if letters else ():
         at = max(0, bisect(starts, (mark.left + mark.right) / 2 + 0.1 * mark.size) - 1)
@@ -123,7 +121,7 @@ def _reversed_runs(texts: list[str], kinds: str, pattern: str) -> list[str]:
 
 
 def _cleaned(line: str) -> str:
-    line = _SHAPES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), line)
+    line = _PRESENTATION_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), line)
     # Word draws its bullets with a symbol font.
     line = regex.sub(r"^\s*\p{Co}\s", "• ", line)
     return " ".join(_NO_CHARACTER.sub(lambda found: "\ufffd" if found[1] else "", line).split())

@@ -1,4 +1,4 @@
-"""From the lines on a PDF's pages to its paragraphs, without running heads and page numbers."""
+"""Joins a PDF's lines into paragraphs, without headers, footers and page numbers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -11,9 +11,9 @@ import regex
 from fineduck.extract.documents.pdf_lines import Line, is_right_to_left
 from fineduck.extract.documents.pdf_rows import UNSPACED
 
-# How many lines at the top and the bottom of a page may be running heads.
+# So many lines at the top and at the bottom of a page may be a header or a footer.
 EDGE_LINES = 3
-# A gap this many times the usual one parts two paragraphs.
+# A gap of this many times the usual line spacing separates two paragraphs.
 WIDE_GAP = 1.3
 
 _NUMBER = regex.compile(r"\d{1,6}")
@@ -30,7 +30,7 @@ _BROKEN_WORD = regex.compile(r"(?r)([\pL\pM][\pL\pM‐-]{0,60})([-‐\xad])$")
 
 @dataclass(frozen=True)
 class _Placed:
-    """A line, the margins of its column, and whether a gap or another page or column is above."""
+    """A line, its column's margins, and whether it follows a gap or starts a column."""
 
     line: Line
     left: float
@@ -39,18 +39,18 @@ class _Placed:
     opens_column: bool
 
 
-def joined(pages: list[list[Line]]) -> str:
+def paragraphs_of(pages: list[list[Line]]) -> str:
     """Return the text with a paragraph on each line."""
-    pitch = _usual_pitch(pages)
-    bodies = _without_furniture(pages, pitch)
+    spacing = _usual_spacing(pages)
+    bodies = _without_headers(pages, spacing)
     words = Counter(
         word for page in bodies for line in page for word in _WORD.findall(line.text.casefold())
     )
-    placed = [each for page in bodies for each in _placed(_left_to_right(page), pitch)]
+    placed = [each for page in bodies for each in _placed(_left_to_right(page), spacing)]
     parts = [placed[0].line.text] if placed else []
     for above, below in pairwise(placed):
         text = below.line.text
-        if _goes_on(above, below):
+        if _continues_paragraph(above, below):
             parts[-1] = _ending(parts[-1], text, words)
         else:
             parts[-1] += "\n"
@@ -62,8 +62,8 @@ def _is_same_size(one: Line, other: Line) -> bool:
     return abs(one.size - other.size) <= 0.12 * max(one.size, other.size)
 
 
-def _usual_pitch(pages: list[list[Line]]) -> float:
-    """The distance between the lines of a paragraph, in units of their size."""
+def _usual_spacing(pages: list[list[Line]]) -> float:
+    """Return the distance between the lines of a paragraph, in units of the font size."""
     steps = sorted(
         step
         for page in pages
@@ -74,61 +74,62 @@ def _usual_pitch(pages: list[list[Line]]) -> float:
     return steps[len(steps) // 4] if steps else 1.2
 
 
-def _edges(page: list[Line], pitch: float) -> Iterator[tuple[Line, bool]]:
+def _edges(page: list[Line], spacing: float) -> Iterator[tuple[Line, bool]]:
     """Yield the lines at the top and the bottom, and whether a gap sets them apart from the rest."""
     downwards = sorted(page, key=lambda line: -line.base)
     for lines in (downwards, downwards[::-1]):
         steps = pairwise(lines[: EDGE_LINES + 1])
-        gaps = [abs(a.base - b.base) > WIDE_GAP * pitch * min(a.size, b.size) for a, b in steps]
+        gaps = [abs(a.base - b.base) > WIDE_GAP * spacing * min(a.size, b.size) for a, b in steps]
         apart = max((at for at, is_wide in enumerate(gaps, 1) if is_wide), default=0)
         yield from ((line, at < apart) for at, line in enumerate(lines[:EDGE_LINES]))
 
 
-def _without_furniture(pages: list[list[Line]], pitch: float) -> list[list[Line]]:
-    """A running head stands at one height on nearby pages, the same but for the page's number."""
+def _without_headers(pages: list[list[Line]], spacing: float) -> list[list[Line]]:
+    """Drop headers and footers: lines at one height on nearby pages, equal but for a number."""
     sizes = [line.size for page in pages for line in page for _ in range(0, len(line.text), 20)]
     usual = median(sizes or [0])
     largest = 1.05 * usual
-    edges = [list(_edges(page, pitch)) for page in pages]
+    edges = [list(_edges(page, spacing)) for page in pages]
     seen: defaultdict[tuple[object, ...], list[tuple[int, Line, bool]]] = defaultdict(list)
     for number, lines in enumerate(edges):
         for line, is_apart in lines:
-            for key in _keys(line, number, largest):
+            for key in _header_keys(line, number, largest):
                 seen[key].append((number, line, is_apart))
 
-    heads: set[tuple[int, Line]] = set()
+    headers: set[tuple[int, Line]] = set()
     for found in seen.values():
         is_everywhere = len({number for number, _, _ in found}) > max(2, len(pages) / 2)
-        for (one, first, is_apart), (other, second, too) in pairwise(found):
+        for (one, first, is_apart), (other, second, is_also_apart) in pairwise(found):
             is_level = abs(first.base - second.base) < first.size / 2
-            if is_level and 0 < other - one <= 2 and ((is_apart and too) or is_everywhere):
-                heads |= {(one, first), (other, second)}
+            if (
+                is_level
+                and 0 < other - one <= 2
+                and ((is_apart and is_also_apart) or is_everywhere)
+            ):
+                headers |= {(one, first), (other, second)}
 
-    # A short chapter's head comes once, but stands where the others do.
-    heights = Counter(
-        height for _, height in {(number, round(line.base)) for number, line in heads}
-    )
+    # A short chapter's header is not repeated, but is at the same height as the others.
+    places = {(number, round(line.base)) for number, line in headers}
+    heights = Counter(height for _, height in places)
     slots = {height for height, count in heights.items() if count > max(2, len(pages) / 2)}
     for number, lines in enumerate(edges):
         outermost = [line.base for line, _ in lines]
         for line, is_apart in lines:
             is_outermost = line.base in {min(outermost), max(outermost)}
             is_number = is_outermost and _PAGE_NUMBER.fullmatch(line.text)
-            # A browser prints these in small type, also on a single page. A footnote stays.
+            # A browser prints a title above and "URL 1/1" below, in small type, even on one page.
             is_printed = line.size < 0.85 * usual and (
                 line.base == max(outermost)
                 or (is_outermost and regex.search(r" \d+/\d+$", line.text))
             )
-            if (
-                is_apart
-                and line.size <= largest
-                and (is_number or is_printed or round(line.base) in slots)
-            ):
-                heads.add((number, line))
-    return [[line for line in page if (at, line) not in heads] for at, page in enumerate(pages)]
+            is_header = is_number or is_printed or round(line.base) in slots
+            if is_header and is_apart and line.size <= largest:
+                headers.add((number, line))
+    return [[line for line in page if (at, line) not in headers] for at, page in enumerate(pages)]
 
 
-def _keys(line: Line, page: int, largest: float) -> Iterator[tuple[object, ...]]:
+def _header_keys(line: Line, page: int, largest: float) -> Iterator[tuple[object, ...]]:
+    """Yield the text, and the text with each number counted from the page's own."""
     yield (line.text,)
     # A large "Chapter 2" that follows "Chapter 1" is a heading.
     if line.size <= largest or not regex.search(r"\pL", line.text):
@@ -137,12 +138,13 @@ def _keys(line: Line, page: int, largest: float) -> Iterator[tuple[object, ...]]
 
 
 def _left_to_right(page: list[Line]) -> list[Line]:
+    """Mirror a right-to-left page, so that its lines end on the right too."""
     if is_right_to_left("".join(line.text for line in page[:20])):
         return [replace(line, left=-line.right, right=-line.left) for line in page]
     return page
 
 
-def _placed(page: list[Line], pitch: float) -> Iterator[_Placed]:
+def _placed(page: list[Line], spacing: float) -> Iterator[_Placed]:
     columns: list[list[Line]] = []
     for line in page:
         above = columns[-1][-1] if columns else None
@@ -154,7 +156,7 @@ def _placed(page: list[Line], pitch: float) -> Iterator[_Placed]:
         cuts = [
             at
             for at, (above, below) in enumerate(pairwise(column), 1)
-            if above.base - below.base > WIDE_GAP * pitch * max(above.size, below.size)
+            if above.base - below.base > WIDE_GAP * spacing * max(above.size, below.size)
         ]
         widest = min(line.left for line in column), max(line.right for line in column)
         for start, end in pairwise([0, *cuts, len(column)]):
@@ -162,13 +164,13 @@ def _placed(page: list[Line], pitch: float) -> Iterator[_Placed]:
             own = min(line.left for line in block), max(line.right for line in block)
             # A quotation is narrower than its column, but a few short lines are a list or verse.
             is_prose = len(block) > 2 and own[1] - own[0] > 0.4 * (widest[1] - widest[0])
+            margins = own if is_prose else widest
             for at, line in enumerate(block):
-                yield _Placed(
-                    line, *(own if is_prose else widest), at == 0 < start, at == 0 == start
-                )
+                yield _Placed(line, *margins, at == 0 and start > 0, at == 0 and start == 0)
 
 
-def _goes_on(above: _Placed, below: _Placed) -> bool:
+def _continues_paragraph(above: _Placed, below: _Placed) -> bool:
+    """Whether the upper line was wrapped: mainly, whether the next word would not have fitted."""
     one, other = above.line, below.line
     is_lower = other.text[0].islower()
     if below.follows_gap or (not _is_same_size(one, other) and not is_lower):
@@ -183,15 +185,17 @@ def _goes_on(above: _Placed, below: _Placed) -> bool:
     if _ENDS_SENTENCE.search(one.text) and not is_lower:
         is_indented = other.left - below.left > 0.7 * other.size + max(0, one.left - above.left)
         return not (room > needed + other.size or is_indented or _ITEM.match(other.text))
-    if _ITEM.match(other.text) and (
-        _ITEM.match(one.text) or room > needed or other.text[0] in "•◦▪■●‣"
-    ):
+    is_list = _ITEM.match(one.text) or room > needed or other.text[0] in "•◦▪■●‣"
+    if is_list and _ITEM.match(other.text):
         return False
     return room < needed + (0.35 if is_lower else 0.15) * width
 
 
 def _ending(text: str, following: str, words: Counter[str]) -> str:
-    """Return a line as it ends when the next is joined to it."""
+    """Return a wrapped line ready for the next: with a space added, or its hyphen removed.
+
+    A hyphen stays if the document spells the word with one more often than without.
+    """
     if UNSPACED.match(text[-1]) and UNSPACED.match(following):
         return text
     if not (broken := _BROKEN_WORD.search(text)):
@@ -202,6 +206,6 @@ def _ending(text: str, following: str, words: Counter[str]) -> str:
     start, end = broken[1].casefold(), tail[0].casefold()
     if words[f"{start}-{end}"] != words[start + end]:
         return text if words[f"{start}-{end}"] > words[start + end] else text[:-1]
-    # Each half was counted once, as a word of its own line.
+    # Each half was counted once at this line break, so a real word has a count above one.
     are_words = min(len(start), len(end)) > 2 and words[start] > 1 and words[end] > 1
     return text if start == end or "-" in start or are_words else text[:-1]

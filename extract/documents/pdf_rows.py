@@ -1,4 +1,4 @@
-"""From a page's glyphs, in the order of drawing, to the rows that they stand in."""
+"""Groups a page's glyphs, which come in the order of drawing, into rows."""
 
 import heapq
 import unicodedata
@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import regex
 
-# In units of the letters' size: a shadow lies nearer than this, and another column farther.
+# In units of the font size: a glyph's shadow is nearer than SHADOW, and a piece of the same row is
+# nearer than NEAR.
 SHADOW, NEAR = 0.15, 0.6
-DOWNWARDS = 6
-# No page has more side by side, so a made-up one cannot make the search slow.
+DOWNWARDS = 6  # as a glyph's `turn`
+# Searches stop at so many candidates: enough for real pages, and a crafted one cannot stall them.
 _MOST_NEIGHBOURS = 16
 
 UNSPACED = regex.compile(
@@ -27,7 +28,7 @@ _ACCENTS = {"`": "\u0300", "ˆ": "\u0302", "ˇ": "\u030c"} | {
 
 
 class Glyph(NamedTuple):
-    """`base` is measured upwards, and `turn` is its direction in eighths of a circle."""
+    """`base` is the baseline's height, and `turn` the text's direction in eighths of a circle."""
 
     text: str
     left: float
@@ -46,17 +47,21 @@ class _Row:
     size: float
 
 
+def extent(glyphs: list[Glyph]) -> tuple[float, float]:
+    return min(glyph.left for glyph in glyphs), max(glyph.right for glyph in glyphs)
+
+
 def rows_of(glyphs: list[Glyph]) -> list[list[Glyph]]:
     glyphs = _downwards_if_stacked(glyphs)
-    # What runs another way than the page is a watermark or a stamp.
+    # Text in another direction than most of the page's is a watermark or a stamp.
     turns = Counter(glyph.turn for glyph in glyphs)
     usual = max(turns, key=turns.__getitem__, default=0)
-    runs = _runs(_once(glyph for glyph in glyphs if glyph.turn == usual))
-    return [_in_place(row.glyphs) for row in _with_initials(_gathered(runs)) if row.glyphs]
+    runs = _runs(_without_shadows(glyph for glyph in glyphs if glyph.turn == usual))
+    return [_in_order(row.glyphs) for row in _with_drop_caps(_merged_into_rows(runs)) if row.glyphs]
 
 
 def _downwards_if_stacked(glyphs: list[Glyph]) -> list[Glyph]:
-    """Chinese or Japanese in columns may be drawn as upright letters, one below the other."""
+    """Rotate vertical Chinese or Japanese that is drawn as upright letters, one below another."""
     stacked = sum(
         abs(one.left - other.left) < one.size / 4
         and 0.8 < (one.base - other.base) / one.size < 1.3
@@ -73,8 +78,8 @@ def _turned_down(glyph: Glyph) -> Glyph:
     return Glyph(text, -base - 0.9 * size, -base + 0.1 * size, left, size, DOWNWARDS)
 
 
-def _once(glyphs: Iterable[Glyph]) -> Iterator[Glyph]:
-    """Text is drawn twice, a little apart, to look bold or to cast a shadow."""
+def _without_shadows(glyphs: Iterable[Glyph]) -> Iterator[Glyph]:
+    """Drop the second of two glyphs drawn almost in one place, for bold type or a shadow."""
     drawn: dict[tuple[str, float, float], list[Glyph]] = {}
     for glyph in glyphs:
         x, y = glyph.left / glyph.size, glyph.base / glyph.size
@@ -90,6 +95,7 @@ def _once(glyphs: Iterable[Glyph]) -> Iterator[Glyph]:
 
 
 def _runs(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:
+    """Split the glyphs where the baseline moves, and combine accents with their letters."""
     run: list[Glyph] = []
     for glyph in glyphs:
         small, large = sorted([glyph.size, (run or [glyph])[0].size])
@@ -110,12 +116,12 @@ def _accented(accent: Glyph, letter: Glyph) -> Glyph | None:
     return None
 
 
-def _gathered(runs: Iterable[list[Glyph]]) -> list[_Row]:
-    """Some programs leave gaps in a line, and draw its links or italics later."""
+def _merged_into_rows(runs: Iterable[list[Glyph]]) -> list[_Row]:
+    """Join adjacent runs on one baseline: some programs draw a line's links or italics later."""
     rows: list[_Row] = []
     levels: defaultdict[float, list[_Row]] = defaultdict(list)
     for run in filter(None, runs):
-        left, right = min(each.left for each in run), max(each.right for each in run)
+        left, right = extent(run)
         base, size = run[len(run) // 2].base, run[len(run) // 2].size
         beside = (
             row
@@ -124,17 +130,17 @@ def _gathered(runs: Iterable[list[Glyph]]) -> list[_Row]:
             if abs(row.base - base) < 0.1 * size
             and max(row.left - right, left - row.right) < NEAR * min(size, row.size)
         )
-        if host := next(beside, None):
-            host.glyphs += run
-            host.left, host.right = min(host.left, left), max(host.right, right)
+        if found := next(beside, None):
+            found.glyphs += run
+            found.left, found.right = min(found.left, left), max(found.right, right)
         else:
             rows.append(_Row(run, left, right, base, size))
             levels[base // 1].append(rows[-1])
     return rows
 
 
-def _with_initials(rows: list[_Row]) -> list[_Row]:
-    """A large first letter stands on a lower line than the rest of its word."""
+def _with_drop_caps(rows: list[_Row]) -> list[_Row]:
+    """Move a large first letter, whose baseline is lower, to the row with the rest of its word."""
     initials = [
         row
         for row in rows
@@ -156,8 +162,8 @@ def _with_initials(rows: list[_Row]) -> list[_Row]:
     return rows
 
 
-def _in_place(row: list[Glyph]) -> list[Glyph]:
-    """Put pieces that were drawn later into their gaps, unless they lie over other letters."""
+def _in_order(row: list[Glyph]) -> list[Glyph]:
+    """Put pieces that were drawn later into their gaps, unless they would cover other letters."""
     cuts = [
         at for at, (one, other) in enumerate(pairwise(row), 1) if other.left < one.left - one.size
     ]

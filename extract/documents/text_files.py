@@ -1,4 +1,4 @@
-"""Records of files that are documents. A text file may prove to be a table, or to hold many texts."""
+"""Files that are one document. A text file may also turn out to be a table, or many texts."""
 
 import re
 from collections.abc import Iterator
@@ -14,29 +14,28 @@ from fineduck.extract.tables import csv_files, json_files
 from fineduck.extract.tables.columns import Columns
 
 SAMPLE_BYTES = 1 << 16
-# Few single documents are longer, and few collections shorter.
+# A longer file is likely to be a collection of texts, so the user is warned.
 LONG_TEXT_BYTES = 50_000
 SPLITS = "blank-lines, lines, line:TEXT, at:TEXT or none"
 
-_UTF8 = "text/plain; charset=utf-8"
-_END = rb"(?:\r\n|\r(?!\n)|\n)"
+_LINE_END = rb"(?:\r\n|\r(?!\n)|\n)"
 _LONGEST_SEPARATOR = 1024
 _PAGE = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)[\s>]", re.IGNORECASE)
 _JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"(?:[^"\\\n]|\\.)*"\s*,\s*"')
 _END_OF_TEXT = re.compile(rb"<\|end_?of_?text\|>|</s>|</doc>|<eod>")
-_PACKED_NAME = re.compile(r"(?i)\.(?:gz|zstd?|bz2|xz)$")
+_COMPRESSED_NAME = re.compile(r"(?i)\.(?:gz|zstd?|bz2|xz)$")
 _COLUMN_NAME = re.compile(r"(?:[^\W\d][\w.-]{0,30}(?: \w{1,15})?)?")
 
 
-def whole(opened: OpenedFile, kind: Kind) -> Iterator[Record]:
+def whole_file(opened: OpenedFile, kind: Kind, content_type: str | None = None) -> Record:
     limit = limits.BOOK_BYTES if kind in {"pdf", "epub"} else limits.RECORD_BYTES
-    payload = opened.scanner.read(limit + 1)
-    record = Record(1, payload, kind, id=printable(opened.member), file_path=printable(opened.name))
-    damage = None if len(payload) > limit else opened.scanner.take_damage()
-    if len(payload) > limit or damage:
-        record.payload = b""
-        record.skip_reason = damage.reason if damage else "record_too_large"
-    yield record
+    record = Record(1, opened.scanner.read(limit + 1), kind, content_type)
+    record.id, record.file_path = printable(opened.member), printable(opened.name)
+    if len(record.payload) > limit:
+        record.payload, record.skip_reason = b"", "record_too_large"
+    elif damage := opened.scanner.take_damage():
+        record.payload, record.skip_reason = b"", damage.reason
+    return record
 
 
 def text_records(opened: OpenedFile) -> Iterator[Record]:
@@ -48,13 +47,12 @@ def text_records(opened: OpenedFile) -> Iterator[Record]:
         opened.context.warn("binary", f"{opened.name} is no text, and is skipped ({reason}).")
         yield Record(1, id=printable(opened.member), skip_reason=reason)
         return
-    if _PACKED_NAME.search(opened.member) and not opened.was_compressed:
+    if _COMPRESSED_NAME.search(opened.member) and not opened.was_compressed:
         opened.context.warn("plain", f"{opened.name} is not compressed, and is read as it is.")
     split = opened.options.split_text
     if split != "none":
         if _PAGE.match(sample):
-            kind = "text/html; charset=utf-8" if is_decoded else None
-            yield from _typed(whole(opened, "html"), kind)
+            yield whole_file(opened, "html", "text/html; charset=utf-8" if is_decoded else None)
             return
         if rows := _rows(opened, sample):
             yield from rows
@@ -64,20 +62,14 @@ def text_records(opened: OpenedFile) -> Iterator[Record]:
         return
     if not split:
         _warn_of_many(opened, sample)
-    for record in _typed(whole(opened, "file"), _UTF8 if is_decoded else None):
-        if not is_decoded and record.payload.decode(errors="ignore").encode() != record.payload:
-            opened.context.warn(
-                "guessed",
-                f"{opened.name} is not UTF-8, so its encoding is guessed, and letters may be wrong. "
-                "Name it with --encoding, such as windows-1252, cp850 or macintosh.",
-            )
-        yield record
-
-
-def _typed(records: Iterator[Record], content_type: str | None) -> Iterator[Record]:
-    for record in records:
-        record.content_type = content_type
-        yield record
+    record = whole_file(opened, "file", "text/plain; charset=utf-8" if is_decoded else None)
+    if not is_decoded and record.payload.decode(errors="ignore").encode() != record.payload:
+        opened.context.warn(
+            "guessed",
+            f"{opened.name} is not UTF-8, so its encoding is guessed, and letters may be wrong. "
+            "Name it with --encoding, such as windows-1252, cp850 or macintosh.",
+        )
+    yield record
 
 
 def _rows(opened: OpenedFile, sample: bytes) -> Iterator[Record] | None:
@@ -103,32 +95,35 @@ def _rows(opened: OpenedFile, sample: bytes) -> Iterator[Record] | None:
 
 
 def _is_grid(lines: list[str], fewest: int) -> bool:
+    """Whether there are at least `fewest` lines, all with the same number of tabs."""
     tabs = [line.strip().count("\t") for line in lines if line.strip()]
     return len(tabs) >= fewest and min(tabs) == max(tabs) > 0
 
 
 def _warn_of_many(opened: OpenedFile, sample: bytes) -> None:
-    advice = None
-    if marker := _END_OF_TEXT.search(sample):
-        advice = (
-            f"If {marker[0].decode()} parts its texts, use --split-text 'at:{marker[0].decode()}'."
-        )
+    if found := _END_OF_TEXT.search(sample):
+        marker = found[0].decode()
+        advice = f"If {marker} parts its texts, use --split-text 'at:{marker}'."
     elif _is_grid(sample.decode(errors="replace").splitlines()[:10], 3):
         advice = "If it is a table, give it a header that names `text`, or use --split-text lines."
     elif len(sample) > LONG_TEXT_BYTES:
         advice = f"If it holds many texts, say where they part with --split-text: {SPLITS}."
-    if advice:
-        opened.context.warn("many", f"{opened.name} is taken as one document. {advice}")
+    else:
+        return
+    opened.context.warn("many", f"{opened.name} is taken as one document. {advice}")
 
 
 def separator(split: str) -> re.Pattern[bytes]:
+    """Return the pattern that a value of --split-text stands for."""
     kind, _, text = split.partition(":")
     marker = re.escape(text.replace("\\f", "\f").encode())
     if 0 < len(marker) <= _LONGEST_SEPARATOR // 4 and kind in {"at", "line"}:
         line = rb"[\r\n][ \t]{0,200}%b[ \t]{0,200}(?=[\r\n])" % marker
         return re.compile(marker if kind == "at" else line)
     if split in {"lines", "blank-lines"}:
-        return re.compile(_END if split == "lines" else _END + rb"[ \t]{0,200}" + _END)
+        return re.compile(
+            _LINE_END if split == "lines" else _LINE_END + rb"[ \t]{0,200}" + _LINE_END
+        )
     raise InputError(f"--split-text takes {SPLITS}, not '{split}'.")
 
 
@@ -146,7 +141,7 @@ def _parts(opened: OpenedFile, between: re.Pattern[bytes]) -> Iterator[Record]:
 
 
 def _split(opened: OpenedFile, between: re.Pattern[bytes]) -> Iterator[tuple[bytes, str | None]]:
-    """Yield each text, or a reason for one that has a hole or is too large."""
+    """Yield each text, with a skip reason if it is damaged or too large."""
     buffer, loss = bytearray(b"\n"), None
     for chunk in chain(opened.scanner.rest(), [b"\n"]):
         if isinstance(chunk, Damage):

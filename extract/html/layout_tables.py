@@ -1,7 +1,7 @@
-"""Takes the remains of layout tables out of extracted text.
+"""Removes the bars of layout tables from extracted text.
 
-trafilatura writes every table with bars, also one that merely frames an article. The bars would
-count as words and hide the punctuation at the ends of lines.
+trafilatura writes every table with bars, even one that only frames an article. The bars would count
+as words and hide the punctuation at the ends of lines.
 """
 
 import re
@@ -17,12 +17,9 @@ def without_layout(text: str) -> str:
     for line in text.split("\n"):
         if _RULE.fullmatch(line):
             continue
-        is_row = line.lstrip().startswith("|") or line.rstrip().endswith("|")
-        cells = (
-            [cell for cell in map(str.strip, re.split(r"(?<!\\)\|", line)) if cell]
-            if is_row
-            else []
-        )
+        cells = []
+        if line.lstrip().startswith("|") or line.rstrip().endswith("|"):
+            cells = [cell for cell in map(str.strip, re.split(r"(?<!\\)\|", line)) if cell]
         is_frame = len(cells) == 1 or any(len(cell) > PROSE_CELL_CHARACTERS for cell in cells)
         lines += cells if is_frame else [line]
     return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""Tells bytes that are no text, whatever their name or header claims."""
+"""Recognizes bytes that are not text, whatever their name or header claims."""
 
 import re
 
@@ -23,6 +23,7 @@ _SIGNATURES = {
 
 
 def signed_type(start: bytes) -> str | None:
+    """Return the media type that a file's signature, its first few bytes, stands for."""
     start = start[:64].removeprefix(b"\xef\xbb\xbf").lstrip()
     return next((kind for mark, kind in _SIGNATURES.items() if start.startswith(mark)), None)
 
@@ -33,6 +34,6 @@ def count(content: bytes, byte: bytes) -> int:
 
 
 def is_binary(start: bytes) -> bool:
-    """Text may be padded with NULs, but does not have them all through."""
+    """Whether there are many control characters. NULs that pad the end do not count."""
     sample = start[:SAMPLE_BYTES].rstrip(b"\0") or start[:SAMPLE_BYTES]
     return len(_CONTROLS.findall(sample)) > max(1, MOST_CONTROLS * len(sample))

@@ -79,7 +79,7 @@ def matches(pattern: str) -> list[str]:
     with explained(pattern):
         if is_remote(pattern):
             system, path = fsspec.url_to_fs(pattern)
-            # A process that lives long must see files that have come or changed since.
+            # fsspec caches listings, which would hide later changes from a long-lived process.
             system.invalidate_cache()
             found = [path] if system.exists(path) else system.glob(path)
             found = [system.unstrip_protocol(name) for name in found]
@@ -110,7 +110,7 @@ def files_below(location: str) -> list[str] | None:
 
 
 def _local_files(top: str) -> Iterator[str]:
-    """Follow links to folders, after the real ones, unless they lead where the walk has been."""
+    """Walk real folders first and links after them, skipping links to a parent or a seen folder."""
 
     def fail(error: OSError) -> None:
         raise error
@@ -125,7 +125,7 @@ def _local_files(top: str) -> Iterator[str]:
             seen.add(place)
             below[:] = sorted(name for name in below if not is_hidden(name))
             roots += filter(os.path.islink, (os.path.join(folder, name) for name in below))
-            # A link to nothing is listed, so that reading it fails by name.
+            # A broken link is listed, so that reading it gives an error with its name.
             paths = (os.path.join(folder, name) for name in names)
             yield from (path for path in paths if os.path.isfile(path) or not os.path.exists(path))
 

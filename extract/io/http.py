@@ -1,4 +1,4 @@
-"""Files over HTTP, read the way Common Crawl asks: one connection, patient retries, no disguise."""
+"""Files over HTTP, read as Common Crawl asks: one connection, slow retries, a true User-Agent."""
 
 import io
 import random
@@ -23,7 +23,7 @@ ATTEMPTS = 15
 FIRST_CONTACT_ATTEMPTS = 2
 TIMEOUT_SECONDS = 60
 _RETRIED = {408, 429, 500, 502, 503, 504}
-_answered: set[str | None] = set()
+_hosts_that_answered: set[str | None] = set()
 
 
 @cache
@@ -35,21 +35,21 @@ def _session() -> requests.Session:
     return session
 
 
-class _PassingError(Exception):
-    def __init__(self, problem: str, asked_seconds: int = 0) -> None:
+class _TransientError(Exception):
+    def __init__(self, problem: str, retry_after: int = 0) -> None:
         super().__init__(problem)
-        self.asked_seconds = asked_seconds
+        self.retry_after = retry_after
 
 
 def _wait(state: tenacity.RetryCallState) -> float:
     backoff = tenacity.wait_exponential(FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS)
-    asked = getattr(state.outcome and state.outcome.exception(), "asked_seconds", 0)
+    asked = getattr(state.outcome and state.outcome.exception(), "retry_after", 0)
     return max(backoff(state) * random.uniform(1, 1.5), asked)
 
 
 def _retrying(attempts: Callable[[], int] = lambda: ATTEMPTS) -> tenacity.Retrying:
     return tenacity.Retrying(
-        retry=tenacity.retry_if_exception_type(_PassingError),
+        retry=tenacity.retry_if_exception_type(_TransientError),
         stop=lambda state: state.attempt_number >= attempts(),
         wait=_wait,
         sleep=time.sleep,
@@ -59,10 +59,12 @@ def _retrying(attempts: Callable[[], int] = lambda: ATTEMPTS) -> tenacity.Retryi
 
 def _get(url: str, headers: dict[str, str]) -> requests.Response:
     host = urllib3.util.parse_url(url).netloc
-    retrying = _retrying(lambda: ATTEMPTS if host in _answered else FIRST_CONTACT_ATTEMPTS)
+    retrying = _retrying(
+        lambda: ATTEMPTS if host in _hosts_that_answered else FIRST_CONTACT_ATTEMPTS
+    )
     try:
         return retrying(_get_once, url, host, headers)
-    except _PassingError as problem:
+    except _TransientError as problem:
         raise InputError(
             f"{url} cannot be reached ({problem}). Check the address and the network, then run again."
         ) from None
@@ -72,8 +74,8 @@ def _get_once(url: str, host: str | None, headers: dict[str, str]) -> requests.R
     try:
         response = _session().get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS)
     except requests.RequestException as error:
-        raise _PassingError(type(error).__name__) from None
-    _answered.add(host)
+        raise _TransientError(type(error).__name__) from None
+    _hosts_that_answered.add(host)
     if response.ok or response.status_code == 416:
         return response
     response.close()
@@ -85,7 +87,7 @@ def _get_once(url: str, host: str | None, headers: dict[str, str]) -> requests.R
         )
     if response.status_code not in _RETRIED:
         raise InputError(f"{url} answered {problem}. Check the address.")
-    raise _PassingError(problem, min(int(asked), 3600) if asked.isdigit() else 0)
+    raise _TransientError(problem, min(int(asked), 3600) if asked.isdigit() else 0)
 
 
 def describe(url: str) -> tuple[int | None, str]:
@@ -101,9 +103,9 @@ def _version(response: requests.Response) -> str:
 
 
 class HttpFile(io.RawIOBase):
-    """Reads on from where a connection dropped.
+    """A remote file that resumes at the byte where a connection dropped.
 
-    A `streaming` file asks once for all that follows; another asks for just the bytes being read.
+    A `streaming` file requests all the rest at once; otherwise each read requests its own range.
     """
 
     def __init__(self, url: str, size: int | None, streaming: bool = True) -> None:
@@ -121,7 +123,7 @@ class HttpFile(io.RawIOBase):
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         position = offset + (0, self._position, self._size or 0)[whence]
         if position != self._position:
-            self._hang_up()
+            self._disconnect()
             self._position = position
         return position
 
@@ -133,14 +135,14 @@ class HttpFile(io.RawIOBase):
             buffer[filled : filled + len(data)] = data
             self._position += len(data)
         if not self._streaming:
-            self._hang_up()
+            self._disconnect()
         return self._position - start
 
     def _receive(self, wanted: int) -> bytes:
-        """Return whatever arrives next, so that a connection that soon drops still gains ground."""
+        """Return whatever arrives next, so that a connection that soon drops makes progress."""
         try:
             return _retrying()(self._receive_once, wanted)
-        except _PassingError:
+        except _TransientError:
             raise InputError(
                 f"{self._url} keeps dropping the connection. Run again to go on."
             ) from None
@@ -151,8 +153,8 @@ class HttpFile(io.RawIOBase):
             data: bytes = self._response.raw.read1(wanted)
             if data or self._size is None:
                 return data
-        self._hang_up()
-        raise _PassingError("the connection dropped")
+        self._disconnect()
+        raise _TransientError("the connection dropped")
 
     def _request(self, wanted: int) -> requests.Response:
         last = "" if self._streaming else self._position + wanted - 1
@@ -161,7 +163,7 @@ class HttpFile(io.RawIOBase):
             response.close()
             raise InputError(f"{self._url} changed while it was being read. Run again.")
         self._first_version = _version(response)
-        # A server without ranges starts over.
+        # A server that ignores ranges sends the file from its start, so skip what has been read.
         surplus = self._position if response.status_code == 200 else 0
         while surplus:
             skipped = len(response.raw.read(min(surplus, 1 << 20)))
@@ -170,11 +172,11 @@ class HttpFile(io.RawIOBase):
             surplus -= skipped
         return response
 
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         if self._response is not None:
             self._response.close()
             self._response = None
 
     def close(self) -> None:
-        self._hang_up()
+        self._disconnect()
         super().close()

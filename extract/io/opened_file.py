@@ -15,16 +15,16 @@ from fineduck.extract.io import streams
 from fineduck.extract.io.scanner import Chunks, Damage, Scanner
 from fineduck.extract.records import ReadOptions
 
-# A file may lose a member or two to bombs, and still give the rest.
+# One decompression bomb loses only its member, so a whole file may expand by several bombs' worth.
 _BOMBS_IN_A_FILE = 3
 
 
 class BombError(Exception):
-    """The parts of a file, taken together, have expanded past the limits."""
+    """The members of a file, taken together, have expanded past the limits."""
 
 
 def codec(encoding: str) -> str:
-    """Take a browser's name for an encoding, or else Python's."""
+    """Return the Python codec for an encoding's name, as browsers or else Python spell it."""
     name = resolve_encoding(encoding) or encoding
     try:
         "text".encode(name).decode(name)
@@ -37,27 +37,28 @@ def codec(encoding: str) -> str:
 
 @dataclass
 class ReadContext:
-    """What the files of one input share. An optional input may prove to hold no texts."""
+    """State that all files of one input share. An optional input may turn out to hold no texts."""
 
     options: ReadOptions = field(default_factory=ReadOptions)
     is_optional: bool = False
     warned: set[str] = field(default_factory=set)
 
     def warn(self, topic: str, message: str) -> None:
-        """Say it of the first file only, as a folder may have a million."""
+        """Warn once for each topic, since a folder may have a million files with the same fault."""
         if topic not in self.warned:
             self.warned.add(topic)
             self.options.note(f"Warning: {message}")
 
 
 class Budget:
-    """How far one file on the disk has expanded, with all that is packed in it."""
+    """Counts what one stored file expands to, over all the members and streams nested in it."""
 
     def __init__(self, file: IO[bytes], size: int | None) -> None:
         self._file, self._size = file, size
         self._growth = streams.Growth(_BOMBS_IN_A_FILE)
 
     def charged(self, content: Chunks) -> Chunks:
+        """Pass the content through, and raise BombError once the file has expanded too far."""
         for chunk in content:
             compressed = self._size or self._file.tell()
             if isinstance(chunk, bytes) and self._growth.is_bomb_with(chunk, compressed):
@@ -67,7 +68,10 @@ class Budget:
 
 @dataclass
 class OpenedFile:
-    """`name` is the whole path, and `member` its part within a folder or container."""
+    """`name` is the whole path, and `member` its part within a folder or container.
+
+    `scanner` gives the decompressed content. `file` is set only if it holds those same bytes.
+    """
 
     name: str
     member: str
@@ -102,7 +106,7 @@ class OpenedFile:
         return self.context.options
 
     def decode(self) -> bool:
-        """Go on in UTF-8 if a byte-order mark or the user names the encoding; say if one did."""
+        """Convert to UTF-8 if a byte-order mark or the user names the encoding, and say if so."""
         marked, mark = read_bom(self.scanner.peek(4))
         self.scanner.skip(len(mark or b""))
         encoding = marked or (self.options.encoding and codec(self.options.encoding))
@@ -112,7 +116,7 @@ class OpenedFile:
 
     @contextmanager
     def seekable(self, on_disk: bool = False) -> Iterator[IO[bytes]]:
-        """Yield the content as a file, copied to a temporary one if it must be."""
+        """Yield the content as a seekable file, copied to a temporary one if need be."""
         if self.file and (not on_disk or isinstance(getattr(self.file, "raw", None), io.FileIO)):
             self.file.seek(0)
             yield self.file

@@ -1,4 +1,4 @@
-"""Reads lines and counted bytes from content that may have holes."""
+"""Reads lines and bytes from a stream in which damaged parts are marked."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ _BLANKS = re.compile(rb"[\s\0]+")
 
 @dataclass(frozen=True)
 class Damage:
-    """Content is missing here; `remains` is what could be made out of it."""
+    """Marks a gap in a stream. `remains` is the unverified start of what was lost."""
 
     reason: str
     remains: bytes = b""
@@ -20,7 +20,7 @@ Chunks = Iterator[bytes | Damage]
 
 
 class Scanner:
-    """Reads stop at damage until it is taken."""
+    """A buffered reader. Reads stop at damage, as at the end, until `take_damage` is called."""
 
     def __init__(self, source: Chunks) -> None:
         self._source = source

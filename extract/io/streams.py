@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import IO, Any
+from typing import Any
 
 import zstandard
 
@@ -28,16 +28,12 @@ _XZ, _BZIP2 = re.compile(rb"\xfd7zXZ"), re.compile(rb"BZh\d(?:1AY&SY|\x17rE8P\x9
 # zlib-ng's stub declares its error as an instance.
 _MEMBER_ERRORS: tuple[type[Exception], ...] = (zlib.error, zstandard.ZstdError)  # type: ignore[assignment]
 
-# What an encoding cannot decode becomes a byte that is no UTF-8 either, for the readers to find.
+# Undecodable input becomes a byte that is invalid in UTF-8, so that the readers report it.
 codecs.register_error("fineduck.invalid", lambda error: ("\udcff", getattr(error, "end", 0)))
 
 
 def pieces(read: Callable[[int], bytes]) -> Iterator[bytes]:
     return iter(lambda: read(CHUNK), b"")
-
-
-def chunks(file: IO[bytes]) -> Chunks:
-    return decompressed(Scanner(pieces(file.read)))
 
 
 def is_compressed(start: bytes) -> bool:
@@ -53,7 +49,7 @@ def decompressed(raw: Scanner) -> Chunks:
     last = None
     for last in _unpacked(raw, start):
         yield last
-    # A cut container cuts the stream in it, which is one loss.
+    # A cut container also cuts the stream in it. That is reported once.
     if not isinstance(last, Damage) and (damage := raw.take_damage()):
         yield damage
 
@@ -81,7 +77,7 @@ def as_utf8(content: Chunks, encoding: str) -> Chunks:
 
 @dataclass
 class Growth:
-    """How far compressed content has expanded. It may pass the limits `times` over."""
+    """Counts decompressed bytes and lines, to detect bombs. `times` multiplies the size limits."""
 
     times: int = 1
     size: int = 0
@@ -100,9 +96,12 @@ def verified(
     compressed: Callable[[], int],
     errors: tuple[type[Exception], ...] = (),
 ) -> Chunks:
-    """Yield one stream. If it has a record's size, it is held back until its checksum has matched."""
+    """Yield a decompressed stream, and turn its errors into Damage.
+
+    A stream of up to a record's size is held back until its checksum has matched.
+    """
     growth, held = Growth(), []
-    # A damaged header may ask for gigabytes.
+    # MemoryError is damage too: a broken header may ask for gigabytes.
     damage: tuple[type[Exception], ...] = (lzma.LZMAError, OSError, MemoryError, *errors)
     try:
         for piece in content:
@@ -136,13 +135,13 @@ class _GzipMember:
 
 
 class _ZstdFrame(_GzipMember):
-    """zstandard's stream reader takes a cut file for a whole one; its frame objects do not."""
+    """Uses zstandard's decompression object, since its stream reader passes a cut file as whole."""
 
     def __init__(self, decompressor: zstandard.ZstdDecompressor) -> None:
         self._frame = decompressor.decompressobj()
 
     def step(self, data: bytes) -> tuple[bytes, bytes, bool]:
-        # They have no output limit, so they are fed little at a time.
+        # It has no output limit, so it is fed a little at a time.
         piece, fed = bytearray(), 0
         while fed < len(data) and len(piece) < 8 * CHUNK and not self._frame.eof:
             piece += self._frame.decompress(data[fed : fed + 1024])
@@ -157,13 +156,12 @@ def _zstd(raw: Scanner) -> Chunks:
             size = int.from_bytes(raw.read(8)[4:], "little")
             dictionary = raw.read(min(size, limits.RECORD_BYTES))
         if dictionary.startswith(ZSTD):
-            dictionary = (
-                zstandard.ZstdDecompressor().stream_reader(dictionary).read(limits.RECORD_BYTES)
-            )
+            reader = zstandard.ZstdDecompressor().stream_reader(dictionary)
+            dictionary = reader.read(limits.RECORD_BYTES)
         decompressor = zstandard.ZstdDecompressor(
             zstandard.ZstdCompressionDict(dictionary) if dictionary else None, 1 << 31
         )
-        decompressor.decompressobj()
+        decompressor.decompressobj()  # raises if the dictionary is damaged
     except zstandard.ZstdError:
         return iter([Damage("damaged")])
     if dictionary and not raw.peek(1):
@@ -172,12 +170,14 @@ def _zstd(raw: Scanner) -> Chunks:
 
 
 def _members(raw: Scanner, magic: bytes, new: Callable[[], _GzipMember]) -> Chunks:
-    """Archives are compressed record by record, so reading goes on at the member after damage."""
+    """Yield gzip members or zstd frames, of which an archive has one for each record.
+
+    After damage, reading resumes at the next one.
+    """
     while data := raw.read(CHUNK // 8):
         if data := data.lstrip(b"\0"):
-            raw.unread(
-                (yield from _member(raw, data, new(), partial(_next_member, raw, magic, new)))
-            )
+            rest = yield from _member(raw, data, new(), partial(_next_member, raw, magic, new))
+            raw.unread(rest)
 
 
 def _member(
@@ -188,7 +188,7 @@ def _member(
     A member of a record's size is held back until its checksum is seen to match.
     """
     held: list[bytes] = []
-    # Damage shows late, maybe inside the next member, so the search for that starts over.
+    # Damage may be noticed only past the next member's start, so the search for it begins here.
     consumed = bytearray(data[1:])
     compressed, growth, is_over = len(data), Growth(), False
     while not is_over:
@@ -223,7 +223,7 @@ def _member(
 
 
 def _next_member(raw: Scanner, magic: bytes, new: Callable[[], _GzipMember], data: bytes) -> bool:
-    """Move to the next thing, in the data or after it, that starts as a member does."""
+    """Move to the next member's start, in `data` or after it; return whether there is one."""
     raw.unread(data)
     raw.skip_to(magic)
     while start := raw.peek(4096):

@@ -1,6 +1,6 @@
-"""What a page says of its own rights, whichever extractor reads its text.
+"""What a page, a book or a site says of its opt-outs and its licence.
 
-cues.py finds the few pages that are worth a parse, marks.py reads their headers, meta tags and
-JSON-LD, and notices.py tells the page's own licence notice from a photo's credit by its place and
-its wording. metadata.py reads what a book or a PDF says.
+prefilter.py finds the few pages that are worth a parse, and marks.py reads their headers, meta tags
+and JSON-LD. notices.py and wording.py tell the page's own licence notice from a photo's credit.
+These only find mentions: licences.py alone turns a text or an address into a licence's name.
 """

@@ -1,4 +1,4 @@
-"""The TDM reservation (TDMRep) in an EPUB's package and in a PDF's XMP."""
+"""The opt-out from text and data mining (TDMRep) in an EPUB's package and in a PDF's XMP."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,6 +10,14 @@ _NAMESPACE = r"https?://www\.w3\.org/ns/tdmrep[/#]?"
 _NAME = re.compile(rf"(?:\{{?{_NAMESPACE}\}}?(?:tdm-)?|tdm[:-])reservation", re.IGNORECASE)
 _PREFIX = re.compile(rf"(?<!\S)([\w.-]+):\s*{_NAMESPACE}")
 _VALUES = {"1": "1", "true": "1", "0": "0", "false": "0"}
+
+
+def parsed_xml(content: bytes, huge_tree: bool = False) -> etree._Element | None:
+    """Parse untrusted XML as far as it goes, without expanding entities or fetching anything."""
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, recover=True, huge_tree=huge_tree
+    )
+    return etree.fromstring(content.lstrip() or b"<empty/>", parser)
 
 
 def of_package(package: etree._Element) -> str | None:
@@ -25,8 +33,7 @@ def of_package(package: etree._Element) -> str | None:
 
 
 def of_xmp(packet: bytes) -> str | None:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, recover=True, huge_tree=True)
-    root = etree.fromstring(packet.lstrip() or b"<empty/>", parser)
+    root = parsed_xml(packet, huge_tree=True)
     return None if root is None else _strictest(_properties(root))
 
 

@@ -1,4 +1,4 @@
-"""Licences' standard names, from their addresses and from the ways in which people write them."""
+"""The one parser of licences: from an address, an identifier or a title to a standard name."""
 
 import re
 import unicodedata
@@ -35,8 +35,8 @@ _TERM = re.compile(
     + r"(?:v\.? ?|versi[oó]ne? )?(?P<version>[1-4][.,][015])(?!\d)"
     r"|licen[csz]\w{0,3}|lizenz|public|(?:cc|and|und|et|de|di|y|e)(?![a-z]))"
 )
-# What follows the known terms may be one that forbids, in a language that is not listed.
-_UNREAD_TERM = re.compile(r"-[^\W\d]| - \w[^.]{0,50}[1-4]\.[05]| \w[^.]{0,40}[1-4]\.[05]")
+# Words after the known terms may be a restriction in a language that is not listed.
+_UNKNOWN_TERM = re.compile(r"-[^\W\d]| - \w[^.]{0,50}[1-4]\.[05]| \w[^.]{0,40}[1-4]\.[05]")
 _PORT = re.compile(rf"[ -]({'|'.join(PORTS)})(?![a-z])|[ -]([a-z]{{2}}|igo)(?=\)|$)")
 _VERSION = r"(?:[ ,-]{0,2}(?:licen[sc]e[ ,/-]{0,2})?(?:v\.? ?|version[ /])?(?P<version>\d(?:\.\d)?)(?!\d))?"
 _OTHERS = {
@@ -114,6 +114,7 @@ def _by_identifier(value: str) -> str | None:
 
 
 def folded(text: str) -> str:
+    """Return the text as all patterns expect it: lower case, plain hyphens and single spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES).lower().split())
 
 
@@ -136,6 +137,7 @@ def _of_deed(deed: re.Match[str]) -> str:
 
 
 def _of_terms(text: str, at: int) -> str | None:
+    """Name the Creative Commons licence whose terms, such as "BY-NC 4.0", start at `at`."""
     codes, version, end = set(), None, at
     for _ in range(16):
         if not (term := _TERM.match(text, at)):
@@ -148,7 +150,7 @@ def _of_terms(text: str, at: int) -> str | None:
             end = at
     if not codes:
         return None
-    if not version and _UNREAD_TERM.match(text, end) and not codes & {"nc", "nd"}:
+    if not version and _UNKNOWN_TERM.match(text, end) and not codes & {"nc", "nd"}:
         return OTHER
     port = _PORT.match(text, end)
     return _creative_commons(codes | {"by"}, version, port and (PORTS.get(port[1]) or port[2]))
@@ -162,11 +164,11 @@ def _creative_commons(codes: set[str], version: str | None, port: str | None) ->
 
 
 def strictness(name: str) -> tuple[int, int]:
-    """Order licences by what they forbid; of equal ones, the name that says more comes last."""
+    """Return a key that sorts licences by what they forbid, and then by the length of the name."""
     if name == OTHER:
         return 99, 0
     terms = name.split("-")
     forbidden = 8 * ("NC" in terms) + 4 * ("ND" in terms) + ("SA" in terms)
     kind = 0 if name.startswith(_FREEST) else 1 if name.startswith(_PERMISSIVE) else 2
-    # Beside another licence, the GFDL is nearly always offered as a choice.
+    # The GFDL ranks lower: beside another licence, it is nearly always offered as an alternative.
     return 2 * (forbidden + kind) - (terms[0] == "GFDL"), len(name)

@@ -1,4 +1,4 @@
-"""Opt-outs and licences, as headers and markup state them."""
+"""Opt-outs and licences, as HTTP headers and a page's markup state them."""
 
 import json
 import re
@@ -17,8 +17,8 @@ from fineduck.extract.rights.vocabulary import RESERVED
 Headers = Sequence[tuple[str, str]]
 
 _NOAI = re.compile(r"(?:^|[\s,;:])noai(?:$|[\s,;])")
-# Any other name may be a crawler's.
-_NO_CRAWLER = re.compile(
+# A meta tag that says `noai` counts under any name but these, since the name may be a crawler's.
+_NOT_A_CRAWLER = re.compile(
     r"keyword|descr|title|tag(?<!robots-tag)|author|subject|abstract|name|[:.]"
 )
 _LICENCE_META = re.compile(r"(?:(?:dc|dcterms|cc|og|schema)[.:](?:rights\.)?)?licen[sc]e")
@@ -35,7 +35,7 @@ _PAGE_TYPE = re.compile(
 
 @cache
 def prepare() -> None:
-    """Compile the search's kernel, which no page's time limit allows for."""
+    """Compile the prefilter's kernel, which takes longer than a page's time limit."""
     prefilter.find(b"")
 
 
@@ -55,9 +55,9 @@ def of_headers(facts: Facts, headers: Headers) -> Facts:
 
 
 def of_page(facts: Facts, html: str, encoded: bytes) -> Iterator[Facts]:
-    """Yield the facts with the opt-outs, then with the licence, so that its failure loses none."""
+    """Yield the facts with the opt-outs, then with the licence too, in case that search fails."""
     found = prefilter.find(encoded)
-    # A place among the bytes is never before the same place among the characters.
+    # `metas_end` counts bytes, so as an index of characters it can only take in more.
     part = html if found.hints else html[: found.metas_end]
     if not part or (root := _parsed(part)) is None:
         return
@@ -65,7 +65,7 @@ def of_page(facts: Facts, html: str, encoded: bytes) -> Iterator[Facts]:
     robots = [
         content
         for name, content, _ in metas
-        if name == "robots" or (_NOAI.search(content.lower()) and not _NO_CRAWLER.search(name))
+        if name == "robots" or (_NOAI.search(content.lower()) and not _NOT_A_CRAWLER.search(name))
     ]
     reservations = [content for name, content, _ in metas if name == "tdm-reservation"]
     facts = facts._replace(
@@ -83,7 +83,7 @@ def of_page(facts: Facts, html: str, encoded: bytes) -> Iterator[Facts]:
 
 
 def _parsed(html: str) -> Element | None:
-    # The parser would leave out what follows these, which browsers show.
+    # lxml drops what follows these end tags, though browsers show it.
     encoded = html.encode(errors="ignore").replace(b"</html>", b"").replace(b"</body>", b"")
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
@@ -105,6 +105,7 @@ def _is_quoted(element: Element) -> bool:
 
 
 def _directives(values: list[str], separator: str) -> str | None:
+    """Join the values within the length limit, without letting the cut lose a `noai`."""
     whole = separator.join(filter(None, (" ".join(each.lower().split()) for each in values)))
     if len(whole) > licences.LONGEST and _NOAI.search(whole):
         return f"noai{separator}{whole}"[: licences.LONGEST]
@@ -112,7 +113,7 @@ def _directives(values: list[str], separator: str) -> str | None:
 
 
 def _reservation(values: list[str]) -> str | None:
-    """TDMRep takes any other value for an error, which leaves the reservation unset."""
+    """Return "1" or "0". TDMRep says that any other value leaves the reservation unset."""
     said = {part.strip(" \t\r\n\"'") for value in values for part in value.split(",")}
     return max(said & {"0", "1"}, default=None)
 
@@ -128,7 +129,7 @@ def _of_link_headers(values: list[str]) -> Iterator[Declared]:
 
 def _of_metas(metas: Iterable[tuple[str, str, Element]]) -> Iterator[Declared]:
     for name, content, meta in metas:
-        if _LICENCE_META.fullmatch(name) and not notices.is_of_a_part(meta):
+        if _LICENCE_META.fullmatch(name) and not notices.is_in_foreign_content(meta):
             yield from _declared(content, "meta")
         elif _RIGHTS_META.fullmatch(name):
             names = licences.names_in(content[: licences.LONGEST])
@@ -142,7 +143,7 @@ def _of_links(root: Element) -> Iterator[Declared]:
         is_licence = "license" in relations or (
             "copyright" in relations and any(licences.names_in(address[: licences.LONGEST]))
         )
-        if is_licence and not _is_quoted(link) and not notices.is_of_a_part(link):
+        if is_licence and not _is_quoted(link) and not notices.is_in_foreign_content(link):
             yield from _declared(address, "link")
 
 
@@ -179,10 +180,8 @@ def _declared(value: str, place: str) -> Iterator[Declared]:
 
 def _licensed(facts: Facts, declared: list[Declared]) -> Facts:
     if facts.page_licence and facts.licence_name and facts.licence_place:
-        declared = [
-            Declared(facts.page_licence, facts.licence_name, facts.licence_place),
-            *declared,
-        ]
+        earlier = Declared(facts.page_licence, facts.licence_name, facts.licence_place)
+        declared = [earlier, *declared]
     if not declared:
         return facts
     chosen = max(declared, key=_precedence)
@@ -195,6 +194,6 @@ def _licensed(facts: Facts, declared: list[Declared]) -> Facts:
 
 
 def _precedence(declared: Declared) -> tuple[bool, tuple[int, int]]:
-    """A link to a page of terms yields to a named licence, which that page usually explains."""
+    """The strictest licence wins, but a link to unknown terms loses to any named licence."""
     is_known = declared.name != licences.OTHER or re.search(RESERVED, declared.text.lower())
     return bool(is_known), licences.strictness(declared.name)

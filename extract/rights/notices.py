@@ -1,4 +1,4 @@
-"""The licence notices among a page's links, badges and text, and whether they are its own."""
+"""Finds licence notices in a page's links, badges and text, and keeps those about the page."""
 
 import re
 from collections.abc import Iterator
@@ -16,18 +16,19 @@ _INLINE = {
     *("a", "abbr", "b", "bdi", "big", "br", "cite", "em", "font", "i", "img", "label", "mark"),
     *("nobr", "picture", "small", "span", "strong", "sub", "sup", "svg", "time", "u", "wbr"),
 }
-_NOT_SAID = {"head", "script", "style", "template", "textarea", "xmp", "pre", "code", "select"}
-_OF_A_PART = {*_NOT_SAID - {"head"}, "figure", "figcaption", "blockquote", "video", "audio"}
-_PART_NAME = re.compile(
+_NOT_PROSE = {"head", "script", "style", "template", "textarea", "xmp", "pre", "code", "select"}
+_FOREIGN_TAGS = {*_NOT_PROSE - {"head"}, "figure", "figcaption", "blockquote", "video", "audio"}
+_FOREIGN_CLASS = re.compile(
     r"caption|(?:photo|image|img|media|video|bild|foto)[_-]{0,2}(?:cred|copy|lic|sourc|attr|info|quel)"
     r"|leaflet|mapbox|ol-attribution|gallery|thumbinner|licensetpl"
     r"|(?:^|\s)(?:comments?|commentlist|references?|reflist)(?:[_-]?(?:body|content|text|list|\d+))?(?:\s|$)"
 )
-_PART_TYPE = re.compile(r"(?:Object|Photograph|Comment|Map|Dataset|Software\w+|Product)\b")
+_FOREIGN_ITEM_TYPE = re.compile(r"(?:Object|Photograph|Comment|Map|Dataset|Software\w+|Product)\b")
 _FOOTER_NAME = re.compile(
     r"foot(?!note|ball)|colophon|site-?info|contentinfo|fuss|pied|bottom-?bar"
 )
 _ASIDE_NAME = re.compile(r"sidebar|widget|copyright|licen[sc]e|lizenz")
+# These two only find the places where a licence may be named. `licences.names_in` reads the name.
 _MENTION = re.compile(
     rf"{vocabulary.CREATIVE_COMMONS}|(?<![a-z0-9])(?:cc[ -]?(?:by|0|zero)|gfdl|gnu[ -]f|gnu[ -]lizenz"
     r"|open government licen|licence ouverte|(?:mit|apache) licen)"
@@ -49,7 +50,7 @@ class Declared(NamedTuple):
 
 
 class _Mention(NamedTuple):
-    """`is_marked` is for `rel="license"` and badges, which say that they are notices."""
+    """A licence named at `at` in a line. `rel="license"` or a badge marks it as a notice."""
 
     at: int
     text: str
@@ -70,16 +71,16 @@ class _Line(NamedTuple):
 def find(root: Element, hints: set[str]) -> Iterator[Declared]:
     blocks = list(dict.fromkeys(map(_block_of, _mentioning(root, hints))))
     for block in blocks[-_MOST_BLOCKS:]:
-        if is_of_a_part(block) or next(block.iterancestors("head"), None) is not None:
+        if is_in_foreign_content(block) or next(block.iterancestors("head"), None) is not None:
             continue
         mentions = (
             (mention, line)
             for line in _lines(block)
-            for mention in [*line.links[-_MOST_IN_LINE:], *_written(line, block)]
+            for mention in [*line.links[-_MOST_IN_LINE:], *_text_mentions(line, block)]
         )
         for mention, line in islice(mentions, 2 * _MOST_IN_LINE):
             place = _place(mention.element)
-            if not is_of_a_part(mention.element) and _is_own(mention, line, block, place):
+            if not is_in_foreign_content(mention.element) and _is_own(mention, line, block, place):
                 yield Declared(mention.text, mention.name, place)
 
 
@@ -88,12 +89,12 @@ def _mentioning(root: Element, hints: set[str]) -> Iterator[Element]:
     for hint in sorted(hints):
         for text in root.xpath("descendant::text()[contains(., $hint)]", hint=hint):
             parent = text.getparent().getparent() if text.is_tail else text.getparent()
-            is_said = parent is not None and parent.tag not in _NOT_SAID
-            if is_said and _MENTION.search(licences.folded(text)):
+            is_prose = parent is not None and parent.tag not in _NOT_PROSE
+            if is_prose and _MENTION.search(licences.folded(text)):
                 yield parent
 
 
-def _is_marked(link: Element) -> bool:
+def _has_license_rel(link: Element) -> bool:
     return "license" in link.get("rel", "").lower().split()
 
 
@@ -104,7 +105,7 @@ def _address(element: Element) -> str:
 def _is_licence_link(element: Element) -> bool:
     address = (element.get("href") or element.get("src") or "").lower()
     is_near = "licen" in address or "commons" in address or "fdl" in address
-    return bool(is_near and _ADDRESS.search(_address(element))) or _is_marked(element)
+    return bool(is_near and _ADDRESS.search(_address(element))) or _has_license_rel(element)
 
 
 def _block_of(element: Element) -> Element:
@@ -114,29 +115,33 @@ def _block_of(element: Element) -> Element:
 
 
 def _names(element: Element) -> str:
-    """The page's outer elements carry the names of all that it holds."""
+    """Return the id, class and role, except of outer elements, whose classes cover the page."""
     if element.tag in {"html", "body", "main", "article"}:
         return ""
     return " ".join(element.get(key, "")[:200] for key in ("id", "class", "role")).lower()
 
 
-def _around(element: Element) -> list[Element]:
+def _self_and_ancestors(element: Element) -> list[Element]:
     return [element, *islice(element.iterancestors(), 64)]
 
 
-def is_of_a_part(element: Element) -> bool:
-    """Whether it lies in a picture, a map, a quotation or a reader's comment."""
+def is_in_foreign_content(element: Element) -> bool:
+    """Whether it is in a picture, map, quotation or comment, whose licence is not the page's."""
     return any(
-        each.tag in _OF_A_PART
-        or (height < 6 and _PART_NAME.search(_names(each)))
-        or (height < 6 and each.tag != "html" and _PART_TYPE.search(each.get("itemtype", "")))
+        each.tag in _FOREIGN_TAGS
+        or (height < 6 and _FOREIGN_CLASS.search(_names(each)))
+        or (
+            height < 6
+            and each.tag != "html"
+            and _FOREIGN_ITEM_TYPE.search(each.get("itemtype", ""))
+        )
         or re.search(r"(?i)\.(?:jpe?g|png|gif|svg|webp|mp[34])$", each.get("about", ""))
-        for height, each in enumerate(_around(element))
+        for height, each in enumerate(_self_and_ancestors(element))
     )
 
 
 def _place(element: Element) -> str:
-    around = _around(element)
+    around = _self_and_ancestors(element)
     if any(each.tag == "footer" for each in around):
         return "footer"
     # Wrappers of a whole page have names such as `sticky-footer` and `with-sidebar`.
@@ -150,9 +155,8 @@ def _place(element: Element) -> str:
 def _holds_article(element: Element) -> bool:
     if not (_FOOTER_NAME.search(_names(element)) or _ASIDE_NAME.search(_names(element))):
         return False
-    return next(element.iter("article", "main"), None) is not None or any(
-        True for _ in islice(element.iter("p", "br"), 25, 26)
-    )
+    paragraphs = list(islice(element.iter("p", "br"), 26))
+    return len(paragraphs) > 25 or next(element.iter("article", "main"), None) is not None
 
 
 def _lines(block: Element) -> Iterator[_Line]:
@@ -170,7 +174,7 @@ def _lines(block: Element) -> Iterator[_Line]:
                 pieces, links, size, above = [], [], 0, _last_words(element) or text or above
             continue
         if event == "start" and element.tag in {"a", "img"} and _is_licence_link(element):
-            links.extend(_linked(element, size))
+            links.extend(_link_mentions(element, size))
         own = element.text if event == "start" else None if element is block else element.tail
         if piece := licences.folded(own or ""):
             pieces.append(piece + " ")
@@ -179,29 +183,30 @@ def _lines(block: Element) -> Iterator[_Line]:
 
 
 def _last_words(element: Element) -> str:
-    if element.tag in _NOT_SAID:
+    if element.tag in _NOT_PROSE:
         return ""
     text = licences.folded("".join(islice(element.itertext(), 50))[-2000:])
-    return text or _PICTURE * (next(element.iter("img"), None) is not None)
+    has_picture = next(element.iter("img"), None) is not None
+    return text or (_PICTURE if has_picture else "")
 
 
 def _is_badge(picture: Element) -> bool:
     return bool(_BADGE.search(f"{_address(picture)} {picture.get('alt', '')[:200]}"))
 
 
-def _linked(element: Element, at: int) -> Iterator[_Mention]:
+def _link_mentions(element: Element, at: int) -> Iterator[_Mention]:
     address = _address(element)
     names = [*licences.names_in(address)]
     pictures = list(islice(element.iter("img"), 3))
-    if not names and _is_marked(element):
+    if not names and _has_license_rel(element):
         labels = [*islice(element.itertext(), 10), *(each.get("alt", "") for each in pictures)]
         names = [*licences.names_in(" ".join(labels)[: licences.LONGEST])] or [licences.OTHER]
     if address.strip():
-        is_marked = _is_marked(element) or any(map(_is_badge, pictures))
+        is_marked = _has_license_rel(element) or any(map(_is_badge, pictures))
         yield from (_Mention(at, address, name, element, True, is_marked) for name in names)
 
 
-def _written(line: _Line, block: Element) -> Iterator[_Mention]:
+def _text_mentions(line: _Line, block: Element) -> Iterator[_Mention]:
     starts = [found.start() for found in islice(_MENTION.finditer(line.text), _MOST_IN_LINE)]
     for start, end in zip(starts, [*starts[1:], len(line.text)], strict=False):
         text = line.text[start : min(end, start + _NEAR)]
@@ -214,7 +219,7 @@ def _written(line: _Line, block: Element) -> Iterator[_Mention]:
 
 
 def _as_written(text: str, block: Element) -> str:
-    """Give a notice's first sentence its capitals back."""
+    """Return a notice's first sentence as the page spells it, since `text` is in lower case."""
     first = re.split(r"[.;] |[|•·。]", text)[0].split()
     pattern = r"\s*".join(re.escape(word).replace(r"\-", r"\W") for word in first)
     found = re.search(pattern, "".join(islice(block.itertext(), 200)), re.IGNORECASE)
@@ -222,6 +227,7 @@ def _as_written(text: str, block: Element) -> str:
 
 
 def _is_own(mention: _Mention, line: _Line, block: Element, place: str) -> bool:
+    """Whether it licenses the page. A footer needs the least evidence, and the body the most."""
     said = wording.around(line.text, mention.at)
     if said.is_credit or (mention.name.startswith(_SOFTWARE) and not said.subject):
         return False
@@ -229,33 +235,33 @@ def _is_own(mention: _Mention, line: _Line, block: Element, place: str) -> bool:
     has_badge = any(link.element.tag == "img" for link in line.links[-_MOST_IN_LINE:])
     if (said.subject and (mention.is_marked or is_worded)) or (place == "footer" and has_badge):
         return True
-    if said.follows_part:
+    if said.follows_media:
         return False
     is_signed = "©" in line.text or "copyright" in line.text
     if place == "footer":
         return any((mention.is_link, said.subject, said.is_grant, is_signed, said.opens_line))
-    if (said.opens_line or len(line.text) < _SHORT) and _is_below_a_part(line, block, place):
+    if (said.opens_line or len(line.text) < _SHORT) and _is_below_media(line, block, place):
         return False
     if place == "sidebar":
         is_granted = said.is_under or said.is_labelled
         return mention.is_marked or is_granted or (mention.is_link and (is_signed or said.is_grant))
     if has_badge:
         return mention.is_marked
-    # Photo sites hand out "Title by Author" with a marked link, but with no badge.
+    # The credits that photo sites supply read "Title by Author", with rel="license" but no badge.
     if said.names_author or not all(map(_is_badge, islice(block.iter("img"), 5))):
         return False
     return mention.is_marked or (said.is_labelled and len(line.text) < 2 * _SHORT)
 
 
-def _is_below_a_part(line: _Line, block: Element, place: str) -> bool:
+def _is_below_media(line: _Line, block: Element, place: str) -> bool:
     above = line.above or _above(block)
     if above == _PICTURE:
         return place == "body"
-    return len(above) < _NEAR and wording.subject_of(above) == "part"
+    return len(above) < _NEAR and wording.subject_of(above) == "media"
 
 
 def _above(block: Element) -> str:
-    for element in _around(block)[:3]:
+    for element in _self_and_ancestors(block)[:3]:
         for sibling in islice(element.itersiblings(preceding=True), 2):
             if text := _last_words(sibling):
                 return text

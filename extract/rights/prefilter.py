@@ -1,4 +1,4 @@
-"""One quick pass over a page's bytes, which says how much of it must be parsed."""
+"""A quick search of a page's bytes for opt-outs and licences, which spares most pages a parse."""
 
 import re
 from typing import NamedTuple
@@ -8,7 +8,8 @@ import numpy as np
 from fineduck.extract.html.builtin.compiled import Array, inlined, kernel, widened
 from fineduck.extract.rights.vocabulary import NATIVE_NAMES
 
-# Each cue has five bytes or more, so that four of its first five start at an even place.
+# A cue is a string to search for, in any case. The search steps two bytes at a time and compares
+# four, so each cue needs five bytes or more.
 _ENDS = "\"' ,;>/<).-\n\r\t"
 _SPACES = (" ", "-", "_", "\n", "\r", "\xa0", "&nbsp;")
 _OF_METAS = ["obots", "tdm-reservation", *(f"noai{end}" for end in _ENDS)]
@@ -26,7 +27,7 @@ _LICENCE = re.compile(
     rb"|[\s(\[>\"'\x80-\xff]cc(?:.{1,6}by|0)|" + "|".join(NATIVE_NAMES).encode(),
     re.DOTALL,
 )
-_NO_CODE = re.compile(rb"(?i)</script|</style|ld\+json")
+_ENDS_CODE = re.compile(rb"(?i)</script|</style|ld\+json")
 _MOST_HINTS, _MOST_IN_CODE = 12, 20
 
 _WORDS = _OF_METAS + _OF_LICENCES
@@ -37,7 +38,7 @@ _CUES = np.array(
 
 
 def _pair_table() -> Array:
-    """For two bytes, the low bits say which cues they may open, and the high ones go on with."""
+    """Map two bytes to bits: low ones for the cues that they may start, high ones to continue."""
     table = np.zeros(1 << 16, np.uint16)
     for cue in _CUES.tolist():
         for at in (0, 1):
@@ -51,9 +52,9 @@ _PAIRS = _pair_table()
 
 
 class Cues(NamedTuple):
-    """No meta tag for robots lies beyond `metas_end`, which is 0 if there is none.
+    """Meta tags with opt-outs all end before the byte `metas_end`, which is 0 if there are none.
 
-    Each mention of a licence holds one of the `hints`, letter for letter.
+    Each mention of a licence contains one of the `hints`, in the same case.
     """
 
     metas_end: int
@@ -109,6 +110,6 @@ def find(page: bytes) -> Cues:
 
 
 def _is_in_code(page: bytes, at: int) -> bool:
-    """Scripts and styles often carry their own licences."""
+    """Whether this place is in a script or a style, which often carries a licence of its own."""
     start = max(page.rfind(b"<script", 0, at), page.rfind(b"<style", 0, at))
-    return start >= 0 and not _NO_CODE.search(page, start, at)
+    return start >= 0 and not _ENDS_CODE.search(page, start, at)

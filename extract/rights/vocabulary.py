@@ -10,7 +10,7 @@ CREATIVE_COMMONS = _any(
     "creative commons?|クリエイティブ・? コモンズ|知识共享|知識共享|创作共用|創用 cc|크리에이티브 커먼즈",
     "криэйтив коммонс|المشاع الإبداعي|ครีเอทีฟคอมมอนส์",
 )
-# How those in other scripts begin, letter for letter.
+# The exact first characters of those names that are not in Latin letters, for prefilter.py.
 NATIVE_NAMES = (
     "クリエイティブ",
     "知识共享",
@@ -57,6 +57,7 @@ TERMS = {
     ),
 }
 
+# The countries for which licences before version 4.0 were adapted, as in CC-BY-3.0-DE.
 PORTS = {
     name: code
     for code, names in {
@@ -113,8 +114,8 @@ SELF = _words(
     r"это произведение|текст доступен|материалы сайта|цей твір|αυτό το έργο|αυτή η εργασία",
     unspaced="本作品|本站|本文|本博客|本著作|本網站|本网站|この ?作品|このサイト|이 저작물|هذا المصنف",
 )
-# or something that it has borrowed.
-PART = _words(
+# or its pictures, sound, code or data.
+MEDIA = _words(
     r"\w*(?:photo|foto)\w*|images?|pictures?|pics?|img|illustra\w+|graphics?|\w*grafik\w*|icons?|logos?",
     r"maps?|tiles|videos?|audio|music|musi[kq]\w*|songs?|sounds?|fonts?|theme|templates?|design\w*",
     r"code|software|scripts?|plugins?|emojis?|data|dataset|screenshots?|cover|figure|thumbnail|artwork",
@@ -145,6 +146,7 @@ LABEL = r"li[cz]en[csz]\w{0,3}|лицензия"
 EXCEPT = _words(
     r"except|excluding|excl|but not|außer|ausgenommen|ausnahme|sauf|excepto|salvo|кроме"
 )
-# What stands between two things in a list, and between a thing and its place.
+# What stands between two items of a list, and between a thing and its place ("photos in this
+# text").
 AND = r"(?: ?, \w+){0,3} ?(?:[,/&(和及与]|\b(?:and|und|et|y|e|en|i|и|including|sowie)\b) ?(?:\w+ )?"
 OF = r"^ (?:\w+ ){0,2}(?:in|of|for|on|im|zum|des|dans|de|en)\b(?: \w+)? $|^ ?$"

@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 
 from fineduck.extract.rights import vocabulary
 
-Subject = Literal["text", "site", "part"]
+Subject = Literal["text", "site", "media"]
 
 _NEAR = 160
-_OWN, _SELF, _PART = (
+_OWN, _SELF, _MEDIA = (
     re.compile(vocabulary.OWN),
     re.compile(vocabulary.SELF),
-    re.compile(vocabulary.PART),
+    re.compile(vocabulary.MEDIA),
 )
 _EXCEPTION = re.compile(rf"(?:{vocabulary.EXCEPT})[^,;.()]{{0,80}}[,;.()]")
 _SENTENCE_END = re.compile(r"(?<=\w{3}) ?[.!?] | [|•·] |。")
@@ -19,16 +19,14 @@ _AUTHOR = re.compile(r"(?<!cc[ -])\b(?:by|von|par|por) \w")
 
 
 class Wording(NamedTuple):
-    """A grant has a word such as "licensed"; a statement says "this work is ... under"."""
-
     subject: Subject | None
-    is_credit: bool
-    is_grant: bool
-    is_under: bool
-    is_statement: bool
-    is_labelled: bool
-    follows_part: bool
-    names_author: bool
+    is_credit: bool  # it credits something borrowed
+    is_grant: bool  # "licensed", "available"
+    is_under: bool  # "under"
+    is_statement: bool  # "this work is ... under"
+    is_labelled: bool  # "Licence:"
+    follows_media: bool  # the words before it are about a photo or the like
+    names_author: bool  # "by Jo"
     opens_line: bool
 
 
@@ -44,27 +42,35 @@ def around(line: str, at: int) -> Wording:
     is_credit = subject != "text" and re.search(vocabulary.CREDIT, sentence)
     return Wording(
         subject=subject,
-        is_credit=bool(subject == "part" or is_credit or re.search(vocabulary.BORROWED, lead)),
+        is_credit=bool(subject == "media" or is_credit or re.search(vocabulary.BORROWED, lead)),
         is_grant=is_under or bool(re.search(vocabulary.GRANT, sentence)),
         is_under=is_under,
         is_statement=is_under and bool(_SELF.search(sentence)),
         is_labelled=bool(re.search(rf"\b(?:{vocabulary.LABEL}) ?: $", lead)),
-        follows_part=subject_of(before) == "part",
+        follows_media=subject_of(before) == "media",
         names_author=bool(_AUTHOR.search(lead)),
         opens_line=not before.strip(),
     )
 
 
 def subject_of(sentence: str) -> Subject | None:
-    """Say whether it is about the page's text, the site as a whole, or a part such as a photo."""
-    texts, parts = list(_OWN.finditer(sentence)), list(_PART.finditer(sentence))
-    if not (texts and parts):
-        return "text" if texts else "part" if parts else "site" if _SELF.search(sentence) else None
-    text, part = texts[-1], parts[-1]
+    """Say whether it is about the page's text, the site as a whole, or media such as a photo."""
+    texts, media_words = list(_OWN.finditer(sentence)), list(_MEDIA.finditer(sentence))
+    if not (texts and media_words):
+        return (
+            "text"
+            if texts
+            else "media"
+            if media_words
+            else "site"
+            if _SELF.search(sentence)
+            else None
+        )
+    text, part = texts[-1], media_words[-1]
     if text.start() < part.start():
         # "Texts and photos", but not "article photo".
         return (
-            "text" if re.fullmatch(vocabulary.AND, sentence[text.end() : part.start()]) else "part"
+            "text" if re.fullmatch(vocabulary.AND, sentence[text.end() : part.start()]) else "media"
         )
     # "Design by us; content", but not "photos in this article".
-    return "part" if re.search(vocabulary.OF, sentence[part.end() : text.start()]) else "text"
+    return "media" if re.search(vocabulary.OF, sentence[part.end() : text.start()]) else "text"

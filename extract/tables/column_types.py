@@ -16,10 +16,10 @@ MOST_FIELDS = 200
 DEEPEST = 8
 
 _SIMPLE = {type(None): UNKNOWN, bool: "BOOLEAN", float: "DOUBLE", str: TEXT}
-_WIDE = "DECIMAL(38,0)"
-_WHOLE = re.compile(r"U?(TINYINT|SMALLINT|INTEGER|BIGINT)|DECIMAL\(38,0\)")
-_NUMBER = re.compile(rf"{_WHOLE.pattern}|FLOAT|DOUBLE|DECIMAL\([\d,]+\)")
-# A code such as 007 is no number, and a spreadsheet's #N/A or #DIV/0! is no value.
+_HUGE_INTEGER = "DECIMAL(38,0)"
+_INTEGER = re.compile(r"U?(TINYINT|SMALLINT|INTEGER|BIGINT)|DECIMAL\(38,0\)")
+_NUMBER = re.compile(rf"{_INTEGER.pattern}|FLOAT|DOUBLE|DECIMAL\([\d,]+\)")
+# A code such as 007 stays text, and a spreadsheet's #N/A or #DIV/0! is null.
 _CELL = re.compile(
     r"(?P<BIGINT>-?(?:0|[1-9]\d{0,17}))|(?P<BOOLEAN>true|false)|(?P<NULL>|na|n/a|nan|null|none|#n/a|#nv|#[a-z/0]+[!?])"
     r"|(?P<DOUBLE>-?(?:(?:0|[1-9]\d*)?\.\d+(?:e[+-]?\d+)?|\de[+-]\d+))",
@@ -31,7 +31,7 @@ def of_value(value: object, depth: int = 0) -> Type:
     if simple := _SIMPLE.get(type(value)):
         return simple
     if isinstance(value, int):
-        return "BIGINT" if abs(value) < 2**63 else _WIDE if abs(value) < 10**38 else TEXT
+        return "BIGINT" if abs(value) < 2**63 else _HUGE_INTEGER if abs(value) < 10**38 else TEXT
     if isinstance(value, list) and depth < DEEPEST:
         if all(type(each) is str for each in value):
             return [TEXT if value else UNKNOWN]
@@ -42,12 +42,12 @@ def of_value(value: object, depth: int = 0) -> Type:
 
 
 def of_cell(cell: str) -> Type:
-    """Every cell of a CSV file is text, so its spelling tells."""
+    """Infer the type of a CSV cell from how it is written."""
     return str(found.lastgroup) if (found := _CELL.fullmatch(cell.strip())) else TEXT
 
 
 def struct(fields: Types) -> Type:
-    """DuckDB's fields need names, which differ in more than their case."""
+    """Return text for fields that DuckDB refuses: unnamed, too many, or equal but for case."""
     names = {name.lower() for name in fields if name and name.isprintable()}
     return (fields if len(names) == len(fields) <= MOST_FIELDS else TEXT) or UNKNOWN
 
@@ -61,8 +61,8 @@ def joined(one: Type, other: Type) -> Type:
     if isinstance(one, dict) and isinstance(other, dict):
         return struct(merged(one, other))
     if isinstance(one, str) and isinstance(other, str):
-        if _WHOLE.fullmatch(one) and _WHOLE.fullmatch(other):
-            return _WIDE if {"UBIGINT", _WIDE} & {one, other} else "BIGINT"
+        if _INTEGER.fullmatch(one) and _INTEGER.fullmatch(other):
+            return _HUGE_INTEGER if {"UBIGINT", _HUGE_INTEGER} & {one, other} else "BIGINT"
         if is_number(one) and is_number(other):
             return "DOUBLE"
     return TEXT
@@ -77,7 +77,7 @@ def is_number(kind: Type) -> bool:
 
 
 def settled(kind: Type) -> Type:
-    """What was never filled is text. Fields are sorted, so that no order of inputs shows."""
+    """Return the final type: text where all was null, and fields sorted for any order of inputs."""
     if isinstance(kind, list):
         return [settled(kind[0])]
     if isinstance(kind, dict):

@@ -14,7 +14,7 @@ from fineduck.extract.records import Record
 from fineduck.extract.tables.columns import Columns, Row, flattened, plain_name
 
 BATCH_ROWS = 256
-ARROW_FILE, ARROW_STREAM, FIRST_FEATHER = b"ARROW1\0\0", b"\xff\xff\xff\xff", b"FEA1"
+ARROW_FILE, ARROW_STREAM, FEATHER_V1 = b"ARROW1\0\0", b"\xff\xff\xff\xff", b"FEA1"
 
 
 @contextmanager
@@ -38,15 +38,14 @@ def parquet_records(opened: OpenedFile) -> Iterator[Record]:
             file, buffer_size=1 << 20, pre_buffer=False, page_checksum_verification=True
         )
         schema = parquet.schema_arrow
-        names, wanted = _names(schema, columns)
-        others = columns.others.typed(schema, _spent(schema, columns))
+        names, wanted, others = _column_names(schema, columns)
         read = list(dict.fromkeys([*wanted, *others]))
         batches = parquet.iter_batches(BATCH_ROWS, columns=read, use_threads=False)
         yield from columns.flat_records(_rows(batches, wanted, columns, 1), names)
 
 
 def arrow_records(opened: OpenedFile) -> Iterator[Record]:
-    if opened.scanner.peek(4) == FIRST_FEATHER:
+    if opened.scanner.peek(4) == FEATHER_V1:
         raise UnreadableError(
             f"{opened.name} is Feather of version 1. Save it as version 2, or as Parquet."
         )
@@ -55,13 +54,12 @@ def arrow_records(opened: OpenedFile) -> Iterator[Record]:
         # Mapped, so that a huge batch, or a damaged length, takes no memory.
         content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         for schema, batches in _tables(content):
-            names, wanted = _names(schema, columns)
-            columns.others.typed(schema, _spent(schema, columns))
+            names, wanted, _ = _column_names(schema, columns)
             rows = _rows(batches, wanted, columns, position + 1)
             for record in columns.flat_records(rows, names):
                 position = record.position
                 yield record
-        # A stream that was cut between two batches reads as a whole one.
+        # Arrow takes a stream that was cut between two batches for whole, so look for its end mark.
         if content[:8] != ARROW_FILE and content[-8:] != ARROW_STREAM + bytes(4):
             yield Record(position + 1, skip_reason="truncated")
 
@@ -78,15 +76,12 @@ def _tables(content: mmap.mmap) -> Iterator[tuple[pa.Schema, Iterable[pa.RecordB
         yield reader.schema, reader
 
 
-def _names(schema: pa.Schema, columns: Columns) -> tuple[list[str], list[str]]:
-    """Return the names of all columns, and of those that must be read."""
+def _column_names(schema: pa.Schema, columns: Columns) -> tuple[list[str], list[str], list[str]]:
+    """Return all columns, those with a record's fields, and the others, whose types are noted."""
     names = [name for field in schema for name in _leaves(field)]
     holders = [name for name in names if plain_name(name) in columns.holders]
-    return names, list(dict.fromkeys([*columns.match(tuple(names)).values(), *holders]))
-
-
-def _spent(schema: pa.Schema, columns: Columns) -> set[str]:
-    return columns.spent(name for field in schema for name in _leaves(field))
+    wanted = list(dict.fromkeys([*columns.match(tuple(names)).values(), *holders]))
+    return names, wanted, columns.others.add_schema(schema, columns.consumed(names))
 
 
 def _leaves(field: pa.Field) -> list[str]:

@@ -1,13 +1,13 @@
-"""From a table's row to a record, under the column names of the well-known sets or the user."""
+"""Maps a table's columns to a record's fields, by the names that known sets or the user give."""
 
 import ast
 import json
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from typing import Any
 
 from fineduck.extract import InputError, UnreadableError, limits
@@ -33,9 +33,9 @@ KNOWN_NAMES = {
     # CCNet's path of the WET file, which names the dump.
     "segment": ["cc_segment"],
 }
-# These are read, and stored among the other columns all the same.
+# Fields whose columns are also stored with the table's other columns.
 _ALSO_STORED = {"licence", "robots", "segment"}
-# Fields that hold other fields, maybe as a map or written out in a string.
+# Columns that hold nested fields: as a struct, a map, or JSON in a string.
 HOLDERS = ["metadata", "meta", "warc_headers", "meta.warc_headers", "metadata.warc_headers"]
 OPENING_ROWS = 100
 DEEPEST = 8
@@ -59,6 +59,7 @@ def flattened(row: Mapping[Any, Any], holders: Iterable[str] = HOLDERS, parent: 
 
 
 def _fields_in(value: Any) -> Any:
+    """Return a map, or a string of JSON or Python, as a dict; and any other value as it is."""
     with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
         if isinstance(value, list):  # a map, as Arrow gives it or as it is exported
             return dict(tuple(each.values()) if isinstance(each, dict) else each for each in value)
@@ -72,27 +73,21 @@ def _fields_in(value: Any) -> Any:
     return value
 
 
-@lru_cache(16)
-def _matcher(
-    columns: tuple[tuple[str, str], ...], required: frozenset[str]
-) -> Callable[[tuple[str, ...]], dict[str, str]]:
-    """Files that are read alike share one, since they tend to have the same columns."""
-    return lru_cache(64)(partial(_match, dict(columns), required))
-
-
+@lru_cache(256)
 def _match(
-    columns: dict[str, str], required: frozenset[str], names: tuple[str, ...]
+    user_names: frozenset[tuple[str, str]], required: frozenset[str], names: tuple[str, ...]
 ) -> dict[str, str]:
-    """Return the table's name for each of our fields that it has."""
+    """Return the table's name for each of a record's fields that it has."""
     by_plain = {plain_name(name): name for name in names} | {name: name for name in names}
     found = {}
     for field, known in KNOWN_NAMES.items():
-        chosen = columns.get(field)
+        chosen = dict(user_names).get(field)
         wanted = [chosen, plain_name(chosen)] if chosen else []
         if not (chosen and field in required):
             wanted += known
-            # OSCAR's name for the text means too many things elsewhere.
-            wanted += ["content"] if field == "text" and "warc_headers" in by_plain else []
+            # `content` is the text in OSCAR, known by `warc_headers`. Elsewhere it is ambiguous.
+            if field == "text" and "warc_headers" in by_plain:
+                wanted.append("content")
         wanted += [f"{holder}.{name}" for holder in HOLDERS for name in wanted]
         if name := next((by_plain[name] for name in wanted if name in by_plain), None):
             found[field] = name
@@ -102,18 +97,20 @@ def _match(
 class Columns:
     def __init__(self, source: str, context: ReadContext) -> None:
         self._source, self._context, self._options = source, context, context.options
-        self.match = _matcher(tuple(self._options.columns.items()), self._options.required)
+        self.match = partial(
+            _match, frozenset(self._options.columns.items()), self._options.required
+        )
         self.others = OtherColumns(source, context)
         chosen = map(plain_name, self._options.columns.values())
         self.holders = {*HOLDERS, *(name.partition(".")[0] for name in chosen if "." in name)}
 
     def known(self, names: list[str]) -> int:
-        """Return how many of our fields a header names, if the text is among them."""
+        """Count the record's fields that a header names; 0 if the text is not among them."""
         found = self.match(tuple(names))
-        return len(found.keys() - _ALSO_STORED) * ("text" in found)
+        return len(found.keys() - _ALSO_STORED) if "text" in found else 0
 
-    def spent(self, names: Iterable[str]) -> set[str]:
-        """Return the columns that are not stored among the others. An object keeps all but a text."""
+    def consumed(self, names: Iterable[str]) -> set[str]:
+        """Return the columns not to store with the others. Of nested ones, only a text goes."""
         return {
             name
             for field, name in self.match(tuple(names)).items()
@@ -126,25 +123,24 @@ class Columns:
         names: Iterable[str] = (),
         are_cells: bool = False,
     ) -> Iterator[Record]:
-        """For rows that hold all their columns. A CSV file's values `are_cells`, and have no types."""
+        """Convert rows of JSON or CSV. CSV values `are_cells`: strings whose types are inferred."""
 
-        def parted(row: Row) -> tuple[Row, str | None]:
+        def split(number: int, row: Row | Record) -> tuple[int, Row | Record, str | None]:
+            if isinstance(row, Record):
+                return number, row, None
             flat = flattened(row, self.holders)
-            others = _without(row, self.spent(flat))
-            return flat, self.others.of_values(others, are_cells) if others else None
+            others = _without(row, self.consumed(flat))
+            return number, flat, self.others.of_values(others, are_cells) if others else None
 
-        return self.flat_records(
-            (
-                (at, row, None) if isinstance(row, Record) else (at, *parted(row))
-                for at, row in rows
-            ),
-            names,
-        )
+        return self.flat_records(starmap(split, rows), names)
 
     def flat_records(
         self, flat: Iterator[tuple[int, Row | Record, str | None]], names: Iterable[str]
     ) -> Iterator[Record]:
-        """The first rows show which columns there are, besides those in `names`."""
+        """Convert rows that come as their number, their flat fields and their other columns' JSON.
+
+        The required columns must be among `names` or in the first rows. A Record is a skipped row.
+        """
         opening, seen = [], dict.fromkeys(names)
         for number, row, others in islice(flat, OPENING_ROWS):
             opening.append((number, row, others))

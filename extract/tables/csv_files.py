@@ -15,11 +15,11 @@ DELIMITERS = ",\t;|"
 HEADER_WITHIN_LINES = 20
 SAMPLE_LINES = 1000
 SAMPLE_CHARACTERS = 4 * limits.MIB
-# Texts seldom hold these, so many programs write them with no quoting at all.
+# Texts seldom hold these delimiters, so many programs write such files with no quoting at all.
 _MAYBE_UNQUOTED = "\t|"
 _POSTGRES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "N": ""}
 
-# How many of the wanted columns these cells name.
+# Counts the wanted columns that a row of cells names, which tells the header from a title above it.
 Known = Callable[[list[str]], int]
 
 
@@ -67,7 +67,10 @@ def rows(
     usual: str = ",",
     warn: Callable[[str, str], None] = lambda topic, message: None,
 ) -> Iterator[tuple[int, list[str]]]:
-    """Yield the header and then each row, with its first line. Without `known`, there is no title."""
+    """Yield the header and then each row, with the number of its first line.
+
+    Without `known`, the first line that is not blank is the header.
+    """
     csv.field_size_limit(limits.RECORD_BYTES)
     sample, size = [], 0
     for line in islice(lines, SAMPLE_LINES):
@@ -83,6 +86,7 @@ def rows(
     if may_be_unquoted and (advice := _about_backslashes(sample, quotes)):
         warn("backslashes", f"the backslashes in {source} are taken as text. {advice}")
 
+    # The number of cells on each line of the current row, as if nothing were quoted.
     widths: list[int] = []
 
     def measured() -> Iterator[str]:
@@ -138,7 +142,7 @@ def _about_backslashes(sample: list[str], quotes: Quotes | None) -> str | None:
 
 
 def _is_unquoted(sample: list[str], delimiter: str, is_whole: bool) -> bool:
-    """Every line is a whole row, and has quotes where no program that quotes would leave them."""
+    """Whether each line is a whole row, with quotes where no CSV writer would leave them."""
     grid = [line.split(delimiter) for line in sample if line.strip()]
     if len({len(cells) for cells in grid}) != 1 or '"' in sample[0]:
         return False
@@ -155,13 +159,9 @@ def _is_unquoted(sample: list[str], delimiter: str, is_whole: bool) -> bool:
 def find_header(opening: list[str], known: Known | None, usual: str = ",") -> tuple[int, str]:
     """Return the number of lines above the header, and the delimiter."""
     splits = [
-        (
-            at,
-            delimiter,
-            next(csv.reader([line[:65536]], delimiter=delimiter, skipinitialspace=True)),
-        )
+        (at, each, next(csv.reader([line[:65536]], delimiter=each, skipinitialspace=True)))
         for at, line in enumerate(opening)
-        for delimiter in dict.fromkeys(usual + DELIMITERS)
+        for each in dict.fromkeys(usual + DELIMITERS)
         if line.strip()
     ]
     if not splits:

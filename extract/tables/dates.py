@@ -43,7 +43,7 @@ def _parse(text: str, order: DateOrder | None) -> datetime:
         if first != second and max(first, second) <= 12:
             raise AmbiguousDateError(text)
     day_first = bool(numeric) and order != "mdy"
-    # Two defaults show whether the text names a year at all.
+    # Parsed with two default years, a text without a year gives two results, and is rejected.
     one, other = (
         parser.parse(text, default=datetime(year, 1, 1), dayfirst=day_first, tzinfos=_zone)
         for year in (2000, 2004)
@@ -54,13 +54,14 @@ def _parse(text: str, order: DateOrder | None) -> datetime:
 
 
 def _zone(name: str | None, offset: int | None) -> int | None:
-    """An abbreviation such as IST names several zones, and dateutil would take the machine's."""
+    """Reject an unknown abbreviation: IST names several zones, and dateutil takes the machine's."""
     if name and offset is None:
         raise ValueError(name)
     return offset
 
 
 def _from_number(text: str) -> datetime:
+    """Tell a compact date, a spreadsheet's day number and Unix time by their number of digits."""
     digits = len(text.partition(".")[0])
     if digits in {4, 8, 14} or (digits == 12 and text.startswith(("19", "20"))):
         return datetime.strptime(text, "%Y%m%d%H%M%S"[: digits - 2])

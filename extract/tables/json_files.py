@@ -18,11 +18,11 @@ SAMPLE_BYTES = 1 << 20
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a\x1e]*")
 _LINES_NAME = re.compile(r"\.(?:jsonl|ndjson)\b", re.IGNORECASE)
-# The longest token that is an error when cut short: a pair of escapes.
+# An error this near the end of the buffer may be a token that is cut, at most a pair of \u escapes.
 _TOKEN = 12
 
 Rows = Iterator[tuple[int, Row | Record]]
-# Whether these are the names of a row that has the text.
+# Says whether a row with these column names has a text.
 HasText = Callable[[Iterable[str]], bool]
 
 
@@ -31,6 +31,14 @@ def json_records(opened: OpenedFile) -> Iterator[Record]:
     text = opened.options.columns.get("text", "text")
     rows = json_rows(opened, lambda names: "text" in columns.match(tuple(names)), text)
     return columns.records(rows)
+
+
+def page_list_records(opened: OpenedFile) -> Iterator[Record]:
+    """Read a WACZ file's list of pages, whose texts are a crawler's copies of those pages."""
+    opened.decode()
+    for record in json_records(opened):
+        record.made_from = record.url
+        yield record
 
 
 def json_rows(opened: OpenedFile, has_text: HasText, text: str = "text") -> Rows:
@@ -57,7 +65,7 @@ def json_rows(opened: OpenedFile, has_text: HasText, text: str = "text") -> Rows
 
 
 def _is_lines(opened: OpenedFile) -> bool:
-    """Lines are read apart where they can be, so that a bad one costs only itself."""
+    """Whether to parse each line alone, which is preferred, as a bad line then loses one row."""
     sample = opened.scanner.peek(SAMPLE_BYTES).lstrip()
     if not sample.startswith((b"{", b"[", b"\x1e")):
         return True
@@ -137,7 +145,7 @@ class _Values:
         return bool(data)
 
     def _has_too_many_values(self) -> bool:
-        """An empty list takes thirty times its bytes in memory."""
+        """Bytes alone do not bound memory: parsed, an empty list takes thirty times its size."""
         marks = (self._text.count(mark) for mark in ",[{")
         return len(self._text) > limits.JSON_VALUES and sum(marks) > limits.JSON_VALUES
 
@@ -146,9 +154,8 @@ class _Values:
             try:
                 value, end = _DECODER.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
-                is_cut = (
-                    error.msg.startswith("Unterminated") or error.pos > len(self._text) - _TOKEN
-                )
+                is_at_end = error.pos > len(self._text) - _TOKEN
+                is_cut = is_at_end or error.msg.startswith("Unterminated")
                 offset = error.pos - self._at
                 if is_cut and self._read_more():
                     continue
@@ -174,32 +181,27 @@ class _Values:
 def _table(value: Row, has_text: HasText) -> Iterable[Any] | None:
     """Return the rows of an object that is a whole table, and None for one that is a row."""
     inner = list(value.values())
-    if not inner or has_text(
-        name for name, cell in flattened(value).items() if isinstance(cell, str)
-    ):
+    strings = (name for name, cell in flattened(value).items() if isinstance(cell, str))
+    if not inner or has_text(strings):
         return None
     names, data = value.get("columns"), value.get("data")
-    if _all(names, str | int) and _all(data, list):  # pandas' "split"
+    if _all(names, str | int) and _all(data, list):  # pandas' orient="split"
         index = chain(value["index"] if _all(value.get("index"), str) else (), repeat("0"))
         rows = (dict(zip(map(str, names), row, strict=False)) for row in data)  # type: ignore[arg-type,union-attr]
         return map(_indexed, index, rows)
-    if _all(inner, dict) and (
-        has_text(value) or all(key.isdigit() for key in inner[0])
-    ):  # "columns"
+    # orient="columns"
+    if _all(inner, dict) and (has_text(value) or all(key.isdigit() for key in inner[0])):
         keys = dict.fromkeys(key for column in inner for key in column)
         if not any(_is_row(cell, has_text) for cell in inner[0].values()):
             return (
                 _indexed(key, {name: cells[key] for name, cells in value.items() if key in cells})
                 for key in keys
             )
-    if has_text(value):
-        is_even = _all(inner, list) and len(set(map(len, inner))) == 1
-        return (
-            (dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True))
-            if is_even
-            else None
-        )
-    if all(key.isdigit() for key in value):  # "index", or a Series
+    if has_text(value):  # a list for each column
+        if not _all(inner, list) or len(set(map(len, inner))) != 1:
+            return None
+        return (dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True))
+    if all(key.isdigit() for key in value):  # orient="index", or a Series
         return inner
     if _all(inner, dict) and any(_is_row(row, has_text) for row in inner):
         return (_indexed(key, row) for key, row in value.items())
@@ -207,23 +209,17 @@ def _table(value: Row, has_text: HasText) -> Iterable[Any] | None:
 
 
 def _indexed(key: str, row: Row) -> Row:
-    """pandas does not write the name of its index, which may hold the ids or the addresses."""
+    """Add pandas' unnamed index as a column, unless it only numbers the rows."""
     return row if key.isdigit() else {"index" if "id" in row else "id": key} | row
 
 
 def _wrapped(values: list[Any], has_text: HasText) -> Iterable[Any] | None:
-    """The rows may lie under `data`, or under `train` and `test`, or a level deeper."""
-    values = [
-        *values,
-        *(each for value in values if isinstance(value, dict) for each in value.values()),
-    ]
-    lists = [
-        value
-        for value in values
-        if value and isinstance(value, list) and isinstance(value[0], dict)
-    ]
+    """Return the rows in lists one or two levels down, as under `data`, or `train` and `test`."""
+    deeper = [each for value in values if isinstance(value, dict) for each in value.values()]
+    lists = [each for each in values + deeper if isinstance(each, list) and each]
+    lists = [each for each in lists if isinstance(each[0], dict)]
     with_text = [rows for rows in lists if any(_is_row(row, has_text) for row in rows[:100])]
-    # Without the text, the message should still list the rows' names.
+    # If no list has a text, the longest is read, so that the error can name its columns.
     longest: list[Any] | None = max(lists, key=len, default=None)
     return chain.from_iterable(with_text) if with_text else longest
 

@@ -1,4 +1,4 @@
-"""Records of CSV and TSV files, and the lines of any table that is text."""
+"""The lines of a JSONL, CSV or text file, within the size limit of a record."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -33,7 +33,7 @@ def byte_lines(scanner: Scanner) -> Iterator[bytes | Record]:
 
 
 def text_lines(opened: OpenedFile, not_utf8: str = NOT_UTF8) -> Iterator[str]:
-    # A quoted field may span lines, so nothing after a lost line can be trusted.
+    """Raise at a damaged line: a quoted field may span lines, so later ones cannot be trusted."""
     for number, line in enumerate(byte_lines(opened.scanner), 1):
         if isinstance(line, Record):
             raise UnreadableError(

@@ -2,10 +2,10 @@
 
 import json
 import re
-import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
-from typing import Any, cast
+from threading import get_ident
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -15,10 +15,9 @@ from fineduck.extract.io.opened_file import ReadContext
 from fineduck.extract.tables import column_types
 from fineduck.extract.tables.column_types import TEXT, UNKNOWN, Type, Types
 
-# pandas' row numbers.
+# Columns without a name, and those in which pandas writes row numbers.
 _UNWANTED = re.compile(r"|unnamed:_0|_index_level_\d+_")
-_EMPTY = {None, "null", "NaN"}
-_THREAD = threading.local()
+_NULLS = {None, "null", "NaN"}
 
 
 @lru_cache(4096)
@@ -39,7 +38,7 @@ def _stored_names(names: tuple[str, ...]) -> dict[str, str]:
 
 
 class OtherColumns:
-    """Those of one table. `types` grows as its rows are read."""
+    """The other columns of one table. `types` grows as its rows are read."""
 
     def __init__(self, source: str, context: ReadContext) -> None:
         self._source, self._context = source, context
@@ -57,7 +56,7 @@ class OtherColumns:
                 cells[stored] = json.dumps(value, ensure_ascii=False, default=str)
         return self._object(cells.items())
 
-    def typed(self, schema: pa.Schema, read: Collection[str]) -> list[str]:
+    def add_schema(self, schema: pa.Schema, read: Collection[str]) -> list[str]:
         """Note the types of an Arrow table's other columns, and return their names."""
         fields = {field.name: field for field in schema if field.name not in read}
         self._stored = {}
@@ -72,7 +71,7 @@ class OtherColumns:
         return list(self._stored)
 
     def of_batch(self, batch: pa.RecordBatch) -> Iterator[str | None]:
-        """DuckDB writes each value so that it reads the same one back."""
+        """Let DuckDB write each value's JSON, so that it later reads the same value back."""
         names = list(self._stored.values())
         columns = {f"c{at}": batch[name] for at, name in enumerate(self._stored)}
         written = ", ".join(f"to_json({name})" for name in columns)
@@ -80,16 +79,13 @@ class OtherColumns:
         if names:
             # DuckDB finds the variable by its name, in a third of the time that a relation takes.
             stream = pa.table(columns).__arrow_c_stream__()  # noqa: F841
-            rows = _engine().execute(f"select {written} from stream").fetchall()
+            rows = _cursor(get_ident()).execute(f"select {written} from stream").fetchall()
         return (self._object(zip(names, row, strict=True)) for row in rows or [()] * len(batch))
 
     def _names(self, names: Collection[str]) -> dict[str, str]:
         found = _stored_names(tuple(names))
         new = [stored for stored in found.values() if stored not in self.types]
-        if (
-            len(self.types) + len(new) <= limits.OTHER_COLUMNS
-            and len(names) <= limits.OTHER_COLUMNS
-        ):
+        if max(len(self.types) + len(new), len(names)) <= limits.OTHER_COLUMNS:
             return found
         self._context.warn(
             "many columns",
@@ -103,7 +99,7 @@ class OtherColumns:
         for name, cell in cells:
             if cell and len(cell) > limits.OTHER_VALUE_CHARACTERS:
                 self._warn(name, f"has values of over {limits.OTHER_VALUE_CHARACTERS:,} characters")
-            elif cell not in _EMPTY:
+            elif cell not in _NULLS:
                 members.append(f"{_key(name)}:{cell}")
         return f"{{{','.join(members)}}}".encode(errors="replace").decode() if members else None
 
@@ -124,19 +120,17 @@ def _database() -> duckdb.DuckDBPyConnection:
     return duckdb.connect(config={"threads": 1})
 
 
-def _engine() -> duckdb.DuckDBPyConnection:
-    """A cursor for each thread, since threads may not share a connection."""
-    if not hasattr(_THREAD, "cursor"):
-        settings = "set timezone = 'UTC'; set enable_progress_bar = false"
-        _THREAD.cursor = _database().cursor().execute(settings)
-    return cast(duckdb.DuckDBPyConnection, _THREAD.cursor)
+@lru_cache(64)
+def _cursor(thread: int) -> duckdb.DuckDBPyConnection:
+    """Each thread gets its own, since threads may not share a connection."""
+    return _database().cursor().execute("set timezone = 'UTC'; set enable_progress_bar = false")
 
 
 @lru_cache(256)
 def _type_of(schema: bytes) -> Type:
-    """Take a serialized schema of one field, whose metadata may decide the type."""
-    (kind,) = _engine().from_arrow(pa.ipc.read_schema(pa.py_buffer(schema)).empty_table()).types
-    return _type(kind)
+    """Return DuckDB's type for a serialized schema's one field, whose metadata may decide it."""
+    table = pa.ipc.read_schema(pa.py_buffer(schema)).empty_table()
+    return _type(_cursor(get_ident()).from_arrow(table).types[0])
 
 
 def _type(kind: Any) -> Type:

@@ -23,8 +23,8 @@ SUFFIX = re.compile(
 def read_rows(location: str, needed: Mapping[str, str] = {}) -> list[tuple[int, Row]]:
     """Return each row with its line or row number. Column names are in lower case, with `_`.
 
-    `needed` has the columns that must be there, each with the remedy for its absence.
-    A line of a text file is a row with the one column `text`.
+    `needed` maps each column that must be there to the advice to give if it is missing. A line of a
+    text file is a row with the one column `text`.
     """
     size, _ = files.describe(location)
     with files.explained(location), files.open_file(location, size) as file:
@@ -37,9 +37,8 @@ def read_rows(location: str, needed: Mapping[str, str] = {}) -> list[tuple[int, 
 def _read(opened: OpenedFile, needed: Mapping[str, str]) -> list[tuple[int, Row]]:
     if opened.scanner.peek(4) == b"PAR1":
         with opened.seekable() as file, columnar.explained(opened.name, "Parquet"):
-            return _named(
-                opened.name, enumerate(pq.ParquetFile(file).read().to_pylist(), 1), needed
-            )
+            table = pq.ParquetFile(file).read()
+            return _named(opened.name, enumerate(table.to_pylist(), 1), needed)
     opened.decode()
     suffix = named[1].lower() if (named := SUFFIX.search(opened.name)) else None
     if suffix in {"csv", "tsv"}:

@@ -1,4 +1,4 @@
-"""A data set that is saved twice to one folder keeps the old shards beside the new ones."""
+"""Finds the old shards that Hugging Face's `datasets` leaves when it saves to a folder again."""
 
 import json
 import posixpath
@@ -10,12 +10,12 @@ from contextlib import suppress
 STATE_BYTES = 1 << 23
 _SHARD = re.compile(r"(.*)-\d{5}-of-(\d{5})(?:-[0-9a-f]{16})?\.(arrow|parquet)")
 
-# Gives the start of a file in the same folder or container.
+# Returns the start of a named file in the same folder or container.
 ReadSmall = Callable[[str], bytes]
 
 
 def stale(names: Collection[str], read: ReadSmall | None) -> tuple[set[str], list[str]]:
-    """Return the shards that `state.json` leaves out, and two that mix saves where none says."""
+    """Return the shards that `state.json` leaves out; or, without it, two of different saves."""
     saves: defaultdict[tuple[str, str], dict[str, list[str]]] = defaultdict(dict)
     for shard in filter(None, map(_SHARD.fullmatch, names)):
         saves[shard[1], shard[3]].setdefault(shard[2], []).append(shard[0])
