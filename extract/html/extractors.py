@@ -70,8 +70,8 @@ def _builtin() -> Extractor:
     def extract(html: str) -> Extracted:
         page = Page(html)
         text, confidence = page.main_text()
-        facts = Facts(page.marks.title, page.marks.language, extractor_confidence=confidence)
-        return Extracted(text, facts)
+        title, language = page.metadata.title, page.metadata.language
+        return Extracted(text, Facts(title, language, extractor_confidence=confidence))
 
     # Compile the kernels here, since that takes longer than a page's time limit.
     extract("<p>a</p>")

@@ -1,4 +1,7 @@
-"""A page's visible text, found without parsing it. That is enough to tell its languages."""
+"""A page's visible text, found without a parse, so that its language is known before extraction.
+
+With --only-language, this "first look" saves extracting the pages in other languages.
+"""
 
 import html
 import re
@@ -11,11 +14,11 @@ from fineduck.extract import SkippedError, main_text
 from fineduck.extract.html.builtin.compiled import Array, find, inlined, kernel, widened
 from fineduck.extract.records import Record
 
-# A page with less may hold its text where only the extractor finds it.
+# A page with less visible text is not judged: it may hold text that only the extractor finds.
 FEWEST_CHARACTERS = 200
-# Of a longer page, pieces are taken at even steps.
+# A longer page is sampled at even steps.
 MOST_PIECES = 50
-# Short enough that an article fills some, however long the menus around it.
+# Pieces are short, so that some hold only the article, however long the menus around it.
 SHORTEST_PIECE, LONGEST_PIECE = 400, 600
 
 _ENTITY = re.compile(r"&#?[a-zA-Z0-9]{1,32};?")
@@ -31,18 +34,18 @@ def _number(name: str) -> int:
 
 _CODE = _number("script"), _number("style")
 _OPTION = _number("option")
-# These may stand within a word.
+# These tags may occur within a word, so they are not replaced by a space.
 _INLINE = tuple(map(_number, ("b", "i", "u", "em", "strong", "font", "mark", "wbr")))
 
 
 def pieces_of(record: Record) -> list[str]:
-    """A record that holds no page has none."""
+    """Return samples of the visible text, or none if the record is no page."""
     try:
         content = main_text.content_of(record)
         main_text.require_page(content)
     except SkippedError:
         return []
-    # UTF-16 and ISO-2022 pass for ASCII, but for these two bytes.
+    # Try UTF-8 first. UTF-16 and ISO-2022 would decode as that too, but hold NUL or ESC.
     if b"\0" not in content.body and b"\x1b" not in content.body:
         with suppress(UnicodeDecodeError):
             return pieces(visible_text(content.body))
@@ -59,7 +62,7 @@ def visible_text(page: bytes) -> str:
 
 
 def pieces(text: str) -> list[str]:
-    """Return a visible text in pieces, or none where there is too little to go by."""
+    """Split a visible text into pieces; return none if it is too short to tell its language."""
     found, start = [], 0
     while start < len(text) >= FEWEST_CHARACTERS:
         end = start + LONGEST_PIECE
@@ -72,7 +75,7 @@ def pieces(text: str) -> list[str]:
 
 @kernel
 def _between_tags(page: Array) -> Array:
-    """Blanks become one space."""
+    """Return the bytes outside tags, with each run of white space as one space."""
     text, size, at, last = np.empty(len(page) + 1, np.uint8), np.uint64(0), 0, _SPACE
     while at < len(page):
         end = find(page, _OPEN, at, len(page))
@@ -88,7 +91,7 @@ def _between_tags(page: Array) -> Array:
 
 @inlined
 def _past_markup(page: Array, start: int) -> tuple[int, int]:
-    """From just after a `<`, return the tag's name and where text may go on."""
+    """From just after a `<`, return the tag's name and where text may resume."""
     end = len(page)
     if start + 2 >= end:
         return 0, end
@@ -114,7 +117,7 @@ def _past_markup(page: Array, start: int) -> tuple[int, int]:
 
 @inlined
 def _tag_end(page: Array, at: int) -> int:
-    """A `>` within a value in double quotes ends no tag."""
+    """Find the tag's `>`, ignoring any within a value in double quotes."""
     end = find(page, _CLOSE, at, len(page))
     at = find(page, _QUOTE, at, end)
     while at < end:

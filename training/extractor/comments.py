@@ -16,7 +16,7 @@ MADE_UP = "made_up"
 
 
 def made_up(pages: Sequence[Known], seed: int) -> Iterator[Known]:
-    """A page is made from pages of one fold, so that it can be set aside with them."""
+    """Mix only pages of one fold, so that cross-validation can hold the result out with them."""
     draw = random.Random(seed)
     for fold in range(FOLDS):
         own = [
@@ -38,13 +38,16 @@ def made_up(pages: Sequence[Known], seed: int) -> Iterator[Known]:
             if draw.random() < BARE and (paragraphs := _paragraphs(page)[: draw.randint(2, 12)]):
                 body = "".join(f"<p>{each}</p>" for each in paragraphs)
                 tag = draw.choice(["article", "main", "div"])
-                comments = _posts(draw.choice(threads)[1], _COMMENTS, draw) * (draw.random() < 0.7)
+                comments = _posts(draw.choice(threads)[1], _COMMENTS, draw)
+                if draw.random() >= 0.7:
+                    comments = ""
                 yield _bare(page, f"<{tag}>{{headline}}{body}</{tag}>{comments}", paragraphs, draw)
         for page, posts in draw.sample(threads, len(threads) // 2):
             yield _bare(page, "{headline}" + _posts(posts, _POSTS, draw), posts, draw)
 
 
-# Names for all posts and for one. An empty name stands for one in a language that has no cue.
+# The classes of a list of posts and of one post. Empty ones stand for a language without known
+# cues.
 _COMMENTS = [("comments", "comment"), ("comment-list", "comment"), ("responses", "reply"), ("", "")]
 _POSTS = [("thread", "post"), ("topic", "message"), ("posts", "reply"), ("", "")]
 
@@ -63,10 +66,8 @@ def _end_of_text(page: Known, draw: random.Random) -> int:
 
 
 def _posts(texts: Sequence[str], names: Sequence[tuple[str, str]], draw: random.Random) -> str:
-    (outer, inner), (group, item) = (
-        draw.choice(names),
-        draw.choice([("div", "div"), ("section", "div"), ("ol", "li")]),
-    )
+    outer, inner = draw.choice(names)
+    group, item = draw.choice([("div", "div"), ("section", "div"), ("ol", "li")])
     author = draw.choice(
         ["<div><a href=/u>{}</a> {}</div>", "<b>{}</b> <time>{}</time>", "<h4>{}</h4><!--{}-->", ""]
     )
@@ -80,7 +81,9 @@ def _posts(texts: Sequence[str], names: Sequence[tuple[str, str]], draw: random.
         + f"<{text_tag}>{text}</{text_tag}>{reply}</{item}>"
         for text in texts[: draw.randint(2, 20)]
     )
-    heading = draw.choice(["", "<h3>Comments</h3>", "<h2>12 replies</h2>"]) * (names is _COMMENTS)
+    heading = draw.choice(["", "<h3>Comments</h3>", "<h2>12 replies</h2>"])
+    if names is not _COMMENTS:
+        heading = ""
     return f"<div class='{outer}'>{heading}<{group}>{items}</{group}></div>"
 
 

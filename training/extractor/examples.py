@@ -15,11 +15,12 @@ from training.extractor.pages import TEST_ONLY, Known
 
 # The smaller collections count for more.
 WEIGHTS = {"fundus": 3.0, "magic_html": 1.5, "forums": 2.0, comments.MADE_UP: 0.5}
+# The weights of a page that is labelled by other extractors, and by known pieces of its text alone.
 FROM_PEERS, FROM_PIECES = 0.5, 0.3
-# A page that shows less of its main text was labelled after its scripts had run.
+# A page whose HTML has less of its main text was labelled after its scripts ran, and is left out.
 LEAST_SHOWN = 0.5
 MOST_LINES = 4000
-# A cue that fewer sites have would only name them.
+# A cue that fewer sites use would only teach the network to recognize those sites.
 FEWEST_SITES = 12
 
 
@@ -48,10 +49,8 @@ def _example(known: Known) -> Example | None:
     # A long line counts for more, but less than its length, so that headings are learned too.
     weights = described.sizes**0.75
     if known.text is not None:
-        (shares, shown), weight = (
-            labels.aligned(lines, known.text),
-            WEIGHTS.get(known.collection, 1.0),
-        )
+        shares, shown = labels.aligned(lines, known.text)
+        weight = WEIGHTS.get(known.collection, 1.0)
         if shown < LEAST_SHOWN:
             return None
     else:
@@ -63,7 +62,7 @@ def _example(known: Known) -> Example | None:
     weights, shares = weights * ~np.isnan(shares), np.nan_to_num(shares)
     # Each page counts alike, whatever its length and its menus.
     weights *= weight / (0.7 * (weights * shares).sum() + 0.3 * weights.sum() + 10)
-    return Example(known.site, described, shares, weights, weight * is_whole)
+    return Example(known.site, described, shares, weights, weight if is_whole else 0.0)
 
 
 def _from_peers(html: str, lines: list[str], known: Array) -> Array | None:

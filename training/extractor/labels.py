@@ -8,12 +8,12 @@ import numpy as np
 from fineduck.extract.html.builtin.compiled import Array
 from training.extractor.quality import SHINGLE, shingles_of, words_of
 
-# A run of words that is more common than this starts no match.
+# Only the first so many occurrences of a shingle are tried as the start of a match.
 MOST_PLACES = 30
 
 
 def aligned(lines: Sequence[str], gold: str) -> tuple[Array, float]:
-    """Return the share of each line that is main text, and the share of that which the page has.
+    """Return the share of each line that is main text, and the share of the main text found.
 
     The longest matches come first and each word is used once, so a headline counts where the
     article has it, and not again in a menu. A line without words is NaN.

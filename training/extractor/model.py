@@ -18,7 +18,7 @@ DROPOUT = 0.1
 
 
 class Batch(NamedTuple):
-    """The pages' descriptions, with places that count through all of them."""
+    """Several pages' descriptions, concatenated, with their indices shifted to match."""
 
     lines: Tensor
     regions: Tensor
@@ -26,11 +26,11 @@ class Batch(NamedTuple):
     starts: Tensor
     ends: Tensor
     parents: Tensor
-    homes: Tensor
-    kin: Tensor
+    region_of: Tensor
+    templates: Tensor
     roots: Tensor  # the first region of each region's page
     pages: Tensor  # each line's page
-    cues: Tensor  # rows of the meanings
+    cues: Tensor  # rows of the embeddings
     owners: Tensor
 
 
@@ -50,10 +50,10 @@ class Round(nn.Module):
     def forward(self, lines: Tensor, regions: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         gates, sizes = torch.sigmoid(self.gates(lines)), batch.sizes[:, None]
         amounts = torch.cat([gates * sizes, sizes], 1)
-        raised = functional.pad(amounts.double().cumsum(0), (0, 0, 1, 0))
+        gated = functional.pad(amounts.double().cumsum(0), (0, 0, 1, 0))
 
         def between(starts: Tensor, ends: Tensor) -> tuple[Tensor, Tensor]:
-            found = (_at(raised, ends) - _at(raised, starts)).float()
+            found = (_at(gated, ends) - _at(gated, starts)).float()
             return found[:, :GATES], found[:, GATES:]
 
         within, size = between(batch.starts, batch.ends)
@@ -64,25 +64,24 @@ class Round(nn.Module):
             functional.dropout(_surroundings(regions, batch), DROPOUT, self.training)
         )
 
-        at, first, end = (
-            torch.arange(len(lines)),
-            tops[batch.homes],
-            batch.ends[batch.roots][batch.homes],
-        )
+        at = torch.arange(len(lines))
+        first, end = tops[batch.region_of], batch.ends[batch.roots][batch.region_of]
         near = [
             between(torch.maximum(at - WINDOW, first), at),
             between(at + 1, torch.minimum(at + 1 + WINDOW, end)),
         ]
-        of_kin = _at(torch.zeros_like(amounts).index_add(0, batch.kin, amounts), batch.kin)
+        in_template = _at(
+            torch.zeros_like(amounts).index_add(0, batch.templates, amounts), batch.templates
+        )
         inputs = [
             lines,
             gates.roll(1, 0) * (at > first)[:, None],
             gates.roll(-1, 0) * (at + 1 < end)[:, None],
             *(part / (whole + SLACK) for part, whole in near),
-            of_kin[:, :GATES] / of_kin[:, GATES:],
-            between(first, at)[0] / _at(everywhere, batch.homes),
+            in_template[:, :GATES] / in_template[:, GATES:],
+            between(first, at)[0] / _at(everywhere, batch.region_of),
         ]
-        changes = self.lines(torch.cat(inputs, 1)) + _at(context, batch.homes)
+        changes = self.lines(torch.cat(inputs, 1)) + _at(context, batch.region_of)
         return lines + functional.relu(changes), regions
 
 
@@ -97,7 +96,7 @@ class Model(nn.Module):
     def __init__(self, cues: Array) -> None:
         super().__init__()
         self.cues = cues
-        self.meanings = nn.Parameter(0.02 * torch.randn(len(cues), CUE_UNITS))
+        self.embeddings = nn.Parameter(0.02 * torch.randn(len(cues), CUE_UNITS))
         self.lines = nn.Linear(LINE_FEATURES + CUE_UNITS, LINE_UNITS)
         self.regions = nn.Linear(REGION_FEATURES + CUE_UNITS, REGION_UNITS)
         self.rounds = nn.ModuleList(Round() for _ in range(ROUNDS))
@@ -105,13 +104,14 @@ class Model(nn.Module):
     def forward(self, batch: Batch) -> list[Tensor]:
         """Return each round's logits. The last are the answer, and the others help it learn."""
         count = len(batch.lines)
-        meanings = torch.zeros(count + len(batch.regions), CUE_UNITS)
-        meanings = functional.softsign(
-            meanings.index_add(0, batch.owners, _at(self.meanings, batch.cues))
+        embeddings = torch.zeros(count + len(batch.regions), CUE_UNITS)
+        embeddings = functional.softsign(
+            embeddings.index_add(0, batch.owners, _at(self.embeddings, batch.cues))
         )
-        lines = functional.relu(self.lines(torch.cat([batch.lines, meanings[:count]], 1)))
-        regions = functional.relu(self.regions(torch.cat([batch.regions, meanings[count:]], 1)))
-        # A whole page loses the same units, or a line would get them back from its neighbours.
+        lines = functional.relu(self.lines(torch.cat([batch.lines, embeddings[:count]], 1)))
+        regions = functional.relu(self.regions(torch.cat([batch.regions, embeddings[count:]], 1)))
+        # Dropout takes the same units from a whole page, or a line would get them from its
+        # neighbours.
         kept = functional.dropout(
             torch.ones(int(batch.pages[-1]) + 1, LINE_UNITS), DROPOUT, self.training
         )
@@ -128,7 +128,7 @@ class Model(nn.Module):
             name: torch.cat([layer.weight.T, layer.bias[None]])
             for name, layer in layers.items()
             if not name.endswith(".answer")
-        } | {"meanings": self.meanings}
+        } | {"meanings": self.embeddings}
         halves = {
             name: each.detach().contiguous().numpy().astype(np.float16)
             for name, each in found.items()

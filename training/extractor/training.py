@@ -14,7 +14,7 @@ from training.extractor.examples import Example, common_cues
 from training.extractor.model import Batch, Model
 
 EPOCHS, PAGES_A_STEP, LEARNING_RATE = 20, 8, 0.012
-DECAY, DECAY_OF_MEANINGS = 0.2, 1.0
+DECAY, EMBEDDING_DECAY = 0.2, 1.0
 # Each page loses a share of its cues, and some pages most of them, as if their classes were in
 # another language.
 LOST_CUES, STRANGE_PAGES, LOST_BY_STRANGE = 0.3, 0.15, 0.8
@@ -47,8 +47,8 @@ def batch_of(pages: Sequence[Cued]) -> Batch:
                 starts=outline.starts + lines,
                 ends=outline.ends + lines,
                 parents=outline.parents + regions,
-                homes=outline.homes + regions,
-                kin=outline.kin + lines,
+                region_of=outline.region_of + regions,
+                templates=outline.templates + lines,
                 roots=np.full(len(page.regions), regions),
                 pages=np.full(count, number),
                 cues=rows,
@@ -69,8 +69,8 @@ def trained(examples: Sequence[Example], seed: int, epochs: int = EPOCHS) -> Mod
     torch.manual_seed(seed)
     random, model = np.random.default_rng(seed), Model(common_cues(examples))
     pages = [cued(each.page, model.cues) for each in examples]
-    layers = [each for each in model.parameters() if each is not model.meanings]
-    groups = [{"params": layers}, {"params": [model.meanings], "weight_decay": DECAY_OF_MEANINGS}]
+    layers = [each for each in model.parameters() if each is not model.embeddings]
+    groups = [{"params": layers}, {"params": [model.embeddings], "weight_decay": EMBEDDING_DECAY}]
     optimizer = torch.optim.AdamW(groups, weight_decay=DECAY, fused=True)
     steps = [
         order[start : start + PAGES_A_STEP]
@@ -96,11 +96,9 @@ def _with_fewer_cues(page: Cued, cues: int, random: np.random.Generator) -> Cued
 
 
 def _loss(answers: list[Tensor], batch: Batch, examples: Sequence[Example]) -> Tensor:
-    """Each line's cross-entropy, and what each page's F1 lacks."""
-    labels, weights = (
-        _joined([each.labels for each in examples]),
-        _joined([each.weights for each in examples]),
-    )
+    """Add up each line's cross-entropy, and one minus each page's soft F1."""
+    labels = _joined([each.labels for each in examples])
+    weights = _joined([each.weights for each in examples])
     *earlier, last = (
         functional.binary_cross_entropy_with_logits(each, labels, weights, reduction="sum")
         for each in answers

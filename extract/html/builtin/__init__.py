@@ -1,7 +1,8 @@
-"""The built-in extractor: a small network picks a page's main text, line by line.
+"""The built-in extractor: a small neural network picks a page's main text, line by line.
 
-page.py parses, tree.py and attributes.py turn the result into arrays, lines.py finds the visible
-lines, features.py describes them, network.py scores them and writing.py writes the chosen ones.
+page.py parses and runs the steps: tree.py and attributes.py turn the tree into arrays, lines.py
+finds the visible lines, regions.py groups them, features.py describes them, network.py scores them,
+selection.py picks them, and writing.py writes them out.
 """
 
 from pathlib import Path

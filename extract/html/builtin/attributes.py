@@ -1,7 +1,7 @@
-"""What an element's attributes say: whether it is shown, how a list counts, and cues.
+"""Reads an element's attributes: whether it is shown, how a list is numbered, and its cues.
 
-A cue is a hash of a tag, of an attribute's name or of a word in a class. The network learns what
-each one means, so no list of them is written here.
+A cue is the hash of a tag, of an attribute's name or of a word in a class. The network learns an
+embedding for each one, so no list of them is written here.
 """
 
 import numpy as np
@@ -20,7 +20,7 @@ from fineduck.extract.html.builtin.compiled import (
 )
 
 MOST_CUES = 40
-# Of a value, which may be a whole picture.
+# Only the start of an attribute's value is read, since it may be a whole picture.
 MOST_BYTES = 1000
 
 _CLASS, _STYLE, _HREF, _HIDDEN, _ARIA_HIDDEN, _OPEN, _DIALOG = map(
@@ -28,13 +28,13 @@ _CLASS, _STYLE, _HREF, _HIDDEN, _ARIA_HIDDEN, _OPEN, _DIALOG = map(
 )
 _START, _VALUE, _TYPE, _REVERSED = map(hashed, ("start", "value", "type", "reversed"))
 _TRUE, _UNTIL_FOUND = hashed("true"), hashed("until-found")
-_WORDED = tuple(
+_SPLIT_INTO_WORDS = tuple(
     map(hashed, ("class", "id", "role", "itemprop", "itemtype", "rel", "align", "data-testid"))
 )
 _HIDING_STYLES = tuple(map(hashed, ("display:none", "visibility:hidden", "visibility:collapse")))
 _RAISED, _LOWERED = hashed("vertical-align:super"), hashed("vertical-align:sub")
 _OFF_SCREEN = tuple(hashed(f"{side}:-") for side in ("left", "top", "text-indent"))
-# The usual names for what only a screen reader gets, and for marks beside headings and code.
+# Usual classes of text for screen readers, of links beside headings, and of line numbers in code.
 _HIDING_CLASSES = tuple(
     map(hashed, ("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text",
                  "headerlink", "mw-editsection", "lineno", "linenos"))
@@ -50,17 +50,13 @@ _A, _Z, _LOWER = ord("a"), ord("z"), 0x20
 
 @kernel
 def read(xml: Array, nodes: Array) -> Array:
-    """Complete the nodes, and return their cues."""
+    """Add what the attributes say to the nodes, and return the cues of all of them."""
     cues, count = np.empty(1 << 13, np.uint32), 0
     for at in range(1, len(nodes)):
         node, before = nodes[at], nodes[at - 1]
         # A button that follows text is part of a sentence.
-        if (
-            node["name"] == _BUTTON
-            and before["roles"] & tags.TEXT
-            and before["size"]
-            and before["parent"] == node["parent"]
-        ):
+        follows_text = before["roles"] & tags.TEXT and before["size"]
+        if node["name"] == _BUTTON and follows_text and before["parent"] == node["parent"]:
             node["roles"] &= ~tags.BLOCK
         if not node["roles"] & tags.TEXT and (node["size"] or node["roles"] & tags.ITEM):
             if count + 2 * MOST_CUES > len(cues):
@@ -88,7 +84,7 @@ def _read_element(xml: Array, node: Record, cues: Array, count: int) -> int:
             if name == _HREF and start < stop:
                 cues[count] = fold(cues[count], xml[start])
             count += 1
-        if name in _WORDED:
+        if name in _SPLIT_INTO_WORDS:
             count = _add_words(xml, start, stop, cues, count, most)
         if name == _CLASS:
             _read_classes(xml, start, stop, node)
@@ -168,7 +164,7 @@ def _read_style(
         if at == stop or xml[at] == _SEMICOLON:
             if state in _HIDING_STYLES:
                 node["roles"] |= tags.HIDDEN
-            node["roles"] |= tags.SUP * (state == _RAISED) | tags.SUB * (state == _LOWERED)
+            node["roles"] |= tags.SUP if state == _RAISED else tags.SUB if state == _LOWERED else 0
             if state != SEED and count < most:
                 cues[count] = state
                 count += 1

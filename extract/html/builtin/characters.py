@@ -30,7 +30,7 @@ _PATTERNS = [
     QUOTE, BRACKET, SEPARATOR, CREDIT, SPACE, UNSEEN,
 ) = range(len(_PATTERNS) + 1)  # fmt: skip
 COUNT = UNSEEN + 1
-# A Han character says as much as about three letters.
+# A character's weight in a line's size: a Han character says as much as about three letters.
 WIDTHS = np.array([{WIDE: 3, SYLLABLE: 2, UNSEEN: 0}.get(kind, 1) for kind in range(COUNT)])
 
 

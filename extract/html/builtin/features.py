@@ -1,4 +1,4 @@
-"""Numbers that describe each line and each region, with no knowledge of the language."""
+"""The network's inputs: numbers that describe each line and region, in any language alike."""
 
 import math
 from typing import NamedTuple
@@ -44,7 +44,7 @@ def _scaled(count: float) -> float:
 
 @inlined
 def _prose(line: Record) -> float:
-    """Text outside links, which counts the less the shorter it is."""
+    """Return the size of the text outside links, discounted if the line is short."""
     plain = line["size"] - line["linked"]
     return float(plain * min(plain / 120, 1.0))
 
@@ -54,25 +54,24 @@ def of_lines(lines: Array, text: Array, page: Outline, title: Array, summary: Ar
     count = len(lines)
     found = np.zeros((count, LINE_FEATURES), np.float32)
     grams = np.zeros(_GRAM_SLOTS, np.uint8)
-    _enter_grams(title, grams, 1)
-    _enter_grams(summary, grams, 2)
-    hashes, echoes = np.empty(count, np.int64), np.empty((count, 3), np.float32)
+    _add_grams(title, grams, 1)
+    _add_grams(summary, grams, 2)
+    hashes, shares = np.empty(count, np.int64), np.empty((count, 3), np.float32)
     for at in range(count):
-        hashes[at] = _read_text(
-            text[lines[at]["start"] : lines[at]["end"]], grams, found[at], echoes[at]
-        )
+        points = text[lines[at]["start"] : lines[at]["end"]]
+        hashes[at] = _read_text(points, grams, found[at], shares[at])
 
-    twins, copies, family = firsts_of(hashes), np.zeros(count), np.zeros((count, 2))
+    firsts, copies, per_template = firsts_of(hashes), np.zeros(count), np.zeros((count, 2))
     all_prose, most_prose, all_size, all_ascii = 1.0, 1.0, 1.0, 0.0
     headline, best = 0, 0.0
     for at in range(count):
         line, prose = lines[at], _prose(lines[at])
-        copies[twins[at]] += 1
-        family[page.kin[at], 0] += 1
-        family[page.kin[at], 1] += prose
+        copies[firsts[at]] += 1
+        per_template[page.templates[at], 0] += 1
+        per_template[page.templates[at], 1] += prose
         all_prose, most_prose = all_prose + prose, max(most_prose, prose)
-        all_size, all_ascii = all_size + line["size"], all_ascii + line["size"] * echoes[at, 2]
-        likeness = echoes[at, 0] ** 2 * min(line["end"] - line["start"], len(title))
+        all_size, all_ascii = all_size + line["size"], all_ascii + line["size"] * shares[at, 2]
+        likeness = shares[at, 0] ** 2 * min(line["end"] - line["start"], len(title))
         likeness *= (2 if line["roles"] & tags.HEADING else 1) * (0.7 if line["linked"] else 1)
         if likeness > best:
             headline, best = at, likeness
@@ -98,22 +97,22 @@ def of_lines(lines: Array, text: Array, page: Outline, title: Array, summary: Ar
             _real(line["controls"] > 0),
             min(line["breaks"], 2) / 2,
             _scaled(line["last_node"] - line["first_node"]),
-            _real(echoes[at, 0]),
-            _real(echoes[at, 1]),
-            abs(echoes[at, 2] - all_ascii / all_size),
-            _scaled(copies[twins[at]] - 1),
-            _real(twins[at] != at),
-            _scaled(family[page.kin[at], 0] - 1),
-            _real(page.kin[at] == at),
-            family[page.kin[at], 1] / all_prose,
+            _real(shares[at, 0]),
+            _real(shares[at, 1]),
+            abs(shares[at, 2] - all_ascii / all_size),
+            _scaled(copies[firsts[at]] - 1),
+            _real(firsts[at] != at),
+            _scaled(per_template[page.templates[at], 0] - 1),
+            _real(page.templates[at] == at),
+            per_template[page.templates[at], 1] / all_prose,
             prose / most_prose,
             before / all_prose,
             at / count,
             _real(at == headline),
             _real(at > headline),
             _scaled(abs(at - headline)),
-            _real(at == page.starts[page.homes[at]]),
-            _real(at == page.ends[page.homes[at]] - 1),
+            _real(at == page.starts[page.region_of[at]]),
+            _real(at == page.ends[page.region_of[at]] - 1),
         )
         for place in range(len(values)):
             found[at, 3 * KINDS + place] = values[place]
@@ -123,7 +122,7 @@ def of_lines(lines: Array, text: Array, page: Outline, title: Array, summary: Ar
 
 @inlined
 def _gram(points: Array, at: int) -> int:
-    """Four letters in any case, or two Han characters."""
+    """Hash the four letters, in any case, or the two Han characters that end at `at`."""
     state = fold(fold(SEED, points[at] | 0x20), points[at - 1] | 0x20)
     if points[at] < 0x2E80:
         state = fold(fold(state, points[at - 2] | 0x20), points[at - 3] | 0x20)
@@ -131,14 +130,17 @@ def _gram(points: Array, at: int) -> int:
 
 
 @kernel
-def _enter_grams(points: Array, grams: Array, bit: int) -> None:
+def _add_grams(points: Array, grams: Array, bit: int) -> None:
     for at in range(3, min(len(points), _SAMPLED)):
         grams[_gram(points, at)] |= bit
 
 
 @kernel
-def _read_text(points: Array, grams: Array, row: Array, echoes: Array) -> int:
-    """Fill in the kinds; and the shares in the title, in the summary and in ASCII. Return a hash."""
+def _read_text(points: Array, grams: Array, row: Array, shares: Array) -> int:
+    """Return a hash of a line, and fill in its features for the kinds of characters.
+
+    `shares` gets how much of the line is in the title, in the summary, and in ASCII.
+    """
     state, first, last, seen, in_ascii = SEED, -1, characters.SYMBOL, 1e-6, 0
     letters = 0
     for at in range(len(points)):
@@ -159,7 +161,7 @@ def _read_text(points: Array, grams: Array, row: Array, echoes: Array) -> int:
                 kind == characters.STOP and last == characters.ELLIPSIS
             ):
                 last = kind
-    # Scripts differ in their kinds of letters and their spaces, which would tell them apart.
+    # All letters and spaces count as one kind, so that the network cannot tell scripts apart.
     row[characters.LETTER] += (
         row[characters.WIDE] + row[characters.SYLLABLE] + row[characters.SPACE]
     )
@@ -175,8 +177,8 @@ def _read_text(points: Array, grams: Array, row: Array, echoes: Array) -> int:
     for at in range(3, sampled):
         bits = grams[_gram(points, at)]
         in_title, in_summary = in_title + (bits & 1), in_summary + (bits >> 1)
-    echoes[0], echoes[1] = in_title / max(sampled - 3, 4), in_summary / max(sampled - 3, 4)
-    echoes[2] = in_ascii / max(len(points), 1)
+    shares[0], shares[1] = in_title / max(sampled - 3, 4), in_summary / max(sampled - 3, 4)
+    shares[2] = in_ascii / max(len(points), 1)
     return state
 
 
@@ -194,13 +196,13 @@ def of_regions(lines: Array, described: Array, page: Outline) -> Array:
             totals[at + 1, place] = totals[at, place] + parts[place]
         headline = at if described[at, IS_HEADLINE] else headline
     count = len(page.starts)
-    twins, copies, children = firsts_of(page.looks), np.zeros(count), np.zeros(count)
+    firsts, copies, children = firsts_of(page.looks), np.zeros(count), np.zeros(count)
     own_prose, depths = np.zeros(count), np.zeros(count)
     for at in range(len(lines)):
-        own_prose[page.homes[at]] += _prose(lines[at])
-        children[page.homes[at]] += 1
+        own_prose[page.region_of[at]] += _prose(lines[at])
+        children[page.region_of[at]] += 1
     for at in range(1, count):
-        copies[twins[at]] += 1
+        copies[firsts[at]] += 1
         children[page.parents[at]] += 1
         depths[at] = depths[page.parents[at]] + 1
 
@@ -227,8 +229,8 @@ def of_regions(lines: Array, described: Array, page: Outline) -> Array:
             _real(start <= headline < end),
             _real(headline < start),
             _scaled(max(totals[start, 2] - totals[headline, 2], 0.0) / 100),
-            _scaled(max(copies[twins[at]] - 1, 0.0)),
-            _real(twins[at] != at),
+            _scaled(max(copies[firsts[at]] - 1, 0.0)),
+            _real(firsts[at] != at),
             _scaled(children[at]),
             _scaled(depths[at]),
             _real(start == page.starts[parent]),

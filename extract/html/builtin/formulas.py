@@ -1,4 +1,4 @@
-"""Puts each formula's TeX in its place, where the page has it."""
+"""Replaces each formula by its TeX, or by plain text if the page has only MathML."""
 
 import re
 
@@ -32,9 +32,8 @@ def write_out(document: Document) -> None:
             continue
         inner.update(element.iter_elements("math"))
         if tex := " ".join(_COMMENT.sub(" ", _tex_of(element)).split()):
-            is_display = element.attr("display") == "block" or "display" in (
-                element.attr("type") or ""
-            )
+            script_type = element.attr("type") or ""
+            is_display = element.attr("display") == "block" or "display" in script_type
             _with_wrapper(element).replace_with(Text(f"$${tex}$$" if is_display else f"${tex}$"))
         elif element.tag == "math":
             _flatten(element)
@@ -52,25 +51,20 @@ def _tex_of(element: Element) -> str:
 def _with_wrapper(element: Element) -> Element:
     """Wikipedia hides its MathML in an element of its own, and shows a picture."""
     parent = element.parent
-    return (
-        parent
-        if isinstance(parent, Element) and "mathml" in (parent.attr("class") or "")
-        else element
-    )
+    if isinstance(parent, Element) and "mathml" in (parent.attr("class") or ""):
+        return parent
+    return element
 
 
 def _flatten(math: Element) -> None:
-    """Without TeX, powers, indices, fractions, roots and matrices still keep their meaning."""
+    """Write MathML's powers, indices, fractions, roots and matrices with plain signs."""
     math.remove("annotation, annotation-xml")
-    for space in [
-        each for each in math.descendants if isinstance(each, Text) and each.data.isspace()
-    ]:
-        space.decompose()
+    for node in list(math.descendants):
+        if isinstance(node, Text) and node.data.isspace():
+            node.decompose()
     for element in list(math.iter_elements([*_SCRIPTS, *_SIGNS])):
-        parts, neighbour = (
-            [each for each in element if isinstance(each, Element)],
-            element.previous_sibling,
-        )
+        parts = [each for each in element if isinstance(each, Element)]
+        neighbours = element.previous_sibling, element.next_sibling
         for part, tag in zip(parts[1:], _SCRIPTS.get(element.tag, ()), strict=False):
             part.wrap(Element(tag))
         before, between, after = _SIGNS.get(element.tag, ("", "", ""))
@@ -79,10 +73,7 @@ def _flatten(math: Element) -> None:
         if element.tag == "mfrac":
             for part in (each for each in parts if each.tag not in {"mi", "mn"}):
                 _enclose(part, "(", ")")
-            if any(
-                isinstance(each, Element) and each.tag != "mo"
-                for each in (neighbour, element.next_sibling)
-            ):
+            if any(isinstance(each, Element) and each.tag != "mo" for each in neighbours):
                 before, after = "(", ")"
         _enclose(element, before, after)
 

@@ -29,7 +29,8 @@ LINE = np.dtype(
         )
     ]
 )
-# Marks in the text, for writing.py. No page's own control characters get there.
+# Control characters that mark superscripts, subscripts, footnote links and cells for writing.py.
+# The page's own control characters are dropped.
 RAISED, LOWERED, BACK, NOTE, NEXT_CELL = range(1, 6)
 _BLOCK, _HOLDER, _OUTER, _INNER, _LINK = range(5)
 _SPACE, _NEWLINE, _TAB, _NO_BREAK, _AMPERSAND, _SEMICOLON = b" \n\t\xa0&;"
@@ -42,7 +43,7 @@ def find(xml: Array, nodes: Array) -> tuple[Array, Array]:
     lines = np.zeros(np.count_nonzero(nodes["roles"] & tags.TEXT) + 1, LINE)
     text, places = np.empty(len(xml) + 7 * len(nodes), np.uint32), _places(nodes)
     count = end = last = block = 0  # `last` is the line's latest text node.
-    gap = 0  # What is owed before the next character.
+    gap = 0  # The separator to write before the next character.
     images = controls = breaks = links = 0
     is_broken = False
     for at in range(1, len(nodes)):
@@ -77,7 +78,7 @@ def find(xml: Array, nodes: Array) -> tuple[Array, Array]:
                 gap = _SPACE if not roles & tags.PRE else 0 if has_feed else _NEWLINE
             elif not places[at, _OUTER] and _are_apart(xml, nodes, places, last, at, text[end - 1]):
                 gap = _SPACE
-        end = _part(text, end, nodes, places, last, gap if end > line["start"] else 0, at)
+        end = _write_between(text, end, nodes, places, last, gap if end > line["start"] else 0, at)
         is_broken, last, block = False, at, places[at, _BLOCK]
         end, gap = _append(xml, node, text, line, end)
         line["holder"], line["holder_roles"] = holder, nodes[holder]["roles"]
@@ -103,32 +104,26 @@ def find(xml: Array, nodes: Array) -> tuple[Array, Array]:
 
 @inlined
 def _are_apart(xml: Array, nodes: Array, places: Array, last: int, at: int, ending: int) -> bool:
-    """Styles keep two links apart, and two labels, as in `<span>Paris</span><span>Monday</span>`."""
+    """Whether CSS likely separates two texts, as in `<span>Paris</span><span>Monday</span>`."""
     one, other = nodes[last], nodes[at]
-    if (
-        one["parent"] == other["parent"]
-        or other["roles"] & (tags.CODE | tags.PRE)
-        or one["size"] < 3
-    ):
+    is_code = other["roles"] & (tags.CODE | tags.PRE)
+    if one["parent"] == other["parent"] or is_code or one["size"] < 3:
         return False
     if (nodes[one["parent"]]["roles"] | nodes[other["parent"]]["roles"]) & tags.BLOCK:
         return False
     if 0 < places[last, _LINK] < places[at, _LINK]:
         return True
     kind = characters.kind_of(_point_at(xml, other["start"])[0])
-    is_word_end = characters.kind_of(ending) in (
-        characters.LETTER,
-        characters.STOP,
-        characters.COLON,
-    )
+    last_kind = characters.kind_of(ending)
+    is_word_end = last_kind in (characters.LETTER, characters.STOP, characters.COLON)
     return bool(is_word_end and kind == characters.CAPITAL)
 
 
 @kernel
 def _places(nodes: Array) -> Array:
-    """Return what each node lies in: a block, the block that makes its line, two shifts and a link.
+    """Return each node's ancestors: nearest block, block that makes its line, two shifts, link.
 
-    A shift is a superscript or a subscript. The second lies within the first.
+    A shift is a superscript or a subscript. The second is nested in the first.
     """
     places = np.zeros((len(nodes), 5), np.int32)
     for at in range(1, len(nodes)):
@@ -147,7 +142,9 @@ def _places(nodes: Array) -> Array:
 
 
 @inlined
-def _part(text: Array, end: int, nodes: Array, places: Array, last: int, gap: int, at: int) -> int:
+def _write_between(
+    text: Array, end: int, nodes: Array, places: Array, last: int, gap: int, at: int
+) -> int:
     """Write what stands between two texts: the ends of shifts, a gap, and the starts of others."""
     for level in (_INNER, _OUTER):
         if 0 < places[last, level] != places[at, level]:
@@ -155,11 +152,9 @@ def _part(text: Array, end: int, nodes: Array, places: Array, last: int, gap: in
     text[end], end = gap, end + (gap > 0)
     for level in (_OUTER, _INNER):
         if 0 < places[at, level] != places[last, level]:
-            text[end], end = (
-                RAISED if nodes[places[at, level]]["roles"] & tags.SUP else LOWERED,
-                end + 1,
-            )
-    # A link to a place, that holds nothing but the shifted text.
+            is_raised = nodes[places[at, level]]["roles"] & tags.SUP
+            text[end], end = RAISED if is_raised else LOWERED, end + 1
+    # A link to an anchor that holds only the shifted text points to a footnote.
     shift, link = nodes[places[at, _OUTER]], nodes[places[at, _LINK]]
     if places[at, _OUTER] and link["roles"] & tags.ANCHOR and link["size"] <= shift["size"]:
         text[end], end = NOTE, end + 1

@@ -1,9 +1,9 @@
-"""Gives each line its chance of being main text.
+"""The neural network that gives each line its chance of being main text.
 
-Lines and regions each have a state, which starts from their features and cues. In a round, each
-line raises some gates by its state. A region learns how much of the page's raised text it holds, and
-a line learns from its regions, its neighbours and its kin. `training/extractor/model.py`
-is the same network, for training.
+Each line and region has a state, which starts from its features and the embeddings of its cues. In
+each round, a line's state gives a few gates from 0 to 1, which weight its text. A region's state is
+updated from its share of the gated text, and a line's from its regions, its neighbours and the
+lines of its template. `training/extractor/model.py` is the same network in PyTorch.
 
 Sums are plain loops in a fixed order, not a BLAS call, so that every machine picks the same lines.
 """
@@ -23,7 +23,7 @@ from fineduck.extract.html.builtin.regions import Outline
 
 # The lines on each side that count as near.
 WINDOW = 5
-# Characters that are added to a divisor, so that a few letters make no large share.
+# Added to the divisor of a share, so that a few characters do not make a large one.
 SLACK = 20
 
 
@@ -48,11 +48,11 @@ class Network:
 
     def chances(self, page: Description) -> Array:
         layers, count = self._layers, len(page.lines)
-        meanings = _meanings(page.outline, count, self._cues, layers["meanings"])
-        lines = _start(page.lines, meanings[:count], layers["lines"])
-        regions = _start(page.regions, meanings[count:], layers["regions"])
+        embeddings = _embedded(page.outline, count, self._cues, layers["meanings"])
+        lines = _start(page.lines, embeddings[:count], layers["lines"])
+        regions = _start(page.regions, embeddings[count:], layers["regions"])
         for each in self._rounds:
-            _play(each, lines, regions, page.sizes, page.outline)
+            _run_round(each, lines, regions, page.sizes, page.outline)
         return _gates(lines, layers["answer"])[:, 0]
 
 
@@ -73,11 +73,11 @@ def _slots(cues: Array) -> Array:
 
 
 @kernel
-def _meanings(page: Outline, lines: int, slots: Array, meanings: Array) -> Array:
-    """Add up what the known cues of each line and region mean."""
-    found = np.zeros((lines + len(page.starts), meanings.shape[1]), np.float32)
+def _embedded(page: Outline, lines: int, slots: Array, embeddings: Array) -> Array:
+    """Return the sum of the embeddings of each line's and region's known cues, after softsign."""
+    found = np.zeros((lines + len(page.starts), embeddings.shape[1]), np.float32)
     # An owner's cues come together, and each counts once.
-    last_owner, mask = np.full(len(meanings), -1, np.int64), len(slots) - 1
+    last_owner, mask = np.full(len(embeddings), -1, np.int64), len(slots) - 1
     for at in range(len(page.cues)):
         slot, owner = page.cues[at] & mask, page.owners[at]
         while slots[slot, 1] >= 0 and slots[slot, 0] != page.cues[at]:
@@ -85,26 +85,22 @@ def _meanings(page: Outline, lines: int, slots: Array, meanings: Array) -> Array
         row = slots[slot, 1]
         if row >= 0 and last_owner[row] != owner:
             last_owner[row] = owner
-            for unit in range(meanings.shape[1]):
-                found[owner, unit] += meanings[row, unit]
+            for unit in range(embeddings.shape[1]):
+                found[owner, unit] += embeddings[row, unit]
     for owner in range(len(found)):
-        for unit in range(meanings.shape[1]):
+        for unit in range(embeddings.shape[1]):
             found[owner, unit] /= 1 + abs(found[owner, unit])
     return found
 
 
 @kernel
 def _dense(inputs: Array, layer: Array) -> Array:
-    """The number of inputs is a multiple of four. Two rows at once share each load of a weight."""
+    """A linear layer over a multiple of four inputs. Two rows at once share each weight's load."""
     rows, width, units = len(inputs), inputs.shape[1], layer.shape[1]
     found = np.empty((rows + 1, units), np.float32)
     for row in range(0, rows, 2):
-        one, other, first, second = (
-            inputs[row],
-            inputs[min(row + 1, rows - 1)],
-            found[row],
-            found[row + 1],
-        )
+        one, other = inputs[row], inputs[min(row + 1, rows - 1)]
+        first, second = found[row], found[row + 1]
         for unit in range(units):
             first[unit] = second[unit] = layer[width, unit]
         for step in range(width // 4):
@@ -112,32 +108,28 @@ def _dense(inputs: Array, layer: Array) -> Array:
             a, b, c, d = one[at], one[at + 1], one[at + 2], one[at + 3]
             e, f, g, h = other[at], other[at + 1], other[at + 2], other[at + 3]
             for unit in range(units):
-                w, x, y, z = (
-                    layer[at, unit],
-                    layer[at + 1, unit],
-                    layer[at + 2, unit],
-                    layer[at + 3, unit],
-                )
+                w, x = layer[at, unit], layer[at + 1, unit]
+                y, z = layer[at + 2, unit], layer[at + 3, unit]
                 first[unit] += (a * w + b * x) + (c * y + d * z)
                 second[unit] += (e * w + f * x) + (g * y + h * z)
     return found[:rows]
 
 
 @kernel
-def _start(features: Array, meanings: Array, layer: Array) -> Array:
+def _start(features: Array, embeddings: Array, layer: Array) -> Array:
     inputs = np.empty((len(features), len(layer) - 1), np.float32)
     for at in range(len(features)):
         for unit in range(features.shape[1]):
             inputs[at, unit] = features[at, unit]
-        for unit in range(meanings.shape[1]):
-            inputs[at, features.shape[1] + unit] = meanings[at, unit]
+        for unit in range(embeddings.shape[1]):
+            inputs[at, features.shape[1] + unit] = embeddings[at, unit]
     states = np.zeros((len(inputs), layer.shape[1]), np.float32)
-    _add_positive(states, _dense(inputs, layer))
+    _add_relu(states, _dense(inputs, layer))
     return states
 
 
 @kernel
-def _add_positive(states: Array, changes: Array) -> None:
+def _add_relu(states: Array, changes: Array) -> None:
     for at in range(len(states)):
         for unit in range(states.shape[1]):
             states[at, unit] += max(changes[at, unit], np.float32(0))
@@ -153,38 +145,41 @@ def _gates(lines: Array, layer: Array) -> Array:
 
 
 @kernel
-def _play(layers: Round, lines: Array, regions: Array, sizes: Array, page: Outline) -> None:
+def _run_round(layers: Round, lines: Array, regions: Array, sizes: Array, page: Outline) -> None:
     gates = _gates(lines, layers.gates)
     count = gates.shape[1]
-    # The text that each gate has raised up to a line, and among its kin; all text comes last.
-    raised, of_kin = np.zeros((len(lines) + 1, count + 1)), np.zeros((len(lines), count + 1))
+    # Each gate's text, summed up to each line and within each template. The last column is all
+    # text.
+    gated, in_template = np.zeros((len(lines) + 1, count + 1)), np.zeros((len(lines), count + 1))
     for at in range(len(lines)):
         for gate in range(count + 1):
             amount = sizes[at] * gates[at, gate] if gate < count else sizes[at]
-            raised[at + 1, gate] = raised[at, gate] + amount
-            of_kin[page.kin[at], gate] += amount
-    _update_regions(regions, raised, page, layers.regions)
+            gated[at + 1, gate] = gated[at, gate] + amount
+            in_template[page.templates[at], gate] += amount
+    _update_regions(regions, gated, page, layers.regions)
     context = _dense(_surroundings(regions, page.parents), layers.context)
-    changes = _dense(_line_inputs(lines, gates, raised, of_kin, page.kin), layers.lines)
+    changes = _dense(_line_inputs(lines, gates, gated, in_template, page.templates), layers.lines)
     for at in range(len(lines)):
         for unit in range(lines.shape[1]):
-            lines[at, unit] += max(changes[at, unit] + context[page.homes[at], unit], np.float32(0))
+            lines[at, unit] += max(
+                changes[at, unit] + context[page.region_of[at], unit], np.float32(0)
+            )
 
 
 @kernel
-def _update_regions(regions: Array, raised: Array, page: Outline, layer: Array) -> None:
-    units, count = regions.shape[1], raised.shape[1] - 1
+def _update_regions(regions: Array, gated: Array, page: Outline, layer: Array) -> None:
+    units, count = regions.shape[1], gated.shape[1] - 1
     inputs = np.empty((len(regions), units + 3 * count), np.float32)
     for at in range(len(regions)):
         start, end = page.starts[at], page.ends[at]
         for unit in range(units):
             inputs[at, unit] = regions[at, unit]
         for gate in range(count):
-            within, everywhere = raised[end, gate] - raised[start, gate], raised[-1, gate] + SLACK
-            inputs[at, units + gate] = within / (raised[end, count] - raised[start, count])
+            within, everywhere = gated[end, gate] - gated[start, gate], gated[-1, gate] + SLACK
+            inputs[at, units + gate] = within / (gated[end, count] - gated[start, count])
             inputs[at, units + count + gate] = within / everywhere
-            inputs[at, units + 2 * count + gate] = raised[start, gate] / everywhere
-    _add_positive(regions, _dense(inputs, layer))
+            inputs[at, units + 2 * count + gate] = gated[start, gate] / everywhere
+    _add_relu(regions, _dense(inputs, layer))
 
 
 @kernel
@@ -196,29 +191,32 @@ def _surroundings(regions: Array, parents: Array) -> Array:
         for unit in range(units):
             found[at, unit], found[at, units + unit] = regions[at, unit], regions[parents[at], unit]
             if at:
-                found[at, 2 * units + unit] = max(
-                    regions[at, unit], found[parents[at], 2 * units + unit]
-                )
+                highest = found[parents[at], 2 * units + unit]
+                found[at, 2 * units + unit] = max(regions[at, unit], highest)
             found[at, 3 * units + unit] = regions[0, unit]
     return found
 
 
 @kernel
-def _line_inputs(lines: Array, gates: Array, raised: Array, of_kin: Array, kin: Array) -> Array:
+def _line_inputs(
+    lines: Array, gates: Array, gated: Array, in_template: Array, templates: Array
+) -> Array:
     units, count = lines.shape[1], gates.shape[1]
     found = np.empty((len(lines), units + 6 * count), np.float32)
     for at in range(len(lines)):
         first, last = max(at - WINDOW, 0), min(at + 1 + WINDOW, len(lines))
-        before = raised[at, count] - raised[first, count] + SLACK
-        after = raised[last, count] - raised[at + 1, count] + SLACK
+        before = gated[at, count] - gated[first, count] + SLACK
+        after = gated[last, count] - gated[at + 1, count] + SLACK
         for unit in range(units):
             found[at, unit] = lines[at, unit]
         for gate in range(count):
             place = units + gate
             found[at, place] = gates[at - 1, gate] if at else 0
             found[at, place + count] = gates[at + 1, gate] if at + 1 < len(lines) else 0
-            found[at, place + 2 * count] = (raised[at, gate] - raised[first, gate]) / before
-            found[at, place + 3 * count] = (raised[last, gate] - raised[at + 1, gate]) / after
-            found[at, place + 4 * count] = of_kin[kin[at], gate] / of_kin[kin[at], count]
-            found[at, place + 5 * count] = raised[at, gate] / (raised[-1, gate] + SLACK)
+            found[at, place + 2 * count] = (gated[at, gate] - gated[first, gate]) / before
+            found[at, place + 3 * count] = (gated[last, gate] - gated[at + 1, gate]) / after
+            found[at, place + 4 * count] = (
+                in_template[templates[at], gate] / in_template[templates[at], count]
+            )
+            found[at, place + 5 * count] = gated[at, gate] / (gated[-1, gate] + SLACK)
     return found

@@ -1,4 +1,4 @@
-"""One parse of a page, and all that follows from it."""
+"""Parses a page, and runs the extractor's steps on it."""
 
 import re
 from functools import cached_property
@@ -9,14 +9,14 @@ import turbohtml
 from fineduck.extract import SkippedError, limits
 from fineduck.extract.html.builtin import (
     attributes,
-    choice,
     features,
     formulas,
     lines,
     lists,
-    marks,
+    metadata,
     network,
     regions,
+    selection,
     tables,
     tags,
     tree,
@@ -32,8 +32,9 @@ _RUBY_READINGS = "rt, rp, rtc"
 _SELF_CLOSED = re.compile(
     r"(?i)<(iframe|textarea|select|script|style|title|i|span)((?:\s[^<>]*)?)/>"
 )
-# Where the parser has stopped nesting, it puts an element's text after it.
+# Past its depth limit the parser moves text out of its element, so scripts would become visible.
 _SCRIPT = re.compile(r"(?is)<(script|style)\b.*?(?:</\1\s*>|\Z)")
+# A page that shows fewer lines, or a smaller share of its text, may have such an unclosed tag.
 _FEW_LINES, _MOST = 10, 0.8
 
 
@@ -52,7 +53,7 @@ class Page:
 
     def _read(self, html: str) -> None:
         document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
-        self.marks = marks.read(document)
+        self.metadata = metadata.read(document)
         formulas.write_out(document)
         document.remove(f"{_NEVER_SHOWN}, {_RUBY_READINGS}")
         xml = np.frombuffer(document.encode("utf-8", _XML), np.uint8)
@@ -71,11 +72,10 @@ class Page:
         return [writing.plain(self._text[start:end], roles) for start, end, roles in places]
 
     def described(self) -> features.Description:
-        """The page must have a line."""
+        """Return the network's inputs. The page must have a visible line."""
         outline = regions.outline(self._nodes, self._lines, self._cues)
-        title, summary = map(
-            _points_of, (self.marks.headline or self.marks.title, self.marks.summary)
-        )
+        title = _points_of(self.metadata.headline or self.metadata.title)
+        summary = _points_of(self.metadata.summary)
         of_lines = features.of_lines(self._lines, self._points, outline, title, summary)
         of_regions = features.of_regions(self._lines, of_lines, outline)
         sizes = self._lines["size"].astype(np.float32)
@@ -87,10 +87,10 @@ class Page:
             return "", 0.0
         described = self.described()
         chances = (model or network.load()).chances(described)
-        is_kept = choice.chosen(chances, self._lines, self._points, described.outline)
+        is_kept = selection.chosen(chances, self._lines, self._points, described.outline)
         markers = lists.markers(self._nodes, self._lines)
         text = writing.written(self._text, self._lines[is_kept], markers[is_kept])
-        return text, round(choice.confidence(chances, is_kept, described.sizes), 3)
+        return text, round(selection.confidence(chances, is_kept, described.sizes), 3)
 
 
 def _points_of(text: str | None) -> Array:

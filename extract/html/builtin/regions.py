@@ -18,9 +18,9 @@ class Outline(NamedTuple):
     starts: Array  # each region's first line
     ends: Array
     parents: Array  # the region around each region
-    homes: Array  # the region around each line
-    kin: Array  # a number that lines share if the same tags and classes lead to them
-    looks: Array  # a hash that regions share in the same way
+    region_of: Array  # the region around each line
+    templates: Array  # the first line with the same path of tags and classes as each line
+    looks: Array  # a hash that sibling regions share if they have the same path
     cues: Array
     owners: Array  # each cue's line, or its region plus the number of lines
 
@@ -57,18 +57,18 @@ def outline(nodes: Array, lines: Array, all_cues: Array) -> Outline:
             cues[kept], owners[kept] = all_cues[cue], first[at] if span == 1 else count + region
             kept += 1
 
-    homes, keys = np.empty(count, np.int64), np.empty(count, np.int64)
+    region_of, keys = np.empty(count, np.int64), np.empty(count, np.int64)
     for at in range(count):
-        homes[at], keys[at] = within[lines[at]["holder"]], paths[lines[at]["holder"]]
+        region_of[at], keys[at] = within[lines[at]["holder"]], paths[lines[at]["holder"]]
     return Outline(
-        starts[:regions], ends[:regions], parents[:regions], homes, firsts_of(keys),
+        starts[:regions], ends[:regions], parents[:regions], region_of, firsts_of(keys),
         looks[:regions], cues[:kept], owners[:kept],
     )  # fmt: skip
 
 
 @kernel
 def firsts_of(keys: Array) -> Array:
-    """Return for each key where it first occurs."""
+    """Return, for each key, the index of its first occurrence."""
     places = np.full(2 * len(keys) + 1, -1, np.int64)
     firsts = np.empty(len(keys), np.int64)
     for at in range(len(keys)):

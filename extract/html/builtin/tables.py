@@ -12,7 +12,7 @@ _NEVER = 1 << 20
 
 @kernel
 def mark_rows(nodes: Array) -> None:
-    """Give IN_ROW to all that lies within a row of data: one of several with two small cells or more."""
+    """Mark rows of data, and all in them, IN_ROW. Such a row has two or more small cells."""
     lines, cells = np.zeros(len(nodes), np.int32), np.zeros(len(nodes), np.int32)
     headers, largest = np.zeros(len(nodes), np.int32), np.zeros(len(nodes), np.int32)
     links = np.zeros(len(nodes), np.int32)

@@ -1,4 +1,4 @@
-"""What HTML says of each tag, as bits."""
+"""The roles of HTML's tags, as bit flags."""
 
 from itertools import count
 
@@ -46,7 +46,7 @@ _TAGS = {
     ORDERED: "ol",
     ITEM: "li",
     ROOT: "html body",
-    # They are counted, but what they hold is a choice, or stands in for them in old browsers.
+    # The element is counted, but not its content: options, or a fallback for old browsers.
     UNREAD: "video audio iframe canvas select textarea",
 }
 _ROLES = {
@@ -54,7 +54,7 @@ _ROLES = {
     for names in _TAGS.values()
     for name in names.split()
 }
-# A table by hash, just so large that no two tags share a slot.
+# A perfect hash table: the smallest in which no two tags share a slot.
 SLOTS = next(
     size for size in count(len(_ROLES)) if len({name % size for name in _ROLES}) == len(_ROLES)
 )

@@ -18,7 +18,7 @@ NODE = np.dtype(
             "parent",
             "start",  # where its text or its attributes lie in the XML
             "end",
-            "size",  # characters within, spaces apart
+            "size",  # the characters within it, without spaces
             "first_cue",
             "last_cue",
             "look",  # a hash of its tag and first class, which elements of one template share
@@ -29,7 +29,7 @@ NODE = np.dtype(
 )
 _OPEN, _CLOSE, _SLASH, _SPACE, _BANG, _QUESTION, _DASH = b"<>/ !?-"
 
-# By the first byte of a character. Han, kana and Hangul say as much as three letters.
+# A character's size, by its first byte in UTF-8. Han, kana and Hangul count as three letters.
 _WIDTHS = np.array(
     [3 if 0xE3 <= byte <= 0xED else byte >= 0xC0 or 0x20 < byte < 0x80 for byte in range(256)],
     np.uint8,

@@ -1,15 +1,15 @@
-"""Passes each element's roles on to what it holds, which settles what is shown."""
+"""Decides what is hidden, and passes each element's roles on to its descendants."""
 
 import numpy as np
 
 from fineduck.extract.html.builtin import tags
 from fineduck.extract.html.builtin.compiled import Array, kernel
 
-# Characters. A page that shows fewer, in no paragraph, and hides several times as many in one
-# element, is waiting for a script to show it.
+# A page that shows under BARE_PAGE characters, with no text of PARAGRAPH, and hides TIMES as many
+# in one element, is waiting for a script to show that element.
 BARE_PAGE, PARAGRAPH, TIMES = 1000, 100, 4
-# A `noscript` with more characters, and such a share of the page, is no plea to turn scripts on.
-# And what `aria-hidden` marks is then the page behind a dialog.
+# A `noscript` or `aria-hidden` element is shown if it has more characters and a larger share of the
+# page than these. It is then the page itself, and not a request to turn scripts on.
 LONGEST_ASIDE, ASIDE_SHARE = 400, 1 / 3
 
 

@@ -1,8 +1,8 @@
-"""From the chosen lines to a text to train on."""
+"""Writes the chosen lines as text, with their lists' bullets and numbers."""
 
 import re
 
-from fineduck.extract.html.builtin import heights, lines, lists, tags
+from fineduck.extract.html.builtin import lines, lists, superscripts, tags
 from fineduck.extract.html.builtin.compiled import Array
 
 _NEXT_CELL = chr(lines.NEXT_CELL)
@@ -39,8 +39,8 @@ def written(text: str, chosen: Array, markers: Array) -> str:
 
 
 def plain(line: str, roles: int) -> str:
-    """Return a line without its marks, and without spaces at its ends but for a code's indentation."""
-    line = heights.written(line)
+    """Resolve a line's control marks, and strip its spaces, except the indentation of code."""
+    line = superscripts.written(line)
     if roles & tags.IN_ROW:
         line = " | ".join(filter(None, (cell.strip() for cell in line.split(_NEXT_CELL))))
     if "\n" in line:

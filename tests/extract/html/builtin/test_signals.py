@@ -12,7 +12,7 @@ from tests.support import SHARED, articles, cli, page, rows, warc_record
 
 
 @pytest.mark.parametrize(
-    ("html", "mark", "value"),
+    ("html", "field", "value"),
     [
         ("<svg><title>icon</title></svg><title> A &amp;\n B </title>", "title", "A & B"),
         ("<meta property=og:title content=Shared>", "title", "Shared"),
@@ -22,8 +22,8 @@ from tests.support import SHARED, articles, cli, page, rows, warc_record
     ],
     ids=lambda value: str(value)[:30],
 )
-def test_a_page_has_marks(html, mark, value):
-    assert getattr(Page(html).marks, mark) == value
+def test_a_page_has_metadata(html, field, value):
+    assert getattr(Page(html).metadata, field) == value
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ def _shifted(found: re.Match[str]) -> str:
     text, before = whole.strip(), found.string[max(found.start() - 3, 0) : found.start()]
     if not 0 < len(text) <= LONGEST or "\n" in whole or chr(lines.NEXT_CELL) in whole:
         return whole
-    # The number of a note would read as a power.
+    # A footnote's number is dropped, since it would read as a power.
     if height == _RAISED and (is_link or (text[0] == "[" and text[-1] == "]")):
         return ""
     sign, table = _SCRIPTS[height]

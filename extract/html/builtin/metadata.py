@@ -1,4 +1,4 @@
-"""What a page says about itself."""
+"""A page's title, language and summary, from its head."""
 
 from typing import NamedTuple
 
@@ -11,8 +11,8 @@ _LANGUAGES = ("content-language", "dc.language", "og:locale")
 _READ = {*_TITLES, *_SUMMARIES, *_LANGUAGES}
 
 
-class Marks(NamedTuple):
-    """`headline` and `summary` are what it gives to other sites that link to it."""
+class Metadata(NamedTuple):
+    """`headline` and `summary` are what the page supplies for previews of links to it."""
 
     title: str | None
     language: str | None
@@ -20,7 +20,7 @@ class Marks(NamedTuple):
     summary: str | None
 
 
-def read(document: Document) -> Marks:
+def read(document: Document) -> Metadata:
     metas: dict[str, list[str]] = {}
     for meta in document.iter_elements("meta"):
         name = meta.attr("name") or meta.attr("property") or meta.attr("http-equiv")
@@ -32,7 +32,7 @@ def read(document: Document) -> Marks:
 
     title, root = next(filter(_is_html, document.iter_elements("title")), None), document.root
     declared = (root.attr("lang") or root.attr("xml:lang")) if root else None
-    return Marks(
+    return Metadata(
         title=_tidy(title.text if title else None) or first(_TITLES),
         language=_tidy(declared) or first(_LANGUAGES),
         headline=first(_TITLES),
