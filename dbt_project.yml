@@ -13,18 +13,19 @@ on-run-end: "{{ report_success(results) }}"
 models:
   fineduck:
     +materialized: per_language
-    staging: &ours {+contract: {enforced: true}}
-    labels: *ours
+    labels: &ours {+contract: {enforced: true}}
+    staging: &views {<<: *ours, +materialized: view}
     rights: *ours
     takedowns: *ours
     language: *ours
-    repairs: *ours
+    repairs: *views
     dedup: *ours
     words: *ours
     thresholds: *ours
     filters: *ours
     rehydration: *ours
     marts: *ours
+    warnings: *ours
     on_demand:
       <<: *ours
       +tags: on_demand

@@ -1,5 +1,5 @@
-{# One row per page of `pages` (doc_key, url) and entry that blocks it. `names_page` is true of an entry that is
-   the page's own address, or its address in `published`. Ingest uses this too, to store no such page. #}
+{# One row per page of `pages` (doc_key, url) and entry that blocks it. `names_page` is true if the entry is the page's
+   own address, or its masked address in `published`. Ingest uses this too, when blocked pages are not to be stored. #}
 {% macro blocklist_matches(pages, published, blocklist, banned_words) %}
 with
 
@@ -65,7 +65,7 @@ spellings as not materialized (
     select doc_key, url from {{ published }}
 ),
 
--- A masked host stands for many, so as a domain it blocks only their home pages.
+-- Masking turns IP addresses into 192.0.2.1. Listed without a path, that host names only their home pages.
 listed_pages as (
     select host || coalesce(path, '') as entry, list, line, {{ site_of('host') }} as site from {{ blocklist }}
     where path is not null or host = '192.0.2.1'
@@ -80,21 +80,8 @@ by_page as (
     inner join (select *, lower({{ page_address('entry') }}) as address from listed_pages) as entries using (address)
 ),
 
-banned as (
-    select list(lower(word)) as words from {{ banned_words }}
-),
-
 by_word as (
-    select
-        addresses.doc_key,
-        'banned_words' as list,
-        list_min(list_intersect({{ url_words('addresses.url') }}, banned.words)) as entry
-    from addresses
-    cross join banned
-    -- Splitting every URL would cost several times this search.
-    where regexp_matches(
-        lower(addresses.url), (select string_agg(regexp_escape(lower(word)), '|') from {{ banned_words }})
-    )
+    {{ banned_words_in('addresses', banned_words) }}
 ),
 
 by_listed_word as (
@@ -107,7 +94,7 @@ select * from by_path
 union all by name
 select * from by_page
 union all by name
-select * from by_word where entry is not null
+select * from by_word
 union all by name
 select * from by_listed_word
 {% endmacro %}

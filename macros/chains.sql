@@ -14,7 +14,7 @@ anchors as (
     select distinct {{ node_of('anchor_key', 'scope') }} as node from {{ links }}
 ),
 
--- Copies of a page all link to one anchor, and a chain needs a new one every few pages.
+-- True copies all link to one anchor, while a chain has a new anchor every few pages, so many anchors suggest a chain.
 suspects as (
     select survivor_key from members
     where {{ node_of('doc_key', 'scope') }} in (select node from anchors)
@@ -43,8 +43,9 @@ compared as (
     left join words as kept on sampled.survivor_key = kept.doc_key and own.word_hash = kept.word_hash
 ),
 
--- Unrelated texts share words too, so each surplus is set against what chance would give (a chi-squared term,
--- capped for words that come in bursts). That is 0 for a part of the survivor, and about 1 for another text.
+-- Unrelated texts share words too. So each word's excess over its count in the survivor is compared with what chance
+-- would give (a chi-squared term, capped for words that come in bursts). The ratio is 0 for an excerpt of the
+-- survivor, and about 1 for an unrelated text.
 judged as (
     select
         language,
@@ -59,6 +60,6 @@ judged as (
 select language, survivor_key, round((cluster_size - 1) * avg(is_stray::integer))::bigint as strays
 from judged
 group by language, survivor_key, cluster_size
--- A lone one may be a page that repeats a few words of its own.
+-- A single stray may just be a copy that repeats a few words of its own.
 having count_if(is_stray) > 1
 {% endmacro %}

@@ -1,4 +1,4 @@
-{# One row per clustered document and scope, by the method of its language. #}
+{# One row per clustered document and scope: connected components, or checked clusters under `duplicate_check`. #}
 {% macro all_clusters(links, documents, recipes, signals) %}
 with
 
@@ -23,17 +23,18 @@ select * from ({{ checked_clusters('checked_links', documents, signals) }})
 {% endmacro %}
 
 
-{# Unlike bins agree once in 127 times. #}
+{# The share of the sketches' 256 bins that agree, corrected for chance: unrelated bins agree once in 127 times. #}
 {% macro sketch_similarity(one, other) -%}
     round(greatest(1 - hamming({{ one }}, {{ other }}) / 256 * 127 / 126, 0), 3)
 {%- endmacro %}
 
 
-{# Clusters in which every duplicate is like the survivor itself.
+{# Clusters in which every duplicate is similar to the survivor itself.
 
-   In each round, the open documents of a bucket are compared with its first, so the work is linear. A first
-   that is like no earlier one stays, those like it go, and the rest meet again. Along a chain the order of
-   dates would settle one link a round, so later rounds draw an order, and need only a logarithm's worth. #}
+   In each round, a bucket's unsettled documents are compared only with the first of them, so the work is linear.
+   A first document that resembles no earlier one survives, those that resemble it become its duplicates, and the rest
+   go on to the next round. In order of date, a chain would settle one link a round. So from round 8 on the order is
+   pseudo-random, and the number of rounds grows only with the logarithm of a chain's length. #}
 {% macro checked_clusters(links, documents, signals) %}
 with recursive
 
@@ -42,7 +43,7 @@ nodes as materialized (
         row_number() over (order by documents.priority, documents.date, linked.doc_key, linked.scope) as node,
         coalesce(documents.priority, 255)::ubigint as priority,
         linked.*,
-        hash(linked.language, linked.scope, if(linked.scope = 'dump', coalesce(documents.dump, ''), '')) as pool,
+        {{ pool_of('linked.language', 'linked.scope', 'documents.dump') }} as pool,
         signed.bands,
         signed.sketch
     from (select distinct language, scope, least_similarity, unnest([doc_key, anchor_key]) as doc_key from {{ links }}) as linked
@@ -64,7 +65,7 @@ rounds as (
             select round, node, if(round < 8, node::ubigint, priority * (1::ubigint << 56) + (hash(node, round) >> 8)) as turn
             from rounds
             inner join nodes using (node)
-            -- Whatever is open by then stays.
+            -- A document that is unsettled after 64 rounds is kept.
             where survivor is null and round < 64
         ),
 

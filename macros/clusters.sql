@@ -1,12 +1,12 @@
-{# A document is one node per scope. With the scope as a join column of its own, the planner may
-   join two large tables on that alone. #}
+{# One node per document and scope. Were the scope a separate join column, DuckDB's planner might join two large
+   tables on the scope alone. #}
 {% macro node_of(doc_key, scope) -%}
     xor({{ doc_key }}::uhugeint, ({{ scope }} = 'dump')::uhugeint)
 {%- endmacro %}
 
 
-{# Each node's stand-in for the next pass: the first of itself and its neighbours in an order
-   drawn anew each pass, so that even a long chain shrinks by a constant share per pass. #}
+{# The node that each node is merged into for the next pass: the one with the lowest hash among itself and its
+   neighbours. The hash changes with each pass, so even a long chain shrinks by a constant share per pass. #}
 {% macro stand_ins(edges) %}
     select
         pass,
@@ -64,7 +64,7 @@ members as (
     inner join {{ documents }} as documents on nodes.doc_key = documents.doc_key
 ),
 
--- Of the most preferred the earliest stays, so that a later crawl does not replace it.
+-- The survivor is the earliest document of the most preferred input, so that a later crawl does not replace it.
 survivors as (
     select
         component,

@@ -1,5 +1,5 @@
-{# One row per page of `pages` (doc_key) and document outside them, of its language, that has its text or one of its bands.
-   Unlike the clusters, this also covers what is removed before deduplication. #}
+{# One row per page of `pages` (doc_key) and other document of its language with the same text or a band in common.
+   Unlike the clusters, this also covers documents that are removed before deduplication. #}
 {% macro copies_of(pages, signals) %}
 with
 
@@ -8,7 +8,7 @@ originals as materialized (
     where doc_key in (select doc_key from {{ pages }})
 ),
 
--- Copies among the pages themselves would make a pair of every two.
+-- The pages themselves are left out, since n copies among them would give n² pairs.
 others as not materialized (
     select doc_key, language, text_hash, bands from {{ signals }}
     where language in (select language from originals) and doc_key not in (select page_key from originals)
@@ -35,9 +35,9 @@ group by page_key, doc_key
 {% macro close_band_share() %}0.25{% endmacro %}
 
 
-{# One row per page of `pages` (doc_key) and close copy of it under an address that none of them has, if one address only
+{# One row per page of `pages` (doc_key) and close copy that is the same page under another address: one address only
    adds to the other, as /print/a and /a?lang=sw do to /a, or is a short link such as /?p=7. Any other copy may be the
-   author's, even on the same host. #}
+   original author's page, even on the same host. #}
 {% macro same_page_copies_of(pages, signals) %}
 with
 
@@ -67,8 +67,9 @@ places as materialized (
     qualify is_page = bool_or(is_page) over (partition by language, address)
 ),
 
--- The pages of one template are all copies of each other, so only those are paired that also share a step. A longer
--- address has the shorter one's rarest step. '/' is a step of every address, and '?' of those that a short link can mean.
+-- A step is a path segment or a parameter. All pages of one template are copies of each other, so to stay linear an
+-- address is paired only with those that have its rarest step, as every longer form of it does. Two steps are
+-- artificial: every address has '/', and those without a query have '?', which is what a short link looks for.
 steps as materialized (
     select *, count(*) over (partition by site, step) as uses
     from (select doc_key, site, unnest(steps || ['/'] || if(has_query, [], ['?'])) as step from places)

@@ -12,7 +12,7 @@
 {% endmacro %}
 
 
-{# Which of `parts` a bucket is in: the bands' hash ranges, laid end to end and cut evenly. #}
+{# Which of `parts` partitions a bucket is in: the bands' hash ranges are laid end to end and cut evenly. #}
 {% macro band_part(bands, parts) -%}
     floor((band - 1 + (band_hash >> 32) / pow(2, 32)) * {{ parts }} / {{ bands }})::integer
 {%- endmacro %}
@@ -42,21 +42,28 @@ where bucketed.doc_key <> anchors.anchor_key
 {% endmacro %}
 
 
-{# One row per document of `documents` (doc_key, language, dump) and scope in which to cluster it.
-   A language of several dumps is clustered both ways, so that the scopes can be compared.
+{# The `band_buckets` of `documents` (doc_key, language, dump) in the languages of `recipes`, once for each scope.
+   A language of several dumps is clustered in both scopes, so that they can be compared.
    Only documents of one pool can be linked. #}
-{% macro in_each_scope(documents, recipes, all_documents) %}
-    with scopes as (
-        select language, unnest(if(dumps > 1, ['global', 'dump'], [dedup_scope])) as scope
-        from (select language, count(distinct coalesce(dump, '')) as dumps from {{ all_documents }} group by language)
-        inner join {{ recipes }} using (language)
-    )
+{% macro buckets_in_each_scope(documents, recipes, all_documents, signatures) %}
+with
 
-    select
-        doc_key,
-        language,
-        scope,
-        hash(language, scope, if(scope = 'dump', coalesce(dump, ''), '')) as pool
+scopes as (
+    select language, unnest(if(dumps > 1, ['global', 'dump'], [dedup_scope])) as scope
+    from (select language, count(distinct coalesce(dump, '')) as dumps from {{ all_documents }} group by language)
+    inner join {{ recipes }} using (language)
+),
+
+candidates as not materialized (
+    select doc_key, language, scope, {{ pool_of('language', 'scope', 'dump') }} as pool
     from {{ documents }}
     inner join scopes using (language)
+)
+
+{{ band_buckets('candidates', signatures) }}
 {% endmacro %}
+
+
+{% macro pool_of(language, scope, dump) -%}
+    hash({{ language }}, {{ scope }}, if({{ scope }} = 'dump', coalesce({{ dump }}, ''), ''))
+{%- endmacro %}

@@ -1,5 +1,22 @@
+{# One row (doc_key, list, entry) per page of `addresses` whose URL holds a word of the seed `banned_words`. #}
+{% macro banned_words_in(addresses, banned_words) %}
+with
+
+-- Splitting every URL into words would cost several times this search.
+suspects as materialized (
+    select doc_key, url from {{ addresses }}
+    where regexp_matches(lower(url), (select string_agg(regexp_escape(lower(word)), '|') from {{ banned_words }}))
+)
+
+select doc_key, 'banned_words' as list, list_min(list_intersect({{ url_words('url') }}, banned.words)) as entry
+from suspects
+cross join (select list(lower(word)) as words from {{ banned_words }}) as banned
+where entry is not null
+{% endmacro %}
+
+
 {# Rows of (doc_key, list, entry) for the pages of `addresses` whose URL holds words of the user's lists.
-   As in datatrove, a word must stand alone among letters and digits, a soft word needs a second one,
+   As in datatrove, a word must stand alone among letters and digits, a soft word blocks only with a second one,
    and a subword may lie anywhere, even across punctuation. #}
 {% macro listed_words_in(addresses, blocklist) %}
 with
@@ -10,7 +27,7 @@ listed_words as materialized (
     group by word, word_kind
 ),
 
--- An escape that is not UTF-8 only parts words.
+-- If the percent escapes are not UTF-8, they count as word separators.
 decoded as not materialized (
     select doc_key, lower(coalesce(try(url_decode(url)), regexp_replace(url, '%[[:xdigit:]]{2}', ' ', 'g'))) as url
     from {{ addresses }}

@@ -1,9 +1,9 @@
-{# One row per document and signal that it takes from another capture or view of its page.
-   `marks` (doc_key, language, url, date, signal, cause) has what pages say of themselves. The lower `place` is the surer. #}
+{# One row per document and opt-out signal that it inherits from another capture or view of its page. `marks` (doc_key,
+   language, url, date, signal, cause) has the signals that pages carry themselves. A lower `place` is more certain. #}
 {% macro other_captures(marks, signals, documents) %}
 with
 
--- Nothing on another site is touched, so the rest reads only these.
+-- An opt-out spreads only within its site.
 neighbours as not materialized (
     select * from {{ signals }}
     where {{ site_of('url') }} in (select {{ site_of('url') }} from {{ marks }})
@@ -33,7 +33,7 @@ latest as (
     group by all
 ),
 
--- A print view may always have lacked the mark, so only the same spelling shows a change of mind.
+-- A print view may never have had the signal, so only a later capture of the same URL can show that it was withdrawn.
 captures as materialized (
     select
         addresses.doc_key,
@@ -44,7 +44,8 @@ captures as materialized (
     inner join latest using (language, address)
 ),
 
--- Only a capture that could have repeated the opt-out lifts it. A WET file, a table or a crawler's copy has no marks.
+-- A later capture without the signal lifts the opt-out only if its format could have carried the signal.
+-- A WET file, a table or a crawler's text copy has no tags or headers.
 lifted as (
     select doc_key, captures.signal
     from captures
@@ -61,7 +62,7 @@ lifted as (
         )
 ),
 
--- Or another capture would survive in the place of the one that opted out.
+-- Without this, another capture would be kept in place of the one that opted out.
 by_other_captures as (
     select doc_key, language, signal, 'in another capture of the page, ' || cause as cause from captures
     anti join lifted using (doc_key, signal)
@@ -77,7 +78,7 @@ by_other_addresses as (
     inner join {{ marks }} as by_pages on copies.page_key = by_pages.doc_key
     where
         copies.doc_key not in (select doc_key from lifted)
-        -- That column tells of robots.txt, which often closes only the print view.
+        -- The input's column reports robots.txt, which often disallows only the print view.
         and by_pages.signal <> 'input_column'
 )
 

@@ -1,6 +1,7 @@
 {# Rules are rows, and SQL needs them as expressions, so these macros read them while compiling.
-   They name the tables directly: a unit test replaces every `ref` with a CTE. #}
+   They name the tables directly, because a dbt unit test replaces every `ref` with a CTE that a query cannot see. #}
 
+{# One row per language, with a column for each rule's threshold. #}
 {% macro rule_limits(thresholds) %}
     select
         language
@@ -41,7 +42,7 @@
 {% endmacro %}
 
 {# A condition sees only the rows of the document's own language in the user's `models`, whose
-   names are parted by spaces. Otherwise a verdict would depend on which other languages are being built. #}
+   names are separated by spaces. Otherwise a verdict would depend on which other languages are being built. #}
 {% macro in_own_language(condition, models) -%}
     {%- set split = run_query(
         "select table_name from duckdb_columns() where schema_name = 'main' and lower(column_name) = 'language' "
@@ -55,11 +56,12 @@
     {{- condition }}
 {%- endmacro %}
 
+{# The rules' names in the order of their bits. The last null keeps the list valid when there are none. #}
 {% macro document_rules() -%}
     [{% if execute %}{% for row in run_query(document_rules_query()) %}'{{ row[0] }}', {% endfor %}{% endif %}null]
 {%- endmacro %}
 
-{# The columns of `signals` but for scores and benchmark overlap, which no rule before the weights may read. #}
+{# The columns of `signals` without scores and benchmark overlap, on which clusters and weights must not depend. #}
 {% macro text_signals(measured, hits) %}
     select
         measured.* exclude (
@@ -70,7 +72,7 @@
         hits.stopword_hits,
         hits.wordlist_hits,
         hits.word_commonness,
-        -- Rare words alone never remove clean prose: a minority's spelling has them too.
+        -- Rare words lower this by at most 16%, so that clean prose in a minority's spelling is not removed.
         round(measured.prose_share * (0.6 + 0.4 * greatest(coalesce(hits.word_commonness, 1), 0.6)), 6) as fluency,
         hits.wordlist_hits + hits.url_names_language::bigint as language_evidence
     from {{ measured }} as measured
@@ -88,7 +90,7 @@
     {%- endif %}
 {% endmacro %}
 
-{# The metrics that some rule reads from a text alone, so that a reference has them too. #}
+{# The metrics that some rule reads and that a reference has too, since they depend on the text alone. #}
 {% macro sampled_metrics() -%}
     language_score, words
     {%- if execute %}

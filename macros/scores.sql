@@ -23,7 +23,7 @@
     group by doc_key, language
 {% endmacro %}
 
-{# Each scorer's rank: from the table `wide`, or else gathered from `scorer` and `rank`. #}
+{# Each scorer's rank column: selected from the table `wide`, or else aggregated from `scorer` and `rank`. #}
 {% macro rank_columns(wide=none) -%}
     {%- for scorer, _, _, rank_metric, _, _ in (run_query(scorers_query()) if execute else []) -%}
     {% if wide %}{{ wide }}.{% else %}any_value(rank) filter (where scorer = '{{ scorer }}') as {% endif %}

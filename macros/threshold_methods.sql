@@ -1,3 +1,12 @@
+{# One row per language of `recipes` and rule that its recipe adapts, with the rule's columns and `scaling`. #}
+{% macro adapted_rules(recipes, recipe_rules, rules) %}
+    select recipes.language, rules.* exclude (description), exceptions."prior" as scaling
+    from {{ recipes }} as recipes
+    inner join {{ recipe_rules }} as exceptions on recipes.recipe = exceptions.recipe
+    inner join {{ rules }} as rules on exceptions.rule = rules.rule
+    where exceptions.treatment = 'adapt'
+{% endmacro %}
+
 {# The value that removes this share of `sorted_values`, from the side that `direction` names. #}
 {% macro cut_removing(share) -%}
     {{ quantile_of('sorted_values', "if(direction = 'below', " ~ share ~ ", 1 - " ~ share ~ ")") }}

@@ -5,7 +5,7 @@
     )), '. '), '')
 {%- endmacro %}
 
-{# a.b.org, b.org and org. #}
+{# For a.b.org, the list of org, b.org and a.b.org. #}
 {% macro host_and_parents(host) -%}
     list_transform(
         range(1, least(len(string_split({{ host }}, '.')), 128) + 1),
@@ -18,12 +18,12 @@
     regexp_extract_all(regexp_replace(lower({{ url }}), '%[0-9a-f]{2}', ' ', 'g'), '\pL+')
 {%- endmacro %}
 
-{# An escape that is not UTF-8 stays as it is. #}
+{# A text whose percent escapes are not UTF-8 stays as it is. #}
 {% macro url_decoded(text) -%}
     coalesce(try(url_decode({{ text }})), {{ text }})
 {%- endmacro %}
 
-{# The host, less what marks a mirror or a version for phones. #}
+{# The host without a label that marks a mirror or a mobile version, such as www2, m or amp. #}
 {% macro site_of(url) -%}
     regexp_replace({{ url_host(url) }}, '(?:^(?:www\d+|m|mobile|amp)\.|(\.)m\.)([^.]+\.)', '\1\2')
 {%- endmacro %}
@@ -45,7 +45,7 @@
     )[1]
 {%- endmacro %}
 
-{# Without a session, a default file's name, a page's extension, or a doubled or last slash. #}
+{# The path without a session id, a name such as index.html, a page's extension, or doubled and trailing slashes. #}
 {% macro page_path(path) -%}
     rtrim(regexp_replace(regexp_replace(
         regexp_replace({{ path }}, '(?i);\w*sess\w*id=[^/]*', ''),
@@ -53,7 +53,7 @@
     ), '(?i)\.(?:s?html?|php|aspx?)$', ''), '/')
 {%- endmacro %}
 
-{# The parameters in order, less those that track a visit or pick a view or a revision of the page.
+{# The query's parameters, sorted, without those that track a visit or pick a view or a revision of the page.
    In index.php?oldid=5 the revision is all that names the page, so there it stays. #}
 {% macro page_query(path, query) -%}
     {%- set tracking = '(?:utm|mtm|pk|mc)_\\w+=.*|(?:fb|g|d|ms|y|tt|tw)clid=.*|(?:[gw]braid|igshid|_ga|_gl|replytocom)=.*'
@@ -68,12 +68,12 @@
     )), '&'), ''), '')
 {%- endmacro %}
 
-{# A record's id as people name it: without the brackets and the urn:uuid: of an archive's. #}
+{# A record's id as people name it: without the <urn:uuid:...> that a WARC file puts around it. #}
 {% macro bare_id(id) -%}
     regexp_replace({{ id }}, '(?i)^<?(?:urn:uuid:)?|>$', '', 'g')
 {%- endmacro %}
 
-{# Names a record whatever text is extracted from it and, where it has its own id and URL, whichever file it is in.
+{# Identifies a record whatever text is extracted from it and, if it has its own id and URL, whichever file it is in.
    Labels and takedowns store this, so it is part of the workspace format. #}
 {% macro record_hash() -%}
     md5_number_lower(if(url is null or id = doc_key::varchar, doc_key::varchar, concat_ws(' ', id, url, epoch_us(date))))

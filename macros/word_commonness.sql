@@ -1,5 +1,5 @@
-{# For each document with a `prose_share`: how many of the language's other documents have its average word,
-   against what is typical there. Foreign text, word lists and poor translations lack the everyday words. #}
+{# For each document with a `prose_share`: in how many other documents its words occur on average, relative to a
+   typical document of the language. Foreign text, word lists and poor translations lack the everyday words. #}
 {% macro word_commonness(signals, document_words, vocabulary, crawl_sample) %}
 with
 
@@ -54,12 +54,12 @@ means as materialized (
     left join totals using (doc_key)
 ),
 
--- The better half's mean moves with each document added, where a quantile may jump.
+-- Typical is the mean of the upper half, which changes smoothly as documents are added, while a quantile may jump.
 typical as (
     select
         language,
         list_avg(list(mean order by mean desc)[:(count(*) + 1) // 2]) as mean,
-        -- A few pages share little but their topics.
+        -- In a small sample, shared words reflect topics more than the language.
         count(*) / (count(*) + 20) as trust
     from means
     semi join sampled using (doc_key)

@@ -2,10 +2,11 @@ models:
   - name: int_early_buckets
     description: "One row per document, scope and band, in languages that deduplicate before the quality rules."
     columns: &bucket_columns
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates are looked for."}
-      - {name: pool, data_type: ubigint, description: "A hash of language, scope and dump; links stay within one."}
-      - name: doc_key
+      - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - &scope {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
+      - {name: pool, data_type: ubigint, description: "A hash of language, scope and dump; only documents of one pool are linked."}
+      - &doc_key
+        name: doc_key
         data_type: uuid
         description: "The document's key, from its input's content and its position there."
       - {name: band, data_type: utinyint, description: "The MinHash band, from 1."}
@@ -16,34 +17,28 @@ models:
       tags: [band_join]
       meta: {empty_without: ["language_recipes where dedup_timing = 'early'"]}
     description: "One row per near-duplicate edge, in languages that deduplicate before the quality rules."
-    columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
+    columns: &link_columns
+      - *language
+      - *scope
+      - *doc_key
       - {name: anchor_key, data_type: uuid, description: The lowest key in a bucket that the document shares.}
 
   - name: int_early_clusters
     config: {meta: {empty_without: [int_early_links]}}
-    description: One row per linked document and scope. No quality threshold rebuilds it.
-    columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
-      - {name: survivor_key, data_type: uuid, description: The cluster's earliest document.}
-      - {name: cluster_size, data_type: bigint, description: Documents in the cluster.}
-      - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
+    description: One row per document and scope in `int_early_links`. No quality threshold rebuilds it.
+    columns: &cluster_columns
+      - *language
+      - *scope
+      - *doc_key
+      - &survivor_key {name: survivor_key, data_type: uuid, description: "The document that stays: the most preferred, then the earliest."}
+      - &cluster_size {name: cluster_size, data_type: bigint, description: Documents in the cluster.}
+      - &similarity {name: similarity, data_type: double, description: "Its similarity to the survivor; null unless `duplicate_check` is on."}
 
   - name: int_crawl_sample
     description: "One row per sampled document: up to 50,000 per language, screened and deduplicated."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
+      - *language
+      - *doc_key
       - {name: place, data_type: bigint, description: "Its place in the sample, so that a smaller sample is a prefix."}
 
   - name: int_late_buckets
@@ -55,72 +50,47 @@ models:
       tags: [band_join]
       meta: {empty_without: ["language_recipes where dedup_timing = 'late'"]}
     description: "One row per near-duplicate edge, in languages that deduplicate after some quality rules."
-    columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
-      - {name: anchor_key, data_type: uuid, description: The lowest key in a bucket that the document shares.}
+    columns: *link_columns
 
   - name: int_late_clusters
     config: {meta: {empty_without: [int_late_links]}}
     description: "One row per linked document and scope, among those that passed the rules before dedup."
-    columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
-      - {name: survivor_key, data_type: uuid, description: The cluster's earliest document.}
-      - {name: cluster_size, data_type: bigint, description: Documents in the cluster.}
-      - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
+    columns: *cluster_columns
 
   - name: int_reclustered
     config: {meta: {empty_without: ["recipe_steps where stage = 'custom' or (is_rule and metric is null)"]}}
-    description: "One row per scope and member of a cluster whose survivor fails a user's rule, and gives way to a copy."
+    description: "One row per scope and member of a cluster whose survivor fails a user's rule, so that a copy takes its place."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
-      - {name: survivor_key, data_type: uuid, description: "Its new cluster's earliest document; null if it fails such a rule."}
-      - {name: cluster_size, data_type: bigint, description: Documents in that cluster.}
-      - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
+      - *language
+      - *scope
+      - *doc_key
+      - {name: survivor_key, data_type: uuid, description: "The survivor of its new cluster; null if it fails a user's rule."}
+      - *cluster_size
+      - *similarity
 
   - name: int_clusters
-    description: "One row per linked document and scope, whenever its language deduplicates."
+    description: "One row per linked document and scope, with its final cluster, from early and late deduplication alike."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: scope, data_type: varchar, description: "`global` or `dump`: where duplicates were looked for."}
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
-      - {name: survivor_key, data_type: uuid, description: "The cluster's earliest document; null if a user's rule took this one out."}
-      - {name: cluster_size, data_type: bigint, description: Documents in the cluster.}
-      - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
+      - *language
+      - *scope
+      - *doc_key
+      - {name: survivor_key, data_type: uuid, description: "The document that stays; null if a user's rule took this one out of its cluster."}
+      - *cluster_size
+      - *similarity
       - {name: is_chosen_scope, data_type: boolean, description: Whether the verdicts use this scope.}
 
   - name: int_early_chains
     config: {meta: {empty_without: ["int_early_clusters where cluster_size >= 4"]}}
-    description: "One row per cluster found to be a chain, in languages that deduplicate before the quality rules."
+    description: "One row per cluster of `int_early_clusters` that chains dissimilar documents together."
     columns: &chain_columns
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: survivor_key, data_type: uuid, description: The cluster's earliest document.}
-      - {name: strays, data_type: bigint, description: "Members that share little with it, estimated from up to 30."}
+      - *language
+      - *survivor_key
+      - {name: strays, data_type: bigint, description: "Members that share little with the survivor, estimated from up to 30."}
 
   - name: int_late_chains
     config: {meta: {empty_without: ["int_late_clusters where cluster_size >= 4"]}}
-    description: "One row per cluster found to be a chain, in languages that deduplicate after some quality rules."
+    description: "One row per cluster of `int_late_clusters` that chains dissimilar documents together."
     columns: *chain_columns
-
-  - name: int_chain_warnings
-    description: One row per language that loses documents to chains of near-duplicates.
-    columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: kind, data_type: varchar, description: The kind of warning.}
-      - {name: message, data_type: varchar, description: What is wrong and what to do.}
 
 unit_tests:
   - name: only_screened_documents_get_buckets

@@ -12,12 +12,8 @@ documents as not materialized (
     where reason is null
 ),
 
-candidates as not materialized (
-    {{ in_each_scope('documents', 'recipes', ref('int_documents_screened')) }}
-),
-
 buckets as (
-    {{ band_buckets('candidates', source('workspace', 'signals')) }}
+    {{ buckets_in_each_scope('documents', 'recipes', ref('int_documents_screened'), source('workspace', 'signals')) }}
 )
 
 select * from buckets

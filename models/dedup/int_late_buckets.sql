@@ -20,12 +20,8 @@ documents as not materialized (
         and doc_key not in (select doc_key from failed)
 ),
 
-candidates as not materialized (
-    {{ in_each_scope('documents', 'recipes', ref('int_documents_screened')) }}
-),
-
 buckets as (
-    {{ band_buckets('candidates', source('workspace', 'signals')) }}
+    {{ buckets_in_each_scope('documents', 'recipes', ref('int_documents_screened'), source('workspace', 'signals')) }}
 )
 
 select * from buckets

@@ -1,5 +1,5 @@
--- A user's rule may read what rests on the clusters, such as stopwords, so it cannot run before them.
--- Where one removes a survivor, the rest of that cluster is deduplicated again.
+-- A user's rule may read what is derived from the clusters, such as stopwords, so it cannot run before them.
+-- Where such a rule removes a survivor, the rest of that cluster is deduplicated again.
 with
 
 own_rules as (

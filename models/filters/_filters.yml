@@ -2,7 +2,7 @@ models:
   - name: recipe_steps
     description: One row per language and step that can remove a document.
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
       - {name: step, data_type: varchar, description: "The step's name, which is its `filter_reason`."}
       - {name: stage, data_type: varchar, description: Its stage in the funnel.}
       - {name: step_order, data_type: bigint, description: Its place in the recipe.}
@@ -17,100 +17,81 @@ models:
   - name: int_rule_failures
     description: One row per document that fails a quality rule.
     columns:
-      - name: doc_key
+      - &doc_key
+        name: doc_key
         data_type: uuid
         description: "The document's key, from its input's content and its position there."
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *language
       - name: failed_rules
         data_type: "varchar[]"
         description: "Every quality rule that it fails, in the recipe's order."
       - {name: first_failed, data_type: varchar, description: The first of them.}
-      - {name: precedes_dedup, data_type: boolean, description: Whether that one comes before deduplication.}
+      - {name: precedes_dedup, data_type: boolean, description: Whether the first comes before deduplication.}
 
   - name: int_documents_decided
-    description: "One row per document, with its fate under the recipe, before decontamination and any cut by a score."
+    description: "One row per document, with its verdict under the recipe, before decontamination and any cut by a score."
     columns:
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: filter_reason, data_type: varchar, description: The first step that removed it; null if kept.}
-      - {name: duplicate_of_key, data_type: uuid, description: The surviving document's key; null on the survivor.}
-      - name: minhash_cluster_size
+      - *doc_key
+      - *language
+      - &filter_reason {name: filter_reason, data_type: varchar, description: The first step that removed it; null if kept.}
+      - &duplicate_of_key {name: duplicate_of_key, data_type: uuid, description: The surviving document's key; null on the survivor.}
+      - &minhash_cluster_size
+        name: minhash_cluster_size
         data_type: bigint
         description: Documents in its cluster; null if removed before dedup.
-      - {name: is_survivor, data_type: boolean, description: Whether it came through deduplication.}
-      - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
-      - {name: is_withheld, data_type: boolean, description: Whether its text may not be shown.}
+      - &is_survivor {name: is_survivor, data_type: boolean, description: Whether it came through deduplication.}
+      - &similarity {name: similarity, data_type: double, description: "Its similarity to the survivor; null unless `duplicate_check` is on."}
+      - &is_withheld {name: is_withheld, data_type: boolean, description: Whether its text may not be shown.}
 
   - name: scores
     config: {meta: {empty_without: [workspace.scores]}}
-    description: One row per document and scorer whose present model has scored the document's present text.
+    description: One row per document and scorer whose current model has scored the document's current text.
     columns:
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *doc_key
+      - *language
       - {name: scorer, data_type: varchar, description: The scorer's name.}
       - {name: value, data_type: double, description: The score.}
-      - {name: model, data_type: varchar, description: "The model that gave it, with its checksum or commit."}
+      - &model {name: model, data_type: varchar, description: "The model that gave it, with its checksum or commit."}
 
   - name: edu_scores
     config: {meta: {empty_without: [scores]}}
-    description: One row per document that its language's present Edu model has scored.
+    description: One row per document that its language's current Edu model has scored.
     columns:
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *doc_key
+      - *language
       - {name: score, data_type: double, description: "Educational value, from about 0 to 5."}
       - {name: int_score, data_type: bigint, description: The score clipped to 0 to 5 and rounded.}
-      - {name: model, data_type: varchar, description: "The model that gave it, with its checksum or commit."}
+      - *model
 
   - name: benchmark_overlaps
     config: {meta: {empty_without: [workspace.benchmark_overlaps]}}
     description: One row per document and benchmark item that share a run of words.
     columns:
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *doc_key
+      - *language
       - {name: benchmark, data_type: varchar, description: The benchmark's file.}
       - {name: item, data_type: varchar, description: "The item's id, or else its line."}
       - name: shared_ngrams
         data_type: bigint
-        description: "Distinct runs of words that both have, and no earlier item."
+        description: "Distinct runs of words that both have. Each run counts only for the first item with it."
 
   - name: int_documents_cut
-    description: "One row per document, with its fate after reviewers' drops, decontamination and the cuts by scores."
+    description: "One row per document, with its verdict after reviewers' drops, decontamination and the cuts by scores."
     config: {meta: {registered: {ranks: failed_cuts}}}
     columns:
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: filter_reason, data_type: varchar, description: The first step that removed it; null if kept.}
-      - {name: duplicate_of_key, data_type: uuid, description: The surviving document's key; null on the survivor.}
-      - name: minhash_cluster_size
-        data_type: bigint
-        description: Documents in its cluster; null if removed before dedup.
-      - {name: is_survivor, data_type: boolean, description: Whether it came through deduplication.}
-      - {name: similarity, data_type: double, description: "How like the survivor it is, where duplicates are checked."}
-      - {name: is_withheld, data_type: boolean, description: Whether its text may not be shown.}
-      - {name: failed_cuts, data_type: "varchar[]", description: The rules of those two that it fails; null if none applies.}
-
-  - name: int_rule_warnings
-    description: One row per rule that takes an unusual share of a language, or of one of its inputs.
-    columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: kind, data_type: varchar, description: The kind of warning.}
-      - {name: message, data_type: varchar, description: What is wrong and what to do.}
+      - *doc_key
+      - *language
+      - *filter_reason
+      - *duplicate_of_key
+      - *minhash_cluster_size
+      - *is_survivor
+      - *similarity
+      - *is_withheld
+      - {name: failed_cuts, data_type: "varchar[]", description: The decontamination or score rules that it fails; null if none applies.}
 
   - name: int_exported_scores
     description: "One row per scored document, with the scores that the export shows."
     config: {meta: {registered: {scores: language}}}
     columns:
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *doc_key
+      - *language

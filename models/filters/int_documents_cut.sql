@@ -51,8 +51,8 @@ cuts as (
     group by all
 ),
 
--- No other scorer ranks what one that stands in for the rules removes.
-out_first as (
+-- A scorer that can rescue replaces the quality rules, so the other scorers do not rank what it removes.
+removed_first as (
     select scored.doc_key
     from (select doc_key, language, scorer, value, null::double as rank from {{ ref('scores') }}) as scored
     inner join cuts using (language, scorer)
@@ -66,7 +66,7 @@ candidates as (
     anti join overlapping using (doc_key)
     anti join labelled using (doc_key)
     left join {{ ref('scores') }} as scores using (doc_key, language, scorer)
-    where decided.filter_reason is null and (cuts.comes_first or doc_key not in (select doc_key from out_first))
+    where decided.filter_reason is null and (cuts.comes_first or doc_key not in (select doc_key from removed_first))
 ),
 
 ranked as (

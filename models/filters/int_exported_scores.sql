@@ -2,7 +2,8 @@
 
 with
 
--- A document that an earlier step removes may have a score from when it passed, and may not.
+-- A document that an earlier step removes has a score only if it once passed. Such scores are left out, so that the
+-- export does not depend on the workspace's history.
 reached as (
     select scores.*
     from {{ ref('scores') }} as scores

@@ -1,6 +1,6 @@
 with
 
--- The first step, so that none hides a model of the same name from a user's condition.
+-- This is the first CTE, because an earlier one could shadow a user's model of the same name in their condition.
 failures as (
     select doc_key, language, {{ failed_rule_bits('rule_limits') }} as bits
     from (
@@ -15,30 +15,30 @@ failures as (
     ) using (language)
 ),
 
--- Millions of documents fail in a few thousand ways, so each way is put in order once.
+-- Millions of documents share a few thousand combinations of failed rules, so each combination is sorted once.
 rule_bits as (
     select
         unnest({{ document_rules() }}) as step,
         (generate_subscripts({{ document_rules() }}, 1) - 1)::utinyint as place
 ),
 
-ways as (
+combinations as (
     select
-        distinct_ways.language,
-        distinct_ways.bits,
-        if((distinct_ways.bits >> rule_bits.place) & 1 = 1, rule_bits.step, null) as step
-    from (select distinct language, bits from failures) as distinct_ways
+        seen.language,
+        seen.bits,
+        if((seen.bits >> rule_bits.place) & 1 = 1, rule_bits.step, null) as step
+    from (select distinct language, bits from failures) as seen
     cross join rule_bits
 ),
 
 ordered as (
     select
         language,
-        ways.bits,
+        combinations.bits,
         list(step order by steps.step_order) as failed_rules,
         arg_min(step, steps.step_order) as first_failed,
         bool_or(steps.precedes_dedup) as precedes_dedup
-    from ways
+    from combinations
     inner join {{ ref('recipe_steps') }} as steps using (language, step)
     group by all
 )

@@ -1,6 +1,6 @@
 with
 
--- A scorer's cuts are off until a threshold is given. One that can rescue is a stage only where it has a model.
+-- A scorer's cuts are off until a threshold is given. A scorer that can rescue is a stage only where it has a model.
 scorer_stages as (
     select recipes.language, list(scorers.scorer order by scorers.place) as names
     from {{ ref('language_recipes') }} as recipes

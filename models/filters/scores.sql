@@ -1,4 +1,4 @@
--- A score holds only for the text that it was given to.
+-- A score holds only while the document has the text that was scored.
 select scores.doc_key, scores.language, scores.scorer, scores.value, scores.model
 from {{ source('workspace', 'scores') }} as scores
 semi join {{ ref('stg_documents') }} as documents

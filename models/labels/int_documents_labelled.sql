@@ -1,6 +1,6 @@
 with
 
--- Another extractor gives the labelled record another text, which may be filed under another language.
+-- A label also follows its record, whose text and language may differ under another extractor.
 labelled_texts as (
     select reviewer, label, labelled_at, is_drawn, language, text_hash, predates_identifier as may_have_moved
     from {{ ref('labels') }}
@@ -11,7 +11,7 @@ labelled_texts as (
     where documents.text_hash <> labels.text_hash
 ),
 
--- A text that was filed anew is no better for that, but its language may now be right.
+-- When a text has been assigned another language, `keep` and `drop` still hold, but `wrong_language` does not.
 votes as (
     select documents.doc_key, documents.language, labels.label, labels.is_drawn
     from {{ ref('stg_documents') }} as documents

@@ -1,4 +1,4 @@
--- Or a dropped text would come back with its copy in another dump, or in a crawl that is added later.
+-- Without this, a dropped text would come back through its copy in another dump, or in a crawl that is added later.
 with
 
 decided as (

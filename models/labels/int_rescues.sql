@@ -1,6 +1,6 @@
 with
 
--- Nothing brings back a document of which the edits left no word.
+-- A document that the edits have emptied cannot be rescued.
 documents as not materialized (
     select doc_key, language, final_hash from {{ ref('stg_documents') }}
     where exported_words > 0 or words = 0
@@ -27,7 +27,7 @@ by_scores as (
     inner join documents on scores.doc_key = documents.doc_key and scores.text_hash = documents.final_hash
     inner join failures on scores.doc_key = failures.doc_key
     cross join conditions
-    -- The user wrote their own conditions to take what they take.
+    -- A score never overrules one of the user's own conditions.
     where scores.value >= limits.threshold and not list_has_any(failures.failed_rules, conditions.names)
 ),
 

@@ -2,78 +2,70 @@ models:
   - name: int_recipe_choices
     description: "One row per language, with the recipe and the improvements that the settings and seeds give it."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: recipe, data_type: varchar, description: The recipe's name.}
-      - {name: rehydrates, data_type: boolean, description: Whether weights may exceed 1.}
-      - {name: dedup_scope, data_type: varchar, description: "`global`, or `dump` to deduplicate within each dump."}
+      - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - &recipe {name: recipe, data_type: varchar, description: The recipe's name.}
+      - &rehydrates {name: rehydrates, data_type: boolean, description: Whether weights may exceed 1.}
+      - &dedup_scope {name: dedup_scope, data_type: varchar, description: "`global`, or `dump` to deduplicate within each dump."}
       - {name: stages, data_type: "varchar[]", description: "The stages that the recipes seed lists, in order."}
       - {name: improvements, data_type: "map(varchar, double)", description: The threshold of each one that is on.}
       - {name: overridden, data_type: "varchar[]", description: Those improvements whose threshold a setting gives.}
 
   - name: language_recipes
-    description: "One row per language, with its recipe resolved."
+    description: "One row per language, with its recipe and all the stages that apply to it."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: recipe, data_type: varchar, description: The recipe's name.}
+      - *language
+      - *recipe
       - {name: tokenizer, data_type: varchar, description: The tokenizer that its words come from.}
       - name: is_crawled
         data_type: boolean
         description: "Whether the crawl has the language, and not just a reference."
-      - {name: rehydrates, data_type: boolean, description: Whether weights may exceed 1.}
-      - {name: dedup_scope, data_type: varchar, description: "`global`, or `dump` to deduplicate within each dump."}
+      - *rehydrates
+      - *dedup_scope
       - {name: stages, data_type: "varchar[]", description: "The recipe's stages, in order."}
       - name: dedup_timing
         data_type: varchar
         description: "`early` if dedup precedes every quality rule, else `late`."
       - name: least_similarity
         data_type: double
-        description: "How like the survivor a duplicate must be; null where clusters are connected components."
+        description: "The least similarity of a duplicate to its survivor; null unless `duplicate_check` is on."
 
   - name: blocked_documents
     config: {meta: {empty_without: [workspace.signals where url is not null]}}
     description: One row per document whose URL is blocked, or that is a blocked page under another address of its site.
     columns:
-      - name: doc_key
+      - &doc_key
+        name: doc_key
         data_type: uuid
         description: "The document's key, from its input's content and its position there."
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *language
       - {name: list, data_type: varchar, description: "The list that blocks it, or banned_words."}
       - {name: entry, data_type: varchar, description: "The domain, URL or word that matched."}
-      - {name: is_copy, data_type: boolean, description: Whether the entry names it under another address.}
-      - {name: copies_elsewhere, data_type: bigint, description: "Its near-copies that are not blocked, if an entry names this very page."}
+      - {name: is_copy, data_type: boolean, description: Whether it is blocked as a copy of the page that the entry names.}
+      - {name: copies_elsewhere, data_type: bigint, description: "How many of its near-copies stay unblocked, if an entry is this page's own address."}
 
   - name: int_score_thresholds
     description: "One row per language, with its language-score threshold."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *language
       - {name: rule, data_type: varchar, description: The rule's name.}
       - {name: threshold, data_type: double, description: The value past which a document fails; null is off.}
       - {name: method, data_type: varchar, description: How the value was found.}
       - name: source
         data_type: varchar
         description: "Where it comes from: override, frozen, published, reference, crawl or default."
-      - {name: sample_size, data_type: bigint, description: Documents that it rests on; 0 if none.}
+      - {name: sample_size, data_type: bigint, description: Documents that it was derived from; 0 if none.}
 
   - name: int_documents_screened
-    description: "One row per document, with what the URL, rights and language stages make of it."
+    description: "One row per document, with the verdict of the URL, rights and language stages."
     columns:
-      - name: doc_key
-        data_type: uuid
-        description: "The document's key, from its input's content and its position there."
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *doc_key
+      - *language
       - {name: date, data_type: timestamp, description: "When the page was fetched, in UTC."}
       - {name: dump, data_type: varchar, description: The crawl that it came from.}
       - {name: language_reason, data_type: varchar, description: "The language stage's step that it fails, even if a label overrules that."}
       - {name: reason, data_type: varchar, description: "The step that removes it, if any."}
-      - {name: priority, data_type: bigint, description: "The place of its input or dump in `prefer`, if it has one."}
+      - {name: priority, data_type: bigint, description: "The place of its input or dump in the setting `prefer`, if listed."}
       - {name: is_withheld, data_type: boolean, description: Whether that step also forbids showing its text.}
-
-  - name: int_language_warnings
-    description: One row per language that fits the identifier badly, and per script in which much is unknown.
-    columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: kind, data_type: varchar, description: The kind of warning.}
-      - {name: message, data_type: varchar, description: What is wrong and what to do.}
 
 unit_tests:
   - name: the_first_failing_step_is_the_reason_and_a_score_at_the_threshold_passes

@@ -19,7 +19,7 @@ unlicensed as (
         )
 ),
 
--- No label overrules these, and no file for others shows their texts.
+-- No reviewer's label overrules these reasons, and these documents' texts are never shown or published.
 withheld as (
     select doc_key, arg_min(reason, place) as reason
     from (

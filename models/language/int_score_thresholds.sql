@@ -17,7 +17,7 @@ scores as (
         language,
         count(*) as sample_size,
         least(greatest(median(language_score) - stddev_pop(language_score), 0.3), 0.9) as formula,
-        -- A few documents say little about the spread, so the English cut counts as 20 of them.
+        -- A few documents say little about the spread, so the English threshold counts as 20 of them.
         least(1, count(*) / (count(*) + 20) + count(*) / 20000) as trust
     from {{ ref('stg_documents') }}
     group by language

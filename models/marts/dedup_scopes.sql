@@ -5,7 +5,7 @@ failed as (
     where doc_key not in (select doc_key from {{ ref('int_rescues') }})
 ),
 
--- What the rules would keep if nothing were a duplicate. Duplicates have no score, so cuts by one are left out.
+-- What the rules would keep if nothing were a duplicate. Duplicates have no score, so score cuts are ignored.
 passing as not materialized (
     select doc_key, language from {{ ref('int_documents_screened') }}
     where reason is null and doc_key not in (select doc_key from failed)

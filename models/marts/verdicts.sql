@@ -20,7 +20,7 @@ survivors as (
     where doc_key in (select duplicate_of_key from decided)
 ),
 
--- Where each dump is deduplicated alone, a page's copies in all dumps take the split of the first.
+-- Where each dump is deduplicated alone, a page's copies in all dumps get the split of the global survivor.
 first_copies as (
     select clusters.doc_key, documents.text_hash
     from {{ ref('int_clusters') }} as clusters

@@ -15,7 +15,7 @@ natives as (
 ancestry as (
     select code, code as node, 0 as distance from {{ ref('language_codes') }}
     union all
-    -- A family's root is left out, so nothing crosses between its top branches.
+    -- A family's root is left out, so that no tokenizer passes from one of its top branches to another.
     select ancestry.code, tree.parent, ancestry.distance + 1
     from ancestry
     inner join tree on ancestry.node = tree.node

@@ -2,7 +2,7 @@ models:
   - name: removal_rates
     description: One row per language and pool of cluster sizes.
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
       - {name: min_cluster_size, data_type: bigint, description: The smallest cluster size that the row covers.}
       - {name: documents, data_type: bigint, description: Surviving documents with such a cluster.}
       - {name: removal_rate, data_type: double, description: Share of them that the rules then remove.}
@@ -11,20 +11,20 @@ models:
   - name: rehydration_weights
     description: One row per language and step of the weights.
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *language
       - name: min_cluster_size
         data_type: bigint
         description: "The size from which the weight holds, up to the next row's."
       - {name: weight, data_type: bigint, description: How often a training document is repeated.}
-      - {name: source, data_type: varchar, description: "`crawl` or `frozen`."}
+      - &source {name: source, data_type: varchar, description: "`crawl` or `frozen`."}
 
   - name: test_splits
-    description: "One row per language, with the cut for its test split."
+    description: "One row per language, with the size of its test split."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *language
       - {name: deduplicated_documents, data_type: bigint, description: Documents that came through deduplication.}
       - {name: test_share, data_type: double, description: Share of text hashes that go to the test split.}
-      - {name: source, data_type: varchar, description: "`crawl` or `frozen`."}
+      - *source
 
 unit_tests:
   - name: weights_run_from_1_at_the_overall_rate_to_the_maximum_at_the_lowest

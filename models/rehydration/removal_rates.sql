@@ -11,7 +11,7 @@ by_size as (
     group by all
 ),
 
--- Counted from the largest size down, so that the first pool is the paper's last point.
+-- Pooled from the largest size down. As in the FineWeb2 paper, the first pool is the 0.1% in the largest clusters.
 sizes as (
     select
         by_size.*,
@@ -22,7 +22,7 @@ sizes as (
     cross join {{ source('workspace', 'weight_settings') }} as settings
 ),
 
--- A pool closes once it is large enough that one lucky page cannot set its rate.
+-- A pool closes once it is large enough that a single page cannot set its rate.
 pooled as (
     select language, place, 1 as pool, documents as gathered from sizes
     where place = 1

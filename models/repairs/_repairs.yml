@@ -8,13 +8,13 @@ models:
         description: "The document's key, from its input's content and its position there."
       - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
       - {name: date, data_type: timestamp, description: "When the page was fetched, in UTC."}
-      - {name: priority, data_type: bigint, description: "The place of its input or dump in `prefer`, if it has one."}
+      - {name: priority, data_type: bigint, description: "The place of its input or dump in the setting `prefer`, if listed."}
       - {name: site, data_type: varchar, description: "The URL's host, without www, m or amp."}
       - {name: page, data_type: ubigint, description: "A hash of its address, which its revisions share."}
       - {name: page_title, data_type: varchar, description: "Its title, if the extractor gives one."}
       - {name: least_pages, data_type: double, description: The threshold of `site_lines`; null is off.}
-      - {name: least_menu_lines, data_type: double, description: That of `menu_ends`.}
-      - {name: least_passage, data_type: double, description: That of `repeated_passages`.}
+      - {name: least_menu_lines, data_type: double, description: The threshold of `menu_ends`; null is off.}
+      - {name: least_passage, data_type: double, description: The threshold of `repeated_passages`; null is off.}
       - name: line_marks
         data_type: >-
           struct(hash ubigint, first_character integer, last_character integer, size integer,
@@ -34,10 +34,10 @@ models:
       - &last {name: last_character, data_type: integer, description: Where it ends.}
       - {name: size, data_type: integer, description: "Its characters, where a syllable or ideograph counts as three."}
       - {name: form, data_type: varchar, description: "`row`, `code`, `item`, `speech` or null."}
-      - {name: is_label, data_type: boolean, description: Whether it has no digit or punctuated end.}
+      - {name: is_label, data_type: boolean, description: Whether it has no digit and does not end in punctuation.}
       - {name: leads_on, data_type: boolean, description: Whether it ends in a colon or comma.}
-      - {name: is_repeated, data_type: boolean, description: "Whether enough pages have it, with revisions counted as one."}
-      - {name: is_quoted_lead, data_type: boolean, description: Whether it is the first paragraph here but not on most of those.}
+      - {name: is_repeated, data_type: boolean, description: "Whether enough of the site's pages have it, with a page's revisions counted as one."}
+      - {name: is_quoted_lead, data_type: boolean, description: "Whether it is this page's first paragraph, but not that of most pages with it."}
 
   - name: int_site_lines
     description: One row per line to cut because its site repeats it.

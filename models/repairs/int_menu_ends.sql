@@ -1,5 +1,3 @@
-{{ config(materialized='view') }}
-
 with
 
 lines as (
@@ -25,7 +23,7 @@ left_over as materialized (
     anti join {{ ref('int_site_lines') }} using (doc_key, first_character)
 ),
 
--- A text without a paragraph is a poem or a list, and has no menu to lose.
+-- A text without a paragraph may be a poem or a list, so nothing is cut from it.
 bodies as (
     select
         doc_key,
@@ -45,7 +43,7 @@ ends as (
     where is_head or (left_over.first_character > bodies.last_character and not bodies.announces_list)
 ),
 
--- A longer line next to the body is its headline or its signature.
+-- A longer line between the menu and the body is the headline or the signature, and stays.
 menus as (
     select * from ends
     window own_end as (partition by doc_key, is_head)

@@ -1,8 +1,7 @@
-{{ config(materialized='view') }}
-
 with
 
--- The preferred or earliest keeps a passage, but a page of prose comes before a listing, which the rules would remove.
+-- A passage stays in the first document that has it, by `turn`: preferred inputs, then prose before listings (which the
+-- rules would remove), then by date.
 documents as materialized (
     select
         doc_key,
@@ -48,6 +47,7 @@ sentences as materialized (
     where mark.first_character > coalesce(cut_lines.last_character, 0)
 ),
 
+-- A sentence's holder is the first document that has it.
 shared as materialized (
     select sentence, min(turn) as holder from sentences
     group by sentence
@@ -61,16 +61,18 @@ held as materialized (
     where sentences.turn in (select turn from sentences semi join shared using (sentence))
 ),
 
-debts as materialized (
+-- How much of each document's text each holder has first. Its new text has itself as the holder.
+overlap_sizes as materialized (
     select turn, holder, sum(size) as size from held
     group by turn, holder
 ),
 
--- Whose page it is: its own if a third of it is new, and else a version of the one that brought that third.
+-- A document is an original if a third of its text is new. Otherwise it is a version of its origin: the holder with
+-- which, counting from the latest holder back, a third of its text is reached.
 origins as materialized (
     select turn, max(holder) as origin
     from (
-        select turn, holder from debts
+        select turn, holder from overlap_sizes
         qualify 3 * sum(size) over (partition by turn order by holder desc) >= sum(size) over (partition by turn)
     )
     group by turn
@@ -81,36 +83,37 @@ originals as (
     where turn = origin
 ),
 
--- A version loses what its origin does, so that copies stay alike, and keeps nothing for others, since it may go
--- as a duplicate. A text that has most of another is its revision.
-lenders as (
-    select debts.turn, debts.holder, lender.doc_key as kept_in
-    from debts
-    inner join origins on debts.turn = origins.turn and debts.holder < origins.origin
-    inner join debts as brought on debts.holder = brought.turn and debts.holder = brought.holder
-    inner join documents as borrower on origins.origin = borrower.turn
-    inner join documents as lender on debts.holder = lender.turn
+-- A version loses the same passages as its origin, so that the two remain duplicates. Only originals keep passages for
+-- others, since a version may be removed. A text with 60% of another's new text is its revision, and is not cut for it.
+keepers as (
+    select overlap_sizes.turn, overlap_sizes.holder, keeper.doc_key as kept_in
+    from overlap_sizes
+    inner join origins on overlap_sizes.turn = origins.turn and overlap_sizes.holder < origins.origin
+    inner join overlap_sizes as new_text
+        on overlap_sizes.holder = new_text.turn and overlap_sizes.holder = new_text.holder
+    inner join documents as original on origins.origin = original.turn
+    inner join documents as keeper on overlap_sizes.holder = keeper.turn
     where
         origins.origin in (select turn from originals)
-        and debts.holder in (select turn from originals)
-        and debts.size < 0.6 * brought.size
-        and borrower.page <> lender.page
+        and overlap_sizes.holder in (select turn from originals)
+        and overlap_sizes.size < 0.6 * new_text.size
+        and original.page <> keeper.page
 ),
 
-borrowed as (
-    select held.*, lenders.kept_in, place - row_number() over (partition by turn, holder order by place) as passage
+repeated as (
+    select held.*, keepers.kept_in, place - row_number() over (partition by turn, holder order by place) as passage
     from held
-    inner join lenders using (turn, holder)
+    inner join keepers using (turn, holder)
     where held.is_prose
 )
 
 select
     documents.doc_key,
     documents.language,
-    min(borrowed.first_character) as first_character,
-    max(borrowed.last_character) as last_character,
-    borrowed.kept_in
-from borrowed
+    min(repeated.first_character) as first_character,
+    max(repeated.last_character) as last_character,
+    repeated.kept_in
+from repeated
 inner join documents using (turn)
-group by documents.doc_key, documents.language, documents.least_passage, borrowed.kept_in, borrowed.passage
-having sum(borrowed.size) >= documents.least_passage
+group by documents.doc_key, documents.language, documents.least_passage, repeated.kept_in, repeated.passage
+having sum(repeated.size) >= documents.least_passage

@@ -1,5 +1,3 @@
-{{ config(materialized='view') }}
-
 with
 
 openings as (
@@ -16,8 +14,8 @@ openings as (
     where site is not null and least_pages is not null
 ),
 
--- How much text of its own shows that a page is no revision of another: over half if it opens as another does,
--- and a tenth if it has a title of its own.
+-- `body_share` is how much of a page must be unique for it not to count as a revision of another page: over half if
+-- another has the same first paragraph, a tenth if its title is unique, and else a third.
 documents as (
     select
         doc_key,
@@ -69,8 +67,8 @@ counted as materialized (
     where lines.doc_key in (select doc_key from lines semi join shared using (line))
 ),
 
--- A page's body is that share of it, from the rarest lines up. Where n addresses have it, they are the page's
--- revisions or mirrors, and each counts as an nth of a page.
+-- A page's body is its rarest lines, up to `body_share` of its size. If n addresses have that body, they are revisions
+-- or mirrors of one page, and each counts as 1/n of a page.
 bodies as (
     select doc_key, min(pages) as versions
     from (

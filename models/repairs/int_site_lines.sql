@@ -1,8 +1,7 @@
-{{ config(materialized='view') }}
-
 with
 
--- A block is a stretch of short lines, and a run one of rows, items, code or speech.
+-- A repeated line is cut unless it belongs to the page's own content, as a refrain or a table row does.
+-- A block is the short lines between two paragraphs. A run is adjacent lines of one form: rows, items, code or speech.
 grouped as (
     select
         *,
@@ -22,7 +21,7 @@ placed as (
         bool_or(is_own and form = 'code') over own_block
         and first_character <= max(first_character) filter (where form = 'code') over own_block as is_in_code,
         count(*) over (partition by doc_key, line) > 1 and not is_label and size < 80 as is_refrain,
-        -- Other pages quote an article's opening, and must not take it from the article.
+        -- An article keeps its opening paragraph, even if other pages quote it.
         is_quoted_lead
         and max(first_character) filter (where not is_repeated) over (partition by doc_key) > first_character as is_lead
     from grouped
@@ -42,5 +41,5 @@ judged as (
 select doc_key, language, first_character, last_character, null::uuid as kept_in
 from judged
 where is_repeated
--- A refrain also closes the last verse.
+-- A line that belongs in one place stays in all, such as the refrain after the last verse.
 qualify bool_or(belongs) over (partition by doc_key, line) is not true

@@ -1,5 +1,3 @@
-{{ config(materialized='view') }}
-
 select
     doc_key,
     id,

@@ -4,8 +4,9 @@ named as (
     {{ named_by_takedowns(ref('stg_documents'), source('workspace', 'takedowns')) }}
 ),
 
--- Of the shorter text, so that a menu around it or a lost ending changes nothing. At half, many pages that share
--- only a cookie notice would pass. Under 30 runs a text could be a stock phrase, so the longer text counts too.
+-- A copy shares 70% of the shorter text's runs, so that an added menu or a lost ending does not hide it. At 50%, many
+-- pages that share only a cookie notice would match. A text of under 30 runs could be a stock phrase, so it is
+-- measured against the longer text's runs, up to 30.
 copies as (
     select doc_key, takedown from {{ source('workspace', 'takedown_overlaps') }}
     where shared_runs >= 0.7 * greatest(least(page_runs, own_runs), least(greatest(page_runs, own_runs), 30))

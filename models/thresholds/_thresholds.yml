@@ -2,20 +2,20 @@ models:
   - name: int_metric_samples
     description: "One row per language, corpus and metric, with the sampled values."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: corpus, data_type: varchar, description: "`crawl` or `reference`."}
-      - {name: metric, data_type: varchar, description: "A column of `signals`."}
+      - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - &corpus {name: corpus, data_type: varchar, description: "`crawl` or `reference`."}
+      - &metric {name: metric, data_type: varchar, description: "A column of `signals`."}
       - {name: sorted_values, data_type: "double[]", description: "The values, ascending."}
-      - {name: telling_documents, data_type: bigint, description: Those long enough to say something about the metric.}
+      - &telling_documents {name: telling_documents, data_type: bigint, description: Documents long enough for the metric to be meaningful.}
 
   - name: metric_statistics
     description: "One row per language, corpus and metric."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: corpus, data_type: varchar, description: "`crawl` or `reference`."}
-      - {name: metric, data_type: varchar, description: "A column of `signals`."}
-      - {name: sample_size, data_type: bigint, description: Documents sampled.}
-      - {name: telling_documents, data_type: bigint, description: Those long enough to say something about the metric.}
+      - *language
+      - *corpus
+      - *metric
+      - &sample_size {name: sample_size, data_type: bigint, description: Documents sampled.}
+      - *telling_documents
       - {name: mean, data_type: double, description: The mean.}
       - {name: deviation, data_type: double, description: The population standard deviation.}
       - {name: p10, data_type: double, description: The 10th percentile.}
@@ -25,71 +25,68 @@ models:
   - name: int_priors
     description: "One row per language and adapted rule, with the value that a small sample falls back on."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: rule, data_type: varchar, description: The rule's name.}
+      - *language
+      - &rule {name: rule, data_type: varchar, description: The rule's name.}
       - {name: rule_group, data_type: varchar, description: The rule's group.}
-      - {name: metric, data_type: varchar, description: "A column of `signals`."}
+      - *metric
       - {name: direction, data_type: varchar, description: "`above` or `below`: the side of the threshold that fails."}
       - {name: english_threshold, data_type: double, description: The papers' value for English.}
-      - {name: fallback, data_type: double, description: The value.}
-      - {name: method, data_type: varchar, description: How the value was found.}
-      - name: source
+      - &fallback {name: fallback, data_type: double, description: What a small sample falls back on.}
+      - &method {name: method, data_type: varchar, description: How the value was found.}
+      - &source
+        name: source
         data_type: varchar
         description: "Where it comes from: override, frozen, published, reference, crawl or default."
-      - {name: sample_size, data_type: bigint, description: Documents that it rests on; 0 if none.}
+      - {name: sample_size, data_type: bigint, description: Documents that it was derived from; 0 if none.}
 
   - name: threshold_formulas
-    description: "One row per language, adapted rule, corpus and method, with the paper's formula as it is."
+    description: "One row per language, adapted rule, corpus and method, with the FineWeb2 paper's formula, before any safeguard."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: rule, data_type: varchar, description: The rule's name.}
-      - {name: corpus, data_type: varchar, description: "`crawl` or `reference`."}
+      - *language
+      - *rule
+      - *corpus
       - {name: method, data_type: varchar, description: "english, mean_std, quantile, ten_tail or median_ratio."}
       - {name: threshold, data_type: double, description: The formula's value; null where it divides by zero.}
       - {name: tail_share, data_type: double, description: The share of the sample that decides the value.}
 
   - name: threshold_candidates
-    description: "One row per language, adapted rule, corpus and method, with what that would set and remove."
+    description: "One row per language, adapted rule, corpus and method, with the threshold that it would set and what that removes."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: rule, data_type: varchar, description: The rule's name.}
+      - *language
+      - *rule
       - {name: method, data_type: varchar, description: "english, mean_std, quantile, ten_tail or median_ratio."}
-      - {name: corpus, data_type: varchar, description: "`crawl` or `reference`."}
-      - {name: sample_size, data_type: bigint, description: Documents sampled.}
-      - {name: formula_threshold, data_type: double, description: "The paper's formula, as it is."}
-      - {name: fallback, data_type: double, description: What a small sample falls back on.}
+      - *corpus
+      - *sample_size
+      - {name: formula_threshold, data_type: double, description: "The value of the paper's formula, before any safeguard."}
+      - *fallback
       - name: trust
         data_type: double
         description: The formula's weight against the fallback; 0 if the sample cannot inform it.
       - {name: threshold, data_type: double, description: The value that the method would set.}
       - {name: removed_share, data_type: double, description: Share of the crawl's sample that fails it.}
-      - {name: safeguard, data_type: varchar, description: What holds the formula back; null if it is trusted in full.}
+      - {name: safeguard, data_type: varchar, description: The safeguard that lowers `trust`; null if that is 1.}
 
   - name: int_derived_thresholds
     description: "One row per language and adapted rule, with the value that the data gives."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: rule, data_type: varchar, description: The rule's name.}
-      - {name: threshold, data_type: double, description: The value past which a document fails; null is off.}
-      - {name: method, data_type: varchar, description: How the value was found.}
-      - name: source
-        data_type: varchar
-        description: "Where it comes from: override, frozen, published, reference, crawl or default."
-      - {name: sample_size, data_type: bigint, description: Documents that it rests on; 0 if none.}
+      - *language
+      - *rule
+      - &threshold {name: threshold, data_type: double, description: The value past which a document fails; null is off.}
+      - *method
+      - *source
+      - {name: sample_size, data_type: bigint, description: Documents that it was derived from; 0 if none.}
 
   - name: thresholds
     description: One row per language and rule.
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: rule, data_type: varchar, description: The rule's name.}
-      - {name: threshold, data_type: double, description: The value past which a document fails; null is off.}
-      - {name: method, data_type: varchar, description: How the value was found.}
-      - name: source
-        data_type: varchar
-        description: "Where it comes from: override, frozen, published, reference, crawl or default."
+      - *language
+      - *rule
+      - *threshold
+      - *method
+      - *source
       - name: sample_size
         data_type: bigint
-        description: "Documents that it rests on (words, for stopwords); 0 if none."
+        description: "Documents that it was derived from (words, for stopwords); 0 if none."
 
 unit_tests:
   - name: the_papers_corpus_wins_and_an_uninformed_rule_falls_back

@@ -1,12 +1,13 @@
 with
 
--- The paper takes repetition from the crawl, and the rest from a reference.
+-- Each rule's candidate by the chosen method.
+-- As in the FineWeb2 paper, repetition rules prefer the crawl, and others a reference.
 informed as (
     select
         candidates.language,
         candidates.rule,
         candidates.threshold,
-        -- A formula that counts for under a hundredth, and moved nothing, does not name the value.
+        -- A formula with under 1% of the weight that left the fallback unchanged is not reported as the method.
         candidates.trust < 0.01
         and candidates.threshold = {{ rounded_threshold('priors.fallback', 'priors.metric', 'priors.direction') }}
             as is_fallback,
@@ -38,20 +39,11 @@ adapted as (
 ),
 
 adapting as (
-    select
-        recipes.language,
-        rules.rule,
-        rules.metric,
-        rules.english_threshold,
-        exceptions."prior"
-    from {{ ref('language_recipes') }} as recipes
-    inner join {{ ref('recipe_rules') }} as exceptions on recipes.recipe = exceptions.recipe
-    inner join {{ ref('rules') }} as rules on exceptions.rule = rules.rule
-    where exceptions.treatment = 'adapt'
+    {{ adapted_rules(ref('language_recipes'), ref('recipe_rules'), ref('rules')) }}
 ),
 
--- The mean of the better three quarters: junk hardly moves it, and no added input makes it jump.
--- A small sample leans to the lenient side.
+-- The typical value is the mean of the lowest three quarters: junk hardly moves it, and unlike a quantile it never
+-- jumps. The English threshold counts as five documents, which makes a small sample lenient.
 typical as (
     select
         language,
@@ -62,7 +54,7 @@ typical as (
         (sample_size * mean + 5 * adapting.english_threshold) / (sample_size + 5) as value
     from adapting
     inner join {{ ref('int_metric_samples') }} as samples using (language, metric)
-    where adapting."prior" = 'typical' and samples.corpus = 'crawl'
+    where adapting.scaling = 'typical' and samples.corpus = 'crawl'
 )
 
 select

@@ -29,7 +29,7 @@ gathered as (
         corpus,
         metric,
         list_sort(list(value::double)) as sorted_values,
-        -- A sentence says nothing about documents, and a single paragraph nothing about lines.
+        -- A metric is meaningful from 50 words, and one about lines also needs 3 lines.
         count(*) filter (
             where word_count >= 50 and (line_count >= 3 or not regexp_matches(metric, 'line|list|para|char_dup'))
         ) as telling_documents

@@ -1,28 +1,18 @@
 with
 
 adapted as (
-    select
-        recipes.language,
-        rules.rule,
-        rules.rule_group,
-        rules.metric,
-        rules.direction,
-        rules.english_threshold,
-        exceptions."prior" as scaling
-    from {{ ref('language_recipes') }} as recipes
-    inner join {{ ref('recipe_rules') }} as exceptions on recipes.recipe = exceptions.recipe
-    inner join {{ ref('rules') }} as rules on exceptions.rule = rules.rule
-    where exceptions.treatment = 'adapt' and rules.rule in (select rule from {{ ref('english_anchors') }})
+    select * from ({{ adapted_rules(ref('language_recipes'), ref('recipe_rules'), ref('rules')) }})
+    where rule in (select rule from {{ ref('english_anchors') }})
 ),
 
--- A median is steady in a sample far too small for a tail. The crawl's is the one to fit.
+-- A median is reliable in a sample far too small for a tail quantile. The crawl's is preferred: the rules apply to it.
 medians as (
     select statistics.*
     from {{ ref('metric_statistics') }} as statistics
     left join {{ ref('reference_corpora') }} as checked on statistics.language = checked.language
     where
         (statistics.corpus = 'crawl' or checked.status = 'usable')
-        -- In documents of one line, a share of lines is 0 or 1, and its median a coin toss.
+        -- In documents of one line, a share of lines is 0 or 1, so its median is arbitrary.
         and not (
             statistics.telling_documents < statistics.sample_size / 3
             and statistics.median = 0

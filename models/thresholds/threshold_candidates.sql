@@ -1,5 +1,5 @@
--- Our safeguards. The paper had 96 dumps, and a formula may here rest on 500 documents, so each
--- is trusted only as far as its sample allows, and the rest of the weight goes to a fallback.
+-- Our safeguards. The FineWeb2 paper applied its formulas to 96 dumps, and here a sample may be 500 documents. So
+-- each formula is trusted only as far as its sample allows, and the rest of the weight goes to a fallback.
 with
 
 formulas as (
@@ -32,7 +32,7 @@ guarded as (
             when formula_threshold is null then 'no_value'
             when telling_documents < greatest(20, sample_size / 3) then 'too_few_documents'
             when corpus = 'reference' and reference_status <> 'usable' then 'unusable_reference'
-            -- Zero means something only as a floor that clean text does not need.
+            -- Zero is plausible only as a lower limit from a reference, where it says that clean text needs none.
             when formula_threshold <= 0 and (direction = 'above' or corpus = 'crawl') then 'zero_threshold'
             -- A crawl's tail tells how much junk it holds, not what the language is like.
             when corpus = 'crawl' and rule_group <> 'repetition' then 'crawl_as_reference'
@@ -40,9 +40,9 @@ guarded as (
             when rule_group = 'repetition' and formula_threshold < fallback then 'tighter_repetition'
             else 'thin_tail'
         end as safeguard,
-        -- Half at 50 documents in the tail that decides.
+        -- 0.5 when the tail that decides the value has 50 documents.
         tail_documents / (tail_documents + 50) as tail_evidence,
-        -- Next to nothing at 1,000 documents, and whole at 5,000.
+        -- 0.008 at 1,000 documents, and 1 at 5,000.
         pow(telling_documents / 5000, 3) as size_evidence
     from formulas
 ),
@@ -60,7 +60,7 @@ trusted as (
     from guarded
 ),
 
--- One wild document can move a formula without limit, so trust also bounds the move.
+-- One extreme document can move a formula without limit, so trust also bounds the move.
 shrunk as (
     select
         *,

@@ -2,16 +2,16 @@ models:
   - name: url_terms
     description: One row per term by which a URL names a language.
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
       - {name: term, data_type: varchar, description: "The code, a name or a region, in ASCII letters."}
       - {name: is_whole_word, data_type: boolean, description: Whether it must stand between non-letters.}
 
   - name: word_frequencies
     description: "One row per language, corpus and lower-cased word among the 10,000 commonest."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *language
       - {name: corpus, data_type: varchar, description: "`crawl` or `reference`."}
-      - {name: word, data_type: varchar, description: The word.}
+      - &word {name: word, data_type: varchar, description: The word.}
       - {name: occurrences, data_type: bigint, description: How often it occurs.}
       - {name: document_share, data_type: double, description: Share of the crawl's sample that has it; null in a reference.}
       - {name: rank, data_type: bigint, description: Its rank by count.}
@@ -21,7 +21,7 @@ models:
     config: {meta: {empty_without: [workspace.reference_signals]}}
     description: "One row per language with a reference, and whether that can be used."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *language
       - {name: documents, data_type: bigint, description: Documents after cleaning.}
       - {name: dropped_for_script, data_type: bigint, description: Documents dropped for being in another script.}
       - {name: dropped_as_english, data_type: bigint, description: Documents dropped as English.}
@@ -33,45 +33,45 @@ models:
   - name: stopwords
     description: One row per language and stopword.
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: word, data_type: varchar, description: The word.}
+      - *language
+      - *word
       - name: source
         data_type: varchar
         description: "Where it comes from: override, frozen, published, reference, crawl or default."
-      - {name: sample_size, data_type: bigint, description: Words counted to find it; 0 if it was given.}
+      - &sample_size {name: sample_size, data_type: bigint, description: Words counted to find it; 0 if it was given.}
 
   - name: wordlists
     config: {meta: {empty_without: [workspace.reference_signals, workspace.published_wordlists]}}
     description: One row per word that sets a language apart from the others of its script.
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: word, data_type: varchar, description: The word.}
+      - *language
+      - *word
       - name: affinity
         data_type: double
         description: The language's share of the word's occurrences; null if published.
       - {name: source, data_type: varchar, description: "`published` or `reference`."}
 
   - name: int_word_hits
-    description: "One row per document, with the listed words in it. No threshold rebuilds it."
+    description: "One row per document, with how many stopwords and wordlist words it has. No threshold rebuilds it."
     columns:
       - name: doc_key
         data_type: uuid
         description: "The document's key, from its input's content and its position there."
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *language
       - {name: stopword_hits, data_type: bigint, description: Distinct stopwords in the text; null without a list.}
       - name: wordlist_hits
         data_type: bigint
         description: Distinct words of the language's wordlist; null without one.
       - {name: url_names_language, data_type: boolean, description: "Whether its URL holds one of `url_terms`."}
-      - {name: word_commonness, data_type: double, description: "How widespread its words are in the language's crawl, from 0 to 1 for a typical text; null where `prose_share` is."}
+      - {name: word_commonness, data_type: double, description: "How widespread its words are in the crawl, from 0 to 1 (a typical text); null without `prose_share`."}
 
   - name: stopword_lists
     description: "One row per language with stopwords, and whether the stopword rule can rely on them."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *language
       - {name: source, data_type: varchar, description: Where the list comes from.}
       - {name: words, data_type: bigint, description: Words in the list.}
-      - {name: sample_size, data_type: bigint, description: Words counted to find it; 0 if it was given.}
+      - *sample_size
       - {name: tried_documents, data_type: bigint, description: Sampled documents of 50 words or more.}
       - {name: failing_share, data_type: double, description: Share of them with too few of its words.}
       - {name: status, data_type: varchar, description: "usable, or why the rule is off: few_documents or misfit."}
@@ -79,26 +79,13 @@ models:
   - name: contamination
     description: "One row per language, with the state of its precision filter."
     columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
+      - *language
       - {name: source, data_type: varchar, description: Where the wordlist comes from.}
       - {name: listed_words, data_type: bigint, description: Words in the wordlist.}
       - {name: coverage, data_type: double, description: Share of the reference's running text that the list covers.}
       - {name: sample_size, data_type: bigint, description: Documents sampled.}
       - {name: contamination, data_type: double, description: Share of them with no listed word.}
       - {name: status, data_type: varchar, description: "filtered, clean, thin_wordlist, misfit or no_wordlist."}
-
-  - name: int_reference_warnings
-    config:
-      meta:
-        empty_without:
-          - reference_corpora
-          - language_recipes where not is_crawled
-          - stopword_lists where status = 'misfit'
-    description: One row per fault in a language's reference, or in the word lists made from it.
-    columns:
-      - {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
-      - {name: kind, data_type: varchar, description: The kind of warning.}
-      - {name: message, data_type: varchar, description: What is wrong and what to do.}
 
 unit_tests:
   - name: a_word_of_one_spam_page_is_no_stopword

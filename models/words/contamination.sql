@@ -17,7 +17,7 @@ sampled as (
     group by hits.language
 ),
 
--- A list from a small reference misses true documents; its share of running text tells how many.
+-- A list from a small reference misses documents that are in the language. Low coverage of the reference reveals that.
 coverages as (
     select
         words.language,

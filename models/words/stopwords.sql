@@ -29,8 +29,8 @@ candidates as (
         and if(corpus = 'crawl', document_share >= 0.1, language in (select language from trusted_references))
 ),
 
--- The highest of three cuts that leaves eight words. The next cut doubles the list, so an eighth
--- word that falls short by less than its sampling error does not bring it on.
+-- The highest of three frequency limits that leaves eight words. The next lower limit doubles the list, so a word that
+-- misses a limit by less than its sampling error still counts towards the eight.
 cuts as (
     select
         language,

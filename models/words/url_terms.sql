@@ -13,7 +13,7 @@ spelled as (
         unnest([regexp_replace(name, '\(.*', ''), endonym] || coalesce(string_split(regions, ';'), [])) as term
     from named
     union all
-    -- A country's top-level domain alone keeps nothing.
+    -- A country's top-level domain is no evidence of the language.
     select language, term from {{ source('workspace', 'published_url_terms') }}
     where not starts_with(term, '.')
 ),
@@ -28,7 +28,7 @@ terms as (
 select distinct
     language,
     term,
-    -- A short term inside a longer word is chance.
+    -- A short term can occur inside a longer word by chance.
     length(term) < 6 as is_whole_word
 from terms
 where length(term) >= 3

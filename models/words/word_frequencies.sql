@@ -45,7 +45,7 @@ spelled as (
     where language in (select language from {{ ref('language_recipes') }})
 ),
 
--- Unspelled words of one frequency share a row, so that only the others are sorted.
+-- Words without a spelling share one row per frequency, so that there are far fewer rows to sort.
 counted as (
     select
         language,

@@ -2,7 +2,7 @@
 
 with
 
-ways as materialized (
+combinations as materialized (
     select
         verdicts.language,
         documents.source,
@@ -11,18 +11,18 @@ ways as materialized (
         count(*) as documents
     from {{ ref('verdicts') }} as verdicts
     inner join {{ source('workspace', 'documents') }} as documents on verdicts.doc_key = documents.doc_key
-    -- No threshold brings these back.
+    -- No threshold would keep these.
     where coalesce(verdicts.filter_reason, '') not in ('duplicate', 'no_language')
     group by all
 ),
 
 inputs as (
     select language, source, sum(documents) as documents, sum(sum(documents)) over (partition by language) as total
-    from ways
+    from combinations
     group by language, source
 ),
 
--- The user chose their own rules and cuts to take what they take.
+-- The user's own conditions and score cuts remove on purpose, so what they remove is not counted.
 steps as (
     select
         language,
@@ -39,9 +39,9 @@ failures as (
         sum(documents) as failing,
         sum(if(is_ours and rule = filter_reason, documents, 0)) as removed,
         sum(if(is_ours and rule = filter_reason and len(rules) = 1, documents, 0)) as alone,
-        -- Most of what it removes comes back only if these are all off.
+        -- The commonest set of failed rules among what it removes. Those documents return only if all are off.
         first(rules order by rule = filter_reason desc, documents desc, rules asc) as together
-    from (select *, unnest(rules) as rule from ways)
+    from (select *, unnest(rules) as rule from combinations)
     inner join steps using (language, rule)
     group by language, source, rule
 ),

@@ -5,7 +5,7 @@ languages as (
     where is_crawled
 ),
 
--- A fault is warned of only where the recipe has the rule, and no setting gives its threshold.
+-- A fault gives a warning only where the recipe has the rule, and no setting gives its threshold.
 derived_rules as (
     select language, rule, thresholds.method, thresholds.threshold, priors.rule is not null as needs_articles
     from {{ ref('thresholds') }} as thresholds

@@ -8,7 +8,7 @@ doubts as (
     from {{ source('workspace', 'signals') }}
 ),
 
--- The scores are in order, so the second is the known language that came closest.
+-- `top_langs` is sorted by score, so after `und` comes the known language that was closest.
 nearest as (
     select
         language,
@@ -38,7 +38,7 @@ much_unknown as (
     where unknown.documents >= 10 and unknown.crawl_percent >= 10
 ),
 
--- An unknown relative is let through with doubts, where a language's own pages mostly raise none.
+-- Text in an unknown relative gets this language's label, but unlike the language's own text also a score for `und`.
 poor_fits as (
     select
         language,
