@@ -44,9 +44,9 @@ seeds:
     columns:
       - {name: improvement, data_type: varchar, description: Its name.}
       - {name: recipes, data_type: varchar, description: "The recipes that have it on, separated by spaces."}
-      - {name: threshold, data_type: double, description: Its value there.}
+      - {name: threshold, data_type: double, description: Its value in those recipes.}
       - {name: lowest, data_type: double, description: The lowest value that makes sense.}
-      - {name: highest, data_type: double, description: "The highest, if there is one."}
+      - {name: highest, data_type: double, description: "The highest; if empty, the value is a count."}
       - {name: description, data_type: varchar, description: What the value means.}
 
   - name: english_anchors

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from pathlib import Path
 
 from fineduck import scorers
@@ -32,9 +33,9 @@ RESERVED = {
     "extracted",
     "rehydrated",
 }
-# What the rules of the group `decontamination` read, and no other rule.
+# The rules of the group `decontamination` must read this metric, and no other rule may.
 OVERLAP_METRIC = "shared_ngrams"
-# The models keep the rules that a document fails in 128 bits.
+# The models store the rules that a document fails as the bits of a 128-bit integer.
 MOST_RULES = 128
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
 
@@ -44,7 +45,7 @@ def signal_columns() -> dict[str, str]:
 
 
 def score_metrics() -> dict[str, Scorer]:
-    """Only the rules in a scorer's own group may read its metrics."""
+    """Return each score metric's scorer. Only the rules in that scorer's group may read it."""
     return {metric: each for each in scorers.registered().values() for metric in each.ranges()}
 
 
@@ -57,7 +58,7 @@ def score_rules(seeds: Seeds) -> dict[str, str]:
 
 
 def rule_columns() -> dict[str, str]:
-    """Return the columns of `signals` that come before the user's conditions."""
+    """Return the columns of `signals` that the user's conditions may read."""
     later = {*score_metrics(), OVERLAP_METRIC}
     return {name: kind for name, kind in signal_columns().items() if name not in later}
 
@@ -71,7 +72,7 @@ def metrics() -> list[str]:
 
 
 def rule_names(settings: Settings, seeds: Seeds) -> list[str]:
-    """Return all that a threshold can be given for."""
+    """Return every name that [thresholds] accepts."""
     rules = (row["rule"] for row in seeds.rows("rules"))
     return [*rules, *settings.remove_where, *improvements.known(seeds)]
 
@@ -83,9 +84,9 @@ def checked(
     if any(seeds.is_own(name) for name in ("rules", "recipes", "recipe_rules")):
         _check_rules(seeds)
         _check_recipes(seeds)
+        _check_recipe_rules(seeds)
     try:
-        rules = rule_names(settings, seeds)
-        if len(rules) > MOST_RULES:
+        if len(rule_names(settings, seeds)) > MOST_RULES:
             raise FineduckError(
                 f"there are over {MOST_RULES} rules. Join some conditions with `or`."
             )
@@ -98,16 +99,14 @@ def checked(
             )
         _require_recipes(settings, seeds)
         improvements.require_unshadowed(settings, seeds)
-        _require("rule", settings.thresholds, rules)
-        _require_in_range(settings.thresholds, settings, seeds)
+        _check_thresholds(settings.thresholds, settings, seeds)
         labelled: dict[str, LanguageSettings] = {}
         for name, own in settings.languages.items():
             label = languages.resolve(name)
             if label in labelled:
                 raise FineduckError(f"{label} is under [languages] twice. Join the two sections.")
             labelled[label] = own
-            _require("rule", own.thresholds, rules)
-            _require_in_range(own.thresholds, settings, seeds)
+            _check_thresholds(own.thresholds, settings, seeds)
             if own.tokenizer:
                 tokenizers.backend_of(own.tokenizer)
         return settings.model_copy(
@@ -117,7 +116,7 @@ def checked(
                 "only_language": sorted(
                     {languages.resolve(name) for name in settings.only_language}
                 ),
-                "learn_language": _lessons(settings),
+                "learn_language": _texts_to_learn(settings),
                 "remove_where": _conditions(settings, seeds, own_models),
             }
         )
@@ -126,7 +125,7 @@ def checked(
 
 
 def _require_recipes(settings: Settings, seeds: Seeds) -> None:
-    """The user's copy of a seed may be older than our recipe."""
+    """The recipes must exist. A workspace's copy of a seed may predate the recipe `fineduck`."""
     if OUR_RECIPE in settings.named_recipes():
         needed = {"recipes": ("recipe", OUR_RECIPE), "recipe_rules": ("recipe", OUR_RECIPE)}
         for name, (column, value) in (needed | {"rules": ("rule_group", "prose")}).items():
@@ -138,7 +137,7 @@ def _require_recipes(settings: Settings, seeds: Seeds) -> None:
     _require("recipe", settings.named_recipes(), [row["recipe"] for row in seeds.rows("recipes")])
 
 
-def _lessons(settings: Settings) -> dict[str, list[Place]]:
+def _texts_to_learn(settings: Settings) -> dict[str, list[Place]]:
     found: dict[str, list[Place]] = {}
     for name, paths in settings.learn_language.items():
         label = languages.resolve(name)
@@ -166,10 +165,11 @@ def _require(
             )
 
 
-def _require_in_range(
+def _check_thresholds(
     thresholds: dict[str, float | None], settings: Settings, seeds: Seeds
 ) -> None:
-    """A top share of 10, meant as a percentage, or a condition set to 0 would be silently misread."""
+    """Refuse unknown rules, and values that would be misread, such as a share given in percent."""
+    _require("rule", thresholds, rule_names(settings, seeds))
     improvements.require_in_range(thresholds, seeds)
     for rule in settings.remove_where:
         if thresholds.get(rule) not in (None, 1):
@@ -195,35 +195,27 @@ def _conditions(
 ) -> dict[str, str]:
     if not settings.remove_where:
         return {}
+    # sqlglot is slow to load, and most workspaces have no condition.
     from fineduck.config.conditions import normalized
 
     taken = {row[key] for row in seeds.rows("rules") for key in ("rule", "rule_group")}
     _require_free_names(settings.remove_where, _reserved() | taken)
-    models = dict.fromkeys(own_models())
-    ours = {"text", "edited_text", *signal_columns(), *score_metrics()}
-    try:
-        return {
-            name: normalized(
-                condition,
-                rule_columns(),
-                f"remove_where.{name}",
-                models,
-                lambda name: name not in ours,
-            )
-            for name, condition in settings.remove_where.items()
-        }
-    except FineduckError as error:
-        if found := re.search(rf"unknown column \W?({'|'.join(score_metrics())})\b", str(error)):
-            scorer = score_metrics()[found[1]]
-            cuts = [
-                rule for rule, metric in score_rules(seeds).items() if metric in scorer.ranges()
-            ]
-            raise FineduckError(
-                f"remove_where cannot read {scorer.title} scores, which come after it. Set "
-                f"{' or '.join(cuts)} under [thresholds]. An input's own column of that name is "
-                f"input_{found[1]}."
-            ) from None
-        raise
+    models, may_be_input = dict.fromkeys(own_models()), partial(_may_be_input_column, seeds)
+    return {
+        name: normalized(condition, rule_columns(), f"remove_where.{name}", models, may_be_input)
+        for name, condition in settings.remove_where.items()
+    }
+
+
+def _may_be_input_column(seeds: Seeds, name: str) -> bool:
+    if scorer := score_metrics().get(name):
+        cuts = [rule for rule, metric in score_rules(seeds).items() if metric in scorer.ranges()]
+        raise FineduckError(
+            f"remove_where cannot read {scorer.title} scores, which come after it. Set "
+            f"{' or '.join(cuts)} under [thresholds]. An input's own column of that name is "
+            f"input_{name}."
+        )
+    return name not in {"text", "edited_text", *signal_columns()}
 
 
 def _check_rules(seeds: Seeds) -> None:
@@ -236,12 +228,9 @@ def _check_rules(seeds: Seeds) -> None:
                     f"{place}{row['rule']}: the rule_group {scorer.name} goes with the metrics "
                     f"{', '.join(scorer.ranges())}, and they with it. Change one of the two."
                 )
-        is_overlap = (row["metric"], row["direction"]) == (OVERLAP_METRIC, "above")
-        if (
-            not (row["rule_group"] == "decontamination")
-            == (row["metric"] == OVERLAP_METRIC)
-            == is_overlap
-        ):
+        is_in_group = row["rule_group"] == "decontamination"
+        is_overlap = row["metric"] == OVERLAP_METRIC
+        if is_in_group != is_overlap or (is_overlap and row["direction"] != "above"):
             raise FineduckError(
                 f"{place}{row['rule']}: the rule_group decontamination goes with {OVERLAP_METRIC} "
                 "above a threshold, and that with it."
@@ -250,12 +239,8 @@ def _check_rules(seeds: Seeds) -> None:
     _require("direction", (row["direction"] for row in rules), ["above", "below"], place)
     stages = {stage for row in seeds.rows("recipes") for stage in (row["stages"] or "").split()}
     packaged = {row["rule_group"] for row in Seeds().rows("rules")}
-    _require(
-        "rule_group",
-        (row["rule_group"] for row in rules),
-        {*stages, *packaged, *scorers.registered(), *EDITORS} - {"url", "dedup"},
-        place,
-    )
+    groups = {*stages, *packaged, *scorers.registered(), *EDITORS} - {"url", "dedup"}
+    _require("rule_group", (row["rule_group"] for row in rules), groups, place)
 
 
 def _check_recipes(seeds: Seeds) -> None:
@@ -277,21 +262,16 @@ def _check_recipes(seeds: Seeds) -> None:
                 f"{place}{row['recipe']} must start with url and language, and repeat no stage."
             )
 
+
+def _check_recipe_rules(seeds: Seeds) -> None:
+    names = [row["recipe"] for row in seeds.rows("recipes")]
     exceptions, place = seeds.rows("recipe_rules"), f"{seeds.path('recipe_rules')}: "
     _require("recipe", (row["recipe"] for row in exceptions), [*names, OUR_RECIPE], place)
     _require("treatment", (row["treatment"] for row in exceptions), ["adapt", "fixed"], place)
-    _require(
-        "prior",
-        filter(None, (row["prior"] for row in exceptions)),
-        ["proportional", "lenient", "typical"],
-        place,
-    )
+    priors = filter(None, (row["prior"] for row in exceptions))
+    _require("prior", priors, ["proportional", "lenient", "typical"], place)
     if seeds.is_own("recipe_rules"):
-        _require(
-            "rule",
-            (row["rule"] for row in exceptions),
-            [row["rule"] for row in seeds.rows("rules")],
-            place,
-        )
+        rules = [row["rule"] for row in seeds.rows("rules")]
+        _require("rule", (row["rule"] for row in exceptions), rules, place)
     if len({(row["recipe"], row["rule"]) for row in exceptions}) < len(exceptions):
         raise FineduckError(f"{place}a rule is listed twice for one recipe. Keep one row.")

@@ -57,7 +57,7 @@ def _parsed(condition: str, place: str) -> tuple[exp.Expr, str]:
     sql, end = "", 0
     for token in tokens:
         if (written := condition[token.start : token.end + 1]) != ";":
-            sql += " " * (token.start > end) + written
+            sql += f" {written}" if token.start > end else written
             end = token.end + 1
     trees = [tree for tree in parsed if tree and not isinstance(tree, exp.Semicolon)]
     if len(trees) != 1 or not isinstance(trees[0], exp.Condition | exp.Predicate):
@@ -70,7 +70,7 @@ def _parsed(condition: str, place: str) -> tuple[exp.Expr, str]:
 
 
 def single(condition: str, place: str) -> str:
-    """Return a condition that is used once and never stored, so it may hold queries."""
+    """Return a condition for one command. It is never stored, so it may hold any subquery."""
     return _parsed(condition, place)[1]
 
 
@@ -94,9 +94,10 @@ def normalized(
     models: Models | None = None,
     may_be_column: Callable[[str], bool] = lambda _: False,
 ) -> str:
-    """Return a rule's condition, which must give the same on every run from these tables alone.
+    """Return a rule's condition on one line, if it is deterministic and reads only these tables.
 
-    A name that `may_be_column` of an input leaves the rest to a later check.
+    If `may_be_column` says that an unknown name could be an input's column, the remaining checks
+    are left for when the inputs are known.
     """
     tree, sql = _parsed(condition, place)
     outer = list(tree.walk(prune=lambda node: isinstance(node, exp.Select)))
@@ -110,9 +111,10 @@ def normalized(
         )
     is_bare = any(isinstance(node, exp.Select) and not node.find(exp.Table) for node in outer)
     if foreign or is_bare or any(isinstance(node, _FORBIDDEN) for node in outer):
+        exception = ", except a query on your own models" if models else ""
         raise FineduckError(
             f"{place} must be a condition on a document's own columns, such as words < 100: "
-            f"no query, file or aggregate{', except a query on your own models' * bool(models)}."
+            f"no query, file or aggregate{exception}."
         )
     for function in tree.find_all(exp.Func):
         name = function.sql("duckdb").partition("(")[0].strip('"').lower()
@@ -141,9 +143,9 @@ def normalized(
 
 
 def _text_hint(problem: str, nodes: list[exp.Expr], columns: Mapping[str, str]) -> str:
-    """One cell such as 0,5 makes a whole column of an input text."""
+    """Explain a type error: one cell such as 0,5 gives an input's whole column the type text."""
     names = [node.name.lower() for node in nodes if isinstance(node, exp.Column)]
-    # Our own columns' types are in lower case.
+    # Only the inputs' columns have their types in upper case.
     texts = [name for name in names if columns.get(name) == "VARCHAR"]
     if not (texts and "VARCHAR" in problem):
         return ""
@@ -156,7 +158,7 @@ def _text_hint(problem: str, nodes: list[exp.Expr], columns: Mapping[str, str]) 
 def _require_own_columns(
     tree: exp.Expr, models: Mapping[str, Mapping[str, str]], place: str
 ) -> None:
-    """SQL would take a column that the model lacks for the document's, which matches itself."""
+    """In a subquery, SQL resolves a column that the model lacks to the document's, silently."""
     for query in tree.find_all(exp.Select):
         tables = {table.name.lower() for table in query.find_all(exp.Table)}
         names = {name.lower() for table in tables for name in models[table]}
@@ -172,7 +174,8 @@ def _require_own_columns(
 def _require_sound(sql: str, tables: Mapping[str, Mapping[str, str]], place: str) -> None:
     try:
         with _sandbox().cursor() as cursor:
-            # On a real row, since a null constant would fold a bad pattern or date away.
+            # Tables with a row are needed: with null constants, DuckDB would optimise away a bad
+            # pattern or date instead of reporting it.
             for table, types in tables.items():
                 row = ", ".join(
                     f"null::{kind} as {exp.to_identifier(name, quoted=True).sql()}"

@@ -1,4 +1,4 @@
-"""Our recipe's parts: which repairs and checks a language has, and the extractor that goes with them."""
+"""The improvements are the repairs and checks that [thresholds] can turn on in any recipe."""
 
 from importlib.util import find_spec
 
@@ -11,16 +11,15 @@ OPTED_OUT, NO_OPEN_LICENCE = "opted_out", "no_open_licence"
 
 
 def known(seeds: Seeds, settings: Settings | None = None) -> dict[str, Row]:
-    """A rule of the user's keeps its name, which may be older than the improvement's."""
-    own = {
-        *(row["rule"] for row in seeds.rows("rules")),
-        *(settings.remove_where if settings else ()),
-    }
+    """Return the seed's rows by name, but for any whose name a rule of the user's has taken."""
+    taken = {row["rule"] for row in seeds.rows("rules")}
+    taken.update(settings.remove_where if settings else ())
     rows = seeds.rows("improvements")
-    return {row["improvement"]: row for row in rows if row["improvement"] not in own}
+    return {row["improvement"]: row for row in rows if row["improvement"] not in taken}
 
 
 def require_unshadowed(settings: Settings, seeds: Seeds) -> None:
+    """A user's rule may share an improvement's name only while no recipe in use has that on."""
     rows = known(seeds, settings)
     for row in seeds.rows("improvements"):
         name, recipes = row["improvement"], (row["recipes"] or "").split()
@@ -31,7 +30,7 @@ def require_unshadowed(settings: Settings, seeds: Seeds) -> None:
 def require_in_range(thresholds: dict[str, float | None], seeds: Seeds) -> None:
     for name, row in known(seeds).items():
         value, low, high = thresholds.get(name), row["lowest"] or 0, row["highest"]
-        # One without a highest value counts something.
+        # Without a highest value the threshold is a count, and so must be whole.
         if value is not None and not low <= value <= (high or int(value)):
             wanted = (
                 f"a number from {low:g} to {high:g}" if high else f"a whole number from {low:g}"
@@ -41,6 +40,6 @@ def require_in_range(thresholds: dict[str, float | None], seeds: Seeds) -> None:
 
 
 def extractor(settings: Settings) -> str:
-    """The built-in one has no parser on some machines, and the recipe works without it."""
+    """Our recipe defaults to the built-in extractor, on platforms that have its HTML parser."""
     is_ours = settings.recipe == OUR_RECIPE and "extractor" not in settings.model_fields_set
     return "builtin" if is_ours and find_spec("turbohtml") else settings.extractor

@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, lru_cache
 
+from babel import Locale
+from fontTools.unicodedata import script_name
+
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config.seeds import packaged
 
@@ -38,8 +41,6 @@ def _by_code() -> dict[str, str]:
 
 @cache
 def _by_name() -> dict[str, set[str]]:
-    from babel import Locale
-
     found: dict[str, set[str]] = defaultdict(set)
     for column in ("name", "endonym"):
         taken = set(found)
@@ -93,13 +94,14 @@ def _script_for(code: str, text_script: str) -> str:
     usual = usual_scripts(code)
     if text_script in usual or not usual:
         return text_script
-    # Latin beside any script is mostly names, code and menus; Han is at home in Japanese and Korean.
+    # Latin letters in another script's language are mostly names, code and menus, and Han is a
+    # normal part of Japanese and Korean.
     is_incidental = text_script in {"Latn", "Zyyy", "Hani", "Jpan"}
     return usual[0] if is_incidental and code not in {"und", "zxx"} else text_script
 
 
 def resolve(name: str, present: Collection[str] = ()) -> str:
-    """Return the label that the user means; where scripts compete, one that is present wins."""
+    """Return the label that the user means; of several scripts, one in `present` wins."""
     if name in present:
         return name
     found, script = _parse(name)
@@ -120,9 +122,9 @@ def resolve(name: str, present: Collection[str] = ()) -> str:
         raise FineduckError(f"'{name}' may be {' or '.join(sorted(labels))}. Give one of those.")
     if found:
         raise FineduckError(f"'{name}' needs a script, as in {min(found)}_Latn.")
-    with_wikipedia = [code for code, row in codes().items() if row["wikipedia"]]
-    is_common = {aliases().get(code, code) for code in with_wikipedia}.intersection
-    known = [*present, *(each.title() for each, found in _by_name().items() if is_common(found))]
+    # Only languages with a Wikipedia are suggested.
+    common = {aliases().get(code, code) for code, row in codes().items() if row["wikipedia"]}
+    known = [*present, *(each.title() for each, found in _by_name().items() if common & found)]
     hint = suggestion(name, known)
     hint = hint if hint.endswith("?") else "Give a label such as swh_Latn, an ISO code or a name."
     raise FineduckError(f"unknown language '{name}'. {hint}")
@@ -138,8 +140,6 @@ def spellings(name: str, present: Collection[str] = ()) -> set[str]:
 
 
 def _is_script(script: str) -> bool:
-    from fontTools.unicodedata import script_name
-
     return script in {"Jpan", "Hanb", "Latf", "Cyrs"} or bool(script_name(script, None))
 
 

@@ -69,6 +69,7 @@ def _packaged_rows(name: str) -> list[Row]:
 
 
 def _typed_rows(name: str, path: Path) -> list[Row]:
+    # This loads Arrow and NumPy, and most workspaces have no seed of their own.
     from fineduck.extract.tables.rows import read_rows
 
     types = project.nodes("seed")[name].types
@@ -97,7 +98,7 @@ def _packaged_path(name: str) -> Path:
 
 @cache
 def packaged(name: str) -> list[dict[str, str]]:
-    """Our own files have one dialect, so they need none of the care that a user's get."""
+    """Return a packaged seed's cells as text. Unlike a user's file, it needs no dialect detection."""
     with _packaged_path(name).open(encoding="utf-8", newline="") as file:
         header, *rows = csv.reader(file)
     return [dict(zip(header, cells, strict=True)) for cells in rows]

@@ -8,7 +8,7 @@ Column = tuple[str, str, str]
 
 
 def columns(group: str) -> list[Column]:
-    """A table's YAML says under `meta.registered` after which column each group goes."""
+    """Return a group's columns. A table's `meta.registered` names the column that they follow."""
     if group == "metrics":
         return [(each.name, each.kind, each.description) for each in stored_metrics()]
     found: list[Column] = []
@@ -26,7 +26,7 @@ def columns(group: str) -> list[Column]:
 
 def rows() -> dict[str, list[tuple[object, ...]]]:
     """Return the rows of the sources `editors` and `scorers`."""
-    # A top share is of the documents that pass all else, so the filters that stand in for rules come first.
+    # Scorers that can rescue replace the quality rules, so they come before any that ranks the rest.
     in_order = sorted(scorers.registered().values(), key=lambda each: not each.rescue_rule)
     return {
         "editors": [

@@ -9,8 +9,8 @@ from fineduck.sources.source import Fingerprint, Rows, Source, by_language, sele
 from fineduck.store import own_models
 from fineduck.store.queries import recipes
 
-# What a changed cut by a score outdates, as a selector to which a build appends `+`: the table that
-# lists the cut, and everything from the one model that applies it.
+# The dbt selector of what a changed score threshold outdates: `thresholds` alone, and, with the `+`
+# that a build appends, `int_documents_cut` and everything downstream of it.
 SCORE_CUT = "file:thresholds.sql int_documents_cut"
 
 
@@ -35,7 +35,7 @@ class Choices(Source):
 
 
 class UnknownLanguages(Source):
-    """A build sees only its own languages' documents, and `und` is weighed against all."""
+    """The share of `und` in the whole crawl. A model sees only the languages being built."""
 
     def rows(self, languages: Collection[str]) -> dict[str, Rows]:
         unknown = [label for label in languages if label[:3] == "und"]
@@ -43,7 +43,7 @@ class UnknownLanguages(Source):
             return {"unknown_languages": []}
         sizes = self.shards.sizes(self.shards.languages("crawl"))
         total = sum(size for label, size in sizes.items() if label[:3] == "und")
-        # An exact share would outdate `und` whenever any other language grows.
+        # Rounded down to 5%, since an exact share would outdate `und` whenever any language grows.
         percent = 20 * total // max(sum(sizes.values()), 1) * 5
         return {"unknown_languages": [(label, sizes.get(label, 0), percent) for label in unknown]}
 
@@ -57,7 +57,7 @@ class GivenValues(Source):
         for origin, label, values, words in self._given(languages):
             thresholds += [(label, rule, value, origin) for rule, value in values.items()]
             stopwords += [(label, word, origin) for word in words]
-        # Apart, so that a changed quality threshold does not cluster again.
+        # Two sources, so that a changed quality threshold does not rebuild the early clusters.
         return {
             "given_score_thresholds": [row for row in thresholds if row[1] == "language_score"],
             "given_thresholds": [row for row in thresholds if row[1] != "language_score"],
@@ -68,10 +68,10 @@ class GivenValues(Source):
         self, languages: Collection[str]
     ) -> Iterator[tuple[str, str, dict[str, float | None], list[str]]]:
         settings = self.workspace.settings
-        apart = improvements.known(self.workspace.seeds, settings)
+        switches = improvements.known(self.workspace.seeds, settings)
         for label in languages:
             given = settings.thresholds_of(label).items()
-            values = {rule: value for rule, value in given if rule not in apart}
+            values = {rule: value for rule, value in given if rule not in switches}
             yield "override", label, values, settings.of(label).stopwords or []
         if settings.published:
             root = published.folder(settings.published.location)
@@ -79,17 +79,15 @@ class GivenValues(Source):
                 if settings.lid != "glotlid":
                     values.pop("language_score", None)
                 yield "published", label, values, words
-        held = frozen.applied(self.workspace)
-        for label in filter(held.__contains__, languages):
-            values = dict(sorted(held[label].thresholds.items()))
-            yield "frozen", label, values, held[label].stopwords
+        frozen_values = frozen.applied(self.workspace)
+        for label in filter(frozen_values.__contains__, languages):
+            values = dict(sorted(frozen_values[label].thresholds.items()))
+            yield "frozen", label, values, frozen_values[label].stopwords
 
     def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
         rescues = {scorer.rescue_rule for scorer in scorers.registered().values()}
-        tables, cuts = (
-            self.rows(languages),
-            checks.score_rules(self.workspace.seeds).keys() - rescues,
-        )
+        cuts = checks.score_rules(self.workspace.seeds).keys() - rescues
+        tables = self.rows(languages)
         given = tables["given_thresholds"]
         tables["given_thresholds"] = [row for row in given if row[1] not in cuts]
         yield from by_language(SCORE_CUT, [row for row in given if row[1] in cuts], languages)

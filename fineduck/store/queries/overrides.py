@@ -1,4 +1,4 @@
-"""From the changes that what-if is asked about to the settings that they stand for."""
+"""Turns the changes that what-if is asked to try into changes of the settings."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -6,6 +6,7 @@ from typing import Any
 
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config import checks, improvements
+from fineduck.config.conditions import normalized
 from fineduck.store import own_models
 from fineduck.store.queries import rule_columns
 from fineduck.store.workspace import Workspace
@@ -29,15 +30,8 @@ def settings_for(
     models = own_models.columns(workspace)
     existing = workspace.settings.remove_where
     for name, condition in remove_where.items():
-        # sqlglot is slow to load, and a threshold does not need it.
-        from fineduck.config.conditions import normalized
-
-        normalized(
-            condition,
-            checks.signal_columns() | rule_columns.of_user(workspace),
-            f"the rule {name}",
-            models,
-        )
+        columns = checks.signal_columns() | rule_columns.of_user(workspace)
+        normalized(condition, columns, f"the rule {name}", models)
         if labels and name in existing:
             raise FineduckError(
                 f"the condition of {name} holds for every language. Leave out --language, "

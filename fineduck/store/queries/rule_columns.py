@@ -1,13 +1,9 @@
 """The columns that the user's conditions may read besides `signals`: the inputs' and the word lists'."""
 
-from typing import TYPE_CHECKING
-
 from fineduck.config import checks
+from fineduck.config.conditions import Models, normalized
 from fineduck.store.shards import input_columns, list_hits
 from fineduck.store.workspace import Workspace
-
-if TYPE_CHECKING:
-    from fineduck.config.conditions import Models
 
 
 def by_table(workspace: Workspace) -> dict[str, dict[str, str]]:
@@ -21,15 +17,13 @@ def of_user(workspace: Workspace) -> dict[str, str]:
     return {name: kind for types in by_table(workspace).values() for name, kind in types.items()}
 
 
-def require_condition(workspace: Workspace, name: str, models: "Models") -> None:
-    from fineduck.config.conditions import normalized
-
+def require_condition(workspace: Workspace, name: str, models: Models) -> None:
     columns = checks.rule_columns() | of_user(workspace)
     place = f"{workspace.settings_file}: remove_where.{name}"
     normalized(workspace.settings.remove_where[name], columns, place, models)
 
 
 def require_sound(workspace: Workspace) -> None:
-    """The settings are read without the inputs, so only now can a condition be checked in full."""
+    """Check the conditions against the inputs' columns, which are unknown when settings are read."""
     for name in workspace.settings.remove_where:
         require_condition(workspace, name, dict.fromkeys(workspace.own_models()))
