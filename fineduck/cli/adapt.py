@@ -18,14 +18,7 @@ def reference() -> None:
 
 @reference.command()
 @click.argument("names", nargs=-1, required=True, metavar="LANGUAGE...")
-@click.option(
-    "--articles",
-    type=click.IntRange(min=1),
-    default=10_000,
-    show_default=True,
-    metavar="N",
-    help="Articles to fetch for each language.",
-)
+@options.number("--articles", 10_000, "Articles to fetch for each language.")
 @click.option("--edition", metavar="CODE", help="The Wikipedia to use, such as zh-yue.")
 @options.machine
 def wikipedia(**given: Any) -> None:

@@ -17,19 +17,12 @@ ENCODER = "FacebookAI/xlm-roberta-base"
 _FILE_OPTIONS = ("text_column", "label_column", "top_label")
 
 
-def _number(
-    name: str, default: int, text: str, low: int = 1, high: int | None = None
-) -> Callable[[Command], Command]:
-    kind = click.IntRange(low, high)
-    return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=text)
-
-
 def _text(name: str, default: str, metavar: str, text: str) -> Callable[[Command], Command]:
     return click.option(name, default=default, show_default=True, metavar=metavar, help=text)
 
 
 _FILE = click.Path(exists=True, dir_okay=False)
-_cut = _number("--cut", 3, "The lowest score that counts as kept.", high=5)
+_cut = options.number("--cut", 3, "The lowest score that counts as kept.", high=5)
 
 
 @click.group()
@@ -45,14 +38,14 @@ def edu() -> None:
     help="An OpenAI-compatible API, such as http://localhost:8000/v1.",
 )
 @click.option("--judge", required=True, metavar="MODEL", help="The model's name there.")
-@_number("--sample", 1000, "Pages per language.")
-@_number("--seed", 0, "Chooses the sample.", low=0, high=2**32)
+@options.number("--sample", 1000, "Pages per language.")
+@options.number("--seed", 0, "Chooses the sample.", low=0, high=2**32)
 @click.option("--rubric", type=_FILE, help="Your own prompt, with {text} for the page.")
 @_text(
     "--key-variable", "FINEDUCK_JUDGE_KEY", "NAME", "The environment variable that holds the key."
 )
-@_number("--concurrency", 8, "Requests at a time.", high=512)
-@_number("--timeout", 300, "Seconds to wait for a reply.")
+@options.number("--concurrency", 8, "Requests at a time.", high=512)
+@options.number("--timeout", 300, "Seconds to wait for a reply.")
 @click.option("--retry-unparsable", is_flag=True, help="Ask again where a reply held no score.")
 @options.together(options.language, options.workspace, options.memory_limit)
 def annotate(**given: Any) -> None:
@@ -88,7 +81,7 @@ def annotate(**given: Any) -> None:
 )
 @_text("--text-column", "text", "NAME", "Its column of texts.")
 @_text("--label-column", "score", "NAME", "Its column of numbers, booleans or lists of votes.")
-@_number("--top-label", 5, "The top of its scale, which starts at 0.")
+@options.number("--top-label", 5, "The top of its scale, which starts at 0.")
 @click.option(
     "--judge",
     "judges",
@@ -104,9 +97,9 @@ def annotate(**given: Any) -> None:
     help="A frozen encoder, or character n-grams, which are fast on a CPU and need no PyTorch.",
 )
 @_text("--encoder", ENCODER, "MODEL", "A hub name or folder.")
-@_number("--max-tokens", 512, "How much of a text the encoder reads.", low=16, high=512)
+@options.number("--max-tokens", 512, "How much of a text the encoder reads.", low=16, high=512)
 @_cut
-@_number("--seed", 0, "Chooses the fifth that is held out.", low=0, high=2**32)
+@options.number("--seed", 0, "Chooses the fifth that is held out.", low=0, high=2**32)
 @click.option(
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),

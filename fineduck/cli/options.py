@@ -27,6 +27,13 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return apply
 
 
+def number(
+    name: str, default: int, text: str, low: int = 1, high: int | None = None
+) -> Callable[[Command], Command]:
+    kind = click.IntRange(low, high)
+    return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=text)
+
+
 def recipe_name(name: str) -> str:
     """Ours may be typed in any case, and the user's own keep theirs."""
     return name.lower() if name.lower() in {"fineduck", "fineweb", "fineweb2"} else name

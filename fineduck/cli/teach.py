@@ -87,14 +87,7 @@ def _serve(given: options.Options) -> None:
     metavar="NAME",
     help="Whose labels those are, where the file does not say.  [default: the file's name]",
 )
-@click.option(
-    "--examples",
-    type=click.IntRange(min=0),
-    default=3,
-    show_default=True,
-    metavar="N",
-    help="How many rescued and how many removed documents to show.",
-)
+@options.number("--examples", 3, "How many rescued and how many removed documents to show.", low=0)
 @click.option("--save", is_flag=True, help="Have the next build apply it, if it beats the recipe.")
 @options.together(options.answer_format, options.workspace, options.memory_limit)
 def tune(**given: Any) -> None:

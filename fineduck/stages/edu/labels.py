@@ -151,11 +151,16 @@ def of_judges(workspace: Workspace, names: Collection[str], judges: Collection[s
 
 def of_file(path: str, text_column: str, label_column: str, top: float = TOP_SCORE) -> Labelled:
     """Read labels from 0 to `top`, true or false, or lists of votes, and scale them to 0 to 5."""
-    pairs, rows = [], _columns(path, {"text": text_column, "label": label_column})
-    for number, (text, value) in enumerate(rows, 1):
-        votes = [
-            each for each in (value if isinstance(value, list) else [value]) if each is not None
-        ]
+    needed = {
+        text_column: "Name the right one with --text-column.",
+        label_column: "Name the right one with --label-column.",
+    }
+    pairs, rows = [], [row for _, row in read_rows(path, needed)]
+    for number, row in enumerate(rows, 1):
+        text, value = row.get(plain_name(text_column)), row.get(plain_name(label_column))
+        # A spreadsheet's empty cell is no label.
+        cell = [] if value == "" else [value]
+        votes = [each for each in (value if isinstance(value, list) else cell) if each is not None]
         scores = [_scaled(vote, top) for vote in votes]
         if not all(0 <= score <= TOP_SCORE for score in scores):
             raise FineduckError(
@@ -180,13 +185,3 @@ def _scaled(vote: object, top: float) -> float:
         return float(word) / top * TOP_SCORE
     except ValueError:
         return math.nan
-
-
-def _columns(path: str, wanted: dict[str, str]) -> list[tuple[object, ...]]:
-    needed = {name: f"Name the right one with --{kind}-column." for kind, name in wanted.items()}
-    names = list(map(plain_name, wanted.values()))
-    # A spreadsheet's empty cell is no label.
-    return [
-        tuple(None if row.get(name) == "" else row.get(name) for name in names)
-        for _, row in read_rows(path, needed)
-    ]
