@@ -6,7 +6,7 @@ Each step imports its stage when it runs, so that a question does not wait for t
 import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -161,10 +161,10 @@ class Pipeline:
                 )
             present = _crawled(workspace)
             chosen = sorted({*choose(languages, present), *damaged.intersection(present)})
+            export.export(workspace, chosen, executor.jobs, damaged, take_over)
             # An older report may quote a page that has since been taken down.
-            is_reported = with_report or workspace.report.exists()
-            with report.renewed(workspace) if is_reported else nullcontext():
-                export.export(workspace, chosen, executor.jobs, damaged, take_over)
+            if with_report or workspace.report.exists():
+                report.renew(workspace)
             return export.location(workspace)
 
     def check(self) -> list["Fault"]:

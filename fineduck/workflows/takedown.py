@@ -1,7 +1,6 @@
 """The order of the steps of a takedown. The API and the command line share it."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from fineduck.base.errors import FineduckError
@@ -36,8 +35,9 @@ def take_down(pipeline: Pipeline, given: Sequence[str], withdraw: bool) -> "Take
         build(workspace, executor, [])
         exported = export.exported_languages(workspace)
         renewed = [str(workspace.report)] if workspace.report.exists() else []
-        with report.renewed(workspace) if renewed else nullcontext():
-            entries = [] if withdraw else results.entries(workspace, names)
+        if renewed:
+            report.renew(workspace)
+        entries = [] if withdraw else results.entries(workspace, names)
         places = {*map(str, handouts.present(workspace)), *export.earlier_locations(workspace)}
         held = holders.among(
             workspace, places, [each for entry in entries for each in entry.documents]

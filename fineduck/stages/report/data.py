@@ -9,7 +9,6 @@ from fineduck.base.sql_files import SqlFiles
 from fineduck.dbt import project
 from fineduck.store import database
 from fineduck.store.database import Connection
-from fineduck.store.executor import in_threads
 from fineduck.store.outputs.masked_settings import masked
 from fineduck.store.queries import query
 
@@ -29,27 +28,21 @@ class Sections:
     by_language: dict[str, dict[str, Rows]]
 
 
-def read(connection: Connection, threads: int = 1, outdated: Sequence[str] = ()) -> Sections:
+def read(connection: Connection, outdated: Sequence[str] = ()) -> Sections:
     """No text of an `outdated` language is quoted, since its next build may withhold it."""
     query.require_tables(connection, "verdicts", "signals", "languages", "funnel", "warnings")
-    variables = _prepare(connection) | {"outdated": list(outdated)}
-
-    def run(sql: str) -> tuple[list[str], Rows]:
-        with connection.cursor() as cursor:
-            database.set_variables(cursor, **variables)
-            result = cursor.execute(sql)
-            return [column[0] for column in result.description], result.fetchall()
-
-    by_language, overview = SQL.within("language"), SQL.within("overview")
-    queries = [*by_language.values(), *overview.values()]
-    results = list(in_threads(run, queries, threads, ahead=len(queries)))
+    database.set_variables(connection, sample_size=SAMPLE_SIZE, outdated=outdated)
+    _prepare(connection)
     sections = Sections({}, {}, {})
-    for name, result in zip(overview, results[len(by_language) :], strict=True):
-        sections.columns[name], sections.overview[name] = result
-    for name, (columns, rows) in zip(by_language, results, strict=False):
-        sections.columns[name] = columns[1:]
-        for row in rows:
+    for name, sql in SQL.within("language").items():
+        result = connection.execute(sql)
+        sections.columns[name] = [column[0] for column in result.description[1:]]
+        for row in result.fetchall():
             sections.by_language.setdefault(row[0], {}).setdefault(name, []).append(row[1:])
+    for name, sql in SQL.within("overview").items():
+        result = connection.execute(sql)
+        sections.columns[name] = [column[0] for column in result.description]
+        sections.overview[name] = result.fetchall()
     return sections
 
 
@@ -59,8 +52,8 @@ def metric_descriptions() -> dict[str, str]:
     return {name: re.sub(r"; null .*", ".", description) for name, _, description in columns}
 
 
-def _prepare(connection: Connection) -> dict[str, list[str]]:
-    """Create what the sections share, and return the variables that each one's cursor needs."""
+def _prepare(connection: Connection) -> None:
+    """Create the tables, views and variables that the sections share."""
 
     def store(name: str) -> None:
         connection.execute(f"create table {name} as {SQL[f'shared/{name}']}")
@@ -83,14 +76,8 @@ def _prepare(connection: Connection) -> dict[str, list[str]]:
         connection, "conditions", {"step": "varchar", "description": "varchar"}, conditions
     )
     store("steps")
-    variables = {
-        "metrics": [
-            "language_score",
-            *listed("select distinct metric from steps where metric is not null"),
-        ]
-    }
+    metrics = listed("select distinct metric from steps where metric is not null")
     counts = listed("select column_name from (describe signals) where column_type = 'BIGINT'")
-    database.set_variables(connection, sample_size=SAMPLE_SIZE, counts=counts, **variables)
+    database.set_variables(connection, metrics=["language_score", *metrics], counts=counts)
     store("sampled")
     store("histograms")
-    return variables

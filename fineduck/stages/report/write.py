@@ -1,8 +1,5 @@
 """The report as one HTML file, with its data, its scripts and Plotly inside."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,7 +9,6 @@ from fontTools.unicodedata import script_horizontal_direction
 from fineduck.base import code, markup, storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
-from fineduck.base.workers import Workers
 from fineduck.config import languages
 from fineduck.dbt import runner
 from fineduck.sources import stamps
@@ -23,7 +19,6 @@ from fineduck.store.queries import query
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
-FEW_DOCUMENTS, MOST_THREADS = 100_000, 4
 PAGE = Path(__file__).parent / "page"
 _SCRIPTS = (
     "elements.js", "memory.js", "tables.js", "wording.js", "commands.js", "charts.js", "stages.js",
@@ -48,12 +43,8 @@ def write(workspace: Workspace, output: Path | None = None) -> Path:
     return path
 
 
-@contextmanager
-def renewed(workspace: Workspace) -> Iterator[None]:
-    """Make the report again unless it is current. The block holds the lock, and changes no table.
-
-    A small corpus leaves cores idle, so its report is drawn while the block runs.
-    """
+def renew(workspace: Workspace) -> None:
+    """Make the workspace's report again unless it is current. The caller holds the lock."""
     shards = Shards(workspace)
     outdated = _outdated(shards)
     stored = workspace.ledger.checksums(*audit.DATA, "ablations"), ablations.query(workspace)
@@ -64,14 +55,7 @@ def renewed(workspace: Workspace) -> Iterator[None]:
         temporary.write_bytes(_drawn(shards, outdated).encode())
         workspace.ledger.set_aside(workspace.report)
 
-    if _threads(shards) == 1:
-        yield
-        workspace.ledger.make(workspace.report, made_from, draw)
-        return
-    with ThreadPoolExecutor(1) as pool:
-        making = pool.submit(workspace.ledger.make, workspace.report, made_from, draw)
-        yield
-    making.result()
+    workspace.ledger.make(workspace.report, made_from, draw)
 
 
 def _outdated(shards: Shards) -> list[str]:
@@ -81,18 +65,10 @@ def _outdated(shards: Shards) -> list[str]:
     return outdated
 
 
-def _threads(shards: Shards) -> int:
-    """A small query is mostly planning, which DuckDB does on one core, so several can run at once."""
-    is_small = sum(shards.sizes(shards.languages("crawl")).values()) <= FEW_DOCUMENTS
-    workspace = shards.workspace
-    cores = Workers(workspace.workers).count
-    return min(cores, MOST_THREADS) if is_small and not workspace.memory_limit else 1
-
-
 def _drawn(shards: Shards, outdated: list[str]) -> str:
     with query.connect(shards.workspace) as connection, query.explained_errors():
         try:
-            sections = data.read(connection, _threads(shards), outdated)
+            sections = data.read(connection, outdated)
         except duckdb.BinderException:
             if not outdated:
                 raise
