@@ -59,7 +59,7 @@ def measure(scratch: Path, bodies: Sequence[bytes], documents: int, hosts: int) 
         workspace.save_settings()
         scan = partial(scanning.scan, workspace, 1)
         seconds = {
-            "reading, once": _seconds(partial(collecting.given, workspace, 1)),
+            "reading, once": _seconds(partial(collecting.collect, workspace, 1)),
             "scan, once": _seconds(scan),
             "scan with nothing to do": _seconds(scan),
         }

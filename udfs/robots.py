@@ -14,7 +14,7 @@ from protego import Protego
 
 LONGEST_QUOTE = 200
 
-# A crawler's copy of a page has a prefix, as in urn:text:https://example.org/.
+# Captures the host and the path. Some crawlers prefix a URL, as in urn:text:https://example.org/.
 _URL = re.compile(
     r"[\s<]*(?:(?:[a-zA-Z][a-zA-Z0-9+.-]*:){1,8}//|//)?(?:[^/?#@]*@)?([^/?#]*)([^#]*)"
 )
@@ -30,13 +30,16 @@ _USAGE_LINE = re.compile(
 )
 _PREFERENCE = re.compile(r'(?<![\w-])([\w-]+)\s*=\s*"?(y|yes|n|no)(?![\w-])')
 # The labels that cover training in Content Signals and in the drafts of IETF's aipref vocabulary,
-# the narrowest first. opt_outs.sql reads the headers by the same ones.
+# the narrowest first. The model `opt_outs` gets them too, to read headers.
 TRAINING_LABELS = ("train-genai", "genai", "train-ai", "ai-train", "ai", "all", "bots", "tdm")
 _TOKEN = re.compile(r"\*(?!\S)|[\w-]+", re.ASCII)
 
 
 def site_of(url: str | None) -> str | None:
     """Return one spelling of a URL's host, with its port unless that is a usual one.
+
+    The SQL macros for addresses would not do: they take `www.`, `m.` and other ports for the same
+    site, but each of those may have its own robots.txt.
 
     >>> site_of("HTTP://WWW.xn--mller-kva.de.:80/a")
     'www.müller.de'
@@ -96,16 +99,16 @@ def _matcher(rules: Sequence[_Rule]) -> Protego:
 
 
 def _page(url: str) -> str:
-    """protego needs a scheme, and raises on some hosts."""
+    """Return the URL with a stand-in host: protego needs a scheme, and raises on some real hosts."""
     return f"http://site{_parts(url)[1] or '/'}"
 
 
 def _quoted(line: str) -> str:
-    return f'"{line[:LONGEST_QUOTE]}{"..." * (len(line) > LONGEST_QUOTE)}"'
+    return f'"{line[:LONGEST_QUOTE]}..."' if len(line) > LONGEST_QUOTE else f'"{line}"'
 
 
 class _FirstMatch:
-    """Finds the first of some rules that matches a page, by halving them."""
+    """Finds the first of some rules that matches a page, by binary search, since protego does not say which."""
 
     def __init__(self, rules: Sequence[_Rule]) -> None:
         self._rules = rules
@@ -149,9 +152,9 @@ def allows_training(statement: str) -> bool | None:
 
 
 def _groups(text: str) -> list[_Group]:
-    """protego would give GPTBot the group of `GPT`, and not that of `GPTBot/1.2`."""
+    """Split a file into its groups. protego would give GPTBot the group of `GPT`, and not that of `GPTBot/1.2`."""
     groups: list[_Group] = []
-    # A preference above the first group can only be meant for all.
+    # A preference above the first group belongs to `*`.
     opening = _Group({"*": ""}, [], {})
     for written in re.split(r"[\r\n]", text):
         line = written.partition("#")[0].strip()
@@ -190,7 +193,7 @@ class _Usage:
 
 
 class _Obeyed:
-    """All the groups that name one token."""
+    """The rules that one crawler obeys: those of all groups that name its token."""
 
     def __init__(self, token: str, groups: Sequence[_Group]) -> None:
         self._agents = {
@@ -219,7 +222,7 @@ class RobotsTxt:
         for number, group in enumerate(groups):
             for token in group.agents:
                 naming.setdefault(token, []).append(number)
-        # Most crawlers share their groups, which are then asked once.
+        # Most crawlers obey the same groups, so each set of groups is matched only once.
         tokens: dict[tuple[int, ...], str] = {}
         for own in _tokens(tuple(crawlers)):
             token = own if own in naming else "*"

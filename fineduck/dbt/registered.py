@@ -2,6 +2,7 @@
 
 from fineduck import scorers
 from fineduck.udfs.edits.editors import EDITORS, REPAIRS, stored_metrics
+from fineduck.udfs.robots import TRAINING_LABELS
 
 # A name, a type and a description.
 Column = tuple[str, str, str]
@@ -25,7 +26,7 @@ def columns(group: str) -> list[Column]:
 
 
 def rows() -> dict[str, list[tuple[object, ...]]]:
-    """Return the rows of the sources `editors` and `scorers`."""
+    """Return the rows of the sources `editors`, `training_labels` and `scorers`."""
     # Scorers that can rescue replace the quality rules, so they come before any that ranks the rest.
     in_order = sorted(scorers.registered().values(), key=lambda each: not each.rescue_rule)
     return {
@@ -33,6 +34,7 @@ def rows() -> dict[str, list[tuple[object, ...]]]:
             *((at, name, each.description) for at, (name, each) in enumerate(REPAIRS.items(), 1)),
             *((None, each.name, each.description) for each in EDITORS.values()),
         ],
+        "training_labels": list(enumerate(TRAINING_LABELS, 1)),
         "scorers": [
             (
                 each.name,

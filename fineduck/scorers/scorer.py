@@ -1,9 +1,12 @@
-"""What a scorer tells the rest of fineduck."""
+"""The base class of learned scores."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+
+from fineduck.base import code
 
 # A file or folder, or else a name, such as a hub's.
 Model = Path | str
@@ -12,7 +15,7 @@ Score = Callable[[Sequence[str]], Any]
 
 
 class Scorer(ABC):
-    """Gives a number to each document that passes all else. Rules in the group `name` cut by it."""
+    """Scores each document that no other rule removes. The rules in the group `name` read the score."""
 
     name: str
     # The score's column in `signals` and the export, and what it means.
@@ -23,8 +26,8 @@ class Scorer(ABC):
     is_rounded = False
     # The setting that names a model, at the top of `fineduck.toml` and for each language.
     setting: str | None = None
-    # A rule of its group that lets a document pass the quality rules, unless the score is below it.
-    # Such a scorer scores every document, and each build does so before the models run.
+    # A rule of its group, if any: a document that scores at least its threshold skips the quality
+    # rules. Such a scorer scores every document, at each build and before the models run.
     rescue_rule: str | None = None
     # What to run for missing scores, and to get a model.
     command = "fineduck run"
@@ -60,8 +63,13 @@ class Scorer(ABC):
         return {**dict.fromkeys(self.columns(), (self.low, self.high)), self.rank_metric: (0, 1)}
 
     def default_model(self, language: str) -> str | None:
-        """Scores are stored by model, so a scorer without one returns its version."""
+        """Scores are stored under a model's name, so a scorer that needs no model still returns one."""
         return "1"
+
+    def code(self) -> str:
+        """Return a fingerprint of its own module or package, and of the features that models read."""
+        file = Path(inspect.getfile(type(self)))
+        return code.of(str(file.parent if file.name == "__init__.py" else file), "udfs/features")
 
     @abstractmethod
     def load(self, model: Model, threads: int) -> Score: ...

@@ -1,4 +1,4 @@
-"""Every source, and what is done with all of them."""
+"""The list of all sources, and the functions that go through it."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -38,7 +38,6 @@ SOURCES: list[type[Source]] = [
     site_rules.SiteRules,
     published.Published,
     scores.Scores,
-    scores.Rescuers,
     labels.Labels,
     word_lists.WordLists,
     input_columns.InputColumns,

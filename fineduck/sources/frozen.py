@@ -58,7 +58,7 @@ Frozen = dict[str, Language]
 
 
 def lid_name(workspace: Workspace) -> str:
-    """A model's folder is no part of what it is."""
+    """Name the identifier without its folder, which may differ from one machine to the next."""
     lid = workspace.settings.lid
     return f"builtin {builtin.version()}" if lid == BUILTIN else Path(lid).name
 
@@ -75,7 +75,7 @@ def applied(workspace: Workspace) -> Frozen:
 
 def read(workspace: Workspace, path: Path) -> Frozen:
     if not path.is_file():
-        otherwise = ", or stop using it with --frozen none" * (path == path_of(workspace))
+        otherwise = ", or stop using it with --frozen none" if path == path_of(workspace) else ""
         raise FineduckError(
             f"there is no file of frozen values at {path}. "
             f"Name one that `fineduck freeze` wrote{otherwise}."
@@ -93,6 +93,7 @@ def read(workspace: Workspace, path: Path) -> Frozen:
 
 @lru_cache(2)
 def _parsed(path: Path, checksum: str) -> Frozen:
+    """`checksum` is only the cache's key."""
     values = settings.read_document(path).unwrap()
     if values.keys() != _File.model_fields.keys():
         raise FineduckError(f"{path} is not a file that `fineduck freeze` wrote. Name another.")
@@ -108,7 +109,7 @@ def _parsed(path: Path, checksum: str) -> Frozen:
 
 
 class FrozenValues(Source):
-    """Its thresholds and stopwords are among the `GivenValues`."""
+    """The weights and test shares. `GivenValues` supplies the frozen thresholds and stopwords."""
 
     @staticmethod
     def check(workspace: Workspace) -> None:

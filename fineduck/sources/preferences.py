@@ -1,4 +1,4 @@
-"""The inputs and dumps whose documents survive their duplicates."""
+"""The setting `prefer`: the inputs and dumps whose documents are kept in preference to their duplicates."""
 
 import re
 from collections import defaultdict
@@ -9,15 +9,15 @@ from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config.places import Place
 from fineduck.dbt import project
 from fineduck.extract.io import files
-from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, by_language, selector
+from fineduck.sources.source import Fingerprint, Rows, Source, by_language, selector
 from fineduck.store import database
-from fineduck.store.database import Connection
 from fineduck.store.shards import catalog
 from fineduck.store.shards.catalog import Shard
 from fineduck.store.workspace import Workspace
 
 
 def _digest(shard: str) -> str:
+    """Return the part of a shard's name that stands for its records, however they were extracted."""
     return shard.partition("-")[0]
 
 
@@ -44,7 +44,7 @@ def _dumps(workspace: Workspace) -> list[str]:
 class Preferences(Source):
     @staticmethod
     def check(workspace: Workspace) -> None:
-        """An ingest may yet bring what is named, and a lost shard may hold it."""
+        """An unknown name passes during an ingest, which may bring it, and while a shard is lost."""
         unknown = [name for name in workspace.settings.prefer if not _inputs(workspace, name)]
         if not unknown or workspace.awaited is not None or workspace.lost:
             return
@@ -61,38 +61,39 @@ class Preferences(Source):
         return {"preferences": list(enumerate(self.workspace.settings.prefer, 1))}
 
     def _best(self) -> dict[str, int]:
-        """Content that came twice is stored once, and has the better of its inputs' places."""
+        """Return the priority of each shard's digest. Content that two inputs share gets the better one."""
         found: dict[str, int] = {}
-        for place, name in enumerate(self.workspace.settings.prefer, 1):
+        for priority, name in enumerate(self.workspace.settings.prefer, 1):
             for entry in _inputs(self.workspace, name):
                 for shard in entry.shards:
-                    found.setdefault(_digest(shard), place)
+                    found.setdefault(_digest(shard), priority)
         return found
 
-    def _places(self) -> dict[Shard, int]:
+    def _priorities(self) -> dict[Shard, int]:
         found = self._best()
         shards = self.shards.holding(None) if found else []
         return {each: found[_digest(each.name)] for each in shards if _digest(each.name) in found}
 
-    def _packed_places(self) -> dict[Shard, list[tuple[int, int, int]]]:
-        """Return the first row, the count and the place of the preferred inputs in each pack."""
+    def _packed_priorities(self) -> dict[Shard, list[tuple[int, int, int]]]:
+        """Return the first row, the count and the priority of the preferred inputs in each pack."""
         found, spans = self._best(), defaultdict(set)
         for entry in catalog.entries(self.workspace).values() if found else ():
-            if entry.pack and (place := found.get(_digest(entry.shards[0]))):
+            if entry.pack and (priority := found.get(_digest(entry.shards[0]))):
                 start, count = entry.rows["documents"]
-                spans[entry.stored[0]].add((start, count, place))
+                spans[entry.stored[0]].add((start, count, priority))
         return {each: sorted(spans[each]) for each in self.shards.holding(None) if each in spans}
 
-    def attach(self, connection: Connection, languages: Collection[str]) -> None:
-        super().attach(connection, languages)
-        places, parts = self._places(), []
-        for place in sorted(set(places.values())):
+    def views(self, languages: Collection[str]) -> dict[str, str]:
+        priorities, parts = self._priorities(), []
+        for priority in sorted(set(priorities.values())):
             paths = [
-                each.file(self.workspace, "signals") for each in places if places[each] == place
+                each.file(self.workspace, "signals")
+                for each in priorities
+                if priorities[each] == priority
             ]
             keys = database.files_query(paths, {}, are_alike=False)
-            parts.append(f"select doc_key, {place}::bigint as priority from ({keys})")
-        for pack, spans in self._packed_places().items():
+            parts.append(f"select doc_key, {priority}::bigint as priority from ({keys})")
+        for pack, spans in self._packed_priorities().items():
             path = database.glob_literal(pack.file(self.workspace, "documents"))
             given = database.rows_query(dict.fromkeys(["start", "n", "priority"], "bigint"), spans)
             parts.append(
@@ -101,14 +102,16 @@ class Preferences(Source):
                 "using (file_row_number)"
             )
         nothing = database.empty_query(project.source_types("preferred_documents"))
-        attach_view(connection, "preferred_documents", " union all ".join(parts) or nothing)
+        return {"preferred_documents": " union all ".join(parts) or nothing}
 
     def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
         yield from super().fingerprints(languages)
-        packed = {each: storage.fingerprint(spans) for each, spans in self._packed_places().items()}
+        packed = {
+            each: storage.fingerprint(spans) for each, spans in self._packed_priorities().items()
+        }
         rows: Rows = [
-            (language, shard.name, place)
-            for shard, place in [*self._places().items(), *packed.items()]
+            (language, shard.name, priority)
+            for shard, priority in [*self._priorities().items(), *packed.items()]
             for language in self.shards.measured[shard]["languages"]
         ]
         yield from by_language(selector("preferred_documents"), rows, languages)

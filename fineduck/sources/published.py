@@ -1,6 +1,5 @@
 """FineWeb2's published thresholds, stopwords and wordlists, from a copy of its repository."""
 
-import json
 import os
 import tarfile
 from collections.abc import Collection, Iterable, Iterator
@@ -12,9 +11,8 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.dbt import project
 from fineduck.extract.io import files
-from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, selector
+from fineduck.sources.source import Fingerprint, Rows, Source, selector
 from fineduck.store import database, identity
-from fineduck.store.database import Connection
 from fineduck.store.workspace import Workspace
 from fineduck.udfs.runtime.cache import cached_folder
 
@@ -22,8 +20,9 @@ FETCH = "fetch"
 COMMIT = "d0defb24f193bb9a5a11b8b14524a03c4858e1b6"
 ADDRESS_VARIABLE = "FINEDUCK_PUBLISHED_URL"
 ADDRESS = f"https://github.com/huggingface/fineweb-2/archive/{COMMIT}.tar.gz"
+_URL_TERMS = "misc/precision_filtering/url_whitelist.json"
 
-# Each rule's key in a config. `max_non_alpha_words_ratio` is in truth a least share.
+# Each rule's key in a config. `max_non_alpha_words_ratio` is really a minimum, despite its name.
 KEYS = {
     "language_score": "language_score",
     "dup_line_frac": "dup_line_frac",
@@ -34,6 +33,7 @@ KEYS = {
     "gopher_below_alpha_threshold": "max_non_alpha_words_ratio",
 }
 N_GRAM_KEYS = {"top_n_grams": "top_{}_gram", "dup_n_grams": "duplicated_{}_n_grams"}
+# For any other rule, a threshold of 0 means that it is off.
 _ZERO_IS_A_VALUE = {"language_score", "line_punct_ratio", "list_ratio"}
 
 
@@ -110,7 +110,7 @@ def _root(workspace: Workspace) -> Path | None:
 
 
 class Published(Source):
-    """Its thresholds and stopwords are among the `GivenValues`."""
+    """The wordlists and URL terms. `GivenValues` supplies the published thresholds and stopwords."""
 
     def _wordlists(self, languages: Iterable[str]) -> dict[str, Path]:
         if not (root := _root(self.workspace)):
@@ -124,10 +124,11 @@ class Published(Source):
 
     def rows(self, languages: Collection[str]) -> dict[str, Rows]:
         root = _root(self.workspace)
-        return {"published_url_terms": list(url_terms(root, languages)) if root else []}
+        terms = storage.read_json(root / _URL_TERMS) if root else {}
+        rows: Rows = [(each, term) for each in languages for term in terms.get(each[:3], [])]
+        return {"published_url_terms": rows}
 
-    def attach(self, connection: Connection, languages: Collection[str]) -> None:
-        super().attach(connection, languages)
+    def views(self, languages: Collection[str]) -> dict[str, str]:
         query = database.empty_query(project.source_types("published_wordlists"))
         if paths := self._wordlists(languages).values():
             query = (
@@ -135,7 +136,7 @@ class Published(Source):
                 r"unnest(string_split(translate(content, e'\t\n\f\r', '    '), ' ')) as word "
                 f"from read_text([{', '.join(map(database.glob_literal, paths))}])) where word <> ''"
             )
-        attach_view(connection, "published_wordlists", query)
+        return {"published_wordlists": query}
 
     def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
         yield from super().fingerprints(languages)
@@ -143,12 +144,3 @@ class Published(Source):
         for each in languages:
             stamp = identity.of(self.workspace, paths[each]) if each in paths else ""
             yield each, selector("published_wordlists"), stamp
-
-
-def url_terms(root: Path, languages: Iterable[str]) -> Iterator[tuple[str, str]]:
-    path = root / "misc/precision_filtering/url_whitelist.json"
-    try:
-        terms = storage.read_json(path)
-    except json.JSONDecodeError as error:
-        raise FineduckError(f"{path} is not valid JSON ({error}). Restore the file.") from None
-    return ((language, term) for language in languages for term in terms.get(language[:3], []))

@@ -3,32 +3,14 @@
 from collections.abc import Collection, Iterator
 
 from fineduck import scorers
-from fineduck.base import storage
-from fineduck.sources.source import Fingerprint, Rows, Source, attach_view, selector
-from fineduck.store.database import Connection
-from fineduck.store.shards import score_files
+from fineduck.sources.source import Fingerprint, Rows, Source, by_language, selector
+from fineduck.store.shards import score_files, side_files
 
-# Each table, and whether it has only the scores that can rescue.
+# Each table, and whether it has only the scores that can rescue a document.
 _TABLES = {"scores": False, "rescuing_scores": True}
 
 
 class Scores(Source):
-    def attach(self, connection: Connection, languages: Collection[str]) -> None:
-        for table, rescuing in _TABLES.items():
-            attach_view(connection, table, score_files.query(self.workspace, languages, rescuing))
-
-    def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
-        for language in languages:
-            for table, rescuing in _TABLES.items():
-                paths = score_files.files(self.workspace, language, rescuing)
-                yield (
-                    language,
-                    selector(table),
-                    storage.fingerprint([each.parts[-4:] for each in paths]),
-                )
-
-
-class Rescuers(Source):
     def rows(self, languages: Collection[str]) -> dict[str, Rows]:
         return {
             "rescuers": [
@@ -38,3 +20,18 @@ class Rescuers(Source):
                 if scorer.rescue_rule and self.workspace.settings.model_of(scorer, language)
             ]
         }
+
+    def views(self, languages: Collection[str]) -> dict[str, str]:
+        return {
+            table: score_files.query(self.workspace, languages, only_rescuing)
+            for table, only_rescuing in _TABLES.items()
+        }
+
+    def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
+        yield from super().fingerprints(languages)
+        for table, only_rescuing in _TABLES.items():
+            rows: Rows = [
+                (language, side_files.content_of(self.workspace.ledger, path))
+                for language, path in score_files.batches(self.workspace, languages, only_rescuing)
+            ]
+            yield from by_language(selector(table), rows, languages)

@@ -1,19 +1,17 @@
-"""The user's word lists, and their counts: `signals/word_lists/<version>/`, with a file per shard."""
+"""The user's word lists, and how often their entries occur in each text."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
-from fineduck.base import storage
+from fineduck.base import code, storage
 from fineduck.base.errors import FineduckError
 from fineduck.sources.blocklist.list_text import read_text
-from fineduck.sources.source import Fingerprint, Source, selector
+from fineduck.sources.source import SideFileSource
 from fineduck.store import identity
-from fineduck.store.shards import input_columns
+from fineduck.store.shards import input_columns, side_files
 from fineduck.store.workspace import Workspace
 
-# Raise it when a change to udfs/metrics/word_lists.py changes the counts.
-COUNTS_VERSION = 1
 MOST_ENTRIES = 1_000_000
 _TABLE = re.compile(r"\.(csv|tsv|jsonl?|parquet)(\.\w+)?$", re.IGNORECASE)
 
@@ -27,11 +25,6 @@ def _files(workspace: Workspace) -> dict[str, Path]:
                 f"the word list {path} is no file. Put it back, or give --word-list {name}=none."
             )
     return found
-
-
-def version(workspace: Workspace) -> str | None:
-    contents = {name: identity.of(workspace, path) for name, path in _files(workspace).items()}
-    return storage.fingerprint(COUNTS_VERSION, contents) if contents else None
 
 
 def _entries(path: Path) -> list[str]:
@@ -58,7 +51,7 @@ def _entries(path: Path) -> list[str]:
 def patterns(workspace: Workspace) -> dict[str, list[str]]:
     found = {}
     for name, path in _files(workspace).items():
-        # Polars is slow to load, and most workspaces have no list.
+        # Polars is slow to import, and most workspaces have no list.
         from fineduck.udfs.metrics import word_lists
 
         entries = _entries(path)
@@ -70,8 +63,8 @@ def patterns(workspace: Workspace) -> dict[str, list[str]]:
     return found
 
 
-class WordLists(Source):
-    """`Shards` gives the view, which queries read too."""
+class WordLists(SideFileSource):
+    table, files = "word_list_hits", side_files.WORD_LIST_HITS
 
     @staticmethod
     def check(workspace: Workspace) -> None:
@@ -82,5 +75,11 @@ class WordLists(Source):
                 raise FineduckError(f"the name '{name}' is a column's. Give the word list another.")
         patterns(workspace)
 
-    def fingerprints(self, languages: Collection[str]) -> Iterator[Fingerprint]:
-        yield None, selector("word_list_hits"), version(self.workspace) or ""
+    @staticmethod
+    def version(workspace: Workspace) -> str | None:
+        contents = {name: identity.of(workspace, path) for name, path in _files(workspace).items()}
+        return storage.fingerprint(contents, code.everything()) if contents else None
+
+    def views(self, languages: Collection[str]) -> dict[str, str]:
+        """Queries read the counts too, so `Shards` gives their view."""
+        return {}

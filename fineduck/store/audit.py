@@ -27,16 +27,16 @@ UNREADABLE, FOREIGN = "cannot be read", "was not written by fineduck"
 
 _SHARD = rf"{catalog.SHARD_NAME.pattern}\.parquet"
 KINDS = {
-    "record": r"documents/(inputs|unfinished)/[0-9a-f]{16}\.json|signals/scores/models\.json"
+    "record": r"documents/(inputs|unfinished)/[0-9a-f]{16}\.json"
     r"|\.state/(identities|exports|lessons)\.json|takedowns\.json",
     "documents": rf"documents/(reference/)?(skipped/)?{_SHARD}",
     "signals": rf"signals/(reference/)?{_SHARD}",
     "scores": r"signals/scores/\w+/\w+/\w+/[\w-]+\.parquet",
-    "overlaps": rf"signals/benchmarks/\w+/({_SHARD}|index\.npz|items\.parquet|summary\.json)"
-    rf"|signals/(word_lists|takedowns)/\w+/{_SHARD}",
-    "sites": rf"signals/sites/({_SHARD}|scan\.json|files/([0-9a-f]{{16}}\.parquet|given\.json))",
+    "overlaps": rf"signals/(benchmarks|word_lists|takedowns)/{_SHARD}",
+    "sites": rf"signals/sites/(\w+/{_SHARD}|files/([0-9a-f]{{16}}\.parquet|given\.json))",
     "table": rf"tables/[^/]+/({tables.PARTITION.pattern}|_model\.json)",
-    "cache": r"tables/(built|own|cuts)\.json|\.state/blocklist-\w+\.parquet",
+    "cache": r"tables/(built|own|cuts)\.json"
+    r"|\.state/(blocklist-\w+\.parquet|benchmarks-\w+\.npz|site_kinds\.json)",
     "warehouse": r"warehouse\.duckdb",
     "report": r"report\.html",
     "ablation": r"ablations/[^/]+/scores\.parquet",

@@ -1,5 +1,6 @@
-"""The takedown list, `takedowns.json`. It is private: no export, card or report tells of its entries."""
+"""The takedown list, `takedowns.json`. It is private: no export, card or report mentions its entries."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -10,10 +11,10 @@ from fineduck.store.workspace import Workspace
 
 @dataclass
 class Entry:
-    """`name` is what was given. It stands for the pages at `urls`, and for `records` that may have no URL.
+    """`name` is what the user gave. It stands for the pages at `urls`, and for `records` without a URL.
 
-    `texts` has, by a text's hash, the hashes of its runs of words in Base64. They find a page's
-    copies after its input has gone, and do not give the text back.
+    `texts` maps each text's hash to the hashes of its runs of words, in Base64. They find a page's
+    copies even after its input is forgotten, and the text cannot be recovered from them.
     """
 
     name: str
@@ -31,29 +32,15 @@ def read(workspace: Workspace) -> list[Entry]:
     return [Entry(**each) for each in storage.read_json(path(workspace)).get("entries", [])]
 
 
-def is_read_from(workspace: Workspace, stamp: str) -> bool:
-    """Whether the entries' texts were taken from the documents that `stamp` stands for."""
-    return storage.read_json(path(workspace)).get("read_from") == stamp
-
-
-def write(workspace: Workspace, entries: Sequence[Entry], read_from: str | None = None) -> None:
-    """The ledger keeps a copy, so a list that is lost comes back, and the pages do not."""
-    stored = {"entries": list(map(asdict, entries)), "read_from": read_from}
-    workspace.ledger.write_json(path(workspace), stored)
+def write(workspace: Workspace, entries: Sequence[Entry], made_from: str | None = None) -> None:
+    """The ledger keeps a copy, so that losing this file does not put the pages back in the corpus."""
+    with workspace.ledger.replacing(path(workspace), keep_copy=True, made_from=made_from) as file:
+        file.write_text(json.dumps({"entries": list(map(asdict, entries))}, indent=1))
 
 
 def rows(entries: Sequence[Entry]) -> list[tuple[object, ...]]:
-    """Return those of the source `takedowns`."""
+    """Return the rows of the source `takedowns`."""
     return [
         *((each.name, url, None) for each in entries for url in each.urls),
         *((each.name, None, record) for each in entries for record in each.records),
     ]
-
-
-def overlaps_home(workspace: Workspace) -> Path:
-    return workspace.signals / "takedowns"
-
-
-def overlaps_version(entries: Sequence[Entry]) -> str | None:
-    texts = {each.name: each.texts for each in entries if each.texts}
-    return storage.fingerprint(texts) if texts else None

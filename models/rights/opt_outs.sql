@@ -1,5 +1,7 @@
-{# The labels that cover training, the narrowest first, as in udfs/robots.py. -#}
-{% set training_labels = ['train-genai', 'genai', 'train-ai', 'ai-train', 'ai', 'all', 'bots', 'tdm'] -%}
+{% set labels_query -%}
+    select label from {{ source('workspace', 'training_labels') }} order by place
+{%- endset -%}
+{% set training_labels = run_query(labels_query) if execute else [] -%}
 
 with
 
@@ -24,13 +26,13 @@ usage_headers as (
     where len(usage_headers) > 0
 ),
 
--- Of a label that is repeated, the last counts.
+-- The narrowest label that a header has decides. If it is repeated, its last value counts.
 training_refusals as (
     select * from usage_headers
     where
         coalesce(
             {% for label in training_labels -%}
-                regexp_extract_all(header, '[^\w-]{{ label }} ?= ?"?(y|n)(?:es|o)?\b', 1)[-1],
+                regexp_extract_all(header, '[^\w-]{{ label[0] }} ?= ?"?(y|n)(?:es|o)?\b', 1)[-1],
             {% endfor -%}
             'y'
         ) = 'n'

@@ -23,7 +23,7 @@ _REMEDY = (
 
 @dataclass(frozen=True)
 class Filter:
-    """Linear in a text's traits. `quantiles` and `moments` have a column for each of `metrics`."""
+    """A logistic model of n-grams and metrics. `quantiles` and `moments` have a column for each of `metrics`."""
 
     gram_weights: np.ndarray
     measure_weights: np.ndarray

@@ -9,19 +9,13 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
-
 from fineduck.base.errors import FineduckError
 from fineduck.extract.io import files
 from fineduck.extract.tables.rows import SUFFIX, Row, read_rows
-from fineduck.udfs.dedup import overlap
 
 QUESTION = ("question", "query", "ctx", "prompt", "context", "text")
 CHOICES = ("choices", "choices.text", "options", "endings")
 ANSWER = ("answer", "answerkey", "answer_key", "gold", "label")
-# The identifier and the hashing take this many texts at a time.
-BATCH = 2000
 
 
 @dataclass(frozen=True)
@@ -35,7 +29,7 @@ class Item:
 
 
 def find_files(locations: Iterable[Path]) -> dict[str, Path]:
-    """Return the files at or below these places, by the shortest ends of their paths that differ."""
+    """Return the files at or below these places, each named by the shortest end of its path that is unique."""
     paths: set[Path] = set()
     for location in locations:
         if not location.exists():
@@ -62,7 +56,7 @@ def read_items(benchmark: str, path: Path) -> list[Item]:
 
 
 def item_of(benchmark: str, number: int, row: Row) -> Item:
-    """Every text of the row counts, and so does the question run on into its answer."""
+    """An item's texts are all texts of its row, and its question followed by its answer."""
     texts = [
         text
         for name, value in row.items()
@@ -87,7 +81,7 @@ def field(row: Row, names: Sequence[str]) -> Any:
 
 
 def answer_readings(row: Row, choices: Sequence[object]) -> dict[str, int]:
-    """Return the choice that the answer names as a `label`, as its `text`, and as a `place` or letter."""
+    """Return which choice is right if the answer is read as a `label`, as a `text`, or as a `place` or letter."""
     answer, labels = field(row, ANSWER), row.get("choices.label")
     # ARC labels some items' choices 1 to 4.
     if isinstance(labels, list) and len(labels) == len(choices) and answer in labels:
@@ -108,17 +102,3 @@ def _texts(value: object) -> Iterator[str]:
     elif isinstance(value, list | dict):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from _texts(inner)
-
-
-def index_of(items: Sequence[Item], words: int) -> tuple[overlap.Index, np.ndarray]:
-    """Return the items' n-grams, and for each item whether it is long enough to have one."""
-    texts = [text for item in items for text in item.texts]
-    owners = np.repeat(np.arange(len(items), dtype=np.int32), [len(item.texts) for item in items])
-    hashes, places = [np.empty(0, np.uint64)], [np.empty(0, np.int32)]
-    for start in range(0, len(texts), BATCH):
-        found, rows = overlap.ngrams(pa.array(texts[start : start + BATCH]), words)
-        hashes.append(found)
-        places.append(owners[start + rows])
-    owned = np.concatenate(places)
-    index = overlap.Index.of(words, np.concatenate(hashes), owned)
-    return index, np.bincount(owned, minlength=len(items)) > 0

@@ -1,9 +1,7 @@
-"""Users' lists of domains, URLs and words, as people keep them, compiled into one Parquet file."""
+"""The user's lists of blocked domains, URLs and words, in their common formats, compiled into one Parquet file."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
@@ -11,9 +9,10 @@ from fineduck.base import storage
 from fineduck.base.messages import counted, note, some
 from fineduck.base.sql_files import SqlFiles
 from fineduck.dbt import project
+from fineduck.sources import source
 from fineduck.sources.blocklist.list_folder import Selection, select
 from fineduck.sources.packaged import attach_seed
-from fineduck.sources.source import Fingerprint, Source, attach_view, selector
+from fineduck.sources.source import Fingerprint, Source, selector
 from fineduck.store import database, identity
 from fineduck.store.database import Connection
 from fineduck.store.outputs import published
@@ -21,15 +20,11 @@ from fineduck.store.queries import warehouse
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
-if TYPE_CHECKING:
-    import polars as pl
-
 NO_LIST_NOTE = (
     "No domain blocklist is set, so only a few banned words block URLs. Add one with --blocklist."
 )
 _SQL = SqlFiles(__file__)
 _MATCHES = ("pages", "workspace.published_urls", "workspace.blocklist", "banned_words")
-_NOUNS = {"word": "banned word", "subword": "banned subword", "soft": "softly banned word"}
 
 
 def _selection(workspace: Workspace) -> Selection:
@@ -42,7 +37,7 @@ def version(workspace: Workspace) -> str:
 
 
 def _version(workspace: Workspace, selection: Selection) -> str:
-    """By content, since a new version may have the whole crawl read again."""
+    """It covers content alone, since with `store_blocked` off a change has the whole crawl read again."""
     lists = [
         (each.name, identity.of(workspace, part)) for each in selection.lists for part in each.parts
     ]
@@ -50,48 +45,22 @@ def _version(workspace: Workspace, selection: Selection) -> str:
 
 
 def compiled(workspace: Workspace) -> Path | None:
-    """Return the file of all entries, made anew, and with a note on each list, if one has changed."""
+    """Return the file of all lists' entries. Making it prints a note on each list."""
     selection = _selection(workspace)
     if not workspace.settings.blocklist:
         return None
-    columns = project.source_types("blocklist")
-    told = sorted(selection.left_out), len(selection.warnings)
-    name = storage.fingerprint(_version(workspace, selection), told, columns)
-    path = workspace.state / f"blocklist-{name}.parquet"
-    if not path.exists() or workspace.ledger.problem(path):
-        entries = _read(selection, list(columns))
-        workspace.ledger.remove(workspace.state.glob("blocklist-*.parquet"))
-        with workspace.ledger.replacing(path) as temporary:
-            entries.write_parquet(temporary)
-    return path
+    columns = list(project.source_types("blocklist"))
 
+    def write(path: Path) -> None:
+        # Polars is slow to import, and most commands find the file current.
+        from fineduck.sources.blocklist.list_file import read_all
 
-def _read(selection: Selection, columns: list[str]) -> "pl.DataFrame":
-    import polars as pl
+        read_all(selection, columns).write_parquet(path)
 
-    from fineduck.sources.blocklist.list_file import in_both_spellings, read_entries
-
-    frames = [pl.DataFrame(schema=dict.fromkeys(columns, pl.String))]
-    sizes: dict[str, Counter[str]] = {}
-    for each in selection.lists:
-        entries, size = read_entries(*each.parts), sizes.setdefault(each.name, Counter())
-        if "word" in entries.columns:
-            size.update({_NOUNS[kind]: len(entries) for kind in entries["word_kind"][:1]})
-        else:
-            size.update(domain=entries["path"].null_count(), URL=entries["path"].count())
-            entries = in_both_spellings(entries)
-        frames.append(entries.with_columns(list=pl.lit(each.name)))
-    for name, size in sizes.items():
-        held = " and ".join(counted(number, noun) for noun, number in size.items() if number)
-        note(f"Blocklist {name}: {held}." if held else f"Warning: the blocklist {name} is empty.")
-    if selection.left_out:
-        note(
-            f"Blocklist categories left out: {', '.join(sorted(selection.left_out))}. "
-            "Choose with --blocklist-category."
-        )
-    for warning in selection.warnings:
-        note(f"Warning: {warning}")
-    return pl.concat(frames, how="diagonal")
+    # A new warning, or a category that is newly left out, must be shown although no entry changes.
+    notes = sorted(selection.left_out), len(selection.warnings)
+    made_from = storage.fingerprint(_version(workspace, selection), notes, columns)
+    return source.compiled(workspace, "blocklist-*.parquet", made_from, write)
 
 
 class Blocklist(Source):
@@ -107,10 +76,13 @@ class Blocklist(Source):
 
 
 def _attach(connection: Connection, workspace: Workspace, pages: str) -> None:
-    """`pages` is a query with `doc_key`, `id`, `url` and `language`."""
+    """Attach the entries, and the masked URLs by which someone who read the corpus may name a page.
+
+    `pages` is a query with `doc_key`, `id`, `url` and `language`.
+    """
     path = compiled(workspace)
     query = database.files_query([path] if path else [], project.source_types("blocklist"))
-    attach_view(connection, "blocklist", query)
+    database.create_views(connection, {"workspace.blocklist": query})
     masked = []
     if path:
         database.create_macros(connection, "site_of")
@@ -126,7 +98,7 @@ def _attach(connection: Connection, workspace: Workspace, pages: str) -> None:
 
 
 def blocked_among(workspace: Workspace, urls: Sequence[str | None]) -> set[int]:
-    """Return the places of the URLs that the models would block."""
+    """Return the indexes of the URLs that the models would block."""
     with database.connect(workspace) as connection:
         connection.register(
             "urls", pa.table({"place": pa.arange(0, len(urls)), "url": pa.array(urls, pa.string())})
@@ -144,7 +116,7 @@ def _matches(connection: Connection, workspace: Workspace, pages: str) -> str:
 
 
 def note_gaps(shards: Shards) -> None:
-    """Name the lines of short lists that block nothing, and count the copies that a list leaves."""
+    """Warn of lines in short lists that match no page, and of blocked pages whose copies stay in."""
     workspace = shards.workspace
     if not workspace.settings.blocklist:
         return

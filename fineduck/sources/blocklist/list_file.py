@@ -1,6 +1,7 @@
-"""What a blocklist names: a plain list, a hosts file, a spreadsheet's export, or banned words."""
+"""Reads a blocklist's entries from a plain list, a hosts file, a spreadsheet's export, or banned words."""
 
 import re
+from collections import Counter
 from itertools import product
 from pathlib import Path
 from urllib.parse import unquote
@@ -9,6 +10,7 @@ import polars as pl
 
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note
+from fineduck.sources.blocklist.list_folder import Selection
 from fineduck.sources.blocklist.list_text import read_text
 from fineduck.store.outputs.published import host_spellings
 
@@ -22,10 +24,36 @@ _ENTRY = (
 _SPACED = re.compile(r"""(\.[^\s/",;]+/[^\s"]*[^\s",;])((?: +(?!\S*://|www\.)[^\s",;]+)+)""")
 _ENDS_AS_PATH = re.compile(r"(?i)(?:/\S*|\.(?:s?html?|php|aspx?|pdf|txt|epub|docx?)(?:[?#]\S*)?)$")
 _OTHER_ADDRESS = re.compile(r"(?i) (?!\S*\.(?:s?html?|php|aspx?)\b)(?:[\w-]+\.)+[a-z]{2,}/")
-# A longer list is a public one, most of which no crawl will match.
+# Unmatched lines are reported only up to this length. A longer list is a public one, and mostly unmatched.
 MOST_NAMED_LINES = 1000
 _COMMENT = r"(?:^|\s)[#!].*"
 _HOSTS_FILE_ADDRESS = r"^\s*(?:0\.0\.0\.0|127\.0\.0\.1|::1?)\s"
+_NOUNS = {"word": "banned word", "subword": "banned subword", "soft": "softly banned word"}
+
+
+def read_all(selection: Selection, columns: list[str]) -> pl.DataFrame:
+    """Return the entries of all lists, and tell the user what each holds."""
+    frames = [pl.DataFrame(schema=dict.fromkeys(columns, pl.String))]
+    sizes: dict[str, Counter[str]] = {}
+    for each in selection.lists:
+        entries, size = read_entries(*each.parts), sizes.setdefault(each.name, Counter())
+        if "word" in entries.columns:
+            size.update({_NOUNS[kind]: len(entries) for kind in entries["word_kind"][:1]})
+        else:
+            size.update(domain=entries["path"].null_count(), URL=entries["path"].count())
+            entries = _in_both_spellings(entries)
+        frames.append(entries.with_columns(list=pl.lit(each.name)))
+    for name, size in sizes.items():
+        held = " and ".join(counted(number, noun) for noun, number in size.items() if number)
+        note(f"Blocklist {name}: {held}." if held else f"Warning: the blocklist {name} is empty.")
+    if selection.left_out:
+        note(
+            f"Blocklist categories left out: {', '.join(sorted(selection.left_out))}. "
+            "Choose with --blocklist-category."
+        )
+    for warning in selection.warnings:
+        note(f"Warning: {warning}")
+    return pl.concat(frames, how="diagonal")
 
 
 def read_entries(*parts: Path) -> pl.DataFrame:
@@ -68,7 +96,7 @@ def read_entries(*parts: Path) -> pl.DataFrame:
 
 
 def _spaces_read(lines: pl.DataFrame) -> pl.DataFrame:
-    """Words after a URL are the rest of it if they end as a path does, and else may be that or a remark."""
+    """Read the words after a URL as part of it. Unless they end like a path, also read them as a remark."""
     spaced = lines.filter(pl.col("line").str.contains(r"\.[^\s/]+/\S* +\S"))
     readings = []
     for number, line in spaced.iter_rows():
@@ -88,7 +116,7 @@ def _first(lines: pl.DataFrame) -> str:
 
 
 def _word_kind(name: str) -> str | None:
-    """Words do not show how they are meant to match, so the file's name must, as in datatrove."""
+    """Return how a file's words match a URL, which its name says, as in datatrove."""
     name = name.lower()
     if not re.search(r"word(?:s|s?[ _-]?list)(?![a-z])", name):
         return None
@@ -100,7 +128,7 @@ def _word_kind(name: str) -> str | None:
 def _words(file: Path, lines: pl.DataFrame) -> pl.DataFrame:
     """Only letters and digits count, so `two words` stands for `twowords`."""
     line = pl.col("line").str.strip_chars(" \t,;\"'")
-    # Taking the marks out of a table's row, a pattern or a mistyped address would ban something else.
+    # A table's row, a pattern or a mistyped address would ban an unintended word once its punctuation is gone.
     doubtful = lines.filter(line.str.contains(r"[^\w\s'’&-]|\t"))
     if len(doubtful):
         raise FineduckError(
@@ -113,7 +141,7 @@ def _words(file: Path, lines: pl.DataFrame) -> pl.DataFrame:
 
 
 def _addresses(lines: pl.DataFrame, cell_pattern: str) -> pl.DataFrame:
-    """Return each line's first run of addresses; one in a remark after them is not listed."""
+    """Return each line's first run of addresses. A later one is part of a remark, and is not blocked."""
     cell = pl.col("line").str.to_lowercase().str.extract_all(cell_pattern)
     address = pl.col("line").str.strip_chars("'<>").str.extract_groups(_ENTRY).struct.unnest()
     cells = lines.with_row_index("reading").with_columns(cell).explode("line")
@@ -123,7 +151,8 @@ def _addresses(lines: pl.DataFrame, cell_pattern: str) -> pl.DataFrame:
     return runs.filter(pl.col("run") == pl.col("run").min().over("reading")).drop("run", "reading")
 
 
-def in_both_spellings(entries: pl.DataFrame) -> pl.DataFrame:
+def _in_both_spellings(entries: pl.DataFrame) -> pl.DataFrame:
+    """Add each international host in Punycode and in Unicode, and each escaped path unescaped."""
     international = entries.filter(
         pl.col("host").str.contains(r"xn--|[^\x00-\x7f]") | pl.col("path").str.contains("%")
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.base.messages import some
 
-# FineWeb takes this one. Of the rest, some list newspapers and every blog on a platform.
+# FineWeb uses only this category. Others would block newspapers, or every blog on a platform.
 DEFAULT_CATEGORY = "adult"
 EVERY_CATEGORY = "all"
 # Without any of these, a folder is someone's own selection and not the whole of UT1.
@@ -62,7 +62,7 @@ def select(paths: Sequence[Path], categories: Sequence[str]) -> Selection:
 
 def _add_file(selection: Selection, file: Path) -> None:
     if stem := _split_from(file):
-        # A shell names the parts one by one, and a line may be cut between two.
+        # A shell's wildcard names each part, but they are read together, since a line may span two.
         (whole,) = (each for each in _lists_in(file.parent) if _split_from(each.parts[0]) == stem)
         if whole not in selection.lists:
             selection.lists.append(whole)
@@ -73,7 +73,7 @@ def _add_file(selection: Selection, file: Path) -> None:
 
 
 def _add_folder(selection: Selection, root: Path, chosen: set[str]) -> set[str]:
-    """Return the names of its categories."""
+    """Add a folder's chosen categories, and return the names of all that it has."""
     found = _categories(root)
     known: set[str] = set().union(*found.values())
     words = sorted(file for file in _files_in(root) if _WORD_FILE.fullmatch(file.name))
@@ -127,7 +127,7 @@ def _add_category(selection: Selection, folder: Path) -> None:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    # A link that leads nowhere is kept, to fail when it is read.
+    # A broken link is included, so that reading it fails and the user learns of it.
     return sorted(path for path in folder.iterdir() if not path.is_dir())
 
 
@@ -171,7 +171,7 @@ def _categories(root: Path) -> dict[Path, set[str]]:
         names.setdefault(real, set()).add(path.name.lower())
         if first.setdefault(real, path) == path:
             inner = (each for each in path.iterdir() if not each.name.startswith("."))
-            # A folder goes by its own name, so links come last.
+            # Links come last, so that a folder is known by its own name.
             pending += sorted(
                 (each for each in inner if each.is_dir() and not _leads_up(each)),
                 key=lambda each: (each.is_symlink(), each),

@@ -23,7 +23,8 @@ _UNPACKERS: dict[bytes, Callable[[bytes], bytes]] = {
 
 def read_text(parts: Sequence[Path], kind: str = "blocklist") -> str:
     *leading, last = (_content(part, kind) for part in parts)
-    # `split -b` cuts inside lines. Only parts that were written one by one lack their last line break.
+    # `split -b` cuts inside lines, at a multiple of 1,024 bytes, so its parts are joined as they are.
+    # If the last part lacks a final line break, the parts were written singly, and each needs one.
     ends = [b"" if last.endswith(b"\n") or len(each) % 1024 == 0 else b"\n" for each in leading]
     whole = b"".join([*map(bytes.__add__, leading, ends), last])
     return normalize("NFC", html_to_unicode(None, whole)[1])

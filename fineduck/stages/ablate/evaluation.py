@@ -9,6 +9,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.extract.tables.rows import SUFFIX, Row, read_rows
 from fineduck.sources.benchmarks import benchmark_items as items
+from fineduck.sources.benchmarks.indexing import index_of
 from fineduck.stages.ablate.models import Question
 from fineduck.store.ablations import RESERVED_TASKS, TaskFacts, category_of
 from fineduck.udfs.dedup.overlap import Index
@@ -97,7 +98,7 @@ def _question(place: str, row: Row, answers: set[int]) -> Question:
 def overlap_index(held_out: Sequence[str], tasks: Sequence[Task], words: int) -> Index:
     """Return the n-grams of all evaluation text, and warn of items that have none."""
     listed = [item for task in tasks for item in task.texts]
-    index, is_long = items.index_of([*listed, items.Item("", "", list(held_out))], words)
+    index, is_long = index_of([*listed, items.Item("", "", list(held_out))], words)
     for task in tasks:
         short = sum(
             item.benchmark == task.name and not counts

@@ -127,9 +127,7 @@ def _clear(workspace: Workspace, found: list[Fault]) -> None:
         path = Path(fault.path)
         if fault.kind == "table" and path.parent.name not in rebuilt:
             ledger.remove_folder(path.parent)
-        elif fault.kind == "overlaps":
-            ledger.remove_folder(path.parent) if path.stem[32:33] != "-" else ledger.remove([path])
-        elif fault.kind == "sites":
+        elif fault.kind in {"overlaps", "sites"}:
             ledger.remove([path])
         elif fault.kind != "cache":
             workspace.lost.setdefault(path, fault.problem)
@@ -181,5 +179,5 @@ def are_in_use(workspace: Workspace, scorer: str, language: str, paths: list[Pat
     model = known and workspace.settings.model_of(known, language)
     if not model or language not in Shards(workspace).languages("crawl"):
         return False
-    folder = score_files.folder(workspace, scorer, language, score_files.identity(workspace, model))
+    folder = score_files.folder(workspace, scorer, language, score_files.model_id(workspace, model))
     return any(path.parent == folder for path in paths)

@@ -1,40 +1,30 @@
-"""Reads each shard's texts against the benchmarks, once for each version of them."""
+"""Stores, for each shard, the n-grams that its texts share with the benchmarks."""
 
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from fineduck.sources import benchmarks as store
-from fineduck.store.shards import side_files
+from fineduck.sources.benchmarks import Benchmarks, index_file
 from fineduck.store.workspace import Workspace
-
-if TYPE_CHECKING:
-    from fineduck.udfs.dedup.overlap import Index
 
 
 def scan(workspace: Workspace, workers: int | None) -> None:
-    """Store the overlaps of each shard that has none yet. The caller holds the lock."""
-    if folder := store.compiled(workspace):
-        side_files.remove_others(workspace, folder.parent, folder.name)
-        side_files.fill(workspace, folder, "benchmark items", partial(_overlaps, folder), workers)
+    """The caller holds the lock."""
+    Benchmarks.files.search_texts(
+        workspace,
+        Benchmarks.version(workspace),
+        "benchmark items",
+        lambda: partial(_overlaps, index_file(workspace)),
+        workers,
+    )
 
 
-@lru_cache(1)
-def _load(folder: Path) -> tuple["Index", pa.Table]:
-    # Numba and Polars are slow to load, and most workspaces have no benchmark.
-    from fineduck.udfs.dedup.overlap import Index
+def _overlaps(path: Path, batch: pa.RecordBatch) -> pa.Table:
+    # Numba and Polars are slow to import, and most workspaces have no benchmark.
+    from fineduck.sources.benchmarks import indexing
 
-    with np.load(folder / store.INDEX) as stored:
-        index = Index.of(int(stored["words"]), stored["hashes"], stored["items"])
-    return index, pq.ParquetFile(folder / store.ITEMS).read()
-
-
-def _overlaps(folder: Path, batch: pa.RecordBatch) -> pa.Table:
-    index, items = _load(folder)
+    index, items = indexing.read(path)
     rows, places, counts = index.overlaps(batch["text"]).to_arrow().columns
     columns = [batch["doc_key"].take(rows), *items.take(places).columns, counts]
     return pa.table(columns, ["doc_key", *items.schema.names, "shared_ngrams"])

@@ -1,41 +1,41 @@
-"""Finds the documents that their sites' files opt out, and stores that for each shard."""
+"""Finds the documents that their site's robots.txt or tdmrep.json opts out.
+
+The model `int_site_files_chosen` says which file governs a page, and `udfs/robots.py` what that file
+says of it. Each answer is stored, so a page is asked about again only when its file changes.
+"""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from duckdb.func import PythonUDFType
 
-from fineduck.base import storage
+from fineduck.base import code, storage
 from fineduck.base.messages import counted, note, progress
 from fineduck.base.sql_files import SqlFiles
 from fineduck.base.workers import Workers
-from fineduck.extract.rights import site_files
-from fineduck.sources import site_rules as store
+from fineduck.dbt import project
+from fineduck.sources import site_rules
 from fineduck.stages.rights import collecting
 from fineduck.store import database
 from fineduck.store.database import Connection
-from fineduck.store.shards import catalog
+from fineduck.store.queries import warehouse
 from fineduck.store.shards.catalog import Shard
+from fineduck.store.shards.listing import Shards
+from fineduck.store.shards.side_files import SITE_ANSWERS, SITE_VERDICTS, SideFiles
 from fineduck.store.workspace import Workspace
 from fineduck.udfs import robots
 
 SQL = SqlFiles(__file__)
 BATCH_PAGES, BATCH_CHARACTERS, PAGES_WORTH_WORKERS = 8192, 2 << 20, 50_000
-_STORED = {
-    "doc_key": "uuid",
-    "body_hash": "ubigint",
-    "method": "varchar",
-    "quote": "varchar",
-}
-_ANSWERS = pa.schema({"question": pa.int64(), "quote": pa.string()})
+_STORED_ANSWERS = {"doc_key": "uuid", "site": "varchar", "body_hash": "ubigint", "quote": "varchar"}
+_OBJECTIONS = pa.schema({"question": pa.int64(), "quote": pa.string()})
 
 
 class _Questions(NamedTuple):
-    """Pages that one file applies to."""
+    """One site file, and the pages to judge by it. Each page has a question's number."""
 
     kind: str
     text: str
@@ -45,89 +45,61 @@ class _Questions(NamedTuple):
 
 def scan(workspace: Workspace, workers: int | None) -> None:
     """Bring the verdicts up to date with the shards and the site files. The caller holds the lock."""
-    ledger, record = workspace.ledger, store.scan_file(workspace)
-    before, shards = storage.read_json(record), catalog.live_shards(workspace, "crawl")
-    seen, known = before.get("shards", {}), set(before.get("holders", ()))
-    kinds_held = cache(partial(collecting.kinds_held, workspace))
-    holders = [
-        shard
-        for shard in shards
-        if shard.name in known or (shard.name not in seen and kinds_held(shard))
-    ]
-    # Nearly every crawl has redirects, which say nothing without a file.
-    has_files = (kinds_held(each) & set(site_files.PATHS) for each in holders)
-    if not (workspace.settings.robots or any(has_files)):
-        ledger.remove(ledger.paths(store.folder(workspace)))
-        return
-    paths = {collecting.ingested(workspace, shard) for shard in holders}
-    paths.update(collecting.given(workspace, workers))
-    crawlers = store.crawlers(workspace)
-    method = storage.fingerprint(store.RULES_VERSION, crawlers)
-    made_from = storage.fingerprint(method, sorted(path.name for path in paths))
-    hashes = {
-        shard.name: seen[shard.name]
-        for shard in shards
-        if before.get("made_from") == made_from and shard.name in seen
-        if store.shard_file(workspace, shard.name).exists()
-    }
-    state = {
-        "settings": store.settings_version(workspace),
-        "made_from": made_from,
-        "holders": [shard.name for shard in holders],
-        "shards": hashes,
-    }
-    if state == before and len(hashes) == len(shards):
-        return
-    if due := [shard for shard in shards if shard.name not in hashes]:
-        # Should the scan be killed, no setting makes the files that it has replaced look current.
-        ledger.write_json(record, state, keep_copy=False)
+    collecting.collect(workspace, workers)
+    if not (version := site_rules.SiteRules.version(workspace)):
+        workspace.ledger.remove(workspace.ledger.paths(workspace.signals / "sites"))
+    elif shards := SITE_VERDICTS.clear_outdated(workspace, version):
+        crawlers = site_rules.crawlers(workspace)
+        method = storage.fingerprint(crawlers, code.of("udfs/robots.py", libraries=("protego",)))
+        SITE_ANSWERS.clear_outdated(workspace, method)
         with database.connect(workspace) as connection:
-            database.set_variables(connection, method=method)
-            _pair(connection, workspace, due, sorted(paths))
+            _pair(connection, workspace, shards)
             _answer(connection, workspace, crawlers, workers)
-            hashes |= _store(connection, workspace, due)
-    ledger.write_json(record, state, keep_copy=False)
-    used = {record, store.given_file(workspace), *paths}
-    used.update(store.shard_file(workspace, name) for name in hashes)
-    ledger.remove(set(ledger.paths(store.folder(workspace))) - used)
+            connection.execute(f"create table answers as {SQL['answers']}")
+            answers = f"select {', '.join(_STORED_ANSWERS)} from answers where"
+            _store(connection, workspace, SITE_ANSWERS, method, shards, answers)
+            verdicts = "select doc_key, kind, cause from answers where cause is not null and"
+            _store(connection, workspace, SITE_VERDICTS, version, shards, verdicts)
 
 
 def _sites(urls: pa.ChunkedArray) -> pa.Array:
     return pa.array([robots.site_of(url) or "" for url in urls.to_pylist()], pa.string())
 
 
-def _pair(
-    connection: Connection, workspace: Workspace, shards: Sequence[Shard], paths: Sequence[Path]
-) -> None:
-    """Make the table `pairs`, of each page and each file that applies to it."""
-    documents = ", ".join(
-        database.glob_literal(shard.file(workspace, "documents")) for shard in shards
-    )
-    earlier = (store.shard_file(workspace, shard.name) for shard in shards)
+def _pair(connection: Connection, workspace: Workspace, shards: Sequence[Shard]) -> None:
+    """Make the table `pairs`, of each page of these shards and each file that governs it."""
+    documents = (database.glob_literal(shard.file(workspace, "documents")) for shard in shards)
     connection.create_function("site_of", _sites, ["varchar"], "varchar", type=PythonUDFType.ARROW)
-    connection.from_arrow(collecting.SCHEMA.empty_table()).create("no_files")
+    connection.execute(
+        "create table pages as "
+        "select parse_filename(filename, true) as shard, doc_key, url, site_of(url) as site "
+        f"from read_parquet([{', '.join(documents)}], hive_partitioning = false) "
+        "where url is not null"
+    )
+    warehouse.attach(connection, Shards(workspace), only_for=SQL["pairs"])
     views = {
-        "documents": "select doc_key, url, parse_filename(filename, true) as shard "
-        f"from read_parquet([{documents}], hive_partitioning = false)",
-        "site_files": database.files_query(paths, {}) if paths else "from no_files",
-        "earlier": database.files_query(list(filter(Path.exists, earlier)), _STORED),
+        "workspace.page_sites": "select site from pages",
+        "workspace.site_files": database.files_query(
+            site_rules.stored_files(workspace), project.source_types("site_files")
+        ),
+        "earlier": database.files_query(SITE_ANSWERS.stored(workspace, shards), _STORED_ANSWERS),
     }
     database.create_views(connection, views)
-    connection.execute(f"create table pairs as {SQL['pairs']}")
+    connection.execute(f"create table pairs as {SQL['pairs']}; drop table pages")
 
 
 def _batches(connection: Connection) -> Iterator[tuple[int, list[_Questions]]]:
-    """Yield how many pages have been asked about so far, and the next of them."""
+    """Yield each batch of questions, with the number of pages in it and in all before it."""
     batch: list[_Questions] = []
-    text, is_new, asked, size = "", True, 0, 0
+    text, is_new_file, asked, size = "", True, 0, 0
     for rows in connection.sql(SQL["questions"]).to_arrow_reader(256):
         for kind, body, number, url in zip(*rows.to_pydict().values(), strict=True):
             if body is not None:
-                text, is_new = body, True
+                text, is_new_file = body, True
                 continue
-            if is_new or not batch:
+            if is_new_file or not batch:
                 batch.append(_Questions(kind, text, [], []))
-                is_new, size = False, size + len(text)
+                is_new_file, size = False, size + len(text)
             batch[-1].numbers.append(number)
             batch[-1].urls.append(url)
             asked += 1
@@ -146,46 +118,40 @@ def _objections(crawlers: Sequence[str], batch: Sequence[_Questions]) -> pa.Tabl
         )
         if quote
     ]
-    return pa.Table.from_pylist(rows, _ANSWERS)
+    return pa.Table.from_pylist(rows, _OBJECTIONS)
 
 
 def _answer(
     connection: Connection, workspace: Workspace, crawlers: Sequence[str], workers: int | None
 ) -> None:
-    """Make the view `answers`, with the quote for each question that a file objects to."""
+    """Make the view `objections`, which quotes the file for each question whose page it closes."""
     ((total,),) = connection.execute("select count(question) from pairs").fetchall()
-    path, work = workspace.scratch / "site-answers.parquet", partial(_objections, crawlers)
+    path, work = workspace.scratch / "site-objections.parquet", partial(_objections, crawlers)
+    if total:
+        note(f"Applying robots.txt and tdmrep.json to {counted(total, 'page')}.")
     with (
-        pq.ParquetWriter(path, _ANSWERS) as writer,
-        Workers(workers) as pool,
+        pq.ParquetWriter(path, _OBJECTIONS) as writer,
+        Workers(workers if total >= PAGES_WORTH_WORKERS else 1) as pool,
         progress("Applying site files", total) as report,
     ):
-        if total:
-            note(f"Applying robots.txt and tdmrep.json to {counted(total, 'page')}.")
-        batches = _batches(connection) if total else iter(())
-        if pool.count == 1 or total < PAGES_WORTH_WORKERS:
-            results: Iterator[tuple[int, list[pa.Table]]] = (
-                (asked, [work(batch)]) for asked, batch in batches
-            )
-        else:
-            results = pool.map(work, work, batches)
-        for asked, tables in results:
-            for table in tables:
-                writer.write_table(table)
+        for asked, table in collecting.mapped(pool, work, _batches(connection) if total else ()):
+            writer.write_table(table)
             report(asked)
-    database.create_views(connection, {"answers": database.files_query([path], {})})
+    database.create_views(connection, {"objections": database.files_query([path], {})})
 
 
-def _store(connection: Connection, workspace: Workspace, shards: Sequence[Shard]) -> dict[str, str]:
-    """Return a hash of each shard's verdicts, which is empty where nothing is opted out."""
-    connection.execute(f"create table verdicts as {SQL['verdicts']}")
-    hashes = dict(connection.execute(SQL["hashes"]).fetchall())
+def _store(
+    connection: Connection,
+    workspace: Workspace,
+    files: SideFiles,
+    version: str,
+    shards: Sequence[Shard],
+    select_where: str,
+) -> None:
+    """Write each shard's rows of a query, which is given up to the condition on the shard."""
     for shard in shards:
-        rows = (
-            f"select * exclude (shard) from verdicts where shard = {database.literal(shard.name)}"
-        )
-        with workspace.ledger.replacing(store.shard_file(workspace, shard.name)) as temporary:
+        rows = f"{select_where} shard = {database.literal(shard.name)} order by all"
+        with files.replacing(workspace, shard, version) as temporary:
             connection.execute(
                 f"copy ({rows}) to {database.literal(temporary)} (format parquet, compression zstd)"
             )
-    return {shard.name: hashes.get(shard.name, "") for shard in shards}

@@ -1,1 +1,1 @@
-"""Score: a scorer reads the documents that pass all else."""
+"""Gives learned scores to documents."""

@@ -1,8 +1,9 @@
-"""Scores documents, a batch at a time, so that a stopped run goes on."""
+"""Scores documents, and saves the scores in batches, so that a stopped run can be resumed."""
 
 import time
 import uuid
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,12 +14,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fineduck import scorers
-from fineduck.base.errors import FineduckError
+from fineduck.base.errors import FineduckError, user_errors
 from fineduck.base.messages import counted, note, progress, some
 from fineduck.base.sql_files import SqlFiles
 from fineduck.config import languages
 from fineduck.config.places import Place
-from fineduck.scorers.scorer import Score, Scorer
+from fineduck.scorers.scorer import Model, Score, Scorer
 from fineduck.store import database
 from fineduck.store.database import Connection
 from fineduck.store.executor import Jobs, Share
@@ -30,22 +31,27 @@ from fineduck.store.workspace import Workspace
 
 SQL = SqlFiles(__file__)
 BATCH_ROWS = 512
-# The most work that a crash can lose, but for the batch in hand.
+# A crash loses at most this much work, and the batch that is being scored.
 SAVE_SECONDS = 60.0
 
 
+def _located(model: Place) -> Model:
+    return model.path if model.is_local else model.location
+
+
 def prove_settings(workspace: Workspace, scorer: Scorer) -> None:
-    """Fail on an unusable model before it is remembered."""
+    """Fail on an unusable model before the settings are saved."""
     for model in workspace.settings.named_models(scorer):
-        scorer.check(score_files.located(workspace, model))
+        scorer.check(_located(model))
 
 
 @dataclass(frozen=True)
 class _Job:
-    """One model's work on some shards; `folders` says where each language's scores go."""
+    """One model's work on some shards; `name` is stored with each score, and `folders` says where."""
 
     scorer: Scorer
     model: Place
+    name: str
     folders: dict[str, Path]
     shards: list[Shard]
 
@@ -53,7 +59,10 @@ class _Job:
 def score(
     workspace: Workspace, scorer: Scorer, names: Collection[str], jobs: Jobs, only_cut: bool = False
 ) -> int:
-    """Return how many documents got a score. The caller holds the lock, and has built the tables."""
+    """Return how many documents got a score. The caller holds the lock, and has built the tables.
+
+    With `only_cut`, only the languages whose rules are waiting for scores are scored.
+    """
     shards = Shards(workspace)
     chosen = languages.choose(names, shards.languages("crawl"))
     with database.connect(workspace) as connection:
@@ -62,20 +71,18 @@ def score(
         waiting = sorted(language for (language,) in connection.execute(query).fetchall())
         if only_cut and not waiting:
             return 0
+        if not only_cut:
+            _drop_outdated(workspace, scorer, chosen)
         warehouse.attach(connection, shards, chosen)
         pending = _find_pending(connection, shards, scorer, waiting if only_cut else chosen)
     models = _models(
         workspace, scorer, pending, needed=chosen if names and not only_cut else waiting
     )
-    if not models:
-        return 0
-    return _score(
-        shards, scorer, {language: pending[language] for language in models}, models, jobs
-    )
+    return _score(shards, scorer, pending, models, jobs)
 
 
 def score_rescuing(workspace: Workspace, names: Collection[str], jobs: Jobs) -> None:
-    """Bring the scores that the models read before the rules up to date. No table need be built."""
+    """Update the scores that can rescue a document, which a build needs before it starts."""
     settings = workspace.settings
     rescuing = [each for each in scorers.registered().values() if each.rescue_rule]
     for scorer in (each for each in rescuing if settings.named_models(each)):
@@ -84,46 +91,62 @@ def score_rescuing(workspace: Workspace, names: Collection[str], jobs: Jobs) -> 
         models = {
             each: model for each in sorted(chosen) if (model := settings.model_of(scorer, each))
         }
+        _drop_outdated(workspace, scorer, models)
         with database.connect(workspace) as connection:
             warehouse.attach(connection, shards, models)
             pending = _find_pending(connection, shards, scorer, models)
-        if pending:
-            _score(shards, scorer, pending, {each: models[each] for each in pending}, jobs)
+        _score(shards, scorer, pending, {each: models[each] for each in pending}, jobs)
+
+
+def _drop_outdated(workspace: Workspace, scorer: Scorer, chosen: Collection[str]) -> None:
+    """Remove the scores that other code of this scorer gave, but only if their model can be loaded.
+
+    Scores from before the ledger recorded their code are kept.
+    """
+    outdated: dict[Place, list[Path]] = {}
+    for language, path in score_files.batches(workspace, chosen):
+        model = workspace.settings.model_of(scorer, language)
+        is_own = path.is_relative_to(score_files.root(workspace) / scorer.name)
+        if model and is_own and workspace.ledger.made_from(path) not in {None, scorer.code()}:
+            outdated.setdefault(model, []).append(path)
+    for model, paths in outdated.items():
+        with suppress(FineduckError):
+            with user_errors():
+                scorer.load(_located(model), 1)
+            workspace.ledger.remove(paths)
 
 
 def _score(
     shards: Shards, scorer: Scorer, pending: dict[str, int], models: dict[str, Place], jobs: Jobs
 ) -> int:
-    workspace, total = shards.workspace, sum(pending.values())
+    """Score the pending documents of the languages in `models`, and return their number."""
+    if not models:
+        return 0
+    workspace, total = shards.workspace, sum(pending[language] for language in models)
     note(f"Scoring {counted(total, 'document')} in {counted(len(models), 'language')}.")
+    ids = {model: score_files.model_id(workspace, model) for model in set(models.values())}
     folders: dict[Place, dict[str, Path]] = {}
     for language, model in models.items():
-        score_files.remember(workspace, model)
-        identity = score_files.identity(workspace, model)
-        folder = score_files.folder(workspace, scorer.name, language, identity)
+        folder = score_files.folder(workspace, scorer.name, language, ids[model])
         folders.setdefault(_pinned(workspace, scorer, model, folder), {})[language] = folder
     work: list[tuple[Share, _Job]] = []
     for model, own in folders.items():
-        share: Share = "gpu" if scorer.uses_gpu(score_files.located(workspace, model)) else "core"
-        work += [
-            (share, _Job(scorer, model, own, hand)) for hand in shards.dealt(own, jobs.slots(share))
-        ]
+        share: Share = "gpu" if scorer.uses_gpu(_located(model)) else "core"
+        name = f"{model.path.name}@{ids[model]}" if model.is_local else str(model)
+        partitions = shards.dealt(own, jobs.slots(share))
+        work += [(share, _Job(scorer, model, name, own, each)) for each in partitions]
     jobs.map(_score_job, shards, work)
     return total
 
 
 def _score_job(shards: Shards, job: _Job) -> None:
-    """What is pending is found anew, so that a retry skips what the lost attempt saved."""
+    """The job finds its pending documents itself, so that a retry skips those already saved."""
     workspace, own = shards.workspace, shards.only(job.shards)
     with database.connect(workspace) as connection:
         warehouse.attach(connection, own, job.folders.keys())
         if not (pending := _find_pending(connection, own, job.scorer, job.folders)):
             return
-        model = score_files.located(workspace, job.model)
-        give = job.scorer.load(model, workspace.workers or loky.cpu_count())
-        name = str(job.model)
-        if isinstance(model, Path):
-            name = f"{model.name}@{score_files.identity(workspace, job.model)}"
+        score_texts = job.scorer.load(_located(job.model), workspace.workers or loky.cpu_count())
         done = 0
         with progress("Scoring", sum(pending.values())) as report:
 
@@ -136,9 +159,8 @@ def _score_job(shards: Shards, job: _Job) -> None:
                 # Only the shards that hold this language are read.
                 own.attach(connection, [language])
                 texts = connection.sql(SQL["texts"]).to_arrow_reader(BATCH_ROWS)
-                about = {"language": language, "scorer": job.scorer.name, "model": name}
-                save = partial(_save, workspace, job.folders[language], about)
-                _score_batches(texts, job.scorer, give, save, advance)
+                save = partial(_save, workspace, job, language)
+                _score_batches(texts, job.scorer, score_texts, save, advance)
 
 
 def _find_pending(
@@ -161,6 +183,7 @@ def _find_pending(
 def _models(
     workspace: Workspace, scorer: Scorer, pending: Iterable[str], needed: Collection[str]
 ) -> dict[str, Place]:
+    """Return the model of each pending language that has one. Fail if a `needed` one has none."""
     found = {language: workspace.settings.model_of(scorer, language) for language in pending}
     models = {language: model for language, model in found.items() if model}
     without = [language for language in found if language not in models]
@@ -186,37 +209,39 @@ def _pinned(workspace: Workspace, scorer: Scorer, model: Place, folder: Path) ->
 def _score_batches(
     batches: Iterable[pa.RecordBatch],
     scorer: Scorer,
-    give: Score,
+    score_texts: Score,
     save: Callable[[list[pa.Table]], None],
     advance: Callable[[int], None],
 ) -> None:
-    held: list[pa.Table] = []
+    unsaved: list[pa.Table] = []
     saved_at = time.monotonic()
     try:
         for batch in batches:
-            scores = np.asarray(give(batch["text"].to_pylist()), np.float64)
+            scores = np.asarray(score_texts(batch["text"].to_pylist()), np.float64)
             if not np.isfinite(scores).all():
                 raise FineduckError(
                     f"the {scorer.title} model gave a score that is no number. Use another."
                 )
-            # The last digits differ with the device, and with what else is in the batch.
-            held.append(
+            # Rounded, since the last digits vary with the device, and with what else is in the batch.
+            unsaved.append(
                 pa.table(
                     batch.drop_columns("text").append_column("value", pa.array(scores.round(4)))
                 )
             )
             advance(len(batch))
             if time.monotonic() - saved_at >= SAVE_SECONDS:
-                full, held, saved_at = held, [], time.monotonic()
+                full, unsaved, saved_at = unsaved, [], time.monotonic()
                 save(full)
     finally:
-        if held:
-            save(held)
+        if unsaved:
+            save(unsaved)
 
 
-def _save(workspace: Workspace, folder: Path, about: dict[str, str], parts: list[pa.Table]) -> None:
+def _save(workspace: Workspace, job: _Job, language: str, parts: list[pa.Table]) -> None:
+    about = {"language": language, "scorer": job.scorer.name, "model": job.name}
     scores = pa.concat_tables(parts)
     keys = [uuid.UUID(key).bytes for key in scores["doc_key"].to_pylist()]
     columns = {name: pa.repeat(value, len(keys)) for name, value in about.items()}
     columns |= {name: scores[name] for name in ("text_hash", "value")}
-    score_files.write(workspace, folder, pa.table(columns | {"doc_key": pa.array(keys, pa.uuid())}))
+    columns["doc_key"] = pa.array(keys, pa.uuid())
+    score_files.write(workspace, job.scorer, job.folders[language], pa.table(columns))

@@ -20,7 +20,7 @@ _URL = re.compile(r"(?i)<?(?:[a-z]+://[^/\s]|(?:[\w-]+\.)+[^\W\d][\w-]+[/?]|www\
 
 
 def add(workspace: Workspace, names: Sequence[str]) -> None:
-    """A URL is listed though no document has it yet. An id is not, since another input may use it."""
+    """An unknown URL is listed for later crawls. An unknown id is not, since a later input may reuse it."""
     entries = {each.name: each for each in takedowns.read(workspace)}
     now = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}"
     with query.connect(workspace, "from stg_documents") as connection:
@@ -44,12 +44,12 @@ def add(workspace: Workspace, names: Sequence[str]) -> None:
 
 
 def withdraw(workspace: Workspace, names: Sequence[str]) -> list[str]:
-    """Return the names of the entries that go: those given, and any other of the same address."""
+    """Remove the entries with these names or for the same address, and return their names."""
     entries = takedowns.read(workspace)
     with database.connect(workspace) as connection:
         listed = [(each.name, url) for each in entries for url in (each.name, *each.urls)]
         database.create_table(connection, "listed", {"entry": "varchar", "url": "varchar"}, listed)
-        _give(connection, names)
+        _create_given(connection, names)
         pairs = connection.execute(SQL["withdrawn"]).fetchall()
     if unknown := [name for name in names if name not in dict(pairs)]:
         raise FineduckError(
@@ -60,14 +60,15 @@ def withdraw(workspace: Workspace, names: Sequence[str]) -> list[str]:
     return sorted(gone)
 
 
-def _give(connection: Connection, names: Sequence[str]) -> None:
+def _create_given(connection: Connection, names: Sequence[str]) -> None:
+    """Make the table `given`, of each name in each of its spellings."""
     rows = [(name, each) for name in names for each in published.spellings(name)]
     database.create_table(connection, "given", {"name": "varchar", "spelling": "varchar"}, rows)
     database.create_macros(connection, "url_host", "site_of", "page_address", "bare_id")
 
 
 def _matches(connection: Connection, names: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
-    _give(connection, names)
+    _create_given(connection, names)
     connection.register(
         "published", published.names(connection.sql(SQL["candidates"]).to_arrow_table())
     )
@@ -76,7 +77,7 @@ def _matches(connection: Connection, names: Sequence[str]) -> dict[str, list[dic
 
 
 def _require_one_page(name: str, matches: Sequence[dict[str, Any]]) -> None:
-    """Inputs that number their rows alike give one id to unrelated texts."""
+    """Refuse an id that unrelated texts share, as when two inputs both number their rows from 1."""
     pages = {each["address"] or each["text_hash"]: each for each in matches}
     texts = {each["text_hash"] for each in matches}
     if len(pages) > 1 and len(texts) > 1 and not any(each["is_by_address"] for each in matches):

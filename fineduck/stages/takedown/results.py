@@ -1,10 +1,11 @@
-"""What each takedown removes."""
+"""What each takedown removes, and how that is printed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from fineduck.base.messages import counted, shown
+from fineduck.base.text_tables import SHOWN_ROWS, Lines, one_line
 from fineduck.stages.takedown.scanning import SQL
-from fineduck.stages.takedown.wording import takedown_lines
 from fineduck.store import database, takedowns
 from fineduck.store.queries import query
 from fineduck.store.workspace import Workspace
@@ -12,7 +13,7 @@ from fineduck.store.workspace import Workspace
 
 @dataclass(frozen=True)
 class Removed:
-    """A copy goes for its text, and any other for its address or id."""
+    """A removed document. A copy matched by its text, and any other by its address or id."""
 
     doc_key: str
     id: str
@@ -29,10 +30,27 @@ class Takedown:
     listed_at: str | None
     documents: list[Removed]
 
+    def _lines(self) -> Lines:
+        name, copies = one_line(self.name, 2000), sum(each.is_copy for each in self.documents)
+        if not self.documents:
+            fate = (
+                "It is listed, and holds for later crawls" if self.listed_at else "It is not listed"
+            )
+            yield f"{name}: matches nothing. {fate}."
+            return
+        removed = counted(len(self.documents) - copies, "document")
+        near = f" and {copies:,} near-{'copy' if copies == 1 else 'copies'}" if copies else ""
+        yield f"{name}: removes {removed}{near}."
+        for each in self.documents[:SHOWN_ROWS]:
+            kind = "copy" if each.is_copy else "page"
+            yield f"  {kind}  {each.language}  {one_line(each.url or each.id, 2000)}"
+        if (rest := len(self.documents) - SHOWN_ROWS) > 0:
+            yield f"  and {rest:,} more, in the table taken_down_documents"
+
 
 @dataclass(frozen=True)
 class Takedowns:
-    """`renewed` and `still_held_in` are paths: what was written anew, and what is yours to renew."""
+    """`renewed` and `still_held_in` are paths: what fineduck wrote again, and what you must."""
 
     entries: list[Takedown]
     withdrawn: list[str] = field(default_factory=list)
@@ -40,11 +58,20 @@ class Takedowns:
     still_held_in: list[str] = field(default_factory=list)
 
     def __repr__(self) -> str:
-        return "\n".join(takedown_lines(self))
+        lines = [line for entry in self.entries for line in entry._lines()]
+        lines += [f"Withdrawn: {one_line(name, 2000)}" for name in self.withdrawn]
+        lines = lines or ["Nothing is taken down."]
+        lines += [shown(f"Renewed: {path}") for path in self.renewed]
+        if self.still_held_in:
+            lines.append(
+                "These may still hold a taken-down text. Write each again with its command, or delete it:"
+            )
+            lines += [shown(f"  {path}") for path in self.still_held_in]
+        return "\n".join(lines)
 
 
 def entries(workspace: Workspace, names: Sequence[str] | None = None) -> list[Takedown]:
-    """Return these, or all on the list, as the tables have them."""
+    """Return these takedowns, or all on the list, each with the documents that it removes."""
     listed = {each.name: each.listed_at for each in takedowns.read(workspace)}
     found: dict[str, list[Removed]] = {}
     if listed:

@@ -1,4 +1,4 @@
-"""Reads each shard's texts against those that are taken down, once for each version of them."""
+"""Stores, for each shard, the runs of words that its texts share with taken-down pages."""
 
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from fineduck.base import storage
+from fineduck.base import code, storage
 from fineduck.base.sql_files import SqlFiles
 from fineduck.dbt import project
+from fineduck.sources.takedowns import Takedowns
 from fineduck.store import database, takedowns
 from fineduck.store.shards import catalog, side_files
 from fineduck.store.takedowns import Entry
@@ -24,27 +25,30 @@ SQL = SqlFiles(__file__)
 
 def scan(workspace: Workspace, workers: int | None) -> None:
     """The caller holds the lock."""
-    entries, shards = takedowns.read(workspace), catalog.live_shards(workspace, "crawl")
-    stamp = storage.fingerprint(sorted(shard.name for shard in shards))
-    if entries and not takedowns.is_read_from(workspace, stamp):
-        paths = [shard.file(workspace, "documents") for shard in shards]
-        _read_texts(
-            workspace, entries, database.files_query(paths, project.source_types("documents"))
-        )
-        takedowns.write(workspace, entries, stamp)
-    home, version = takedowns.overlaps_home(workspace), takedowns.overlaps_version(entries)
-    side_files.remove_others(workspace, home, version)
-    if version:
-        texts = tuple((each.name, runs) for each in entries for runs in each.texts.values())
-        look = partial(_overlaps, texts)
-        side_files.fill(workspace, home / version, "copies of taken-down pages", look, workers)
+    if entries := takedowns.read(workspace):
+        _update_texts(workspace, entries)
+    texts = tuple((each.name, runs) for each in entries for runs in each.texts.values())
+    Takedowns.files.search_texts(
+        workspace,
+        Takedowns.version(workspace),
+        "copies of taken-down pages",
+        lambda: partial(_overlaps, texts),
+        workers,
+    )
 
 
-def _read_texts(workspace: Workspace, entries: Sequence[Entry], documents: str) -> None:
-    """A later crawl may bring a listed page, or a new version of it. Texts that have gone stay listed."""
+def _update_texts(workspace: Workspace, entries: Sequence[Entry]) -> None:
+    """Add the texts of listed pages, which a later crawl may bring. No text is ever dropped."""
+    paths = [each.file(workspace, "documents") for each in catalog.live_shards(workspace, "crawl")]
+    contents = [side_files.content_of(workspace.ledger, path) for path in paths]
+    made_from = storage.fingerprint(contents, code.everything())
+    if workspace.ledger.made_from(takedowns.path(workspace)) == made_from:
+        return
+    # Numba and Polars are slow to import, and most workspaces have no takedown.
     from fineduck.udfs.dedup import copies
 
     by_name = {each.name: each for each in entries}
+    documents = database.files_query(paths, project.source_types("documents"))
     with database.connect(workspace) as connection:
         types = project.source_types("takedowns")
         database.create_table(connection, "takedowns", types, takedowns.rows(entries))
@@ -57,10 +61,12 @@ def _read_texts(workspace: Workspace, entries: Sequence[Entry], documents: str) 
                 stored = b64encode(runs.astype("<u8").tobytes()).decode()
                 for name in page["takedowns"]:
                     by_name[name].texts[storage.fingerprint(page["text"])] = stored
+    takedowns.write(workspace, entries, made_from)
 
 
 @lru_cache(1)
 def _load(texts: tuple[tuple[str, str], ...]) -> tuple["pl.DataFrame", pa.Table]:
+    """Return every `run` with its `page`, and each page's `takedown` and number of runs."""
     import polars as pl
 
     runs = [np.frombuffer(b64decode(stored), "<u8") for _, stored in texts]

@@ -99,7 +99,7 @@ def key_scores_to_texts(workspace: Workspace) -> None:
     if not old.exists():
         return
     if audit.is_readable(known := old / "models.json"):
-        storage.write_json(score_files.known_models(workspace), storage.read_json(known))
+        storage.write_json(score_files.root(workspace) / "models.json", storage.read_json(known))
     # A model had one folder for edited texts and one for the others, and now has one for both.
     queries: dict[tuple[str, str], list[str]] = {}
     for folder in sorted(old.glob("*/*/")):

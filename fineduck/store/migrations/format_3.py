@@ -7,6 +7,7 @@ from fineduck.base.messages import note
 from fineduck.base.sql_files import SqlFiles
 from fineduck.dbt import project
 from fineduck.store import audit, database, labels, tables
+from fineduck.store.migrations import format_3_side_files
 from fineduck.store.shards import catalog
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
@@ -103,4 +104,10 @@ def flag_unread_rights(workspace: Workspace) -> None:
     catalog.change(workspace, changes)
 
 
-STEPS = [add_empty_tables, widen_tables, tie_labels_to_records, flag_unread_rights]
+STEPS = [
+    *format_3_side_files.STEPS,
+    add_empty_tables,
+    widen_tables,
+    tie_labels_to_records,
+    flag_unread_rights,
+]

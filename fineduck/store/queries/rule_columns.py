@@ -2,14 +2,14 @@
 
 from fineduck.config import checks
 from fineduck.config.conditions import Models, normalized
-from fineduck.store.shards import input_columns, list_hits
+from fineduck.store.shards import input_columns, side_files
 from fineduck.store.workspace import Workspace
 
 
 def by_table(workspace: Workspace) -> dict[str, dict[str, str]]:
     return {
         "input_columns": input_columns.types(workspace),
-        "word_list_hits": list_hits.types(workspace),
+        "word_list_hits": side_files.word_list_types(workspace),
     }
 
 

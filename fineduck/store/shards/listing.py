@@ -11,7 +11,7 @@ from fineduck.config.languages import choose
 from fineduck.dbt import project
 from fineduck.store import database
 from fineduck.store.database import Connection
-from fineduck.store.shards import catalog, input_columns, list_hits, word_views
+from fineduck.store.shards import catalog, input_columns, side_files, word_views
 from fineduck.store.shards.catalog import Corpus, Shard
 from fineduck.store.workspace import Workspace
 
@@ -102,7 +102,7 @@ class Shards:
             "workspace.input_columns": input_columns.query(
                 self.input_columns, found["workspace.documents"]
             ),
-            "workspace.word_list_hits": list_hits.query(self.workspace, self.holding(languages)),
+            **side_files.views(self.workspace, self.holding(languages)),
         }
 
     def fingerprints(self) -> Iterator[tuple[str, str, str]]:

@@ -1,7 +1,11 @@
-"""Scores on disk: `signals/scores/<scorer>/<language>/<model>/*.parquet`."""
+"""Scores on disk, in batches: `signals/scores/<scorer>/<language>/<model>/*.parquet`.
 
-from collections.abc import Iterable
-from functools import cache
+They are no side files, since a score is costly: it stays valid for as long as its model and its
+text are the same, whatever else happens to the shard.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,80 +14,52 @@ from fineduck import scorers
 from fineduck.base import storage
 from fineduck.config.places import Place
 from fineduck.dbt import project
-from fineduck.scorers.scorer import Model
-from fineduck.store import database
+from fineduck.scorers.scorer import Scorer
+from fineduck.store import database, identity
 from fineduck.store.shards import shard_files
 from fineduck.store.workspace import Workspace
+
+_ID_DIGITS = 16
 
 
 def root(workspace: Workspace) -> Path:
     return workspace.signals / "scores"
 
 
-def located(workspace: Workspace, model: Place) -> Model:
-    return model.path if model.is_local else model.location
+def model_id(workspace: Workspace, model: Place) -> str:
+    """Return a model's name, or 16 digits for a local model's content, even if it has been deleted."""
+    if not model.is_local:
+        return model.location
+    found = identity.of(workspace, model, outlives=True)
+    return found if len(found) == _ID_DIGITS else storage.fingerprint([found])
 
 
-def _files(path: Path) -> tuple[tuple[Path, int, int], ...]:
-    found = sorted(path.glob("[!.]*")) if path.is_dir() else [path]
-    return tuple(
-        (each, each.stat().st_size, each.stat().st_mtime_ns) for each in found if each.is_file()
-    )
+def folder(workspace: Workspace, scorer: str, language: str, model_id: str) -> Path:
+    return root(workspace) / scorer / language / storage.fingerprint(model_id)
 
 
-@cache
-def _checksum(files: tuple[tuple[Path, int, int], ...]) -> str:
-    return storage.fingerprint([storage.checksum(path) for path, _, _ in files])
-
-
-def known_models(workspace: Workspace) -> Path:
-    return root(workspace) / "models.json"
-
-
-def identity(workspace: Workspace, model: Place) -> str:
-    """Return a model's name, or a local model's checksum, which outlasts the model itself."""
-    path = located(workspace, model)
-    if not isinstance(path, Path):
-        return model
-    files, known = _files(path), storage.read_json(known_models(workspace)).get(model)
-    if known and (not files or known["files"] == storage.fingerprint(files)):
-        return str(known["checksum"])
-    return _checksum(files)
-
-
-def remember(workspace: Workspace, model: Place) -> None:
-    """Note a local model's checksum, so that a build need not read it."""
-    if isinstance(path := located(workspace, model), Path):
-        entry = {"checksum": identity(workspace, model), "files": storage.fingerprint(_files(path))}
-        known = known_models(workspace)
-        workspace.ledger.write_json(known, storage.read_json(known) | {model: entry})
-
-
-def folder(workspace: Workspace, scorer: str, language: str, identity: str) -> Path:
-    return root(workspace) / scorer / language / storage.fingerprint(identity)
-
-
-def files(workspace: Workspace, language: str, only_rescuing: bool = False) -> list[Path]:
-    """Return the batches that each scorer's present model has scored."""
-    return [
-        path
-        for name, scorer in scorers.registered().items()
-        if scorer.rescue_rule or not only_rescuing
-        if (model := workspace.settings.model_of(scorer, language))
-        and (root(workspace) / name / language).exists()
-        for path in sorted(
-            folder(workspace, name, language, identity(workspace, model)).glob("*.parquet")
-        )
-    ]
+def batches(
+    workspace: Workspace, languages: Iterable[str], only_rescuing: bool = False
+) -> Iterator[tuple[str, Path]]:
+    """Yield each batch that a scorer's present model has scored, with its language."""
+    id_of = cache(partial(model_id, workspace))
+    for language in languages:
+        for name, scorer in scorers.registered().items():
+            model = workspace.settings.model_of(scorer, language)
+            is_wanted = scorer.rescue_rule or not only_rescuing
+            if model and is_wanted and (root(workspace) / name / language).exists():
+                paths = folder(workspace, name, language, id_of(model)).glob("*.parquet")
+                yield from ((language, path) for path in sorted(paths))
 
 
 def query(workspace: Workspace, languages: Iterable[str], only_rescuing: bool = False) -> str:
-    paths = [path for language in languages for path in files(workspace, language, only_rescuing)]
+    paths = [path for _, path in batches(workspace, languages, only_rescuing)]
     return database.files_query(paths, project.source_types("scores"))
 
 
-def write(workspace: Workspace, folder: Path, scores: pa.Table) -> None:
-    """No document's text is scored twice in a folder, so any row of a batch names it."""
+def write(workspace: Workspace, scorer: Scorer, folder: Path, scores: pa.Table) -> None:
+    """A batch is named after one of its rows, which no other batch in the folder can have."""
     first = min(zip(map(str, scores["doc_key"]), scores["text_hash"].to_pylist(), strict=True))
     path = folder / f"{storage.fingerprint(first)}.parquet"
-    shard_files.write(workspace, shard_files.conformed([scores], "scores"), path)
+    with workspace.ledger.replacing(path, made_from=scorer.code()) as temporary:
+        shard_files.write_unrecorded(shard_files.conformed([scores], "scores"), temporary, 8192)

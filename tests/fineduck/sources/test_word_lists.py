@@ -4,8 +4,10 @@ import pyarrow as pa
 import pytest
 
 from fineduck import FineduckError
+from fineduck.base import code
 from fineduck.extract import InputError
 from fineduck.sources import word_lists as source
+from fineduck.stages.ingest import listed_words
 from fineduck.store.workspace import Workspace
 from fineduck.udfs.metrics import word_lists
 from tests.extract.support import saved
@@ -82,3 +84,16 @@ def test_a_rule_follows_its_list(tmp_path):
     with pytest.raises(FineduckError, match="--word-list bets=none"):
         corpus.build()
     assert rows(corpus, "select max(bets) from word_list_hits") == [(6,)]
+
+
+def test_new_code_counts_again_and_rebuilds_only_if_a_count_changes(tmp_path, monkeypatch):
+    path = saved(tmp_path / "bets.txt", "kamari\n")
+    records = [record("d", [*paragraphs(0), "Kamari zzz."])]
+    corpus = built(tmp_path, records, recipe="fineweb2", word_lists={"bets": path})
+    monkeypatch.setattr(code, "everything", lambda: "the same counts")
+    assert corpus.build() == []
+    monkeypatch.setattr(code, "everything", lambda: "other counts")
+    count = listed_words._count
+    other = {"bets": word_lists.patterns(["kamari", "zzz"])}
+    monkeypatch.setattr(listed_words, "_count", lambda _, batch: count(other, batch))
+    assert corpus.build() and rows(corpus, "select bets from word_list_hits") == [(2,)]

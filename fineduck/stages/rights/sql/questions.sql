@@ -1,4 +1,4 @@
--- Each file's text, followed by the pages to judge by it. A sort can spill to disk, where a list cannot.
+-- Each file's text, followed by the pages to judge by it. Sorted, not grouped into lists, since a sort can spill to disk.
 with
 
 asked as (
@@ -7,7 +7,7 @@ asked as (
 ),
 
 texts_and_pages as (
-    select body_hash, kind, body, null as question, null as url from site_files
+    select body_hash, kind, body, null as question, null as url from workspace.site_files
     where body is not null and body_hash in (select asked.body_hash from asked)
     union all
     select body_hash, kind, null as body, question, url from asked

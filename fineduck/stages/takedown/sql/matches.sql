@@ -33,6 +33,7 @@ found as (
     inner join names on pages.address = names.address
 ),
 
+-- A match on the masked form counts only for a name that matches nothing as it is stored.
 surest as (
     select * from found
     qualify is_published = min(is_published) over (partition by name)

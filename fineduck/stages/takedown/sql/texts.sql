@@ -1,4 +1,5 @@
--- For each site with a `named` document: its named texts, and a sample of its other pages' texts.
+-- For each site with a `named` document: its named texts, and a sample of its other pages' texts,
+-- which shows what is only the site's menus and footers.
 with
 
 pages as materialized (

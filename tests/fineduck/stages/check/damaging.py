@@ -19,10 +19,9 @@ KINDS = [
     "documents/reference/*.parquet",
     "signals/*.parquet",
     "signals/reference/*.parquet",
-    "signals/benchmarks/*/*-*",
-    "signals/benchmarks/*/[is]*",
+    "signals/benchmarks/*",
     "signals/scores/*/*/*/*",
-    "signals/scores/models.json",
+    ".state/identities.json",
     "tables/verdicts/*_Latn.parquet",
     "tables/*/*_Latn.parquet",
     "tables/*/_*.parquet",
@@ -31,6 +30,8 @@ KINDS = [
     "warehouse.duckdb",
     "report.html",
     ".state/blocklist-*",
+    ".state/benchmarks-*",
+    ".state/site_kinds.json",
     ".state/exports.json",
     "ledger/documents/**/*.json",
     "ledger/signals/**/*.json",
@@ -48,7 +49,15 @@ select documents.language, text, filter_reason, weight, edu_scores.score,
 from documents join verdicts using (doc_key) left join edu_scores using (doc_key) order by all
 """
 # To delete one of these is a way to be rid of it, and a page of the ledger is written again.
-MAY_GO = ("tables/built", "ablations/", "report", ".state/blocklist", "ledger/")
+MAY_GO = (
+    "tables/built",
+    "ablations/",
+    "report",
+    ".state/blocklist",
+    ".state/benchmarks",
+    ".state/site_kinds",
+    "ledger/",
+)
 # The real one, which most tests go without.
 REFRESH = warehouse.refresh
 

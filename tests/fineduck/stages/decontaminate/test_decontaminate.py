@@ -10,7 +10,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from fineduck import Corpus, FineduckError
-from fineduck.sources.benchmarks.benchmark_items import Item, find_files, index_of, read_items
+from fineduck.sources.benchmarks.benchmark_items import Item, find_files, read_items
+from fineduck.sources.benchmarks.indexing import index_of
 from tests import pages
 from tests.support import articles, cli, error_of, rows, write_jsonl
 

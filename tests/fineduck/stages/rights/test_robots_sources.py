@@ -21,7 +21,7 @@ from fineduck.udfs import robots
 from fineduck.workflows.pipeline import Pipeline
 from tests.extract.io.server import Server
 from tests.extract.support import FRENCH, SWAHILI, saved
-from tests.support import warc_record, write_jsonl
+from tests.support import rows, warc_record, write_jsonl
 
 CLOSED, OPEN = "User-agent: GPTBot\nDisallow: /\n", "User-agent: *\nDisallow: /admin\n"
 SAYS = 'says "User-agent: GPTBot" and "Disallow: /"'
@@ -119,12 +119,12 @@ def test_the_latest_file_applies_whatever_the_order(folder, tmp_path):
         + site_file("https://sw.org/robots.txt", CLOSED)
         + site_file("https://a.org:8080/robots.txt", CLOSED, "404 Not Found"),
     )
-    rows = {
+    columns = {
         "Host": ["a.org", "b.org", "sw.org", "müller.de", "müller.de"],
         "Body": [OPEN, "<html>Sorry</html>", OPEN, OPEN, CLOSED],
         "Date": ["2020-01-01", "2030-01-01", None, "2024-01-01", "2025-03-01"],
     }
-    pq.write_table(pa.table(rows), table := tmp_path / "robots.parquet")
+    pq.write_table(pa.table(columns), table := tmp_path / "robots.parquet")
     expected = {
         A: f"http://a.org/robots.txt of 2024-05-01 {SAYS}",
         WWW_A: f"http://a.org/robots.txt of 2024-05-01 {SAYS}",
@@ -233,6 +233,18 @@ def test_only_what_changed_is_judged_again(folder, tmp_path, monkeypatch, capsys
         judged()
 
 
+def test_a_shard_is_opened_for_site_files_only_once(folder, monkeypatch):
+    monkeypatch.delattr(collecting, "_kinds_in")
+    assert scanned(folder) == {}
+
+
+def test_the_chosen_files_can_be_queried(folder):
+    saved(folder / "sites/b.org.txt", OPEN)
+    scanned(folder, "sites")
+    chosen = rows(Corpus(folder), "select site, file_url from int_site_files_chosen")
+    assert chosen == [("www.b.org", "https://b.org/robots.txt")]
+
+
 def test_damaged_files_are_made_again(folder):
     saved(folder / "sites/b.org.txt", CLOSED)
     expected = scanned(folder, "sites")
@@ -250,9 +262,10 @@ def test_a_scan_that_is_cut_short_leaves_nothing_that_looks_current(folder, monk
     expected, store = scanned(folder, "one"), scanning._store
     before = fingerprints(folder)
 
-    def killed(*arguments):
-        store(*arguments)
-        raise KeyboardInterrupt
+    def killed(connection, workspace, files, *rest):
+        store(connection, workspace, files, *rest)
+        if files is SiteRules.files:
+            raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(scanning, "_store", killed)

@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from fineduck import Corpus, FineduckError
+from fineduck.base import code
 from fineduck.scorers.edu import SCORER as EDU
 from fineduck.scorers.edu import models as scorers
 from fineduck.scorers.edu.models import Head, Pretrained
@@ -181,12 +182,30 @@ def test_scoring_resumes_and_scores_belong_to_their_model(built_copy, tmp_path, 
     assert [scoring.score(workspace, EDU, FRENCH, InTurn()) for _ in range(2)] == [1, 0]
 
     constant_model(model, 4)
-    assert scoring.score(workspace, EDU, FRENCH, InTurn()) == 4
+    with workspace.lock():
+        assert scoring.score(workspace, EDU, FRENCH, InTurn()) == 4
     model.unlink()
-    folder = score_files.folder(
-        workspace, "edu", "fra_Latn", score_files.identity(workspace, str(model))
+    assert (
+        rows(built_copy, f"select value from ({score_files.query(workspace, FRENCH)})")
+        == [(4,)] * 4
     )
-    assert pq.read_table(folder)["value"].to_pylist() == [4] * 4
+
+
+def test_new_code_scores_again_only_if_it_is_the_scorers_and_the_model_is_there(
+    built_copy, tmp_path, monkeypatch
+):
+    constant_model(model := tmp_path / "model.safetensors", 1)
+    workspace = Workspace(built_copy.folder)
+    workspace.change({"edu_model": str(model)})
+    with workspace.lock():
+        assert scoring.score(workspace, EDU, FRENCH, InTurn()) == 4
+        monkeypatch.setattr(code, "everything", lambda: "upgraded")
+        assert scoring.score(workspace, EDU, FRENCH, InTurn()) == 0
+        monkeypatch.setattr(type(EDU), "code", lambda _: "upgraded")
+        away = model.rename(tmp_path / "away")
+        assert scoring.score(workspace, EDU, FRENCH, InTurn()) == 0
+        away.rename(model)
+        assert [scoring.score(workspace, EDU, FRENCH, InTurn()) for _ in range(2)] == [4, 0]
 
 
 def test_a_score_holds_only_for_the_text_that_it_was_given_to(tmp_path):
