@@ -10,6 +10,7 @@ exposures:
       - ref('documents')
       - ref('funnel')
       - ref('input_columns')
+      - ref('int_exported_documents')
       - ref('int_exported_scores')
       - ref('languages')
       - ref('opt_outs')
@@ -20,6 +21,31 @@ exposures:
       - ref('thresholds')
       - ref('verdicts')
       - source('workspace', 'signals')
+
+  - name: mix
+    label: Training mix
+    type: ml
+    description: "A token budget across languages, which `fineduck mix` writes as Parquet and as Megatron shards."
+    owner: {name: fineduck mix}
+    depends_on:
+      - ref('documents')
+      - ref('int_mix_counted')
+      - ref('int_mix_members')
+      - ref('int_mix_rows')
+      - ref('int_mix_turns')
+      - ref('int_mix_validation')
+      - ref('mix_plan')
+
+  - name: ablation_samples
+    label: Ablation samples
+    type: ml
+    description: "Equal samples of a language's variants, on which `fineduck ablate` trains its models."
+    owner: {name: fineduck ablate}
+    depends_on:
+      - ref('documents')
+      - ref('int_variant_sample')
+      - ref('stg_reference_documents')
+      - source('workspace', 'reference_signals')
 
   - name: report
     label: Report

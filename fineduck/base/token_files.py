@@ -13,7 +13,7 @@ _TYPE_CODES = {"<u2": 8, "<i4": 4}
 
 
 def type_for(vocabulary: int) -> str:
-    """The limit is Megatron's own."""
+    """Return the NumPy type of the ids, by Megatron's own limit."""
     return "<u2" if vocabulary < 65_500 else "<i4"
 
 

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from fineduck.stages.mix import request, run, tokenizer
+from fineduck.stages.mix.folder import Folder
+from fineduck.stages.mix.results import Mix
+from fineduck.store.shards.listing import Shards
 from fineduck.workflows.build import build
 from fineduck.workflows.pipeline import Pipeline
-
-if TYPE_CHECKING:
-    from fineduck.stages.mix.results import Mix
 
 
 def mix(
@@ -19,20 +20,15 @@ def mix(
     end_token: str | None = None,
     output: str | os.PathLike[str] | None = None,
     plan_only: bool = False,
-    on_plan: Callable[["Mix"], None] = lambda _: None,
+    on_plan: Callable[[Mix], None] = lambda _: None,
     **choices: Any,
-) -> "Mix":
+) -> Mix:
     """`choices` are those of `fineduck.stages.mix.request.read`. `on_plan` is called before any writing."""
-    from fineduck.stages.mix import request, run, tokenizer
-    from fineduck.stages.mix.folder import Folder
-    from fineduck.store.shards.listing import Shards
-
     asked = request.read(tokens, **choices)
     names = [*asked.languages, *(name for name, _ in asked.shares)]
     # Nothing goes to a trainer unverified.
     with pipeline.writing({}, verified=names) as (workspace, executor):
-        if folder := None if plan_only else Folder(workspace, output):
-            folder.require_ours()
+        folder = None if plan_only else Folder(workspace, output)
         chosen = list(asked.chosen(Shards(workspace).crawled([]))) if names else []
         exported = workspace.settings.export.subword_tokenizer
         name = subword_tokenizer or (exported and exported.location)

@@ -66,6 +66,8 @@ def test_exposures_name_the_tables_that_their_queries_read():
     }
     temporary = {path.stem for path in SQL.folder.glob("shared/*.sql")} | {"conditions"}
     assert tables_read(SQL.folder.glob("*/*.sql")) - temporary == parents["report"]
-    exported = tables_read((ROOT / "fineduck/stages/export/sql").glob("*.sql"))
-    made_by_it = {"kept_columns", "hands", "chosen", "folders"}
-    assert {"verdicts", "documents"} < exported - made_by_it <= parents["export"]
+    made_by_them = {"kept_columns", "partitions", "chosen", "folders", "texts", "wanted"}
+    for name, stage in {"export": "export", "mix": "mix", "ablation_samples": "ablate"}.items():
+        folders = (ROOT / "fineduck/stages" / stage, ROOT / "fineduck/store/outputs")
+        read = tables_read(path for folder in folders for path in folder.glob("sql/*.sql"))
+        assert {"documents"} < read - made_by_them - {"reference_documents"} <= parents[name]

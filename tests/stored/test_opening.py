@@ -1,5 +1,7 @@
 """A workspace of each released format opens whole, though its inputs are long gone."""
 
+import json
+
 import duckdb
 import pytest
 
@@ -42,3 +44,14 @@ def test_every_public_table_reads_as_it_was_written(stored, number):
 
 def test_it_builds_again_to_the_same_corpus(stored, number):
     assert_builds_the_same(*stored, had_py3langid=number == 1)
+
+
+def test_a_mix_of_an_earlier_release_is_replaced(tmp_path):
+    corpus, _ = unpacked(2, tmp_path)
+    folder = corpus.folder / "mix"
+    before = json.loads((folder / "mix.json").read_text())
+    assert corpus.mix(1000, languages=["fra"], validation_tokens=0).location == str(folder)
+    after = json.loads((folder / "mix.json").read_text())
+    assert after["stamp"] != before["stamp"] and list(after["shards"]) == ["train/00000"]
+    present = {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+    assert present == {*after["checksums"], "mix.json"}

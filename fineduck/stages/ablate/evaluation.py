@@ -41,13 +41,13 @@ def _task(name: str, path: Path) -> Task:
         raise FineduckError(f"the task {path} has no item. Give a file with an item a line.")
     placed = [(f"{path}, line {number}", row) for number, row in rows]
     readings = [_readings(*each) for each in placed]
-    # Among choices that are numbers or letters, an answer may be a text or a place. The other items tell.
+    # If choices are numbers or letters, an answer may be a choice's text or its index. The other items decide.
     common = set.intersection(*map(set, readings))
     questions = [
         _question(*each, {found[kind] for kind in common or found})
         for each, found in zip(placed, readings, strict=True)
     ]
-    # Some files name each item's subject so, which is no category of the task.
+    # In some files `category` is each item's own subject, and then the task has none.
     categories = {category_of(row) for _, row in rows}
     facts = TaskFacts(
         baseline=fmean(1 / len(question.choices) for question in questions),

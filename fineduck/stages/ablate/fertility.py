@@ -26,7 +26,7 @@ MOST_CHARACTERS = 20_000
 
 @dataclass(frozen=True)
 class Fertility:
-    """`fertility` is tokens per word. Unknown tokens flatter it, since each may stand for a whole word."""
+    """`fertility` is tokens per word. Unknown tokens lower it unfairly, since each may stand for a whole word."""
 
     language: str
     subword_tokenizer: str
@@ -61,19 +61,15 @@ def fertility(workspace: Workspace, models: Sequence[str], names: Sequence[str])
                 continue
             split = tokenizers.load(shards.treatments("reference")[label]["tokenizer"])
             words = split(pa.array(texts, pa.large_string())).to_lists().to_pylist()
-            spans = list(map(subwords.word_spans, texts, words))
+            spans, count = list(map(subwords.word_spans, texts, words)), sum(map(len, words))
             for model, tokenizer in loaded.items():
                 cuts = subwords.cuts(tokenizer, unknowns[model], texts, spans)
                 shares = (
-                    cuts.tokens / sum(map(len, words)),
+                    cuts.tokens / count,
                     cuts.continued_words / max(cuts.words, 1),
                     cuts.unknown_tokens / max(cuts.tokens, 1),
                 )
-                rows.append(
-                    Fertility(
-                        label, model, sum(map(len, words)), *(round(each, 4) for each in shares)
-                    )
-                )
+                rows.append(Fertility(label, model, count, *(round(each, 4) for each in shares)))
     return rows
 
 

@@ -1,4 +1,4 @@
-"""Stores an ablation's scores, and reads what the models make of them."""
+"""Stores an ablation's scores, and reads the tasks' criteria and the ranks from the dbt models."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress

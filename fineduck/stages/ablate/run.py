@@ -29,7 +29,7 @@ from fineduck.udfs.tokenizers.subwords import Subwords
 
 # Text to train a tokenizer on, for each entry of its vocabulary.
 _TOKENIZER_BYTES = 1000
-# Of a reference document, for each token that a model sees at once: many openings beat a few wholes.
+# Characters of each held-out document, per token of a sequence. Many openings vary more than a few whole texts.
 _HELD_OUT_CHARACTERS = 8
 
 
@@ -42,7 +42,7 @@ class Prepared:
 
 @contextmanager
 def owning(workspace: Workspace, name: str) -> Iterator[None]:
-    """Training may take days, so it holds its own folder and leaves the workspace free."""
+    """Lock the ablation's folder alone, since training may take days."""
     folder = store.folder(workspace, variants.require_name(name, "an ablation"))
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -78,13 +78,7 @@ def prepare(workspace: Workspace, design: Design) -> Prepared:
             variant.name: _members(workspace, design, variant) for variant in design.variants
         }
         subwords = _subwords(connection, workspace, design, index)
-        stamp = storage.fingerprint(
-            subwords.tokenizer.to_str(),
-            _checksum(index),
-            shards.treatments("crawl")[language],
-            *["wider masking, also of ids"] * is_wider,
-        )
-        sampler = Sampler(connection, folder, subwords, index, is_wider, stamp)
+        sampler = Sampler(connection, folder, subwords, index, is_wider)
         budget = _budget(design, sampler, members)
         note(
             f"Sampling {counted(budget, 'token')} for each of {counted(len(members) * design.seeds, 'model')}."
@@ -94,7 +88,7 @@ def prepare(workspace: Workspace, design: Design) -> Prepared:
             for name, path in members.items()
             for seed in range(1, design.seeds + 1)
         ]
-    storage.write_text(folder / "tokenizer.json", subwords.tokenizer.to_str())
+    storage.write_text(folder / sampling.TOKENIZER, subwords.tokenizer.to_str())
     return Prepared(samples, subwords, held_out)
 
 
@@ -133,14 +127,10 @@ def _members(workspace: Workspace, design: Design, variant: Variant) -> Path:
     return path
 
 
-def _checksum(index: Index) -> tuple[int, int, int]:
-    return index.words, len(index.hashes), int(index.hashes.sum())
-
-
 def _subwords(
     connection: Connection, workspace: Workspace, design: Design, index: Index
 ) -> Subwords:
-    """One tokenizer serves all variants. Unless one is named, it is trained on the widest."""
+    """One tokenizer serves all variants. Unless one is named, it is trained on the variant `language`."""
     if name := design.subword_tokenizer or design.preset.subword_tokenizer:
         tokenizer = hub.subword_tokenizer(name)
     else:

@@ -1,5 +1,6 @@
 """Draws each variant's documents to one token budget, and writes them for a trainer."""
 
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,23 +8,22 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fineduck.base import storage, token_files
+from fineduck.base import code, storage, token_files
 from fineduck.stages.ablate.queries import SQL
 from fineduck.store import ablations as store
 from fineduck.store import database
 from fineduck.store.database import Connection, set_variables
-from fineduck.store.outputs import drawing, published
+from fineduck.store.outputs import drawing, published, texts
 from fineduck.udfs.dedup.overlap import Index
 from fineduck.udfs.tokenizers.subwords import Subwords
 
-BATCH_ROWS = 256
-DOCUMENTS, TOKENS, STAMP = "documents.parquet", "tokens", "sample.json"
-_MEASURED = {
-    "doc_key": "uuid",
-    "is_edited": "boolean",
-    "tokens": "bigint",
-    "is_overlapping": "boolean",
-}
+DOCUMENTS, TOKENS, TOKENIZER = "documents.parquet", "tokens", "tokenizer.json"
+# What a sample was `made_from`, and the `stamp` of its tokens, by which a model knows its sample.
+RECORD = "sample.json"
+_UNCOUNTED = (
+    "select distinct doc_key, language, is_edited, final_hash from int_variant_draws "
+    "anti join workspace.token_counts using (doc_key, final_hash)"
+)
 _WRITTEN = pa.schema(
     dict.fromkeys(("text", "id", "url", "doc_key"), pa.string()) | {"token_count": pa.int64()}
 )
@@ -42,72 +42,60 @@ class Sample:
 
 
 def _draw(connection: Connection, members: Path, seed: int, reach: int) -> None:
-    connection.execute(f"create or replace view members as {database.files_query([members], {})}")
-    connection.execute(
-        "create or replace table draws as select doc_key, is_edited, place "
-        f"from ({drawing.draws(connection, seed)}) where bytes_before < {reach:d}"
-    )
+    database.create_views(connection, {"int_variant_members": database.files_query([members], {})})
+    set_variables(connection, seed=seed, reach=reach)
+    drawing.materialize(connection, "int_variant_draws")
 
 
-def _texts(connection: Connection, wanted: str, wider: bool) -> Iterator[pa.RecordBatch]:
-    """Yield the documents as the export would write them."""
-    connection.execute(f"create or replace table wanted as {wanted}")
-    batches = connection.sql(SQL["texts"]).to_arrow_reader(BATCH_ROWS)
-    return (published.finished(batch, wider) for batch in batches)
-
-
-def _overlapping(index: Index, batch: pa.RecordBatch) -> list[bool]:
-    rows = set(index.overlaps(batch["text"])["row"])
-    return [row in rows for row in range(len(batch))]
+def _screened(
+    connection: Connection, wanted: str, index: Index, wider: bool
+) -> Iterator[pa.RecordBatch]:
+    """Yield the documents as the export would write them, and whether each `is_overlapping`."""
+    for batch in texts.read(connection, wanted):
+        rows = published.finished(batch, wider)
+        found = set(index.overlaps(rows["text"])["row"])
+        yield rows.append_column("is_overlapping", [row in found for row in range(len(rows))])
 
 
 def clean_texts(
     connection: Connection, members: Path, index: Index, reach: int, wider: bool
 ) -> Iterator[str]:
-    """Yield about `reach` bytes of a variant, in an order that no model's seed has."""
+    """Yield about `reach` bytes of a variant, drawn with a seed that no model has."""
     _draw(connection, members, 0, reach)
-    for batch in _texts(connection, "from draws", wider):
-        pairs = zip(batch["text"].to_pylist(), _overlapping(index, batch), strict=True)
-        yield from (text for text, overlaps in pairs if not overlaps)
+    for rows in _screened(connection, "from int_variant_draws", index, wider):
+        yield from (row["text"] for row in rows.to_pylist() if not row["is_overlapping"])
 
 
 class Sampler:
-    """Tokenizes only as far into each seed's order as the budget needs, and keeps the counts."""
+    """Tokenizes only as far into each seed's draws as the budget needs, and caches the counts."""
 
     def __init__(
-        self,
-        connection: Connection,
-        folder: Path,
-        subwords: Subwords,
-        index: Index,
-        wider: bool,
-        stamp: str,
+        self, connection: Connection, folder: Path, subwords: Subwords, index: Index, wider: bool
     ) -> None:
-        """`stamp` changes with the tokenizer, the evaluation text or the way that text is edited."""
-        self._connection, self._folder, self._stamp = connection, folder, stamp
+        self._connection, self._folder = connection, folder
         self._subwords, self._index, self._wider = subwords, index, wider
-        self._counts = drawing.Counts(connection, folder / ".counts", stamp, _MEASURED)
+        self._tokenizer = subwords.tokenizer.to_str()
+        evaluation = index.words, len(index.hashes), int(index.hashes.sum())
+        self._made_from = storage.fingerprint(self._tokenizer, evaluation, wider, code.everything())
+        self._counts = drawing.Counts(connection, folder / ".counts", self._made_from)
 
-    def _measure(self) -> None:
+    def _count(self) -> None:
         self._counts.add(
-            batch.select(["doc_key", "is_edited"])
-            .append_column("tokens", pa.array(map(len, self._subwords.documents(batch["text"]))))
-            .append_column("is_overlapping", pa.array(_overlapping(self._index, batch)))
-            for batch in _texts(self._connection, SQL["unmeasured"], self._wider)
+            rows.select(["doc_key", "final_hash", "is_overlapping"]).append_column(
+                "tokens", pa.array(map(len, self._subwords.documents(rows["text"])))
+            )
+            for rows in _screened(self._connection, _UNCOUNTED, self._index, self._wider)
         )
 
     def _select(self, members: Path, seed: int, budget: int) -> tuple[int, int, int, int]:
-        """Fill the table `sample`, and return its size."""
-        connection, reach = self._connection, drawing.BYTES_PER_TOKEN * budget
+        """Count until `int_variant_sample` has the budget or all there is, and return its size."""
+        run, reach = self._connection.execute, drawing.BYTES_PER_TOKEN * budget
+        set_variables(self._connection, budget=budget)
         while True:
-            _draw(connection, members, seed, reach)
-            self._measure()
-            set_variables(connection, budget=budget)
-            connection.execute(f"create or replace table sample as {SQL['sample']}")
-            ((documents, overlapping, tokens, checksum),) = connection.execute(
-                SQL["sample_size"]
-            ).fetchall()
-            ((total,),) = connection.execute("select sum(bytes * weight) from members").fetchall()
+            _draw(self._connection, members, seed, reach)
+            self._count()
+            ((documents, overlapping, tokens, checksum),) = run(SQL["sample_size"]).fetchall()
+            ((total,),) = run("select sum(bytes * weight) from int_variant_members").fetchall()
             if tokens == budget or reach >= (total or 0):
                 return documents, overlapping, tokens, checksum
             reach = drawing.further(reach, tokens, budget)
@@ -117,32 +105,53 @@ class Sampler:
         return self._select(members, 1, budget)[2]
 
     def write(self, variant: str, members: Path, seed: int, budget: int) -> Sample:
-        *size, checksum = self._select(members, seed, budget)
+        documents, overlapping, tokens, checksum = self._select(members, seed, budget)
         folder = self._folder / variant / f"seed-{seed}"
-        stamp = {"stamp": storage.fingerprint(self._stamp, checksum)}
-        is_whole = all(
-            path.exists() for path in (folder / DOCUMENTS, *token_files.paths(folder / TOKENS))
-        )
-        is_same = storage.read_json(folder / STAMP) == stamp
-        if not is_same:
-            store.require_untrained(folder)
-            (folder / STAMP).unlink(missing_ok=True)
-        if not (is_whole and is_same):
-            self._write_files(folder)
-            storage.write_json(folder / STAMP, stamp)
-        return Sample(variant, seed, size[0], size[1], size[2], str(folder))
+        files = [folder / DOCUMENTS, *token_files.paths(folder / TOKENS)]
+        made_from = storage.fingerprint(self._made_from, checksum)
+        record = storage.read_json(folder / RECORD)
+        if record.get("made_from") != made_from or not all(map(Path.exists, files)):
+            staged = self._folder / ".staged"
+            shutil.rmtree(staged, ignore_errors=True)
+            try:
+                self._write_files(staged, tokens)
+                stamp = self._stamp(staged, folder, record.get("stamp"))
+                folder.mkdir(parents=True, exist_ok=True)
+                storage.move_all({staged / path.name: path for path in files})
+            finally:
+                shutil.rmtree(staged, ignore_errors=True)
+            storage.write_json(folder / RECORD, {"made_from": made_from, "stamp": stamp})
+        return Sample(variant, seed, documents, overlapping, tokens, str(folder))
 
-    def _write_files(self, folder: Path) -> None:
-        batches = _texts(self._connection, "from sample where not is_overlapping", self._wider)
+    def _stamp(self, staged: Path, folder: Path, old: str | None) -> str:
+        """Keep the old stamp if the tokens are the same, so that a model trained on them stays current."""
+        new = _content(staged, self._tokenizer)
+        last = self._folder / TOKENIZER
+        if old and (
+            old == new or (last.exists() and _content(folder, last.read_text("utf-8")) == new)
+        ):
+            return old
+        store.require_untrained(folder)
+        (folder / RECORD).unlink(missing_ok=True)
+        return new
+
+    def _write_files(self, folder: Path, tokens: int) -> None:
+        wanted = "from int_variant_sample where not is_overlapping"
+        folder.mkdir()
+        batches = texts.in_order(self._connection, wanted, drawing.BYTES_PER_TOKEN * tokens, folder)
+        kind = token_files.type_for(self._subwords.size)
         with (
-            storage.replacing(folder / DOCUMENTS) as temporary,
-            pq.ParquetWriter(temporary, _WRITTEN, compression="zstd") as documents,
-            token_files.writing(
-                folder / TOKENS, token_files.type_for(self._subwords.size)
-            ) as append,
+            pq.ParquetWriter(folder / DOCUMENTS, _WRITTEN, compression="zstd") as documents,
+            token_files.writing(folder / TOKENS, kind) as append,
         ):
             for batch in batches:
-                documents.write_batch(batch.select(_WRITTEN.names))
-                encoded = self._subwords.documents(batch["text"])
-                for tokens, count in zip(encoded, batch["token_count"].to_pylist(), strict=True):
-                    append(tokens[:count])
+                rows = published.finished(batch, self._wider)
+                documents.write_batch(rows.select(_WRITTEN.names))
+                encoded = self._subwords.documents(rows["text"])
+                for ids, count in zip(encoded, rows["token_count"].to_pylist(), strict=True):
+                    append(ids[:count])
+
+
+def _content(sample: Path, tokenizer: str) -> str:
+    data, _ = token_files.paths(sample / TOKENS)
+    return storage.fingerprint(tokenizer, data.exists() and storage.checksum(data))

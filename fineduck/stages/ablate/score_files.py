@@ -161,7 +161,7 @@ def _task_scores(path: Path, whole: dict[str, Any]) -> Iterator[tuple[str, float
 def with_baselines(
     facts: dict[str, TaskFacts], location: str | None, tasks: set[str]
 ) -> dict[str, TaskFacts]:
-    """Return the facts, with what a table of task, baseline and category says in their place."""
+    """Return the facts, overridden by the user's table of task, baseline and category."""
     facts = dict(facts)
     rows = read_rows(str(Path(location).expanduser())) if location else []
     if location and not rows:

@@ -14,7 +14,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, progress
 from fineduck.stages.ablate.models import Exam, Schedule
 from fineduck.stages.ablate.presets import Preset
-from fineduck.stages.ablate.sampling import STAMP, TOKENS, Sample
+from fineduck.stages.ablate.sampling import RECORD, TOKENS, Sample
 from fineduck.store import ablations as store
 from fineduck.store.ablations import BITS_PER_BYTE, Scores
 from fineduck.udfs.tokenizers.subwords import Subwords
@@ -67,7 +67,9 @@ def train_all(
 
 def _state(sample: Sample, plan: str) -> dict[str, Any]:
     folder = Path(sample.folder)
-    stamp = storage.fingerprint(plan, sample.seed, storage.read_json(folder / STAMP))
+    # The code is left out, since an upgrade must not discard a model that took days to train.
+    tokens = {"stamp": storage.read_json(folder / RECORD)["stamp"]}
+    stamp = storage.fingerprint(plan, sample.seed, tokens)
     state = storage.read_json(folder / PROGRESS)
     if state.get("stamp") == stamp:
         return state

@@ -10,7 +10,6 @@ from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config import checks, conditions, improvements
 from fineduck.dbt import project
 from fineduck.sources import all as sources
-from fineduck.stages.ablate.queries import SQL
 from fineduck.store import database
 from fineduck.store.database import Connection, set_variables
 from fineduck.store.queries import overrides, query, recipes, rerun, warehouse
@@ -55,7 +54,7 @@ def chosen(
     thresholds: Mapping[str, Thresholds],
     keep_where: Mapping[str, str],
 ) -> list[Variant]:
-    """With no `names`, the user's own variants meet the recipe, or else all its stages each other."""
+    """Without `names`, compare the user's own variants with the whole recipe, or else all its stages."""
     known = stages(workspace, language)
     whole = [stage for stage in known if stage != "rehydration"][-1]
     own = list(dict.fromkeys([*thresholds, *keep_where]))
@@ -91,12 +90,14 @@ def write_members(workspace: Workspace, language: str, variant: Variant, path: P
                     f"the variant {variant.name} has {scorer.cut}, and documents without a score. "
                     f"Run `{scorer.command}`."
                 )
-        selected = "select doc_key from verdicts"
-        if variant.condition:
-            selected += f" join signals using (doc_key, id, language) where ({variant.condition})"
-        connection.execute(f"create view chosen as {selected}")
         set_variables(connection, stage=variant.stage, has_condition=bool(variant.condition))
-        connection.execute(f"copy ({SQL['members']}) to {database.literal(path)} (format parquet)")
+        members = "from int_variant_members"
+        if variant.condition:
+            members += (
+                " where doc_key in (select doc_key from verdicts "
+                f"join signals using (doc_key, id, language) where ({variant.condition}))"
+            )
+        connection.execute(f"copy ({members}) to {database.literal(path)} (format parquet)")
 
 
 def _apply_thresholds(

@@ -11,7 +11,7 @@ from fineduck.store import database
 from fineduck.store.queries import warehouse
 from fineduck.store.shards.listing import Shards
 
-# Those filters have no null: a rule is off at a value that nothing fails.
+# datatrove cannot take null, so a rule that is off gets a value that no document fails.
 _OFF = {"line_punct_ratio": -1, "list_ratio": 999}
 _WITHOUT_OURS = "# datatrove has none of the fineduck recipe's rules, so this file does not reproduce the corpus.\n"
 

@@ -1,4 +1,4 @@
-"""What an export counts in the rows that it writes, and how the card tells it."""
+"""What an export counts in the rows that it writes, and the card's sections on that."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fineduck.stages.export.card import markdown
-from fineduck.stages.export.manifest import Parts
+from fineduck.store.outputs.folder import Parts
 
 # Each field of `finish_document`'s counts, and what one and several of them are called.
 MASKED = {
@@ -80,7 +80,7 @@ def masking_section(parts: Parts) -> str:
             }
             for language, counts in _of(parts, group).items()
         }
-        for name, counts in [*own.items(), *[(whole, total(own.values()))] * bool(own)]:
+        for name, counts in [*own.items(), (whole, total(own.values()))] if own else []:
             rows.append([name, *(counts.get(kind, "not masked") for kind in MASKED)])
     return markdown.paragraphs(
         "How many of each were replaced by a placeholder. A document counts once, whatever its weight.",

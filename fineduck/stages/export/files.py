@@ -5,39 +5,42 @@ import json
 import shutil
 import uuid
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
 
 from fineduck.base import hub
 from fineduck.base.workers import Workers
 from fineduck.config.settings import Export
 from fineduck.stages.export import counts
 from fineduck.stages.export.column_types import Type
-from fineduck.stages.export.piles import Numbers, Piles
 from fineduck.stages.export.rows import Rows
 from fineduck.store import database
 from fineduck.store.executor import in_threads
 from fineduck.store.outputs import paths, published
+from fineduck.store.outputs.piles import Piles
 from fineduck.store.shards.catalog import Shard
 from fineduck.store.shards.listing import Shards
-from fineduck.udfs.runtime import arrays
 
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
+Numbers = NDArray[Any]
 
 # A row group of Parquet, or a member of a gzip file, ends at either.
 GROUP_ROWS, GROUP_BYTES = 1024, 16 << 20
 PILE_BYTES = (4 << 20, 32 << 20)
 SUFFIXES = {"parquet": ".parquet", "jsonl": ".jsonl.gz"}
-_UNPUBLISHED = ("extra", "masked", "is_first_copy")
+_SORT_KEYS = ("position", "folder", "place")
+_UNPUBLISHED = ("extra", "masked", "is_first_copy", *_SORT_KEYS)
+# Columns whose values rarely repeat, so that a dictionary would not compress them.
 _DISTINCT = {"text", "id", "url"}
 
 
@@ -68,6 +71,43 @@ class File(NamedTuple):
     cuts: list[int]
 
 
+class _Copies:
+    """Repeats each row once for each of its `places`, and notes the size of every copy's text."""
+
+    def __init__(self, folder_bytes: list[int]) -> None:
+        self._spans = np.array(folder_bytes, np.int64)
+        self._offsets = np.cumsum(self._spans) - self._spans
+        self._seen: list[tuple[Numbers, Numbers, Numbers]] = []
+
+    def of(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for batch in batches:
+            originals = pc.list_parent_indices(batch["places"]).to_numpy()
+            places = batch["places"].flatten().to_numpy()
+            folders = batch["folder"].to_numpy()[originals]
+            sizes = pc.binary_length(batch["text"]).to_numpy()[originals]
+            self._seen.append((folders.astype(np.int32), places.copy(), sizes))
+            # A place is a uniform hash, so it predicts how many bytes into the export its row will be.
+            within = (places / 2.0**64 * self._spans[folders]).astype(np.int64)
+            added = {
+                "position": self._offsets[folders] + within,
+                "place": places,
+                "is_first_copy": np.diff(originals, prepend=-1) > 0,
+            }
+            # In slices, since all copies of a batch may be many times its size.
+            for start in range(0, len(originals), len(batch) or 1):
+                own = slice(start, start + len(batch))
+                rows = batch.drop_columns("places").take(originals[own])
+                for name, values in added.items():
+                    rows = rows.append_column(name, pa.array(values[own]))
+                yield rows
+
+    def layout(self) -> tuple[Numbers, list[int]]:
+        """Return the bytes of text before each sorted row, and the first row of each folder."""
+        folders, places, sizes = map(np.concatenate, zip(*self._seen, strict=True))
+        filled = np.cumsum(sizes[np.lexsort((places, folders))], dtype=np.int64)
+        return np.concatenate([[0], filled]), [0, *np.cumsum(np.bincount(folders)).tolist()]
+
+
 def write_part(shards: Shards, part: Part) -> Written:
     workspace = shards.workspace
     settings, written = workspace.settings.export, Written(workspace.scratch / uuid.uuid4().hex)
@@ -84,7 +124,8 @@ def write_part(shards: Shards, part: Part) -> Written:
         sizes = [size for _, _, size in rows.folders]
         pile_bytes = int(np.clip(min(sum(sizes), memory) // 64, *PILE_BYTES))
         finished = in_threads(partial(_finished, settings.wider_masking), rows.batches(), cores)
-        piles = Piles(finished, sizes, pile_bytes, scratch)
+        copies, piles = _Copies(sizes), Piles(_SORT_KEYS, pile_bytes, scratch)
+        piles.fill(copies.of(finished), range(sum(sizes) + 1), sum(sizes))
     name = settings.subword_tokenizer
     counter = hub.subword_tokenizer(name.location) if name else None
 
@@ -103,7 +144,7 @@ def write_part(shards: Shards, part: Part) -> Written:
             _write_jsonl(path, chain([first], shaped), cores)
         return file, schema.names, found
 
-    files = list(_files(rows, piles, settings, part.number))
+    files = list(_files(rows, copies, settings, part.number))
     writers = max(1, min(cores, memory // (8 * pile_bytes)))
     for file, columns, found in in_threads(write, files, writers, ahead=len(files)):
         written.columns[file.name] = columns
@@ -117,17 +158,17 @@ def _finished(wider: bool, rows: pa.RecordBatch) -> pa.RecordBatch:
 
 
 def _shared_memory(connection: database.Connection) -> int:
-    """Return the limit in bytes. Of a limit that leaves room for that, DuckDB keeps only half."""
+    """Return the memory limit in bytes, and leave DuckDB half of it, but at least 500 MB."""
     limit = "select parse_formatted_bytes(current_setting('memory_limit'))"
     ((memory,),) = connection.execute(limit).fetchall()
     connection.execute(f"set memory_limit = '{max(memory // 2, min(memory, 500_000_000))}B'")
     return int(memory)
 
 
-def _files(rows: Rows, piles: Piles, settings: Export, part: int) -> Iterator[File]:
-    filled = np.concatenate([[0], np.cumsum(piles.sizes, dtype=np.int64)])
+def _files(rows: Rows, copies: _Copies, settings: Export, part: int) -> Iterator[File]:
+    filled, starts = copies.layout()
     limit, suffix = int(settings.file_megabytes * 1e6), SUFFIXES[settings.file_format]
-    for (subset, split, _), (first, last) in zip(rows.folders, pairwise(piles.starts), strict=True):
+    for (subset, split, _), (first, last) in zip(rows.folders, pairwise(starts), strict=True):
         for number, (start, stop) in enumerate(pairwise(_cuts(filled, first, last, limit, last))):
             name = f"data/{subset}/{split}/{part:03}_{number:05}{suffix}"
             yield File(name, subset, _cuts(filled, start, stop, GROUP_BYTES, GROUP_ROWS))
@@ -142,14 +183,12 @@ def _cuts(filled: Numbers, start: int, stop: int, most_bytes: int, most_rows: in
     return cuts
 
 
-def _shaped(
-    rows: pa.RecordBatch, counter: "Tokenizer | None", found: Counter[str]
-) -> pa.RecordBatch:
-    """Add the rows to what was `found`, and give them their published columns."""
+def _shaped(rows: pa.RecordBatch, counter: Tokenizer | None, found: Counter[str]) -> pa.RecordBatch:
+    """Add the rows' counts to `found`, and give the rows their published columns."""
     extra, tokens = rows["extra"], None
     if counter:
         encoded = counter.encode_batch_fast(rows["text"].to_pylist(), add_special_tokens=False)
-        tokens = arrays.of_numbers(np.fromiter(map(len, encoded), np.int64))
+        tokens = pa.array(map(len, encoded), pa.int64())
     found.update(counts.of_rows(rows, tokens))
     rows = paths.without_local(rows.drop_columns(_UNPUBLISHED))
     if tokens is not None:

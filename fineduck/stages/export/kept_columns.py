@@ -59,18 +59,17 @@ def _resolved(workspace: Workspace, name: str) -> Kept | None:
         unknown = (
             f"neither the inputs nor `signals` have it. {suggestion(name, [*types, *signals])}"
         )
-        raise FineduckError(
-            f"--keep-column {name}: {error if '.' in name else unknown}"
-            + _LATER * bool(workspace.awaited)
-        ) from None
+        problem, hint = error if "." in name else unknown, _LATER if workspace.awaited else ""
+        raise FineduckError(f"--keep-column {name}: {problem}{hint}") from None
     joined = "_".join(path)
     is_taken = joined.lower() in {*_ALWAYS, *input_columns.taken_names()}
-    return Kept(input_columns.PREFIX * is_taken + joined, "input_columns", path, types[path[0]])
+    exported = input_columns.PREFIX + joined if is_taken else joined
+    return Kept(exported, "input_columns", path, types[path[0]])
 
 
-def note_renamed(workspace: Workspace, columns: list[Kept]) -> None:
+def note_renamed(workspace: Workspace) -> None:
     known = input_columns.of(catalog.entries(workspace).values())
-    for each in filter(lambda column: column.table == "input_columns", columns):
+    for each in filter(lambda column: column.table == "input_columns", chosen(workspace)):
         if (own := "_".join([known[each.path[0]][0], *each.path[1:]])) != each.name:
             note(f"fineduck has a column {own} too, so the inputs' is exported as {each.name}.")
 

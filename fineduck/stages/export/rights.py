@@ -1,4 +1,4 @@
-"""The opt-outs and licences of the exported languages, and how the card tells them."""
+"""The opt-outs and licences of the exported languages, and the card's sections on them."""
 
 from collections.abc import Collection
 
@@ -7,9 +7,9 @@ from fineduck.base.sql_files import SqlFiles
 from fineduck.sources import site_rules
 from fineduck.stages.export import counts
 from fineduck.stages.export.card import markdown
-from fineduck.stages.export.manifest import Parts
 from fineduck.store import database
 from fineduck.store.database import Connection
+from fineduck.store.outputs.folder import Parts
 from fineduck.store.queries import warehouse
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
@@ -28,21 +28,21 @@ _TABLES = "from recipe_steps, opt_outs, verdicts, outcomes, workspace.signals"
 _WORDS = "select language, words, weighted_words from outcomes where filter_reason is null"
 
 
-def _where_on(connection: Connection, rule: str) -> set[str]:
+def _languages_with(connection: Connection, rule: str) -> set[str]:
     query = f"select language from recipe_steps where step = '{rule}'"
     return {language for (language,) in connection.execute(query).fetchall()}
 
 
 def only_open(connection: Connection) -> set[str]:
     """Return the languages that keep openly licensed documents alone."""
-    return _where_on(connection, "no_open_licence")
+    return _languages_with(connection, "no_open_licence")
 
 
 def figures(shards: Shards, languages: Collection[str]) -> Parts:
-    """Return what the tables say of each language now, which the card repeats until its next export."""
+    """Return each language's figures for the manifest, from which later cards take them."""
     with database.connect(shards.workspace) as connection:
         warehouse.attach(connection, shards, languages, _TABLES)
-        honouring, licensed = _where_on(connection, "opted_out"), only_open(connection)
+        honouring, licensed = _languages_with(connection, "opted_out"), only_open(connection)
         found: Parts = {
             language: {
                 "counts": {},
@@ -69,17 +69,17 @@ def kept_opt_outs(parts: Parts, languages: Collection[str]) -> int:
 
 def opt_outs_section(workspace: Workspace, parts: Parts) -> str:
     signals = {name for part in parts.values() for name in part.get("opt_outs", {})}
-    fates = {
+    outcomes = {
         name: counts.total(part.get("opt_outs", {}).get(name, {}) for part in parts.values())
         for name in sorted({_ANY, *signals})
     }
-    whole = fates.pop(_ANY)
+    whole = outcomes.pop(_ANY)
     ignoring = [name for name, part in sorted(parts.items()) if not part.get("removes_opt_outs")]
     said = []
     if len(ignoring) < len(parts):
         said.append(f"{_were(whole['removed'], 'document')} removed as opted out.")
     if ignoring:
-        where = f" in {some(ignoring, 20)}" * (len(ignoring) < len(parts))
+        where = f" in {some(ignoring, 20)}" if len(ignoring) < len(parts) else ""
         said.append(f"Opt-outs were not applied{where}.")
     if not site_rules.are_known(workspace):
         said.append("No robots.txt file was read.")
@@ -90,11 +90,11 @@ def opt_outs_section(workspace: Workspace, parts: Parts) -> str:
         for part in map(parts.__getitem__, ignoring)
     ):
         said.append("The `_removed` subsets may hold opted-out pages.")
-    if not fates:
+    if not outcomes:
         return " ".join([*said, "No opt-out was found in what was read."])
     rows = [
         (_SIGNALS.get(name, name), each["removed"], each["otherwise"], each["kept"])
-        for name, each in fates.items()
+        for name, each in outcomes.items()
     ]
     return markdown.paragraphs(
         " ".join([*said, "A page may give several signals."]),
@@ -110,7 +110,7 @@ def licences_section(parts: Parts) -> str:
     declared = counts.total(part.get("licences", {}) for part in parts.values())
     kept = counts.total(part.get("counts", {}).get("kept", {}) for part in parts.values())
     licensed = [name for name, part in sorted(parts.items()) if part.get("is_only_open")]
-    where = f" in {some(licensed, 20)}" * (len(licensed) < len(parts))
+    where = f" in {some(licensed, 20)}" if len(licensed) < len(parts) else ""
     only = f"Only documents that declare an open licence were kept{where}. The column `licence_name` gives it."
     ranked = sorted(declared.items(), key=lambda each: (-each[1], each[0]))
     rest = [
@@ -119,7 +119,7 @@ def licences_section(parts: Parts) -> str:
     ]
     rows = [*ranked[:LISTED_LICENCES], *(row for row in rest if row[1])]
     return markdown.paragraphs(
-        only * bool(licensed),
+        only if licensed else "",
         markdown.table(["declared licence", "kept documents"], rows)
         if declared
         else "No kept document was found to declare a licence.",

@@ -10,6 +10,7 @@ from fineduck.stages.export import kept_columns, rights
 from fineduck.stages.export.column_types import Type
 from fineduck.store import database
 from fineduck.store.database import Connection
+from fineduck.store.outputs import texts
 from fineduck.store.outputs.releasing import require_scores
 from fineduck.store.queries import warehouse
 from fineduck.store.shards.catalog import Shard
@@ -17,70 +18,64 @@ from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
 BATCH_ROWS = 1024
-# The most text in a shard, and how far its file is taken to have compressed that.
+# The most text in a shard, and the assumed compression ratio of its file.
 _SHARD_BYTES, _COMPRESSION = 32 << 20, 5
 _SQL = SqlFiles(__file__)
 _TABLES = (
-    "from documents, verdicts, outcomes, recipe_steps, int_exported_scores, signals, input_columns"
+    "from documents, int_exported_documents, outcomes, recipe_steps, int_exported_scores, signals, "
+    "input_columns"
 )
 
 
 class Rows:
-    """`folders` has each one's subset, split and likely bytes, in their order.
+    """`folders` has each folder's subset, split and likely bytes, in their order.
 
     `types` are those of the kept columns, and `lacking` has the columns that each language goes without.
     """
 
     def __init__(
-        self, connection: Connection, shards: Shards, languages: list[str], hand_bytes: int
+        self, connection: Connection, shards: Shards, languages: list[str], partition_bytes: int
     ) -> None:
-        self._connection, self._languages, settings = (
-            connection,
-            languages,
-            shards.workspace.settings,
-        )
-        self._hands = [shards.only(hand) for hand in _hands(shards, hand_bytes)]
+        self._connection, self._languages = connection, languages
+        self._partitions = [shards.only(each) for each in _partitions(shards, partition_bytes)]
         warehouse.attach(connection, shards, languages, _TABLES)
         require_scores(connection)
-        database.set_variables(
-            connection,
-            removed=settings.export.removed,
-            rehydrate=settings.export.rehydrate,
-        )
+        settings = shards.workspace.settings.export
+        database.set_variables(connection, removed=settings.removed, rehydrate=settings.rehydrate)
         self.types, self.lacking = _attach_columns(connection, shards.workspace, languages)
+        signals = (each.views(languages)["workspace.signals"] for each in self._partitions)
         keys = (
-            f"select {number} as hand, doc_key from ({hand.views(languages)['workspace.signals']})"
-            for number, hand in enumerate(self._hands)
+            f"select {number} as partition_number, doc_key from ({query})"
+            for number, query in enumerate(signals)
         )
-        database.create_views(connection, {"hands": " union all ".join(keys)})
+        database.create_views(connection, {"partitions": " union all ".join(keys)})
         connection.execute("set preserve_insertion_order = false")
         for name in ("chosen", "folders"):
-            connection.execute(f"create temporary table {name} as {_SQL[name]}")
+            connection.execute(f"create table {name} as {_SQL[name]}")
         self.folders: list[tuple[str, str, int]] = connection.execute(
             "select subset, split, bytes from folders order by folder"
         ).fetchall()
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         """Yield the rows in no order."""
-        for number, hand in enumerate(self._hands):
-            if len(self._hands) > 1:
-                hand.attach(self._connection, self._languages)
-            database.set_variables(self._connection, hand=number)
-            yield from self._connection.sql(_SQL["rows"]).to_arrow_reader(BATCH_ROWS)
+        for number, partition in enumerate(self._partitions):
+            partition.attach(self._connection, self._languages)
+            wanted = f"from chosen where partition_number = {number}"
+            yield from texts.read(self._connection, wanted, _SQL["rows"], BATCH_ROWS)
 
 
-def _hands(shards: Shards, most_bytes: int) -> Iterator[list[Shard]]:
-    hand: list[Shard] = []
+def _partitions(shards: Shards, most_bytes: int) -> Iterator[list[Shard]]:
+    partition: list[Shard] = []
     filled = 0
     for shard in shards.measured:
         stored = shard.file(shards.workspace, "documents").stat().st_size
         size = min(_SHARD_BYTES, _COMPRESSION * stored)
-        if hand and filled + size > most_bytes:
-            yield hand
-            hand, filled = [], 0
-        hand.append(shard)
+        if partition and filled + size > most_bytes:
+            yield partition
+            partition, filled = [], 0
+        partition.append(shard)
         filled += size
-    yield hand
+    yield partition
 
 
 def _attach_columns(

@@ -2,11 +2,9 @@
 
 import uuid
 from collections.abc import Callable, Collection, Iterator, Mapping
-from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from fineduck.base import hub, storage
+from fineduck.base import code, hub, storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
 from fineduck.config import improvements, languages
@@ -17,23 +15,20 @@ from fineduck.sources.source import selector
 from fineduck.stages.export import counts, inspection, kept_columns, rights
 from fineduck.stages.export.card import card, header, publisher
 from fineduck.stages.export.configs import write_configs
-from fineduck.stages.export.destination import CARD, Destination
-from fineduck.stages.export.manifest import Manifest, Memory, Parts
-from fineduck.store import audit, database
+from fineduck.stages.export.destination import Destination
+from fineduck.stages.export.files import Part, write_part
+from fineduck.stages.export.memory import Memory
+from fineduck.store import audit, database, identity
 from fineduck.store.audit import Fault
 from fineduck.store.executor import Jobs, balanced
 from fineduck.store.outputs import mixes, paths, releasing
+from fineduck.store.outputs.folder import CARD, Parts
 from fineduck.store.queries import recipes, warehouse
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
-if TYPE_CHECKING:
-    from fineduck.stages.export.files import Part
-
 # A part is sorted and written by one job.
 PART_DOCUMENTS = 5_000_000
-# Raise it when the same tables and settings give other rows, or other figures in the manifest.
-LAYOUT = 3
 
 
 def location(workspace: Workspace) -> str:
@@ -46,17 +41,15 @@ def earlier_locations(workspace: Workspace) -> list[str]:
 
 
 def exported_languages(workspace: Workspace) -> list[str]:
-    """Return those of the crawl that are in this workspace's export, or all if it holds only others."""
-    memory = Memory(workspace, location(workspace))
-    is_there = files.is_remote(memory.place) or Path(memory.place).exists()
-    if not is_there or not (parts := Destination(workspace, location(workspace)).manifest.parts):
+    """Return the crawl's languages that are in the export, or all if it holds only others."""
+    if not (parts := Destination(workspace, location(workspace)).manifest.parts):
         return []
     present = Shards(workspace).languages("crawl")
     return [each for each in present if each in parts] or present
 
 
 def unsafe_languages(destination: Destination, names: Collection[str]) -> set[str]:
-    """Return the exported languages, besides those named, that may hold what has been barred since."""
+    """Return the exported languages that may hold what the user has excluded since, if only some are named."""
     if not names:
         return set()
     parts, shards = destination.manifest.parts, Shards(destination.workspace)
@@ -64,12 +57,12 @@ def unsafe_languages(destination: Destination, names: Collection[str]) -> set[st
     return {
         language
         for language in parts.keys() & shards.languages("crawl")
-        if parts[language].get("bars") != _bars(destination.workspace, language, wanted[language])
+        if parts[language].get("bars") != _exclusions(shards.workspace, language, wanted[language])
     }
 
 
-def _bars(workspace: Workspace, language: str, stamp: Mapping[str, str]) -> str:
-    """Return a fingerprint of all by which the user keeps pages and personal data out."""
+def _exclusions(workspace: Workspace, language: str, stamp: Mapping[str, str]) -> str:
+    """Return a fingerprint of the lists and settings that keep pages and personal data out."""
     settings = workspace.settings
     on = recipes.of(workspace)(language).improvements
     rights = [name in on for name in (improvements.OPTED_OUT, improvements.NO_OPEN_LICENCE)]
@@ -80,7 +73,7 @@ def _bars(workspace: Workspace, language: str, stamp: Mapping[str, str]) -> str:
 
 
 def prove_settings(workspace: Workspace, take_over: bool = False) -> Destination:
-    """Fail on an unusable destination, card, tokenizer or column before it is remembered."""
+    """Fail on an unusable destination, card, tokenizer or column before the setting is saved."""
     destination = Destination(workspace, location(workspace))
     if not take_over:
         destination.require_ours()
@@ -99,23 +92,32 @@ def faults(workspace: Workspace) -> list[Fault]:
     except FineduckError as error:
         note(f"Warning: {error}")
         return []
-    destination.point_out_strays()
+    destination.warn_of_strays()
     return sorted({fault for _, fault in inspection.faults(destination, lambda _: True)})
 
 
 def verified_in(destination: Destination, names: Collection[str]) -> Callable[[str], bool]:
-    """Return a test for the languages whose files an export reads back. A bucket's cost too much."""
+    """Return a test for the languages whose files an export reads back. Reading a bucket costs too much."""
     codes = {(languages.label_of(name, "Latn") or "")[:3] for name in names}
     is_local = not files.is_remote(destination.location)
     return lambda label: is_local and (not codes or "" in codes or label[:3] in codes)
 
 
-def damaged_languages(destination: Destination, is_doubted: Callable[[str], bool]) -> set[str]:
-    """Return those that must be written again, and refuse to write over the user's work."""
-    found = list(inspection.faults(destination, is_doubted))
+def damaged_languages(destination: Destination, verify: Callable[[str], bool]) -> set[str]:
+    """Return the languages that must be written again. Fail if the user has edited a file."""
+    found = list(inspection.faults(destination, verify))
     if edited := [fault for _, fault in found if fault.problem == inspection.EDITED]:
         raise FineduckError(audit.described(edited))
     return {language for language, _ in found if language}
+
+
+def _made_from(workspace: Workspace, present: Collection[str]) -> dict[str, str]:
+    """Return a fingerprint of each language's tables, of the export's settings and files, and of the code."""
+    # Where the export goes does not change its files, and nor does the spelling of a column.
+    settings = dict(workspace.settings.export) | {"output": None, "keep_columns": None}
+    columns, built = kept_columns.chosen(workspace), stamps.read(workspace)
+    shared = identity.of_settings(workspace, settings), columns, code.everything()
+    return {language: storage.fingerprint(built.get(language), shared) for language in present}
 
 
 def export(
@@ -126,71 +128,56 @@ def export(
     take_over: bool = False,
 ) -> list[str]:
     """Return the languages written. The caller holds the lock, and has built and tested them."""
-    shards, built = Shards(workspace), stamps.read(workspace)
-    present = shards.languages("crawl")
-    settings, columns = workspace.settings.export, kept_columns.chosen(workspace)
-    stamped = settings.model_dump(exclude={"output", "keep_columns"})
-    shape = (stamped, columns, LAYOUT, metadata.version("fineduck"))
-    current = {each: storage.fingerprint(built.get(each), shape) for each in present}
-    wanted = {each: current[each] for each in chosen}
-    # Looked at again, since the build may have taken hours.
+    shards = Shards(workspace)
+    made_from = _made_from(workspace, shards.languages("crawl"))
+    # Checked again, since the build may have taken hours.
     destination = prove_settings(workspace, take_over)
     damaged = {*damaged, *damaged_languages(destination, lambda _: False)}
-    destination.point_out_strays()
-    old = destination.manifest.parts
+    destination.warn_of_strays()
     changed = [
         language
-        for language, stamp in wanted.items()
-        if language in damaged or old.get(language, {}).get("stamp") != stamp
+        for language in chosen
+        if language in damaged
+        or not destination.is_current(language, made_from[language], verify=False)
     ]
+    (staged := workspace.scratch / uuid.uuid4().hex).mkdir()
+    new = _write(shards, {each: made_from[each] for each in changed}, staged, jobs)
 
-    staged = workspace.scratch / uuid.uuid4().hex
-    staged.mkdir()
-    new: Parts = {}
-    if changed:
-        note(f"Exporting {counted(len(changed), 'language')}.")
-        kept_columns.note_renamed(workspace, columns)
-        new = _write(shards, {language: wanted[language] for language in changed}, staged, jobs)
-        for language, part in new.items():
-            part["bars"] = _bars(workspace, language, built[language])
-
-    # Of an export that is taken over, no language stays that was the other workspace's.
-    is_theirs = destination.manifest.workspace.get("id") not in {
-        None,
-        destination.memory.identity["id"],
-    }
-    staying = wanted.keys() if is_theirs else present
-    parts = {part: value for part, value in (old | new).items() if part in staying}
+    # An export that is taken over keeps no language of the other workspace.
+    is_ours = destination.manifest.workspace.get("id") in {None, destination.memory.owner["id"]}
+    old, staying = destination.manifest.parts, made_from if is_ours else chosen
+    parts = {name: part for name, part in (old | new).items() if name in staying}
+    # The old card stays until the new one replaces it, so an interruption loses no edit of the user's.
+    kept = {name: part for name, part in old.items() if name in {CARD, *parts.keys() - new.keys()}}
     stated = publisher.read(workspace)
     generated = card(shards, parts, stated)
-    written = inspection.edited_card(destination, generated, Manifest(parts))
-    own = {"stamp": storage.fingerprint(generated), "files": [CARD]}
-    (staged / CARD).write_text(written, encoding="utf-8", newline="")
-    recorded = destination.manifest.files.get(CARD, {}).get("checksum")
-    is_in_place = CARD in destination.sizes and destination.checksum(CARD) == recorded
-    if not (old.get(CARD) == own and is_in_place and recorded == storage.checksum(staged / CARD)):
-        new[CARD] = own
-    texts = {"generated": generated, "written": written}
-    destination.replace(staged, new, old.keys() - {CARD, *staying}, texts)
+    written = inspection.edited_card(destination, generated, parts)
+    stamp = storage.fingerprint(generated)
+    is_card_current = destination.is_current(CARD, stamp, verify=True)
+    if not is_card_current or destination.read(CARD) != written.encode():
+        new[CARD] = {"stamp": stamp, "files": [CARD]}
+        (staged / CARD).write_text(written, encoding="utf-8", newline="")
+    destination.publish(kept, new, staged, {"generated": generated, "written": written})
+
     if changed:
         note(counts.masking_note(parts))
-    _warn_of_rights(shards, parts, current, chosen)
-    is_different = any(old[each].get("stamp") != wanted[each] for each in old.keys() & changed)
+    releasing.note_opt_outs(rights.kept_opt_outs(parts, chosen))
+    _warn_of_outdated(shards, parts, made_from, chosen)
+    is_different = any(old[each]["stamp"] != made_from[each] for each in old.keys() & changed)
     if is_different and mixes.were_written(workspace):
         note("A mix that was written before this change stays as it is. Run its command again.")
     if CARD in new:
         _note_gaps(parts, stated, written)
-    if settings.rehydrate and changed:
+    if workspace.settings.export.rehydrate and changed:
         _note_flat_weights(shards, changed)
     return changed
 
 
-def _warn_of_rights(
-    shards: Shards, parts: Parts, current: dict[str, str], chosen: Collection[str]
+def _warn_of_outdated(
+    shards: Shards, parts: Parts, made_from: dict[str, str], chosen: Collection[str]
 ) -> None:
-    releasing.note_opt_outs(rights.kept_opt_outs(parts, chosen))
     others = sorted(parts.keys() - set(chosen))
-    old = {each for each in others if parts[each].get("stamp") != current[each]}
+    old = {each for each in others if parts[each]["stamp"] != made_from[each]}
     if old := old.union(stamps.outdated(shards, others).wanted if others else ()):
         note(
             f"Warning: the files of {some(sorted(old))} are older than the inputs and settings, and may "
@@ -223,33 +210,36 @@ def _note_flat_weights(shards: Shards, chosen: list[str]) -> None:
         note(f"--rehydrate repeats nothing in {some(flat)}, where every weight is 1.")
 
 
-def _parts(shards: Shards, chosen: Collection[str], slots: int) -> Iterator["Part"]:
+def _parts(shards: Shards, chosen: Collection[str], slots: int) -> Iterator[Part]:
     """A large language's parts depend on its shards alone, so any cluster writes the same files."""
-    from fineduck.stages.export.files import Part
-
     sizes = shards.sizes(chosen)
     small = {language: size for language, size in sizes.items() if size <= PART_DOCUMENTS}
     for language in sorted(sizes.keys() - small.keys()):
-        hands = shards.dealt([language], -(-sizes[language] // PART_DOCUMENTS))
-        yield from (Part([language], hand, number) for number, hand in enumerate(hands))
+        partitions = shards.dealt([language], -(-sizes[language] // PART_DOCUMENTS))
+        yield from (Part([language], each, number) for number, each in enumerate(partitions))
     groups = balanced(small, max(slots, -(-sum(small.values()) // PART_DOCUMENTS)))
     yield from (Part(group, shards.holding(group)) for group in groups)
 
 
-def _write(shards: Shards, stamps_of: dict[str, str], staged: Path, jobs: Jobs) -> Parts:
+def _write(shards: Shards, made_from: dict[str, str], staged: Path, jobs: Jobs) -> Parts:
     """Write these languages' files below `staged`, and return what the manifest holds of each."""
-    from fineduck.stages.export.files import write_part
-
-    settings, chosen = shards.workspace.settings, list(stamps_of)
-    tokenizer = settings.export.subword_tokenizer
-    new: Parts = {
-        language: {
-            **{"stamp": stamps_of[language], "files": [], "columns": {}, "types": {}, **figures},
-            "tokenizer": tokenizer and paths.published(tokenizer),
-            "is_masked_widely": settings.export.wider_masking,
+    if not (chosen := list(made_from)):
+        return {}
+    workspace = shards.workspace
+    settings, built = workspace.settings.export, stamps.read(workspace)
+    note(f"Exporting {counted(len(chosen), 'language')}.")
+    kept_columns.note_renamed(workspace)
+    new = rights.figures(shards, chosen)
+    for language, own in new.items():
+        own |= {
+            "stamp": made_from[language],
+            "bars": _exclusions(workspace, language, built[language]),
+            "files": [],
+            "columns": {},
+            "types": {},
+            "tokenizer": settings.subword_tokenizer and paths.published(settings.subword_tokenizer),
+            "is_masked_widely": settings.wider_masking,
         }
-        for language, figures in rights.figures(shards, chosen).items()
-    }
     parts = _parts(shards, chosen, jobs.slots("core"))
     for written in jobs.map(write_part, shards, [("core", part) for part in parts]):
         for name, columns in written.columns.items():
@@ -263,7 +253,7 @@ def _write(shards: Shards, stamps_of: dict[str, str], staged: Path, jobs: Jobs) 
         for subset, found in written.counts.items():
             groups, group = new[subset[:8]]["counts"], subset[9:] or "kept"
             groups[group] = dict(counts.total([groups.get(group, {}), found]))
-    for name in write_configs(shards, chosen, staged) if settings.export.configs else []:
+    for name in write_configs(shards, chosen, staged) if settings.configs else []:
         new[Path(name).stem]["files"].append(name)
     for own in new.values():
         own["files"].sort()

@@ -1,4 +1,4 @@
-"""The small files by which a mix's folder says what it is."""
+"""A mix's card and tokenizer files."""
 
 import json
 import textwrap
@@ -9,6 +9,7 @@ import yaml
 
 from fineduck.stages.mix import folder
 from fineduck.stages.mix.results import Mix
+from fineduck.store.outputs.folder import CARD
 from fineduck.udfs.tokenizers.subwords import Subwords
 
 _CARD = """\
@@ -64,5 +65,5 @@ def small_files(mix: Mix, words: Subwords, kind: str, shards: Collection[str]) -
     return {
         folder.TOKENIZER: words.tokenizer.to_str(),
         folder.TOKENIZER_CONFIG: json.dumps(config, indent=1),
-        folder.CARD: card,
+        CARD: card,
     }

@@ -1,4 +1,4 @@
-"""Sets validation aside, and tokenizes each language only as far into its order as is needed."""
+"""Sets validation aside, and tokenizes each language only as far into its draws as is needed."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -6,10 +6,10 @@ from typing import Any
 import pyarrow as pa
 
 from fineduck.base.messages import progress
+from fineduck.base.sql_files import SqlFiles
 from fineduck.base.workers import Workers
-from fineduck.stages.mix import encoding, texts
+from fineduck.stages.mix import batches, encoding
 from fineduck.stages.mix.encoding import Encoder
-from fineduck.stages.mix.texts import SQL
 from fineduck.store import database
 from fineduck.store.database import Connection
 from fineduck.store.outputs import drawing
@@ -17,19 +17,13 @@ from fineduck.store.outputs import drawing
 # A larger language's size in tokens is scaled up from so many bytes.
 SAMPLE_BYTES = 16_000_000
 ALL_BYTES = 2**62
-MEASURED = {
-    "doc_key": "uuid",
-    "final_hash": "ubigint",
-    "tokens": "bigint",
-    "finished_hash": "ubigint",
-}
-_KEYS = "doc_key, final_hash"
+SQL = SqlFiles(__file__)
 
 Sizes = dict[str, dict[str, Any]]
 
 
 class Counter:
-    """Stored counts only save time: what is returned depends on the `reaches` alone."""
+    """Cached counts only save time: the sizes depend only on how far each language is to be counted."""
 
     def __init__(
         self, connection: Connection, workers: Workers, encoder: Encoder, counts: drawing.Counts
@@ -38,55 +32,53 @@ class Counter:
         self._encoder, self._counts = encoder, counts
         self._reaches: dict[str, int] = {}
 
-    def _measure(self, table: str) -> None:
-        wanted = f"select distinct {_KEYS}, language, bytes from {table} anti join measured using ({_KEYS})"
+    def _count(self, rows: str) -> None:
+        """Tokenize those of a query's documents whose counts are not cached."""
+        wanted = (
+            f"select distinct doc_key, final_hash, language, bytes from ({rows}) "
+            "anti join workspace.token_counts using (doc_key, final_hash)"
+        )
         ((total,),) = self._connection.execute(f"select sum(bytes) from ({wanted})").fetchall()
         if total:
             self._counts.add(self._counted(wanted, total))
 
     def _counted(self, wanted: str, total: int) -> Iterator[pa.RecordBatch]:
         with progress("Counting tokens", total) as report:
-            jobs = (
-                (rows["bytes"].to_numpy().sum(), rows)
-                for rows in texts.bounded(texts.stored(self._connection, wanted))
-            )
+            tables = batches.bounded(self._connection, wanted)
+            jobs = ((rows["bytes"].to_numpy().sum(), rows) for rows in tables)
             done = 0
             for size, counts in encoding.mapped(self._workers, self._encoder.counts, jobs):
                 yield from counts.to_batches()
                 report(done := done + size)
 
     def hold_out(self, wanted: int) -> None:
-        """Fill the table `validation` from `turns`."""
+        """Count candidates until `int_mix_validation` has the wanted tokens, or none is left."""
         run, reach = self._connection.execute, drawing.BYTES_PER_TOKEN * wanted
-        ((spare,),) = run("select coalesce(sum(bytes), 0) from turns where is_spare").fetchall()
-        database.set_variables(self._connection, wanted=wanted)
+        candidates = "from int_mix_turns where is_candidate"
+        ((available,),) = run(f"select coalesce(sum(bytes), 0) {candidates}").fetchall()
         while True:
-            within = f"is_spare and {wanted} > 0 and (is_first or bytes_before < {reach})"
-            run(f"create or replace view offered as from turns where {within}")
-            self._measure("offered")
-            run(f"create or replace table validation as {SQL['validation']}")
-            ((tokens,),) = run("select coalesce(sum(tokens), 0) from validation").fetchall()
-            if tokens >= wanted or reach >= spare:
+            database.set_variables(self._connection, wanted=wanted, reach=reach)
+            if wanted:
+                self._count(f"{candidates} and (is_first or bytes_before < {reach})")
+            drawing.materialize(self._connection, "int_mix_validation")
+            ((tokens,),) = run("select coalesce(sum(tokens), 0) from int_mix_validation").fetchall()
+            if tokens >= wanted or reach >= available:
                 return
             reach = drawing.further(reach, tokens, wanted)
 
-    def draw(self, seed: int) -> Sizes:
-        """Order what validation has left, and count a sample of each language."""
-        run = self._connection.execute
-        run(f"create view members as {SQL['members']}")
-        run(f"create table draws as {drawing.draws(self._connection, seed)}")
-        present = run("select distinct language from members").fetchall()
-        database.create_views(
-            self._connection, {name: SQL[name] for name in ("reached", "counted")}
-        )
+    def draw(self) -> Sizes:
+        """Shuffle what validation has left, and count a sample of each language."""
+        drawing.materialize(self._connection, "int_mix_draws")
+        present = self._connection.execute("select distinct language from int_mix_draws").fetchall()
         return self.reach({language: SAMPLE_BYTES for (language,) in present})
 
     def reach(self, reaches: Mapping[str, int]) -> Sizes:
         """Count these languages as far as so many bytes, and return the sizes of all."""
         self._reaches |= reaches
         types = {"language": "varchar", "reach": "bigint"}
-        database.create_table(self._connection, "reaches", types, list(self._reaches.items()))
-        self._measure("reached")
+        query = database.rows_query(types, list(self._reaches.items()))
+        database.create_views(self._connection, {"workspace.mix_reaches": query})
+        self._count("from int_mix_counted")
         return {row["language"]: row for row in database.records(self._connection, SQL["sizes"])}
 
     def cover(self, sizes: Sizes, tokens: Mapping[str, int]) -> Sizes:

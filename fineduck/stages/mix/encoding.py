@@ -22,7 +22,7 @@ BYTES_PER_ENTRY = 250
 
 
 def trained(batch: Sequence[Sequence[str]]) -> str:
-    """The texts are a batch's one item, or a crash would be retried on each text alone."""
+    """All texts form one item, since after a crash a batch's items are retried one by one."""
     (texts,) = batch
     size = sum(len(text.encode()) for text in texts) // BYTES_PER_ENTRY
     return str(subwords.trained(texts, min(MOST_ENTRIES, max(LEAST_ENTRIES, size))).to_str())

@@ -15,8 +15,8 @@ from fineduck.store import database
 from fineduck.store.database import Connection
 from fineduck.store.outputs import mixes
 
-# How far an estimate is doubted. A language so near its cap is counted whole.
-_DOUBT = 1.1
+# The margin of error of an estimate. A language that is so near its cap is counted whole.
+_MARGIN = 1.1
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,8 @@ class Planner:
     def _plan(self, sizes: Sizes) -> list[Planned]:
         types = project.source_types(mixes.SOURCE)
         rows = [[row[name] for name in types] for row in self.source_rows(sizes)]
-        views = {
-            f"workspace.{mixes.SOURCE}": database.rows_query(types, rows),
-            "mix_plan": database.rendered(self.connection, project.models()["mix_plan"]),
-        }
-        database.create_views(self.connection, views)
+        source = {f"workspace.{mixes.SOURCE}": database.rows_query(types, rows)}
+        database.create_views(self.connection, source)
         columns = ", ".join(each.name for each in fields(Planned))
         found = self.connection.execute(f"select {columns} from mix_plan order by language")
         return [Planned(*row) for row in found.fetchall()]
@@ -56,7 +53,9 @@ class Planner:
             self._require_text(plan)
             self._require_room(plan)
             near = [
-                each for each in plan if each.is_estimate and _DOUBT * each.tokens > each.max_tokens
+                each
+                for each in plan
+                if each.is_estimate and _MARGIN * each.tokens > each.max_tokens
             ]
             if not near:
                 return plan, sizes
@@ -72,10 +71,10 @@ class Planner:
             )
 
     def _require_room(self, plan: Sequence[Planned]) -> None:
-        """An estimate refuses only what is far out of reach."""
+        """Fail if the cap on epochs cannot be kept. An estimated size gets its margin of error."""
         budget, cap = self.request.tokens, self.request.max_epochs
         room = {
-            each.language: each.max_tokens * (_DOUBT if each.is_estimate else 1) for each in plan
+            each.language: each.max_tokens * (_MARGIN if each.is_estimate else 1) for each in plan
         }
         if self.request.method == "shares":
             if not (over := [each for each in plan if each.tokens > room[each.language]]):
@@ -83,18 +82,16 @@ class Planner:
             worst = max(over, key=lambda each: each.epochs)
             total = sum(filter(None, self.shares.values()))
             most = math.floor(worst.max_tokens * total / (self.shares[worst.language] or 1))
-            about = "about " * worst.is_estimate
+            about = "about " if worst.is_estimate else ""
             problem = (
                 f"{worst.language} has {about}{counted(worst.available_tokens, 'token')}, and its "
                 f"share takes {worst.tokens:,}"
             )
             epochs, other = worst.tokens / worst.available_tokens, "lower its share, "
         elif budget > sum(room.values()):
-            available, most = (
-                sum(each.available_tokens for each in plan),
-                sum(each.max_tokens for each in plan),
-            )
-            about = "about " * any(each.is_estimate for each in plan)
+            available = sum(each.available_tokens for each in plan)
+            most = sum(each.max_tokens for each in plan)
+            about = "about " if any(each.is_estimate for each in plan) else ""
             problem = (
                 f"the corpus has {about}{counted(available, 'token')}, and the budget is {budget:,}"
             )

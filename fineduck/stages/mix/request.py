@@ -24,7 +24,7 @@ _UNITS = {
 _WHOLE = re.compile(r"\d+|\d{1,3}([,_ '.])\d{3}(\1\d{3})+|\d{1,3}[,_ ']\d{3}")
 _SCALED = re.compile(rf"(\d*\.?\d+)(?:e\+?(\d\d?)| ?({'|'.join(_UNITS)})t?)")
 _SHARE = re.compile(r"(\d*\.?\d+(?:e-\d\d?)?|\d+/[1-9]\d*) ?(%?)")
-# Three times 33.3% will do.
+# This accepts three shares of 33.3%.
 _SHARE_TOLERANCE = 0.002
 
 

@@ -1,4 +1,4 @@
-"""A mix as its maker sees it."""
+"""A mix's plan, as the API returns it and the command line prints it."""
 
 from dataclasses import dataclass
 
@@ -22,13 +22,13 @@ class Planned:
     validation_tokens: int
 
     def cells(self) -> list[str]:
-        about = "~" * self.is_estimate
+        about = "~" if self.is_estimate else ""
         figures = [
             f"{self.documents:,}",
             f"{about}{self.available_tokens:,}",
             f"{self.share:.2%}",
             f"{self.tokens:,}",
-            f"{'cap ' * self.is_capped}{about}{self.epochs:.2f}",
+            f"{'cap ' if self.is_capped else ''}{about}{self.epochs:.2f}",
             f"{self.validation_tokens:,}",
         ]
         return [self.language, *map(Figure, figures)]
@@ -70,4 +70,4 @@ class Mix:
         return f"\nMix: {shown(self.location)}"
 
     def __repr__(self) -> str:
-        return "\n".join([self.plan_text(), *[self.location_text()] * bool(self.location)])
+        return f"{self.plan_text()}\n{self.location_text()}" if self.location else self.plan_text()

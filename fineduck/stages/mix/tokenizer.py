@@ -7,11 +7,11 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from fineduck.base import hub, storage
+from fineduck.base import code, hub, storage
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.base.messages import note
 from fineduck.base.workers import Workers
-from fineduck.stages.mix import encoding, texts
+from fineduck.stages.mix import batches, encoding
 from fineduck.store.database import Connection
 from fineduck.store.outputs import published
 from fineduck.udfs.tokenizers.subwords import Subwords
@@ -20,7 +20,7 @@ TRAINED = "trained on the corpus"
 
 
 def named(name: str | None, end_token: str | None) -> tuple[str, Subwords | None]:
-    """Return what to call it, which is no local path, and the tokenizer unless it is yet to train."""
+    """Return a name that reveals no local path, and the tokenizer, or None if one must be trained."""
     if not name or name.lower() == "none":
         if end_token:
             raise FineduckError("--end-token goes with --subword-tokenizer. Name that too.")
@@ -43,19 +43,18 @@ def named(name: str | None, end_token: str | None) -> tuple[str, Subwords | None
 
 
 def trained(connection: Connection, workers: Workers, folder: Path, wider: bool) -> Subwords:
-    """Train on `turns` that validation cannot take. The last result is kept in `folder`."""
+    """Train on texts that validation cannot take. The last result is cached in `folder`."""
     reach = encoding.MOST_ENTRIES * encoding.BYTES_PER_ENTRY
-    wanted = f"from turns where not is_spare and (is_first or bytes_before < {reach})"
+    wanted = f"from int_mix_turns where not is_candidate and (is_first or bytes_before < {reach})"
     listed = f"select doc_key, final_hash from ({wanted}) order by bytes_before"
-    path = folder / f"{storage.fingerprint(connection.execute(listed).fetchall(), wider)}.json"
+    made_from = storage.fingerprint(connection.execute(listed).fetchall(), wider, code.everything())
+    path = folder / f"{made_from}.json"
     with suppress(FineduckError):
         if path.exists():
             return Subwords(hub.subword_tokenizer(str(path)))
     note("No --subword-tokenizer is given, so one is trained on the corpus.")
-    batches = texts.bounded(texts.stored(connection, wanted))
-    sample = [
-        text for rows in batches for text in published.finished(rows, wider)["text"].to_pylist()
-    ]
+    finished = (published.finished(rows, wider) for rows in batches.bounded(connection, wanted))
+    sample = [text for rows in finished for text in rows["text"].to_pylist()]
     ((_, (made,)),) = workers.map(encoding.trained, encoding.trained, [(None, [sample])])
     shutil.rmtree(folder, ignore_errors=True)
     storage.write_text(path, made)

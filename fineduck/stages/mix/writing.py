@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import groupby
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,13 +11,14 @@ from fineduck.base import storage, token_files
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import progress
 from fineduck.base.workers import Workers
-from fineduck.stages.mix import encoding, sorting, texts
+from fineduck.stages.mix import batches, encoding
 from fineduck.stages.mix.encoding import Encoder
 from fineduck.stages.mix.folder import Folder
 from fineduck.store import database
 from fineduck.store.database import Connection
+from fineduck.store.outputs import drawing, texts
 
-# A worker's job, and a row group.
+# The size of a worker's job, and of a row group.
 BATCH_TOKENS = 200_000
 SCHEMA = pa.schema(
     dict.fromkeys(["text", "id", "url", "language", "doc_key"], pa.string())
@@ -27,7 +27,7 @@ SCHEMA = pa.schema(
 
 
 class MiscountedError(FineduckError):
-    """A text no longer has the tokens that were stored for it."""
+    """A text's tokens differ from its cached count."""
 
 
 def write(
@@ -37,16 +37,15 @@ def write(
     kind: str,
     folder: Folder,
     shards: Mapping[str, int],
-    scratch: Path,
 ) -> None:
-    """Write these shards of `mix_rows`, which are given with their tokens."""
+    """Write these shards of `int_mix_rows`, which are given with their tokens."""
     database.set_variables(connection, shards=shards)
-    wanted = "from mix_rows where shard in (select unnest(getvariable('shards')))"
-    ((first, last),) = connection.execute(f"select min(place), max(place) {wanted}").fetchall()
-    with progress("Writing the mix", sum(shards.values())) as report:
-        unordered = texts.stored(connection, wanted)
-        batches = sorting.ordered(unordered, "place", range(first, last + 1), scratch)
-        jobs = ((str(shard), rows) for (shard, _), rows in texts.runs(batches, "shard", "batch"))
+    wanted = "select *, true as is_edited from int_mix_rows where shard in (select unnest(getvariable('shards')))"
+    total = sum(shards.values())
+    with progress("Writing the mix", total) as report:
+        likely_bytes, scratch = drawing.BYTES_PER_TOKEN * total, folder.workspace.scratch
+        ordered = texts.in_order(connection, wanted, likely_bytes, scratch)
+        jobs = ((str(shard), rows) for (shard, _), rows in batches.runs(ordered, "shard", "batch"))
         done = 0
         encoded = encoding.mapped(workers, encoder.tokens, jobs)
         for shard, parts in groupby(encoded, key=lambda part: part[0]):
@@ -57,9 +56,9 @@ def write(
 def _write_shard(folder: Folder, shard: str, kind: str, parts: Iterable[pa.Table]) -> None:
     documents = tokens = 0
     with (
-        storage.replacing(folder.parquet(shard)) as temporary,
+        storage.replacing(folder.path / "parquet" / f"{shard}.parquet") as temporary,
         pq.ParquetWriter(temporary, SCHEMA, compression="zstd", write_statistics=False) as writer,
-        token_files.writing(folder.prefix(shard), kind) as append,
+        token_files.writing(folder.path / "megatron" / shard, kind) as append,
     ):
         for rows in parts:
             counts = pc.list_value_length(rows["ids"])
@@ -69,11 +68,8 @@ def _write_shard(folder: Folder, shard: str, kind: str, parts: Iterable[pa.Table
                     "texts are finished or tokenized otherwise than when they were counted, as "
                     "after an upgrade. Those counts are dropped: run the same command again."
                 )
-            writer.write_table(
-                pa.table(
-                    [*rows.select(SCHEMA.names[:-2]).columns, counts, is_cut], SCHEMA.names
-                ).cast(SCHEMA)
-            )
+            columns = [*rows.select(SCHEMA.names[:-2]).columns, counts, is_cut]
+            writer.write_table(pa.table(columns, SCHEMA.names).cast(SCHEMA))
             for ids in rows["ids"]:
                 append(ids.values.to_numpy())
             documents, tokens = documents + len(rows), tokens + pc.sum(counts).as_py()

@@ -21,7 +21,7 @@ _COLUMNS = dict.fromkeys(("doc_key", "id", "url"), "varchar")
 
 
 def among(workspace: Workspace, places: Iterable[str], documents: Sequence[Removed]) -> list[str]:
-    """A place that is remote or cannot be read counts as holding them."""
+    """Return the places that hold any. One that is remote or cannot be read is assumed to."""
     if not documents:
         return []
     rows = pa.Table.from_pylist(list(map(asdict, documents)), _NAMES)
@@ -54,7 +54,7 @@ def _holds(connection: Connection, path: Path, keys: set[bytes]) -> bool:
         rows = f"{database.empty_query(_COLUMNS)} union all by name from read_parquet({name})"
     else:
         rows = f"from read_json({name}, format = 'newline_delimited', columns = {_COLUMNS!r})"
-    # An export has no keys, and a key changes with its input.
+    # Also by id and URL, since an export has no keys, and a key changes when its input does.
     found = (
         f"select 1 from ({rows}) where doc_key::varchar in (select doc_key from removed) "
         "or concat(id, ' ', url) in (select concat(id, ' ', url) from removed) limit 1"

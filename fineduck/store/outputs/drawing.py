@@ -1,8 +1,8 @@
-"""What ablations and mixes share: a seeded order of documents, and their stored token counts."""
+"""What ablations and mixes share to draw a token budget: cached token counts, and how far to count."""
 
 import shutil
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fineduck.base import storage
-from fineduck.base.sql_files import SqlFiles
 from fineduck.store import audit, database
 from fineduck.store.database import Connection
 
@@ -20,10 +19,14 @@ BYTES_PER_TOKEN = 4
 _BATCHES_IN_A_FILE = 200
 
 
-def draws(connection: Connection, seed: int) -> str:
-    """Return a query for the order of `members`, which has doc_key, language, weight and bytes."""
-    database.set_variables(connection, seed=seed)
-    return SqlFiles(__file__)["draws"]
+def materialize(connection: Connection, model: str) -> None:
+    """Replace a view by a table of its rows, so that later models do not compute it again.
+
+    A second call renews the table.
+    """
+    if not connection.execute(f"from duckdb_tables() where table_name = '{model}'").fetchall():
+        connection.execute(f"alter view {model} rename to {model}_query")
+    connection.execute(f"create or replace table {model} as from {model}_query")
 
 
 def further(reach: int, tokens: int, wanted: int) -> int:
@@ -32,13 +35,11 @@ def further(reach: int, tokens: int, wanted: int) -> int:
 
 
 class Counts:
-    """What was measured of documents so far, as the view `measured`."""
+    """The cached counts of the texts that have been tokenized, as the source `workspace.token_counts`."""
 
-    def __init__(
-        self, connection: Connection, parent: Path, stamp: str, types: Mapping[str, str]
-    ) -> None:
-        """Counts that were made under another `stamp` are dropped."""
-        self._connection, self._types, self.folder = connection, types, parent / stamp
+    def __init__(self, connection: Connection, parent: Path, made_from: str) -> None:
+        """Counts that were made from another tokenizer, other settings or other code are deleted."""
+        self._connection, self.folder = connection, parent / made_from
         for outdated in set(parent.glob("*")) - {self.folder}:
             shutil.rmtree(outdated)
         for path in self.folder.glob("*.parquet"):
@@ -47,10 +48,10 @@ class Counts:
         self._attach()
 
     def _attach(self) -> None:
-        stored = database.files_query(sorted(self.folder.glob("*.parquet")), self._types)
-        self._connection.execute(
-            f"create or replace view measured as select * replace (doc_key::uuid as doc_key) from ({stored})"
-        )
+        if paths := sorted(self.folder.glob("*.parquet")):
+            stored = database.files_query(paths, {})
+            query = f"select * replace (doc_key::uuid as doc_key) from ({stored})"
+            database.create_views(self._connection, {"workspace.token_counts": query})
 
     def add(self, batches: Iterable[pa.RecordBatch]) -> None:
         rest = iter(batches)

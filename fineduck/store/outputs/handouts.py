@@ -7,16 +7,17 @@ from pathlib import Path
 from fineduck.base import storage
 from fineduck.store.workspace import Workspace
 
-# What is always in the same place, and needs no record.
+# These are always in the same place, and need no record.
 _USUAL = ("report-edited-*.html", "ablations/*/*/seed-*", "edu/labels/*.jsonl")
 
 
 def record(workspace: Workspace, path: Path) -> None:
-    """A file for each, since readers write these too, and take no lock. Their workspace may be read-only."""
+    """Each record is a file of its own, since commands without the lock write them too."""
     place = Path(os.path.abspath(path))
     name = str(
         place.relative_to(workspace.folder) if place.is_relative_to(workspace.folder) else place
     )
+    # The workspace may be read-only.
     with suppress(OSError):
         storage.write_json(
             workspace.state / "handouts" / f"{storage.fingerprint(name)}.json", {"path": name}

@@ -3,16 +3,13 @@
 import re
 from collections.abc import Collection, Sequence
 
-import numpy as np
 import pyarrow as pa
 
-from fineduck.udfs.runtime import arrays
-
-# Loading the masking takes longer than an export that changes nothing.
+# Other lines are not masked, which saves loading the masking for most settings.
 _MAY_HOLD_DATA = re.compile(r"""["'].*(?:@|%40|(?:\d\D{0,3}){4}|::)""")
 _URL = re.compile(r"""\b[a-zA-Z][\w+.-]{0,20}://[^\s'"]+""")
 _WILDCARD = re.compile("(?<=')%")
-# As in a regular expression.
+# The backslashes with which a regular expression escapes the characters of an address.
 _ESCAPE = re.compile(r"\\+(?=[.+@()-])")
 
 
@@ -49,8 +46,7 @@ def _finished(value: str, field: str, labels: Sequence[str]) -> list[str]:
 
     if not labels:
         return []
-    given, nothing = arrays.of_texts([value] * len(labels)), arrays.of_texts([""] * len(labels))
+    given, nothing = pa.repeat(value, len(labels)), pa.repeat("", len(labels))
     texts, urls = (given, nothing) if field == "text" else (nothing, given)
-    wider = arrays.of_numbers(np.ones(len(labels), np.int8)).cast(pa.bool_())
-    found = finish_documents(texts, urls, arrays.of_texts(labels), wider)
+    found = finish_documents(texts, urls, pa.array(labels), pa.repeat(True, len(labels)))
     return list(found.field(field).to_pylist())

@@ -40,6 +40,7 @@ def query(workspace: Workspace) -> str:
 
 
 def claim(workspace: Workspace, stamp: str) -> None:
+    """A mix's manifest names no workspace, so the workspace records the stamps of its own."""
     _put(workspace, "written", stamp, True)
 
 

@@ -1,4 +1,4 @@
-"""What may be published of a path: nothing that tells of the machine that it was on."""
+"""What may be published of a path: nothing that reveals the machine that it was on."""
 
 import re
 from functools import lru_cache
@@ -9,10 +9,9 @@ import pyarrow.compute as pc
 from fineduck.base import storage
 from fineduck.extract import listing
 from fineduck.extract.io import files
-from fineduck.udfs.runtime import arrays
 
 _PUBLIC = re.compile(r"(?i)(?:https?|ftp|s3a?|gc?s|hf|az|abfss?|adl|oss|r2)://(?!.*::\w*:?/)")
-# From a root, a home, a drive or a share, or upwards. Both Python and Arrow read this pattern.
+# A path that starts at a root, a home, a drive, a network share or `..`. Python and Arrow both read this.
 LOCAL = (
     r"(?i)^<?(?:(?:file|local):[/\\]|[/\\]|[a-z]:[/\\]|(?:~[\w.-]*|\.\.|\$\{?\w+\}?|%\w+%)[/\\])"
 )
@@ -28,7 +27,7 @@ def is_public(location: str) -> bool:
 
 
 def published(location: str) -> str:
-    """An address loses its password and query, and a path that leaves its folder all but its name."""
+    """Remove a URL's password and query. Of a path that leaves its folder, keep only the name."""
     if is_public(location):
         return files.printable(location)
     is_private = re.match(LOCAL, location) or _UPWARDS.search(location)
@@ -50,7 +49,7 @@ def file_path(path: str, source: str) -> str:
 
 
 def label(value: str) -> str:
-    """A digest stands for the folder of an id or URL that is a path, so that two stay two."""
+    """If an id or URL is a local path, replace its folder by a digest, so that different ones stay different."""
     # `//host/page` is an address that leaves out its scheme.
     if not re.match(LOCAL, value) or re.match(r"//[\w-]+\.[\w.-]+/", value):
         return value
@@ -60,18 +59,15 @@ def label(value: str) -> str:
 def labels(values: pa.Array) -> pa.Array:
     if not pc.match_substring_regex(values, LOCAL).true_count:
         return values
-    return arrays.of_texts([value and label(value) for value in values.to_pylist()])
+    return pa.array([value and label(value) for value in values.to_pylist()], values.type)
 
 
 def without_local(rows: pa.RecordBatch) -> pa.RecordBatch:
     """Return the rows with `file_path` and `dump` as they are published, and without their `source`."""
     pairs = zip(rows["file_path"].to_pylist(), rows["source"].to_pylist(), strict=True)
-    changed = {
-        "file_path": arrays.of_texts(
-            [path and file_path(path, source or "") for path, source in pairs]
-        ),
-        "dump": labels(rows["dump"]),
-    }
-    for name, column in changed.items():
-        rows = rows.set_column(rows.schema.names.index(name), name, column.cast(pa.string()))
+    shown = pa.array(
+        [path and file_path(path, source or "") for path, source in pairs], pa.string()
+    )
+    for name, column in {"file_path": shown, "dump": labels(rows["dump"])}.items():
+        rows = rows.set_column(rows.schema.names.index(name), name, column)
     return rows.drop_columns(["source"])

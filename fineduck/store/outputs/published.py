@@ -4,12 +4,10 @@ import re
 from contextlib import suppress
 from typing import TypeVar
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from fineduck.store.outputs import paths
-from fineduck.udfs.runtime import arrays
 
 Rows = TypeVar("Rows", pa.Table, pa.RecordBatch)
 
@@ -33,13 +31,14 @@ def finished(rows: Rows, wider: bool, language: str = "language") -> Rows:
     from fineduck.udfs.edits.finishing import finish_documents
 
     texts, urls, ids, languages = (_whole(rows[name]) for name in ("text", "url", "id", language))
-    is_wider = arrays.of_numbers(np.full(len(rows), wider, np.int8)).cast(pa.bool_())
+    is_wider = pa.repeat(wider, len(rows))
     texts, shown_urls, masked = finish_documents(texts, urls, languages, is_wider).flatten()
-    # An id may be made of the URL, or be another.
+    # An id may contain the document's URL, or be another URL.
     if pc.not_equal(shown_urls, urls).true_count:
         values = zip(*(each.to_pylist() for each in (ids, urls, shown_urls)), strict=True)
-        ids = arrays.of_texts(
-            [name.replace(old, new) if name and old else name for name, old, new in values]
+        ids = pa.array(
+            [name.replace(old, new) if name and old else name for name, old, new in values],
+            ids.type,
         )
     if (is_url := pc.and_(pc.match_substring(ids, "://"), is_wider)).true_count:
         ids = finish_documents(pc.utf8_slice_codeunits(ids, 0, 0), ids, languages, is_url).field(
@@ -52,8 +51,8 @@ def finished(rows: Rows, wider: bool, language: str = "language") -> Rows:
 
 
 def names(documents: pa.Table) -> pa.Table:
-    """From `doc_key`, `id`, `url` and `language` to the first three as they are exported."""
-    texts = arrays.of_texts([""] * len(documents))
+    """Return `doc_key`, `id` and `url` as they are exported. The documents also have a `language`."""
+    texts = pa.repeat("", len(documents))
     return finished(documents.append_column("text", texts), wider=True).select(
         ["doc_key", "id", "url"]
     )

@@ -1,4 +1,4 @@
-"""What is looked at before documents leave the workspace, in an export or a mix."""
+"""The checks before documents leave the workspace, in an export or a mix."""
 
 from fineduck import scorers
 from fineduck.base.errors import FineduckError

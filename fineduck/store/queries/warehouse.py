@@ -80,6 +80,9 @@ def table_views(
         "workspace.ablation_scores": scores or nothing,
         "workspace.labels": labels.query(workspace),
         "workspace.mix_languages": mixes.query(workspace),
+        # Only a running mix or ablation fills these.
+        "workspace.mix_reaches": database.empty_query(project.source_types("mix_reaches")),
+        "workspace.token_counts": database.empty_query(project.source_types("token_counts")),
     }
     models = project.models() | own_models.built(workspace, staged)
     models = {name: each for name, each in models.items() if only is None or name in only}

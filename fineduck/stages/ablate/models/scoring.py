@@ -60,7 +60,7 @@ class Scorer:
         for question in self._exam.tasks[task]:
             own = scores[start : start + len(question.choices)]
             start += len(own)
-            # Choices that tie share the point, so that the first place earns nothing.
+            # Choices that tie share the point, so that being listed first is no advantage.
             is_best = own == own.max()
             credit += is_best[question.answer] / is_best.sum()
         return float(credit / len(self._exam.tasks[task]))

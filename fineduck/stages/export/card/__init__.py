@@ -12,14 +12,14 @@ from fineduck.config.settings import OUR_RECIPE
 from fineduck.stages.export import counts, rights
 from fineduck.stages.export.card import header, markdown, provenance
 from fineduck.stages.export.card.publisher import Publisher
-from fineduck.stages.export.manifest import Parts
 from fineduck.store import tables
 from fineduck.store.outputs import masked_settings
+from fineduck.store.outputs.folder import Parts
 from fineduck.store.queries import recipes
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
-# The hub refuses a large card, so its tables name no more.
+# The hub refuses a large card, so its tables list at most so many languages.
 LISTED_LANGUAGES = 100
 _LANGUAGE_ROW = re.compile(r"^\| ([a-z]{3}_[A-Z][a-z]{3})(?:_removed)? \|.*\n?", re.MULTILINE)
 _SIZES = ["language", "name", "recipe", "tokenizer", "documents", "words", "bytes"]
@@ -74,7 +74,7 @@ def card(shards: Shards, parts: Parts, publisher: Publisher) -> str:
             if stage in languages_of
         ),
         _REHYDRATED if workspace.settings.export.rehydrate else _WEIGHTED,
-        _CONFIGS * header.has_all(parts),
+        _CONFIGS if header.has_all(parts) else "",
     )
     sections = {
         "About": method,
@@ -112,7 +112,6 @@ def _shortened(section: str, listed: Collection[str], languages: int) -> str:
 
 
 def _rows(workspace: Workspace, table: str, parts: Parts) -> list[dict[str, Any]]:
-    """Every export writes a card, and opening a database would be most of one that changes nothing."""
     paths = tables.partitions(workspace.tables / table, parts)
     return [row for path in paths for row in pq.ParquetFile(path).read().to_pylist()]
 

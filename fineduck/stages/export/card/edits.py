@@ -2,12 +2,12 @@
 
 from difflib import SequenceMatcher
 
-# The lines from one place to another, and those that stand in their stead.
+# The start and end of a range of lines, and the lines that replace it.
 _Change = tuple[int, int, tuple[str, ...]]
 
 
 class ConflictError(Exception):
-    """Both have changed the same line, which is the argument."""
+    """The user and the export have changed the same line, which is the argument."""
 
 
 def _changes(base: list[str], other: list[str]) -> set[_Change]:
@@ -30,7 +30,7 @@ def merged(base: str, edited: str, new: str) -> str:
         if not any(a <= each[0] and each[1] <= b and a < each[1] for a, b in deleted)
     }
     result, done = [], 0
-    # At one place ours go first, so that a new row stays with its table.
+    # Of two insertions at one line the export's goes first, so that a new row stays with its table.
     for start, end, text in sorted(ours | theirs, key=lambda each: (*each[:2], each not in ours)):
         if start < done:
             raise ConflictError(lines[start])

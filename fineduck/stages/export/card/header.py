@@ -11,7 +11,7 @@ import yaml
 
 from fineduck.dbt import registered
 from fineduck.stages.export.card.publisher import Publisher
-from fineduck.stages.export.manifest import Parts
+from fineduck.store.outputs.folder import Parts
 
 ALL = "all"
 # This leaves out the `_removed` subsets.
@@ -69,7 +69,7 @@ def size_category(rows: int) -> str:
 
 
 def has_all(parts: Parts) -> bool:
-    """Languages that were exported at different times may not fit into one table."""
+    """Whether one config can hold all languages, which may have been exported in different formats."""
     kept = [each for name, each in _subsets(parts).items() if name in parts]
     formats = {name.partition(".")[2] for names, _ in kept for name in names}
     typed = {(name, str(kind)) for _, types in kept for name, kind in types.items()}
@@ -82,7 +82,7 @@ def repeated_key(card: str) -> str | None:
 
 
 def unlisted(card: str, files: Iterable[str]) -> list[str]:
-    """Return the data files that no config of an edited card takes in."""
+    """Return the data files that no config of an edited card matches."""
     named = set(re.findall(r"""data/[^\s'",}]+\w""", card))
 
     def spellings(file: str) -> set[str]:
@@ -144,7 +144,7 @@ def _data_files(folder: str, files: list[str]) -> str | list[dict[str, str]]:
 
 
 def _pattern(file: str, folder: str) -> str:
-    """It takes in no file of the user's, unless that is numbered as ours are."""
+    """Return a glob that matches no file of the user's, unless that is numbered as ours are."""
     return f"data/{folder}/{file.split('/')[2]}/[0-9]*_?????.{file.partition('.')[2]}"
 
 

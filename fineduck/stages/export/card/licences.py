@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from fineduck.base.errors import FineduckError, suggestion
+from fineduck.extract.rights.licences import name_of
 
 # From huggingface.co/docs/hub/repositories-licenses.
 HUB_NAMES = """
@@ -18,30 +19,23 @@ intel-research isc lgpl lgpl-2.1 lgpl-3.0 lgpl-lr llama2 llama3 llama3.1 llama3.
 lppl-1.3c mit mpl-2.0 ms-pl ncsa odbl odc-by ofl-1.1 openmdw-1.0 openmdw-1.1 openrail openrail++
 osl-3.0 pddl postgresql unknown unlicense wtfpl zlib
 """.split()  # noqa: SIM905
-_ALSO = {"cc0": "cc0-1.0", "odc-by-1.0": "odc-by", "odbl-1.0": "odbl", "pddl-1.0": "pddl"}
-_SPELLINGS = {
-    r"^(?:https?://)?(?:www\.)?creativecommons\.org/(?:licenses|publicdomain)/": "cc ",
-    r"/(?:deed|legalcode)[\w.-]*$": "",
-    r"creative commons": "cc",
-    r"(?:open data commons )?open database|odc.odbl": "odbl",
-    r"open data commons": "odc",
-    r"european union public": "eupl",
-    r"\+\+": "plus",
-    r"attribution": "by",
-    r"share.?alike": "sa",
-    r"non.?commercial": "nc",
-    r"no.?deriv\w*": "nd",
-    r"zero": "0",
-    r"\b(?:the|gnu|licen[sc]e|version|international|universal|unported|generic|only)\b": "",
-    r"v(?=\.?\d)": "",
-    r"\.0\b": "",
-    r"[\W_]": "",
+# Standard names and titles that differ from the hub's.
+_ALIASES = {
+    "odc-by-1.0": "odc-by",
+    "open data commons attribution": "odc-by",
+    "odbl-1.0": "odbl",
+    "pddl-1.0": "pddl",
+    "european union public 1.1": "eupl-1.1",
+    "european union public 1.2": "eupl-1.2",
 }
+_FILLER = re.compile(r"\b(?:the|gnu|licen[sc]e|version|only)\b|v(?=\.?\d)|\.0\b|[^a-z0-9+]")
+# Of several licences `name_of` picks the strictest, but a card must state exactly what was meant.
+_QUALIFIED = re.compile(r"\b(?:or|and|with|without|except|but)\b|[+;|]", re.IGNORECASE)
 _OWN = re.compile(r"([^=/]+)=\s*(https://[^\s<>\\@]+|LICENSE(?:\.md)?)")
 
 
 class Licence(NamedTuple):
-    """One that the hub does not list has a `link`."""
+    """A licence that the hub does not list has a `link`."""
 
     name: str
     link: str | None = None
@@ -53,21 +47,22 @@ class Licence(NamedTuple):
 
 
 def _key(name: str) -> str:
-    name = " ".join(name.lower().split())
-    for pattern, replacement in _SPELLINGS.items():
-        name = re.sub(pattern, replacement, name)
-    return name
+    return _FILLER.sub("", name.lower())
 
 
 def licence_of(given: str) -> Licence:
-    names = {name: name for name in HUB_NAMES} | _ALSO
-    if found := {_key(spelled): name for spelled, name in names.items()}.get(_key(given)):
-        return Licence(found)
     own = _OWN.fullmatch(given.strip())
     if own and (name := re.sub(r"[^a-z0-9.]+", "-", own[1].lower()).strip("-")):
         return Licence(name, own[2])
+    known = {_key(name): name for name in HUB_NAMES}
+    known |= {_key(alias): name for alias, name in _ALIASES.items()}
+    standard = _key("" if _QUALIFIED.search(given) else name_of(given) or "")
+    if found := known.get(_key(given)) or known.get(standard):
+        return Licence(found)
     # Of a family's versions, the newest is the likeliest.
-    versions = [name for name in HUB_NAMES if _key(name).rstrip("0123456789") == _key(given)]
+    versions = [
+        name for name in HUB_NAMES if _key(name).rstrip("0123456789") in {standard, _key(given)}
+    ]
     guess = suggestion(max(versions, default="-".join(given.split())), HUB_NAMES)
     raise FineduckError(
         f"the Hugging Face hub knows no licence '{given}'. "

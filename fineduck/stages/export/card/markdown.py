@@ -1,4 +1,4 @@
-"""Markdown in which what users wrote stays text."""
+"""Markdown in which users' values are escaped."""
 
 import html
 import re

@@ -32,7 +32,7 @@ def settings(workspace: Workspace) -> str:
 
 
 def _without_paths(value: Any, workspace: Workspace) -> Any:
-    """Every text is taken for a path, so that a new setting cannot leak one."""
+    """Treat every string as a possible path, so that a new setting cannot leak one."""
     if isinstance(value, dict):
         return {
             name: inner
@@ -44,14 +44,14 @@ def _without_paths(value: Any, workspace: Workspace) -> Any:
         return [_without_paths(each, workspace) for each in value]
     if not isinstance(value, str):
         return value
-    # As with `--robots .`: that folder's name is the user's or the project's.
+    # The name of a folder above the workspace, as in `--robots .`, may be the user's own name.
     place = os.path.abspath(workspace.folder / os.path.expanduser(value))
     is_above = any(each.is_relative_to(place) for each in (workspace.folder, Path.home()))
     return "." if value and is_above else paths.published(value)
 
 
 def _condition(sql: str) -> str:
-    """Only beside a column named like a path: elsewhere, a text such as '/tag/' is a part of a URL."""
+    """Shorten the paths in a condition that reads a path column. In others, '/tag/' is part of a URL."""
 
     def cut(literal: re.Match[str]) -> str:
         text = literal[1].lstrip("%^")

@@ -13,5 +13,5 @@ select
     -- The columns beside the text take about 400 bytes.
     sum(chosen.copies * (sizes.mean_bytes + 400))::bigint as bytes
 from chosen
-inner join sizes on chosen.language = sizes.language and chosen.kept = sizes.kept
+inner join sizes on chosen.language = sizes.language and (chosen.filter_reason is null) = sizes.kept
 group by chosen.subset, chosen.split

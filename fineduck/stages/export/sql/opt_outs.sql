@@ -1,4 +1,4 @@
--- What became of the opted-out documents: by signal, and with a null signal in all.
+-- What became of the opted-out documents: one row for each signal, and a total whose signal is null.
 select
     verdicts.language,
     opt_outs.signal,

@@ -4,6 +4,6 @@ select
     sum(token_count)::bigint as tokens,
     bit_xor(md5_number_lower(concat_ws(' ', doc_key, language, final_hash, token_count, tokens_before)))
         as checksum
-from mix_rows
+from int_mix_rows
 group by shard
 order by shard

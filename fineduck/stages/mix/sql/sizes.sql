@@ -1,17 +1,19 @@
+-- Each language's size in bytes, and the tokens in the part that has been counted.
 with
 
 whole as (
-    select language, count(*) as documents, sum(bytes * weight)::bigint as bytes from members
+    select language, count(*) as documents, sum(bytes * weight)::bigint as bytes from int_mix_members
     group by language
 ),
 
 parts as (
-    select language, sum(bytes)::bigint as counted_bytes, sum(tokens)::bigint as counted_tokens from counted
+    select language, sum(bytes)::bigint as counted_bytes, sum(tokens)::bigint as counted_tokens
+    from int_mix_counted
     group by language
 ),
 
 held_out as (
-    select language, sum(tokens)::bigint as tokens from validation
+    select language, sum(tokens)::bigint as tokens from int_mix_validation
     group by language
 )
 

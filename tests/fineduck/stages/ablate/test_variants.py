@@ -1,17 +1,21 @@
 """Which documents a variant holds, and the files that a trainer gets."""
 
+import json
+import re
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, pre_tokenizers
 
 from fineduck import FineduckError
-from fineduck.base import token_files
+from fineduck.base import code, token_files
 from fineduck.stages.ablate import training, variants
 from fineduck.store.workspace import Workspace
 from tests.fineduck.stages.ablate.support import HELD_OUT
+from tests.fineduck.stages.export.support import save_tokenizer
 from tests.fineduck.stages.mix.support import read_indexed
 from tests.support import articles, cli, error_of, rows, write_jsonl
 
@@ -84,6 +88,59 @@ def test_samples_have_equal_tokens_no_evaluation_text_and_megatrons_format(corpu
     ]
     with pytest.raises(FineduckError, match=r"the variant dedup has only .* Lower --tokens"):
         corpus.ablate("fr", variants=["dedup"], tokens=10**6, **arguments)
+
+
+def one_sample(corpus, **choices):
+    preset = corpus.folder / "micro.toml"
+    found = corpus.ablate("fr", variants=["dedup"], seeds=1, preset=preset, train=False, **choices)
+    return Path(found.samples[0].folder)
+
+
+def test_a_replaced_tokenizer_preset_or_task_renews_the_sample(corpus, tmp_path):
+    def item(question):
+        rows = [{"question": question, "choices": ["a", "b"], "answer": 0}]
+        return write_jsonl(tmp_path / "task.jsonl", rows)
+
+    path = save_tokenizer(tmp_path / "tokenizer.json")
+    choices = {"subword_tokenizer": str(path), "tasks": [item("nothing " * 20)], "tokens": 500}
+
+    def drawn():
+        return pq.read_table(one_sample(corpus, **choices) / "documents.parquet").to_pylist()
+
+    first = drawn()
+    finer = Tokenizer.from_file(str(path))
+    finer.pre_tokenizer = pre_tokenizers.Whitespace()
+    finer.save(str(path))
+    assert drawn()[0]["token_count"] == len(finer.encode(first[0]["text"])) + 1
+    assert drawn() != first
+
+    item(" ".join(first[0]["text"].split()[:30]))
+    assert first[0]["id"] not in {row["id"] for row in drawn()}
+    preset = corpus.folder / "micro.toml"
+    preset.write_text(re.sub(r"sequence_length = \d+", "sequence_length = 7", preset.read_text()))
+    assert sum(row["token_count"] for row in drawn()) % 7 == 0
+
+
+def test_other_code_renews_a_sample_and_keeps_its_model_if_the_tokens_are_the_same(
+    corpus, monkeypatch
+):
+    folder = one_sample(corpus)
+    documents, record = folder / "documents.parquet", folder / "sample.json"
+    before = pq.read_table(documents)
+    (folder / "checkpoint-1").mkdir()
+    # An earlier release wrote this record, and ids that it did not mask.
+    record.write_text('{"stamp": "earlier"}')
+    for release in ("one", "two"):
+        monkeypatch.setattr(code, "everything", lambda release=release: release)
+        pq.write_table(before.set_column(1, "id", [["/home/me/a"] * len(before)]), documents)
+        one_sample(corpus)
+        assert pq.read_table(documents) == before
+        assert json.loads(record.read_text())["stamp"] == "earlier"
+
+    tokens = (folder / "tokens.bin").read_bytes()
+    with pytest.raises(FineduckError, match="trained on other data"):
+        one_sample(corpus, tokens=300)
+    assert (folder / "tokens.bin").read_bytes() == tokens
 
 
 def test_a_large_vocabulary_gets_wider_ids(tmp_path):

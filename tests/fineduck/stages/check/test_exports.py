@@ -6,7 +6,8 @@ import pytest
 
 from fineduck import Corpus, FineduckError
 from fineduck.stages.export.card import edits
-from fineduck.stages.export.destination import INCOMPLETE, Destination
+from fineduck.stages.export.destination import Destination
+from fineduck.store.outputs.folder import INCOMPLETE
 from tests.extract.support import FRENCH, exported, saved
 from tests.fineduck.stages.check.damaging import state
 from tests.support import cli, error_of, write_jsonl

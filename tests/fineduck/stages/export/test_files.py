@@ -55,7 +55,9 @@ def test_the_bytes_do_not_depend_on_workers_piles_or_groups(built_copy, file_for
     shutil.rmtree(folder)
     monkeypatch.setattr(files, "PILE_BYTES", (3000, 3000))
     monkeypatch.setattr(reading, "BATCH_ROWS", 16)
-    monkeypatch.setattr(reading, "_hands", lambda shards, _: [[each] for each in shards.measured])
+    monkeypatch.setattr(
+        reading, "_partitions", lambda shards, _: [[each] for each in shards.measured]
+    )
     Corpus(built_copy.folder, workers=3).export(languages=LANGUAGES)
     assert contents(folder) == whole
 

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from fineduck import Corpus, FineduckError
 from fineduck.stages.mix import counting
 from fineduck.stages.mix.folder import Folder
+from tests.fineduck.stages.export.support import save_tokenizer
 from tests.fineduck.stages.mix.support import contents, documents, encoded, mix, tokens_by_language
 from tests.support import articles, cli, error_of, need_extra, rows, write_jsonl
 
@@ -215,3 +216,17 @@ def test_wider_masking_reaches_texts_urls_and_ids(tmp_path):
     corpus.ingest(write_jsonl(tmp_path / "texts.jsonl", texts), settings=settings)
     written = json.dumps(documents(mix(corpus, "3k").location))
     assert "Call " in written and "7123 4567" not in written and "anna@" not in written
+
+
+def test_a_replaced_tokenizer_file_renews_the_mix(corpus, tmp_path):
+    path, found = save_tokenizer(tmp_path / "tokenizer.json"), []
+    for splitter in (pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Whitespace()):
+        tokenizer = Tokenizer.from_file(str(path))
+        tokenizer.pre_tokenizer = splitter
+        tokenizer.save(str(path))
+        folder = mix(corpus, 1000, languages=["fra"], subword_tokenizer=path).location
+        found.append(train := documents(folder))
+        assert [len(row["ids"]) - 1 for row in train] == [
+            len(tokenizer.encode(row["text"])) for row in train
+        ]
+    assert found[0] != found[1]

@@ -3,8 +3,10 @@ import re
 
 import pytest
 from huggingface_hub import DatasetCard, DatasetCardData
+from tokenizers import Tokenizer, pre_tokenizers
 
 from fineduck import FineduckError
+from fineduck.base import code
 from fineduck.stages.export.card.header import size_category
 from fineduck.stages.export.card.licences import HUB_NAMES, licence_of
 from tests.extract.support import exported, saved
@@ -76,6 +78,9 @@ def test_the_settings_reach_the_hubs_reader_as_text_and_rewrite_no_data(built_co
         ("ODbL", "odbl"),
         ("Apache License, Version 2.0", "apache-2.0"),
         ("GPLv3", "gpl-3.0"),
+        ("GPL-3.0-only", "gpl-3.0"),
+        ("GNU LGPL v2.1", "lgpl-2.1"),
+        ("Open Database License", "odbl"),
         (" MIT License", "mit"),
         ("European Union Public Licence v1.2", "eupl-1.2"),
         ("OpenMDW-1.0", "openmdw-1.0"),
@@ -88,7 +93,10 @@ def test_a_licence_is_known_by_its_usual_spellings(spelled, name):
 
 def test_no_licence_is_taken_for_another():
     assert [licence_of(name.upper()).name for name in HUB_NAMES] == HUB_NAMES
-    for spelled in ("cc-by-sa-2.5", "GPL-3.0-or-later", "other", "-=https://example.org", "x=~/a"):
+    for spelled in (
+        *("cc-by-sa-2.5", "GPL-3.0-or-later", "other", "-=https://example.org", "x=~/a"),
+        *("CC BY 4.0 or MIT", "Apache 2.0 with Commons Clause", "CC BY 3.0 DE", "GPL v3+"),
+    ):
         with pytest.raises(FineduckError, match="give its name and address"):
             licence_of(spelled)
 
@@ -157,3 +165,28 @@ def test_languages_in_two_formats_get_no_common_config(built_copy):
     result = export(built_copy, "--language", "fr", "--file-format", "jsonl")
     assert "Run `fineduck export` without --language" in result.stderr
     assert "config_name: all" not in card_of(built_copy)
+
+
+def test_a_replaced_tokenizer_or_card_text_or_new_code_renews_the_export(
+    built_copy, tmp_path, monkeypatch
+):
+    def counts():
+        files = exported(built_copy.folder / "corpus")
+        return [(row["text"], row["token_count"]) for found in files.values() for row in found]
+
+    path, about = save_tokenizer(tmp_path / "tokenizer.json"), saved(tmp_path / "a.md", "First.")
+    export(built_copy, "--subword-tokenizer", path, "--card-text", about)
+    before = counts()
+    finer = Tokenizer.from_file(str(path))
+    finer.pre_tokenizer = pre_tokenizers.Whitespace()
+    finer.save(str(path))
+    export(built_copy)
+    assert counts() == [(text, len(finer.encode(text))) for text, _ in before] != before
+
+    files = data_files(built_copy)
+    saved(about, "Other.")
+    export(built_copy)
+    assert "\nOther.\n" in card_of(built_copy) and data_files(built_copy) == files
+    monkeypatch.setattr(code, "everything", lambda: "a later release")
+    export(built_copy)
+    assert not files.items() & data_files(built_copy).items()

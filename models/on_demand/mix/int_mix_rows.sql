@@ -1,12 +1,18 @@
--- The rows of the mix, each with its place, shard and batch.
+{{ config(materialized='view') }}
+
 with
+
+planned as (
+    select language, tokens from {{ ref('mix_plan') }}
+    where mix = getvariable('mix')
+),
 
 running as (
     select
         *,
         sum(tokens) over (partition by language order by place) - tokens as tokens_before,
         sum(tokens) over (partition by language) as epoch_tokens
-    from counted
+    from {{ ref('int_mix_counted') }}
     where tokens > 0
 ),
 
@@ -21,12 +27,12 @@ repeated as (
     where running.tokens_before < planned.tokens
 ),
 
--- Its last document is cut to fit, unless that would leave only the end token.
+-- A language's last document is cut to fit, or left out if only its end token would remain.
 training as (
     select
         *,
         least(tokens, tokens_left - epoch * epoch_tokens)::bigint as token_count,
-        md5_number_lower(concat_ws(' ', getvariable('seed'), 'shuffle', doc_key, place, epoch)) as lot
+        md5_number_lower(concat_ws(' ', getvariable('seed'), 'shuffle', doc_key, place, epoch)) as sort_key
     from repeated
     where token_count > 1
 ),
@@ -40,11 +46,12 @@ both_splits as (
         tokens,
         token_count,
         (
-            sum(token_count) over (order by lot, doc_key, place, epoch rows unbounded preceding) - token_count
+            sum(token_count) over (order by sort_key, doc_key, place, epoch rows unbounded preceding) - token_count
         )::bigint as tokens_before
     from training
     union all by name
-    select * exclude (finished_hash, split_hash), 'validation' as split, tokens as token_count from validation
+    select * exclude (finished_hash, split_hash), 'validation' as split, tokens as token_count
+    from {{ ref('int_mix_validation') }}
 ),
 
 totals as (
@@ -52,16 +59,16 @@ totals as (
         split,
         sum(token_count) as total,
         sum(total) over (order by split) - total as total_before,
-        (total - 1) // getvariable('shard_tokens') + 1 as shards
+        (total - 1) // getvariable('shard_tokens')::bigint + 1 as shards
     from both_splits
     group by split
 )
 
--- Shards are of like size, since Megatron can take no sequence from a tiny last one.
+-- Shards are equal in size, since Megatron cannot draw a sequence from a tiny last one.
 select
     both_splits.*,
     (totals.total_before + both_splits.tokens_before)::bigint as place,
     printf('%s/%05d', both_splits.split, (both_splits.tokens_before * totals.shards // totals.total)::bigint) as shard,
-    both_splits.tokens_before // getvariable('batch_tokens') as batch
+    both_splits.tokens_before // getvariable('batch_tokens')::bigint as batch
 from both_splits
 inner join totals on both_splits.split = totals.split

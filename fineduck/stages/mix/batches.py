@@ -1,25 +1,14 @@
-"""Finished texts, a bounded batch at a time."""
+"""Regroups batches of rows into the jobs of the tokenizer's workers."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 import pyarrow as pa
 
-from fineduck.base.sql_files import SqlFiles
 from fineduck.store.database import Connection
+from fineduck.store.outputs import texts
 
-SQL = SqlFiles(__file__)
-BATCH_ROWS = 256
 BATCH_BYTES = 500_000
-
-
-def stored(connection: Connection, wanted: str) -> Iterator[pa.RecordBatch]:
-    """Yield the rows of the query `wanted` with their texts. The connection is busy meanwhile."""
-    connection.execute(f"create or replace table wanted as {wanted}")
-    # Left to choose by the number of rows, DuckDB may put all the texts in its hash table.
-    connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
-    yield from connection.sql(SQL["texts"]).to_arrow_reader(BATCH_ROWS)
-    connection.execute("reset disabled_optimizers")
 
 
 def runs(
@@ -41,12 +30,12 @@ def runs(
         yield key, pa.Table.from_batches([part for _, part in parts]).combine_chunks()
 
 
-def bounded(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
-    """Yield the rows in tables of about `BATCH_BYTES` of text, as a tokenizer needs 100 times that."""
+def bounded(connection: Connection, wanted: str) -> Iterator[pa.Table]:
+    """Yield the rows of a query with their texts, `BATCH_BYTES` at a time: a tokenizer needs 100 times that."""
 
     def numbered() -> Iterator[pa.RecordBatch]:
         total = 0
-        for batch in batches:
+        for batch in texts.read(connection, f"select *, true as is_edited from ({wanted})"):
             ends = total + batch["bytes"].to_numpy().cumsum()
             total = int(ends[-1]) if len(ends) else total
             yield batch.append_column("part", pa.array(ends // BATCH_BYTES))

@@ -1,10 +1,11 @@
--- The first draws that fill the `budget`. One that overlaps evaluation text gives no token, and the last is cut short.
+{{ config(materialized='view') }}
+
 with
 
 counted as (
-    select draws.*, measured.is_overlapping, if(measured.is_overlapping, 0, measured.tokens) as tokens
-    from draws
-    inner join measured using (doc_key, is_edited)
+    select draws.*, counts.is_overlapping, if(counts.is_overlapping, 0, counts.tokens) as tokens
+    from {{ ref('int_variant_draws') }} as draws
+    inner join {{ source('workspace', 'token_counts') }} as counts using (doc_key, final_hash)
 ),
 
 running as (
@@ -13,7 +14,9 @@ running as (
 
 select
     doc_key,
+    language,
     is_edited,
+    final_hash,
     place,
     is_overlapping,
     least(tokens, getvariable('budget') - tokens_before)::bigint as token_count

@@ -1,4 +1,5 @@
--- The documents that a mix may hold: those kept, but for the test split and any copy of its texts.
+{{ config(materialized='view') }}
+
 with
 
 kept as (
@@ -10,8 +11,8 @@ kept as (
         documents.final_hash,
         if(getvariable('rehydrate')::boolean, coalesce(verdicts.weight, 1), 1) as weight,
         documents.exported_bytes + 1 as bytes
-    from verdicts
-    inner join stg_documents as documents on verdicts.doc_key = documents.doc_key
+    from {{ ref('verdicts') }} as verdicts
+    inner join {{ ref('stg_documents') }} as documents on verdicts.doc_key = documents.doc_key
     where verdicts.kept and not verdicts.is_withheld
 ),
 

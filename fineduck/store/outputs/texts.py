@@ -1,0 +1,42 @@
+"""Reads the texts of chosen documents, for exports, mixes and samples. `published.finished` masks them."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyarrow as pa
+
+from fineduck.base.sql_files import SqlFiles
+from fineduck.store.database import Connection
+from fineduck.store.outputs.piles import Piles
+
+BATCH_ROWS = 256
+PILE_BYTES = 8_000_000
+_BRIEF = "select * exclude (dump, date, file_path, language_score, top_langs, source) from texts"
+
+
+def read(
+    connection: Connection, wanted: str, query: str = _BRIEF, batch_rows: int = BATCH_ROWS
+) -> Iterator[pa.RecordBatch]:
+    """Yield the rows of the query `wanted`, which has `doc_key` and `is_edited`, with their texts.
+
+    They come in no order, and the connection is busy meanwhile. `query` selects from the view `texts`.
+    """
+    connection.execute(f"create or replace table wanted as {wanted}")
+    connection.execute(f"create or replace view texts as {SqlFiles(__file__)['texts']}")
+    # Left to choose by the number of rows, DuckDB may put all the texts in its hash table.
+    connection.execute("set disabled_optimizers = 'join_order,build_side_probe_side'")
+    yield from connection.sql(query).to_arrow_reader(batch_rows)
+    connection.execute("reset disabled_optimizers")
+
+
+def in_order(
+    connection: Connection, wanted: str, likely_bytes: int, scratch: Path
+) -> Iterator[pa.RecordBatch]:
+    """As `read`, ordered by the column `place`."""
+    extent = f"select min(place), max(place), count(*) from ({wanted})"
+    ((first, last, count),) = connection.execute(extent).fetchall()
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        piles = Piles(["place"], PILE_BYTES, Path(folder))
+        piles.fill(read(connection, wanted), range(first, last + 1), likely_bytes)
+        yield from piles.between([*range(0, count, BATCH_ROWS), count])
