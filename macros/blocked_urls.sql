@@ -98,3 +98,9 @@ select * from by_word
 union all by name
 select * from by_listed_word
 {% endmacro %}
+
+
+{# For a Jinja `if`: empty text is false. It is false while dbt parses, so that dbt sees all of a model's parents. #}
+{% macro blocklist_is_empty() -%}
+    {{ 'true' if execute and run_query('select 1 from workspace.blocklist limit 1') | length == 0 else '' }}
+{%- endmacro %}

@@ -1,5 +1,6 @@
+-- sqlfluff:indentation:template_blocks_indent:false
 {# Without a blocklist only banned words block a page. Even planning the full query takes a tenth of a second. #}
-{% if execute and run_query('select 1 from workspace.blocklist limit 1') | length == 0 %}
+{% if blocklist_is_empty() %}
 
 select doc_key, documents.language, banned.list, banned.entry, false as is_copy, 0::bigint as copies_elsewhere
 from ({{ banned_words_in(ref('stg_documents'), ref('banned_words')) }}) as banned
@@ -32,7 +33,11 @@ close_copies as materialized (
 -- A page's other addresses are among its close copies, so no other document's bands are read again.
 candidates as materialized (
     select doc_key, language, url, text_hash, bands from {{ source('workspace', 'signals') }}
-    where doc_key in (select doc_key from named_pages union all select doc_key from close_copies)
+    where doc_key in (
+        select doc_key from named_pages
+        union all
+        select doc_key from close_copies
+    )
 ),
 
 same_pages as materialized (
