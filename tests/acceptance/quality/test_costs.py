@@ -13,7 +13,8 @@ def test_a_million_hosts_add_at_most_a_fifth_to_a_build(shared, tmp_path, full_s
     seconds = robots_cost.measure(tmp_path, bodies, documents, hosts)
     print("", seconds, sep="\n")
     assert rows(Corpus(tmp_path / "with"), "from opt_outs limit 1")
-    assert seconds["build with"] <= 1.2 * seconds["build without"]
+    # In a build of two seconds, the models' fixed cost alone is a seventh, and noise is as much.
+    assert seconds["build with"] <= (1.2 if full_size else 1.6) * seconds["build without"]
 
 
 def test_the_wider_masking_makes_finishing_take_under_four_times_as_long(shared, full_size):

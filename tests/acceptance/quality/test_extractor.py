@@ -79,11 +79,10 @@ def test_it_learns_nothing_from_collections_that_are_for_testing(known):
 
 
 def test_it_beats_trafilatura_on_sites_that_it_never_saw(known, tmp_path, full_size):
-    """Reduced, it learns from an eighth of the pages, and need only come out ahead."""
     from benchmarks import extractors as bench
 
-    scores = bench.main(tmp_path, every=1 if full_size else 8)
-    assert scores["builtin"] > scores["trafilatura"] + (0.03 if full_size else 0)
+    scores = bench.main(tmp_path) if full_size else bench.main(tmp_path, every=12, epochs=8)
+    assert scores["builtin"] > scores["trafilatura"] + 0.03
 
 
 def test_one_command_rebuilds_a_model_as_good_as_the_shipped_one(

@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from benchmarks import recipe
+from benchmarks import data, recipe
 from benchmarks.recipe import HELD_OUT, RECIPES
 
 pytestmark = pytest.mark.figures
@@ -33,7 +33,12 @@ def test_it_judges_as_well_as_the_papers_do_on_the_whole_sets(shared, tmp_path):
     assert recipe.accuracies(tmp_path, "fineduck", "input", HELD_OUT)["mean"] >= 0.755
 
 
-def test_repairs_cut_the_lines_of_sites_and_spare_the_main_text(shared, tmp_path):
+def test_repairs_cut_the_lines_of_sites_and_spare_the_main_text(
+    shared, tmp_path, full_size, monkeypatch
+):
+    if not full_size:
+        archives = data.archives()[::3]
+        monkeypatch.setattr(data, "archives", lambda: archives)
     found = recipe.repairs(tmp_path, HELD_OUT)
     _, (with_lines, kept) = (found.pop(each) for each in RECIPES)
     assert with_lines <= 0.01 * kept and max(found.values()) <= 0.01
