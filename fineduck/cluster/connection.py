@@ -51,7 +51,7 @@ def connected(address: str, cores: int | None) -> Iterator[None]:
 
 
 def _require_listener(address: str) -> None:
-    """Ray itself would try for minutes."""
+    """Fail at once on a wrong address, where Ray would try for minutes."""
     try:
         parts = urlsplit(f"//{address}")
         if not (parts.hostname and parts.port) or parts.path:

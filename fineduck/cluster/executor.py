@@ -23,11 +23,11 @@ class RayExecutor:
         jobs: Sequence[Job],
         at_once: Callable[[Job], int | None] = lambda _: None,
     ) -> list[Result]:
-        by_pace: dict[int, list[Job]] = {}
+        by_limit: dict[int, list[Job]] = {}
         for job in jobs:
-            by_pace.setdefault(at_once(job) or MOST_SUBMITTED, []).append(job)
+            by_limit.setdefault(at_once(job) or MOST_SUBMITTED, []).append(job)
         results = []
-        for most, alike in by_pace.items():
+        for most, alike in by_limit.items():
             # A few large jobs get several cores each.
             cores = max(1, min(self.jobs.machine_cores, self.jobs.cores // min(most, len(alike))))
             sized = [({"num_cpus": float(cores)}, job) for job in alike]

@@ -35,7 +35,7 @@ _DECISIVE += ["nlpo3"]
 
 
 class Cluster:
-    """Tasks are sized for the smallest machine, so that any survivor can retry any of them."""
+    """Tasks are sized for the smallest machine, so that any node can retry any of them."""
 
     def __init__(self, workspace: Workspace) -> None:
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
@@ -78,7 +78,7 @@ class Cluster:
         return {"num_cpus": 1, "num_gpus": int(share == "gpu" and self.gpus > 0)}
 
     def _confined(self, workspace: Workspace, share: Share) -> Workspace:
-        """Left alone, each task's DuckDB would take the whole machine."""
+        """Limit DuckDB to the task's share of cores and memory, since it would take them all."""
         confined = copy.copy(workspace)
         confined.workers = self.machine_cores if share in {"machine", "parent"} else 1
         memory = self._resources(share).get("memory") or self._core_memory * confined.workers

@@ -21,7 +21,7 @@ from fineduck.store.shards import catalog, unclaimed
 from fineduck.store.shards.catalog import Entry
 from fineduck.store.workspace import Workspace
 
-# A question reads at most this much to verify files that were touched, as by a copy.
+# A command without the lock reads at most this much to verify files whose times have changed.
 READERS_BYTES = 64 << 20
 UNREADABLE, FOREIGN = "cannot be read", "was not written by fineduck"
 
@@ -41,10 +41,10 @@ KINDS = {
     "report": r"report\.html",
     "ablation": r"ablations/[^/]+/scores\.parquet",
 }
-# What answers depend on.
+# The folders that queries read.
 DATA = ("documents", "signals", "tables")
 _KIND = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in KINDS.items()))
-# Deleting one of these is a way to be rid of it.
+# The user may delete these, so a missing one is no fault.
 _MAY_GO = {"cache", "report", "ablation"}
 
 
@@ -70,10 +70,10 @@ def faults(
     prefixes: Collection[str] = ("",),
     is_doubted: Callable[[str], bool] = lambda _: False,
 ) -> list[Fault]:
-    """Look at the files below these folders. The doubted ones are read, touched or not."""
+    """Check the files below these folders. The doubted ones are read even if they look untouched."""
     found = _faults(workspace, prefixes, is_doubted)
     if found and not workspace.is_locked:
-        # A writer may have replaced a file between our reading its page and looking at it.
+        # A writer may have replaced a file after its ledger entry was read.
         names = {workspace.ledger.name_of(Path(fault.path)) for fault in found}
         found &= _faults(workspace, prefixes, names.__contains__)
     return sorted(found)
@@ -148,15 +148,13 @@ def require_sound(workspace: Workspace, prefixes: Collection[str] = DATA) -> Non
 
 def described(found: list[Fault], remedy: str | None = None) -> str:
     first, others = found[0], len(found) - 1
-    more = (
-        f", and {others:,} more {'file is' if others == 1 else 'files are'} missing or damaged"
-        * bool(others)
-    )
+    files = "file is" if others == 1 else "files are"
+    more = f", and {others:,} more {files} missing or damaged" if others else ""
     return f"{first.path} {first.problem}{more}. {remedy or first.remedy}"
 
 
 def unrecorded(workspace: Workspace) -> Iterator[tuple[Path, str]]:
-    """Yield the files that have no page, with their kinds: a workspace of format 1 has no ledger."""
+    """Yield the files that the ledger does not list, as when it is lost, with their kinds."""
     known = {*workspace.ledger.records(), *map(workspace.ledger.name_of, unclaimed.find(workspace))}
     walked = (each for top in DATA for each in os.walk(workspace.folder / top))
     others = (
@@ -170,7 +168,7 @@ def unrecorded(workspace: Workspace) -> Iterator[tuple[Path, str]]:
 
 
 def adopt_readable(workspace: Workspace) -> tuple[set[str], list[Fault]]:
-    """Record the files without a page that can be read to their end.
+    """Add to the ledger the unlisted files that can be read to their end.
 
     Return their kinds, and the files that cannot.
     """

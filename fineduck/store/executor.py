@@ -36,7 +36,7 @@ class Executor(Protocol):
     def jobs(self) -> Jobs: ...
 
     def start(self, warm_up: Callable[[], object]) -> None:
-        """Have a worker load what later work will need, if it is known where that will run."""
+        """Have a worker load what later work will need, unless that work may run on another machine."""
 
     def spread(
         self,
@@ -86,7 +86,7 @@ class LocalExecutor:
 def in_threads(
     function: Callable[[Job], Result], jobs: Iterable[Job], threads: int, ahead: int | None = None
 ) -> Iterator[Result]:
-    """Yield the results in order. Only a job per thread, or so many, are taken `ahead` of them."""
+    """Yield the results in order. At most `ahead` jobs, or one per thread, are started early."""
     if threads == 1:
         yield from map(function, jobs)
         return
@@ -103,7 +103,7 @@ def in_threads(
 
 
 def balanced(sizes: Mapping[str, int], count: int) -> list[list[str]]:
-    """Deal the names into at most `count` groups of like size, the largest name first."""
+    """Divide the names into at most `count` groups of similar size, the largest name first."""
     groups: list[tuple[int, list[str]]] = [(0, []) for _ in range(min(count, len(sizes)))]
     for name in sorted(sizes, key=lambda name: (-sizes[name], name)):
         size, names = groups[0]

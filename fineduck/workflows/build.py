@@ -1,4 +1,7 @@
-"""The steps from stored documents to built tables, which many commands start with. Each needs the lock."""
+"""The steps from stored documents to built tables, which many commands start with.
+
+Each needs the lock, and imports its stages when it runs, so that a query does not wait for them.
+"""
 
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING

@@ -34,7 +34,7 @@ class Saved(NamedTuple):
 
 
 def checked_name(name: object) -> str:
-    """Some disks do not tell upper from lower case."""
+    """Return the name in lower case, since some disks ignore case."""
     if not (isinstance(name, str) and _NAME.fullmatch(name.lower())):
         raise FineduckError(
             f"{name!r:.60} cannot name a table. Use up to 50 letters, digits, dots and dashes."
@@ -81,7 +81,7 @@ def _plain(kind: pa.DataType, for_digest: bool = False) -> pa.DataType:
         return pa.large_list(_plain(kind.value_type, for_digest))
     if types.is_struct(kind):
         return pa.struct([(each.name, _plain(each.type, for_digest)) for each in kind])
-    # Python lacks some dates, and how it writes the others depends on what is installed.
+    # Dates are hashed as numbers: Python cannot hold all, and their repr depends on the install.
     if for_digest and isinstance(kind, pa.BaseExtensionType):
         return _plain(kind.storage_type, for_digest)
     if for_digest and types.is_temporal(kind) and not types.is_interval(kind):
@@ -132,7 +132,7 @@ def _refusal(frame: Frame, error: Exception) -> FineduckError:
 
 
 class _Digest:
-    """Of the columns and rows alone, whatever library held them, and in whatever batches."""
+    """A hash of the columns and rows alone, whatever library held them, and in whatever batches."""
 
     def __init__(self, schema: pa.Schema) -> None:
         self._types = [_plain(kind, for_digest=True) for kind in schema.types]

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fineduck.api.arguments import names_of
+from fineduck.api.frames.from_pandas import table_of
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import some
 
@@ -25,7 +26,7 @@ class Frame:
 
 
 def _is(value: object, library: str, *classes: str) -> bool:
-    """Whoever holds a library's object has imported it."""
+    """The library is not imported here: a caller who has one of its objects has done that."""
     module = sys.modules.get(library)
     return any(isinstance(value, getattr(module, name, ())) for name in classes)
 
@@ -66,7 +67,7 @@ def _polars(frame: Any) -> Iterator[pa.Table]:
     import polars as pl
 
     schema = frame.collect_schema()
-    # Arrow would get their addresses in memory.
+    # Converting those to Arrow would give their memory addresses.
     if objects := [name for name, kind in schema.items() if kind == pl.Object]:
         raise ValueError(f"its column '{objects[0]}' holds Python objects")
     yield pl.DataFrame(schema=schema).to_arrow()
@@ -77,8 +78,7 @@ def _polars(frame: Any) -> Iterator[pa.Table]:
 
 
 def _pandas(frame: Any) -> Iterator[pa.Table]:
-    from fineduck.api.frames.from_pandas import table_of
-
+    """A generator, so that the frame is converted where a failure is explained."""
     yield table_of(frame)
 
 

@@ -79,7 +79,7 @@ def _save(workspace: Workspace, corpus: Corpus, frame: Frame, name: str | None) 
 def _of_the_table(
     workspace: Workspace, error: FineduckError, titles: Mapping[Saved, str]
 ) -> FineduckError:
-    """The user named no file and no option."""
+    """Reword an error in terms of the table and the settings, since the user gave no file or option."""
     message = error.args[0]
     for each, title in titles.items():
         path = str(each.path(workspace))

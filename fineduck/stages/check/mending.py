@@ -1,6 +1,6 @@
 """What a writer does about faults before it starts. The stages then make what is missing.
 
-A lost file keeps its record until it has been made again, so questions go on refusing meanwhile.
+A lost file stays in the ledger until it has been made again, so that queries fail until then.
 """
 
 from collections.abc import Callable, Collection, Sequence
@@ -63,7 +63,7 @@ def mend(workspace: Workspace, verified: Sequence[str] | None = None) -> None:
         workspace.ledger.set_aside(path)
         stamps.forget(workspace, None if path.stem[0] == "_" else {path.stem})
     adopted, found = audit.adopt_readable(workspace)
-    if "table" in adopted:  # nothing says that they are all there
+    if "table" in adopted:  # without a ledger, a missing partition would go unnoticed
         stamps.forget(workspace)
     # A table's file that is still without a record is in `found` already, as unreadable.
     found += [
@@ -77,7 +77,7 @@ def mend(workspace: Workspace, verified: Sequence[str] | None = None) -> None:
     _drop_finished_readings(workspace)
     moving.follow(workspace)
 
-    # The last two are set aside or replaced when they are next written.
+    # A damaged warehouse or report is set aside or replaced when it is next written.
     found = [
         fault for fault in found if fault.kind not in {"record", "unclaimed", "warehouse", "report"}
     ]
@@ -117,8 +117,9 @@ def _restore(workspace: Workspace, fault: Fault) -> None:
 
 
 def _clear(workspace: Workspace, found: list[Fault]) -> None:
+    """Remove the damaged files, and outdate what was made from them."""
     ledger = workspace.ledger
-    # A build may have read what was altered, and cannot have read what was cut.
+    # A build may have read an altered file, but would have failed on a truncated one.
     if any(fault.problem == ALTERED and fault.kind != "table" for fault in found):
         stamps.forget(workspace)
     ledger.remove(Path(fault.path) for fault in found if fault.kind == "cache")
@@ -159,13 +160,13 @@ def _shorten_unfinished(workspace: Workspace) -> None:
 
 
 def lost_languages(workspace: Workspace, present: Collection[str]) -> set[str]:
-    """Return the languages that a build must take in, whichever it was asked for."""
+    """Return the languages with a lost table file, which a build includes even if not asked to."""
     stems = {path.stem for path in _lost_in(workspace, workspace.tables)}
     return {each for each in present if each in stems or any(stem[0] == "_" for stem in stems)}
 
 
 def take_lost_scores(workspace: Workspace) -> list[tuple[str, str, list[Path]]]:
-    """Return each scorer and language that has lost files, and those files, once."""
+    """Return each scorer and language with its lost files, and take those off `workspace.lost`."""
     groups: dict[tuple[str, str], list[Path]] = {}
     for path in _lost_in(workspace, score_files.root(workspace)):
         groups.setdefault((path.parts[-4], path.parts[-3]), []).append(path)

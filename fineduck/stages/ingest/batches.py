@@ -10,7 +10,7 @@ from fineduck.stages.ingest.extract_batch import needs_parsing
 
 BATCH_BYTES = 2 << 20
 BATCH_RECORDS = 2000
-# These cuts decide every `doc_key`, so they are part of the workspace format.
+# These limits decide every `doc_key`, so they are part of the workspace format.
 SHARD_TEXT_BYTES = 32 << 20
 SHARD_RECORDS = 50_000
 HTML_PER_TEXT_BYTE = 16

@@ -1,4 +1,7 @@
-"""What a worker does with a batch of records: find their text, or a reason to skip them."""
+"""What a worker does with a batch of records: find their text, or a reason to skip them.
+
+The main process imports this module too, so what needs Numba is imported where it is used.
+"""
 
 import signal
 from collections.abc import Iterator
@@ -16,6 +19,8 @@ from fineduck.extract.records import Record
 from fineduck.store.shards import identification
 from fineduck.store.shards.identification import Model
 from fineduck.udfs import language
+from fineduck.udfs.edits import mojibake
+from fineduck.udfs.edits.garbled import without_garbled
 
 
 class Outcome(NamedTuple):
@@ -28,7 +33,10 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """`model` identifies languages if some are to be discarded, after a `first_look` at each page."""
+    """How to extract. With `only_language`, texts that `model` finds in others are discarded.
+
+    With `first_look`, a page that plainly has none of those languages is not even extracted.
+    """
 
     extractor: str
     only_language: frozenset[str] = frozenset()
@@ -78,7 +86,7 @@ def spared_at_first_look(plan: Plan, records: list[Record]) -> list[bool]:
     pages: list[list[str]] = [[] for _ in records]
     for at, record in enumerate(records):
         if is_page(record) and not record.skip_reason:
-            # What cannot be looked at gets its reason from the extractor.
+            # A page that fails here goes on to the extractor, which gives the reason.
             with suppress(Exception):
                 pages[at] = first_look.pieces_of(record)
     if not any(pages):
@@ -87,12 +95,10 @@ def spared_at_first_look(plan: Plan, records: list[Record]) -> list[bool]:
 
 
 def _outcomes(plan: Plan, records: list[Record]) -> list[Outcome]:
-    """The searches for garbled text cost more to start than to run, so they take all texts at once."""
-    from fineduck.udfs.edits import mojibake
-
+    """Extract each record, then mend garbled text. One search of all texts is faster than many."""
     outcomes = [_outcome_of(plan, record) for record in records]
     places = mojibake.suspects([outcome.text or "" for outcome in outcomes])
-    # The extractor drops characters that the repair needs, so a page itself is repaired.
+    # The extractor drops characters that the repair needs, so a page's HTML is repaired first.
     if pages := [at for at in places if is_page(records[at])]:
         for at in pages:
             outcomes[at] = _outcome_of(plan, records[at], garbled=outcomes[at])
@@ -102,8 +108,6 @@ def _outcomes(plan: Plan, records: list[Record]) -> list[Outcome]:
     for at in places:
         outcomes[at] = outcomes[at]._replace(text=mojibake.repair(outcomes[at].text or ""))
     for at in mojibake.damaged([outcome.text or "" for outcome in outcomes]):
-        from fineduck.udfs.edits.garbled import without_garbled
-
         rest = without_garbled(outcomes[at].text or "")
         outcomes[at] = outcomes[at]._replace(text=rest) if rest else Outcome(reason="garbled_text")
     return outcomes
@@ -123,7 +127,6 @@ def _outcome_of(plan: Plan, record: Record, garbled: Outcome | None = None) -> O
 
 def _parsed(plan: Plan, record: Record, garbled: Outcome | None) -> Outcome:
     from fineduck.extract.rights import marks
-    from fineduck.udfs.edits import mojibake
 
     extractor = extractors.load(plan.extractor) if is_page(record) else None
     try:
@@ -151,7 +154,7 @@ def _parsed(plan: Plan, record: Record, garbled: Outcome | None) -> Outcome:
 
 
 def _with_marks(facts: Facts, html: str, encoded: bytes) -> Facts:
-    """A failure here keeps the page, with the marks that were read before it."""
+    """Add the page's opt-outs and licence. After a failure it keeps those that were read by then."""
     from fineduck.extract.rights import marks
 
     marks.prepare()
@@ -163,7 +166,7 @@ def _with_marks(facts: Facts, html: str, encoded: bytes) -> Facts:
 
 @contextmanager
 def _time_limit(seconds: float) -> Iterator[None]:
-    """Interrupt after so much CPU time; code that never returns to Python loses its process."""
+    """Interrupt after this much CPU time. If native code ignores that, the process is killed later."""
 
     def interrupt(*_: object) -> None:
         raise _OutOfTime

@@ -1,16 +1,17 @@
-"""A worker's batch, with what lies beside a record's text: a book's metadata, a page's copy."""
+"""Completes a batch's outcomes with a book's metadata, and with a crawler's copy of a page's text."""
 
 from contextlib import suppress
 from dataclasses import replace
 
 from fineduck.extract import main_text
 from fineduck.extract.archives.responses import media_type
+from fineduck.extract.documents import epub, pdf
 from fineduck.extract.html.extractors import Facts
 from fineduck.extract.io import binary
 from fineduck.extract.records import Record
 from fineduck.stages.ingest.extract_batch import Outcome, Plan, extract_batch, is_page, outcome_of
 
-# A page that scripts fill says less than this, such as "Please enable JavaScript".
+# A page that needs scripts to show its text has less than this, such as "Please enable JavaScript".
 STUB_CHARACTERS = 200
 _TEXTLESS = ("no_main_text", "not_html", "scanned_pdf", "other_language")
 
@@ -33,7 +34,7 @@ def _or_copy(plan: Plan, page: Record, copy: Record, own: Outcome) -> Outcome:
     (copied,) = extract_batch(plan, [replace(copy, language=page.language)])
     if not copied.text or (is_stub and len(copied.text) < STUB_CHARACTERS):
         return own
-    # A PDF's metadata is read only if the file has proved not to stall its parser.
+    # A PDF's metadata is read only if the file does not stall the parser.
     if own.reason == "not_html: application/pdf":
         tried = outcome_of(replace(plan, archived_pdfs=True), page)
         if tried.reason == "extractor_timeout":
@@ -63,8 +64,5 @@ def _with_metadata(plan: Plan, record: Record, outcome: Outcome) -> Outcome:
         is_book = record.kind in {"pdf", "epub"}
     if not is_book:
         return outcome
-    # Imported here, since most crawls have neither.
-    from fineduck.extract.documents import epub, pdf
-
     reservation = (epub if record.kind == "epub" else pdf).reservation_of(body)
     return outcome._replace(facts=outcome.facts._replace(page_tdm_reservation=reservation))

@@ -1,9 +1,8 @@
 """From inputs to stored documents and skipped records."""
 
 import re
-import sys
 from collections import OrderedDict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
@@ -61,12 +60,10 @@ class _Job:
 
 
 class Extraction:
-    """With `only`, just the shards of these numbers are written, and the catalog stays as it is."""
+    """Hands records to the workers, and stores the outcomes as each shard or pack is complete."""
 
-    def __init__(
-        self, workspace: Workspace, plan: Plan, only: Collection[int] | None = None
-    ) -> None:
-        self._workspace, self._plan, self._only = workspace, plan, only
+    def __init__(self, workspace: Workspace, plan: Plan) -> None:
+        self._workspace, self._plan = workspace, plan
         self._pages: OrderedDict[bytes, _Slot] = OrderedDict()
         self._begun, self._done = 0, 0.0
         # What waits to be stored: the shard of a large input, and the pack of small ones.
@@ -99,7 +96,7 @@ class Extraction:
                 self._gathered += gathered
                 if batch.digest:
                     piece, self._gathered = Piece(entry, batch.digest, self._gathered), []
-                    storing.store_shard(self._workspace, piece, is_lost=bool(self._only))
+                    storing.store_shard(self._workspace, piece)
             else:
                 self._pack.append(Piece(entry, batch.digest or "", gathered))
                 self._pack_bytes += sum(len(each.text or "") + ROW_BYTES for _, each in gathered)
@@ -128,10 +125,9 @@ class Extraction:
                     small, size, count = [], 0, 0
             else:
                 for batch in chain(opening, found):
-                    if batch.shard_number in (self._only or range(finished_shards, sys.maxsize)):
+                    if batch.shard_number >= finished_shards:
                         yield self._job("batch", [(entry, batch)])
-                if not self._only:
-                    yield self._job("end", [(entry, _NO_RECORDS)])
+                yield self._job("end", [(entry, _NO_RECORDS)])
             self._begun += 1
             self._advance(0)
         if group.is_packed:

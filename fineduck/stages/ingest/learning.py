@@ -1,4 +1,4 @@
-"""Reads the text that `--learn-language` names, and keeps what suits the language."""
+"""Reads the text that `--learn-language` names, and stores the passages that suit the language."""
 
 import glob
 import os
@@ -24,10 +24,11 @@ from fineduck.udfs.language import Ranking, builtin, load_builtin
 
 # Letters of distinct words, as in some 300 and 2,000 words of running text.
 LEAST_LETTERS, FAIR_LETTERS = 500, 3500
+# Scripts in which one character says about as much as three letters.
 _DENSE = {"Hani", "Jpan", "Hang", "Ethi"}
 MOST_CHARACTERS = 1_000_000
 _PASSAGE = re.compile(r".{1,400}$|.{1,400} |.{1,400}")
-# Only a language with this much training text is sure enough to be told from an unknown relative.
+# With less training text, a language is easily confused with an unknown relative.
 _WELL_KNOWN_CHARACTERS = 250_000
 _SURE, _RELATIVES_SHARE = 0.95, 0.8
 
@@ -35,7 +36,7 @@ _SURE, _RELATIVES_SHARE = 0.95, 0.8
 def learn(workspace: Workspace) -> None:
     """Read the lessons that are new or have changed. The caller holds the lock."""
     wanted, before = lessons.wanted(workspace.settings), lessons.stored(workspace)
-    # This command's settings may yet fail, and the saved ones then hold.
+    # The saved settings' lessons stay too, in case this command fails before it saves its own.
     needed = wanted.keys() | lessons.wanted(Workspace(workspace.folder).settings).keys()
     after = {key: lesson for key, lesson in before.items() if key in needed}
     for key, (label, path) in wanted.items():
@@ -71,7 +72,7 @@ def _lesson(
             return known
         return {"stamp": stamp, "passages": _suitable(label, path, _read(label, place, options))}
     except InputError as error:
-        # Its own advice names options that apply to the crawl.
+        # Drop the error's advice, which names options that apply only to the crawl.
         cause = re.split(r"(?<=\.) (?=[^.]*--)", str(error))[0]
         raise FineduckError(
             f"cannot learn {label}: {cause} Give a UTF-8 text file, or a table with the column `text`."
@@ -102,16 +103,16 @@ def _read(label: str, place: str, options: dict[str, Any]) -> list[str]:
 
 
 def _sampled(passages: set[str]) -> list[str]:
-    kept, size = [], 0
+    sample, size = [], 0
     for passage in sorted(passages, key=lambda each: xxhash.xxh3_64_intdigest(each.encode())):
         if (size := size + max(len(passage), 20)) > MOST_CHARACTERS:
             break
-        kept.append(passage)
-    return kept
+        sample.append(passage)
+    return sample
 
 
 def _suitable(label: str, path: str, passages: list[str]) -> list[str]:
-    """Leave out other scripts and plainly foreign passages, which would draw their languages in."""
+    """Leave out other scripts and plainly foreign passages, or their languages would get this label."""
     from fineduck.udfs.language.builtin.alphabet import written_as
 
     model, texts = load_builtin(), pa.array(passages, pa.large_string())
@@ -150,7 +151,7 @@ def _is_well_known(label: str) -> bool:
 
 
 def _is_foreign(name: str, rankings: dict[str, Ranking]) -> bool:
-    """A close relative has some chance in nearly every passage, and a foreign language in its own."""
+    """A close relative is ranked in nearly every passage, a foreign language only in its own."""
     chances = sum(name in dict(ranking) for ranking in rankings.values())
     return _is_well_known(name) and chances < _RELATIVES_SHARE * len(rankings)
 
@@ -158,12 +159,9 @@ def _is_foreign(name: str, rankings: dict[str, Ranking]) -> bool:
 def _tell(label: str, kept: list[str], left_out: int, readings: dict[str, float]) -> None:
     verb = "Sharpening" if label in builtin.languages() else "Learning"
     listed = some(f"{name} ({share:.0%})" for name, share in readings.items() if share > 0.05)
-    note(
-        f"{verb} {label} from {counted(sum(map(len, kept)), 'character')}"
-        + f", without {counted(left_out, 'passage')} in other languages" * bool(left_out)
-        + f". Untaught, the identifier reads this text as {listed}" * bool(listed)
-        + "."
-    )
+    without = f", without {counted(left_out, 'passage')} in other languages" if left_out else ""
+    untaught = f" Untaught, the identifier reads this text as {listed}." if listed else ""
+    note(f"{verb} {label} from {counted(sum(map(len, kept)), 'character')}{without}.{untaught}")
     for name, share in readings.items():
         if name != label and share > _RELATIVES_SHARE and _is_well_known(name):
             note(

@@ -65,13 +65,11 @@ def extract(planned: Planned, executor: Executor) -> None:
     if planned.to_extract:
         executor.start(partial(warm_up, identification.model_of(workspace)))
     catalog.save(workspace, planned.to_reuse)
-    for corpus in ("crawl", "reference"):
-        if entries := [entry for entry in planned.to_extract if entry.corpus == corpus]:
-            note(
-                f"Reading {counted(len(entries), 'input' if corpus == 'crawl' else 'reference input')}."
-            )
-            read = partial(_extract, workspace, planning.extraction_plan(workspace, corpus))
-            executor.spread(read, groups.of(entries, planned.seen), _most_at_once)
+    for corpus, entries in _by_corpus(planned.to_extract).items():
+        note(
+            f"Reading {counted(len(entries), 'input' if corpus == 'crawl' else 'reference input')}."
+        )
+        _read(workspace, executor, groups.of(entries, planned.seen))
     planned.seen.clear()
     _note_columns(workspace, planned.to_extract)
     restore(workspace, executor)
@@ -100,16 +98,22 @@ def _note_columns(workspace: Workspace, read: Sequence[Entry]) -> None:
 def restore(workspace: Workspace, executor: Executor) -> None:
     """Extract again the documents whose files are lost, or name the input that is needed."""
     packs.settle(workspace)
-    for entries, only in restoring.readings(workspace):
+    obstacles, serial = restoring.find(workspace), catalog.next_serial(workspace)
+    known = catalog.entries(workspace)
+    again = [
+        replace(known[key].unread(), serial=serial)
+        for key, obstacle in obstacles.items()
+        if not obstacle
+    ]
+    for entries in _by_corpus(again).values():
         note(f"Reading {some((files.printable(entry.name) for entry in entries), 3)} again.")
         before = _checksums(workspace)
-        plan = planning.extraction_plan(workspace, entries[0].corpus)
-        read = partial(_extract, workspace, plan, only=only)
-        executor.spread(read, groups.of(entries), _most_at_once)
+        _read(workspace, executor, groups.of(entries))
         packs.settle(workspace)
-        # A newer extractor may give other texts, under the same names.
+        # A changed blocklist gives other documents under a shard's old name.
         if _checksums(workspace) != before:
             stamps.forget(workspace)
+    restoring.require_restored(workspace, obstacles)
     if found := audit.unclaimed_faults(workspace):
         raise FineduckError(audit.described(found))
 
@@ -123,23 +127,27 @@ def _checksums(workspace: Workspace) -> set[str]:
     }
 
 
-def _extract(
-    workspace: Workspace,
-    plan: Plan,
-    given: Sequence[Group],
-    workers: Workers,
-    only: frozenset[int] | None = None,
-) -> None:
+def _by_corpus(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    corpora = sorted({entry.corpus for entry in entries})
+    return {corpus: [entry for entry in entries if entry.corpus == corpus] for corpus in corpora}
+
+
+def _read(workspace: Workspace, executor: Executor, given: Sequence[Group]) -> None:
+    plan = planning.extraction_plan(workspace, given[0].entries[0].corpus)
+    executor.spread(partial(_extract, workspace, plan), given, _most_at_once)
+
+
+def _extract(workspace: Workspace, plan: Plan, given: Sequence[Group], workers: Workers) -> None:
     if plan.only_language:
         # Another machine has its own copy of a downloaded identifier.
         plan = replace(plan, model=identification.model_of(workspace))
-    # A retry goes on after the shards that the lost attempt stored.
-    for group in (each for each in given if not (only or each.is_packed)):
+    # A retry goes on after the shards that the failed attempt stored.
+    for group in (each for each in given if not each.is_packed):
         group.entries[:] = [
             planning.resumed(catalog.unfinished(workspace, each.key), each)
             for each in group.entries
         ]
-    Extraction(workspace, plan, only).run(given, workers)
+    Extraction(workspace, plan).run(given, workers)
 
 
 def _most_at_once(group: Group) -> int | None:

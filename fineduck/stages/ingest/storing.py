@@ -47,7 +47,7 @@ Rows = Mapping[str, list[dict[str, object]]]
 
 
 class Piece(NamedTuple):
-    """A shard's worth of one input. An input without records has no digest."""
+    """The records of one shard of an input, with their outcomes. An input without records has no digest."""
 
     entry: Entry
     digest: str
@@ -67,17 +67,13 @@ def code_version() -> str:
     return storage.fingerprint(source, extractors.version("builtin"))
 
 
-def store_shard(workspace: Workspace, piece: Piece, is_lost: bool) -> None:
-    """A lost shard is written under its old name, and the catalog stays as it is."""
+def store_shard(workspace: Workspace, piece: Piece) -> None:
     _mark_blocked(workspace, [piece])
     entry, digest, gathered = piece
     name = _shard_name(entry, digest, gathered)
-    if is_lost:
-        name = next((each for each in entry.shards if each.startswith(digest)), name)
     packs.write(workspace, Shard(entry.corpus, name), _tables(_rows(entry, digest, gathered)))
-    if not is_lost:
-        _add_shard(entry, name, gathered)
-        catalog.save_unfinished(workspace, entry)
+    _add_shard(entry, name, gathered)
+    catalog.save_unfinished(workspace, entry)
 
 
 def finish(workspace: Workspace, entry: Entry) -> None:

@@ -17,12 +17,12 @@ from fineduck.store.workspace import Workspace
 
 # The steps that lead to each format from the one before.
 STEPS: dict[int, Sequence[Callable[[Workspace], None]]] = {2: format_2.STEPS, 3: format_3.STEPS}
-# There while a migration is under way, with the format that it started from.
+# This file exists while a migration is under way, and names the format that it started from.
 MARK = "migration.json"
 
 
 def opened(workspace: Workspace) -> Workspace:
-    """Return the workspace, which must exist, in today's format."""
+    """Return the workspace, which must exist, in the current format."""
     is_there = workspace.settings_file.is_file()
     if not is_there or (
         workspace.stored_format == FORMAT and not (workspace.folder / MARK).exists()

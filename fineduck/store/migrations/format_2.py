@@ -22,7 +22,7 @@ from fineduck.store.workspace import Workspace
 
 @contextmanager
 def _unless_damaged() -> Iterator[None]:
-    """Such a file stays as it is, for `fineduck check` to find."""
+    """A damaged file stays as it is, for `fineduck check` to find."""
     try:
         yield
     except (pa.ArrowException, OSError) as error:
@@ -31,7 +31,7 @@ def _unless_damaged() -> Iterator[None]:
 
 
 def mark_lost_signals(workspace: Workspace) -> None:
-    """The later steps read the signals, and a build measures a lost shard again."""
+    """Later steps must not read damaged signals. The next build makes the lost ones again."""
     for entry in catalog.readable(workspace):
         for shard in (catalog.Shard(entry.corpus, name) for name in entry.shards):
             path = shard.file(workspace, "signals")
@@ -145,28 +145,8 @@ def lengthen_scores_table(workspace: Workspace) -> None:
                 _copy(connection, f"select {columns} from ({rows})", target)
 
 
-def widen_tables(workspace: Workspace) -> None:
-    """Views and `explain` read these tables' new columns, and must answer before the next build."""
-    added = {
-        "int_word_hits": ["word_commonness"],
-        "int_documents_screened": ["priority"],
-        "int_early_clusters": ["similarity"],
-        "int_late_clusters": ["similarity"],
-        "int_documents_decided": ["similarity"],
-        "verdicts": ["keep_score_rank", "similarity", "rescued_by"],
-    }
-    with database.connect(workspace) as connection:
-        for table, names in added.items():
-            types = project.models()[table].types
-            nulls = ", ".join(f"null::{types[name]} as {name}" for name in names)
-            for path in filter(audit.is_readable, tables.partitions(workspace.tables / table)):
-                if names[0] not in pq.read_schema(path).names:
-                    rows = database.files_query([path], {})
-                    _copy(connection, f"select *, {nulls} from ({rows})", path)
-
-
-def mark_cut_pages(workspace: Workspace) -> None:
-    """Format 1 did not note which pages were cut, nor their marks and columns, so these stay unknown."""
+def widen_documents(workspace: Workspace) -> None:
+    """Add null columns for what format 1 did not store: truncation, rights and other columns."""
     folders = [
         workspace.documents / name for name in ("", "reference", "skipped", "reference/skipped")
     ]
@@ -198,10 +178,9 @@ def start_ledger(workspace: Workspace) -> None:
 
 STEPS = [
     mark_lost_signals,
-    mark_cut_pages,
+    widen_documents,
     rewrite_signals,
     key_scores_to_texts,
     lengthen_scores_table,
-    widen_tables,
     start_ledger,
 ]

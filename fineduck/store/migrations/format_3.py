@@ -13,12 +13,19 @@ from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
 # The reasons that format 2 withheld.
-_WITHHELD = "coalesce({} in ('blocked_url', 'opted_out', 'no_open_licence'), false) as is_withheld"
+_WITHHELD = "coalesce({} in ('blocked_url', 'opted_out', 'no_open_licence'), false)"
+_DECIDED = {"similarity": "null", "is_withheld": _WITHHELD.format("filter_reason")}
+# The columns that tables have gained since format 1, with their values in older rows.
 _ADDED = {
-    "blocked_documents": "false as is_copy, 0::bigint as copies_elsewhere",
-    "int_documents_screened": _WITHHELD.format("reason"),
-    "int_documents_decided": _WITHHELD.format("filter_reason"),
-    "verdicts": _WITHHELD.format("filter_reason") + ", null::ubigint as split_hash",
+    "blocked_documents": {"is_copy": "false", "copies_elsewhere": "0"},
+    "int_word_hits": {"word_commonness": "null"},
+    "int_documents_screened": {"priority": "null", "is_withheld": _WITHHELD.format("reason")},
+    "int_early_clusters": {"similarity": "null"},
+    "int_late_clusters": {"similarity": "null"},
+    "int_documents_decided": _DECIDED,
+    "verdicts": {"keep_score_rank": "null", "similarity": "null", "rescued_by": "null"}
+    | _DECIDED
+    | {"split_hash": "null"},
 }
 _NEW_TABLES = ("int_documents_labelled", "int_dropped_copies", "opt_outs", "taken_down_documents")
 _SQL = SqlFiles(__file__)
@@ -51,16 +58,21 @@ def widen_tables(workspace: Workspace) -> None:
                 # A damaged file must not get a record that says it is sound.
                 if workspace.ledger.problem(path) or not audit.is_readable(path):
                     continue
-                rows = database.files_query([path], {})
-                if list(project.models()[table].types)[-1] not in connection.sql(rows).columns:
+                rows, types = (
+                    connection.sql(database.files_query([path], {})),
+                    project.models()[table].types,
+                )
+                if missing := [
+                    f"({value})::{types[name]} as {name}"
+                    for name, value in added.items()
+                    if name not in rows.columns
+                ]:
                     with workspace.ledger.replacing(path) as temporary:
-                        target = database.literal(temporary)
-                        connection.execute(
-                            f"copy (select *, {added} from ({rows})) to {target} (format parquet)"
-                        )
+                        rows.select(", ".join(["*", *missing])).write_parquet(str(temporary))
 
 
 def tie_labels_to_records(workspace: Workspace) -> None:
+    """Give each label its record's hash, so that it still applies when the text is extracted anew."""
     if not labels.files(workspace) or audit.faults(workspace, ["documents/inputs", "signals"]):
         return
     with database.connect(workspace) as connection:

@@ -45,7 +45,7 @@ def _known(workspace: Workspace) -> Columns:
 
 
 def types(workspace: Workspace) -> dict[str, str]:
-    """While an ingest is planned, this holds what the first rows of its inputs show."""
+    """While an ingest is planned, this includes the columns in its inputs' first rows."""
     return {name: column_types.sql_name(kind) for name, (_, kind) in _known(workspace).items()}
 
 

@@ -31,7 +31,7 @@ def stored(workspace: "Workspace") -> dict[str, Any]:
 
 
 def of(workspace: "Workspace") -> Lessons:
-    """A lesson that has not been read yet is left out, so reading it outdates the signals."""
+    """Return each language's text. A lesson that no ingest has read yet is left out."""
     keys = wanted(workspace.settings)
     found = stored(workspace) if keys else {}
     passages: dict[str, set[str]] = {}

@@ -72,7 +72,7 @@ class Shards:
         return {language: counts[language] for language in languages}
 
     def dealt(self, languages: Collection[str], most: int) -> list[list[Shard]]:
-        """Return the shards that hold these languages, in at most so many hands."""
+        """Return the shards that hold these languages, in at most `most` partitions."""
         holding = self.holding(languages)
         return [holding[start::most] for start in range(min(most, len(holding)))]
 
@@ -86,7 +86,7 @@ class Shards:
 
     def views(self, languages: Collection[str] | None = None) -> dict[str, str]:
         """References stay whole: a language's wordlist depends on all others of its script."""
-        # While a changed metric is being measured, the shards' columns differ.
+        # While new code is measuring them again, the shards' columns may differ.
         are_alike = len({str(each["method"]) for each in self.measured.values()}) < 2
         found = {}
         for name, (corpus, part) in SOURCES.items():

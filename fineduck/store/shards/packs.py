@@ -7,6 +7,7 @@ says which rows of the pack are its own. To drop an input, a new pack is written
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -81,7 +82,7 @@ def settle(workspace: Workspace) -> None:
         return
     inputs = catalog.entries(workspace)
     stored = {shard for entry in inputs.values() for shard in entry.stored}
-    lost = {shard for shard in stored if _is_lost(workspace, shard)}
+    lost = {shard for shard in stored if lost_files(workspace, shard)}
     held = catalog.holders(inputs.values(), lambda entry: not lost.isdisjoint(entry.stored))
     counted, members = catalog.counted(inputs.values()), defaultdict(list)
     for entry in (each for each in held.values() if each.pack):
@@ -107,9 +108,12 @@ def _own(entry: Entry) -> Shard:
     return Shard(entry.corpus, entry.shards[0])
 
 
-def _is_lost(workspace: Workspace, shard: Shard) -> bool:
-    paths = (shard.file(workspace, part) for part in PARTS)
-    return any(path in workspace.lost and not catalog.is_sound(workspace, path) for path in paths)
+def lost_files(workspace: Workspace, shard: Shard) -> list[Path]:
+    """Return those of its documents and skipped records that are damaged and not yet restored."""
+    paths = (shard.file(workspace, part) for part in sorted(PARTS))
+    return [
+        each for each in paths if each in workspace.lost and not catalog.is_sound(workspace, each)
+    ]
 
 
 def _read(workspace: Workspace, pack: Shard) -> Tables | None:

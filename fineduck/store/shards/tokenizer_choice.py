@@ -36,6 +36,7 @@ class TokenizerChoice:
         )
 
     def assigned(self, language: str) -> tuple[str, str]:
+        """Return the best tokenizer, and the one of the base install that stands in for it."""
         code, script = language.split("_")
         keys = [(code, script), (None, script), (None, "Zyyy")]
         return next(
@@ -67,8 +68,6 @@ class TokenizerChoice:
             if self(language) != best and language[:3] not in {"und", "zxx"}:
                 wanting[tokenizers.backend_of(best).extra].append(language)
         listed = "; ".join(f"'{extra}' for {some(labels, 3)}" for extra, labels in wanting.items())
-        return (
-            f"Stand-in tokenizers are in use. The paper's come with the extras {listed}."
-            if listed
-            else None
-        )
+        if not listed:
+            return None
+        return f"Stand-in tokenizers are in use. The paper's come with the extras {listed}."

@@ -1,4 +1,4 @@
-"""The sources that stored signals hold. `word_blocks` says how their words are stored."""
+"""Queries for the three dbt sources in a signals file. `word_blocks` says how their words are stored."""
 
 from fineduck.base.sql_files import SqlFiles
 

@@ -11,6 +11,9 @@ from fineduck.stages.ingest.measure.measure_plan import Plan
 from fineduck.store.shards import identification
 from fineduck.store.shards.identification import Identity
 from fineduck.udfs import tokenizers
+from fineduck.udfs.language.foreign import Language
+from fineduck.udfs.language.scripts import scripts_of
+from fineduck.udfs.signals import measure, text_hashes
 
 # Of a crawl's words only the common ones are ever needed as text: the stopwords are among them.
 RAREST_STORED_SHARE = 1e-4
@@ -20,12 +23,12 @@ _VOCABULARY = pa.schema(
 
 
 def measure_batch(
-    plan: Plan, documents: pa.Table, is_poison: bool = False
+    plan: Plan, documents: pa.Table, has_crashed: bool = False
 ) -> tuple[pa.Table, pa.Table]:
-    """Return the signals of `documents` (row, text, declared_language), and their vocabulary."""
-    from fineduck.udfs.language.scripts import scripts_of
-    from fineduck.udfs.signals import text_hashes
+    """Return the signals of `documents` (row, text, declared_language), and their vocabulary.
 
+    `has_crashed` is for one text that has killed a worker: it is identified, and not measured.
+    """
     texts = documents["text"].combine_chunks()
     scripts = scripts_of(texts)
     names = documents["declared_language"].to_pylist()
@@ -46,7 +49,7 @@ def measure_batch(
         rows_of[identity.language].append(at)
     frames, order, vocabularies = [], [], [_VOCABULARY.empty_table()]
     for language, rows in rows_of.items():
-        for part, signals, words in _measure_apart(plan, language, documents, rows, is_poison):
+        for part, signals, words in _measure_apart(plan, language, documents, rows, has_crashed):
             frames.append(signals)
             order += part
             if words is not None:
@@ -56,12 +59,12 @@ def measure_batch(
     return measured.to_arrow(), pa.concat_tables(vocabularies).combine_chunks()
 
 
-def measure_cut(plan: Plan, documents: pa.Table, is_poison: bool = False) -> pa.Table:
+def measure_cut(plan: Plan, documents: pa.Table, has_crashed: bool = False) -> pa.Table:
     """Return the signals that follow from the `cuts` of documents whose `language` is known."""
     frames = []
     for language in documents["language"].unique():
         rows = pc.indices_nonzero(pc.equal(documents["language"], language)).to_pylist()
-        for part, signals, _ in _measure_apart(plan, str(language), documents, rows, is_poison):
+        for part, signals, _ in _measure_apart(plan, str(language), documents, rows, has_crashed):
             frames.append(signals.with_columns(row=pl.Series(documents["row"].take(part))))
     return pl.concat(frames, how="diagonal").to_arrow()
 
@@ -79,15 +82,12 @@ def _identify_reference(
 
 
 def _measure_apart(
-    plan: Plan, language: str, documents: pa.Table, rows: list[int], is_poison: bool
+    plan: Plan, language: str, documents: pa.Table, rows: list[int], has_crashed: bool
 ) -> list[tuple[list[int], pl.DataFrame, pa.Table | None]]:
     """Measure these rows together, halving them to find any text on which the tokenizer raises."""
-    from fineduck.udfs.language.foreign import Language
-    from fineduck.udfs.signals import measure
-
     tokenizer = plan.tokenizer_of(language)
     try:
-        if is_poison:
+        if has_crashed:
             raise tokenizers.TokenizerError("the text killed its worker")
         editors, own = [] if plan.is_reference else plan.editors_of(language), documents.take(rows)
         measured = measure(
@@ -119,7 +119,7 @@ def _measure_apart(
 
 
 def _common_in_any(signals: pl.DataFrame, members: pa.ChunkedArray) -> pa.Array:
-    """Return the hashes of the words that the inputs of a pack would store, each by itself."""
+    """Return the hashes of the words that are common in any one input of a pack."""
     count = pl.col("word_counts")
     words = signals.select("word_hashes", count, member=pl.Series(members))
     words = words.filter(count.list.len() > 0).explode("word_hashes", "word_counts")

@@ -1,4 +1,4 @@
-"""What a worker is told about measuring. Only the worker loads the libraries that do it."""
+"""What a worker is told about measuring. Only the worker loads Numba and Polars for it."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
@@ -28,15 +28,15 @@ class Plan:
         choices = method.editors_of, method.extras_of
         return cls(model, method.banding, method.tokenizer_of, *choices, is_reference)
 
-    def measure(self, documents: pa.Table, is_poison: bool = False) -> tuple[pa.Table, pa.Table]:
+    def measure(self, documents: pa.Table, has_crashed: bool = False) -> tuple[pa.Table, pa.Table]:
         from fineduck.stages.ingest.measure.measure_batch import measure_batch
 
-        return measure_batch(self, documents, is_poison)
+        return measure_batch(self, documents, has_crashed)
 
-    def measure_cut(self, documents: pa.Table, is_poison: bool = False) -> pa.Table:
+    def measure_cut(self, documents: pa.Table, has_crashed: bool = False) -> pa.Table:
         from fineduck.stages.ingest.measure.measure_batch import measure_cut
 
-        return measure_cut(self, documents, is_poison)
+        return measure_cut(self, documents, has_crashed)
 
 
 def warm_up(model: identification.Model) -> None:

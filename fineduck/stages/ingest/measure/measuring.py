@@ -47,7 +47,7 @@ def measure(method: Method, shards: Sequence[Shard], workers: Workers) -> set[st
             results: list[tuple[pa.Table, pa.Table]] = []
             work = plan.measure
             for (read, share, is_last), parts in workers.map(
-                work, partial(work, is_poison=True), jobs
+                work, partial(work, has_crashed=True), jobs
             ):
                 results += parts
                 parts.clear()

@@ -97,7 +97,7 @@ def _apply(method: Method, changes: Sequence[Change], workers: Workers) -> None:
     with progress("Repairing", len(changes)) as report:
         done, results = 0.0, []
         for (shard, changed, share, is_last), parts in workers.map(
-            work, partial(work, is_poison=True), jobs
+            work, partial(work, has_crashed=True), jobs
         ):
             results += parts
             report(done := done + share)
