@@ -1,7 +1,8 @@
 """The columns that the user's conditions may read besides `signals`: the inputs' and the word lists'."""
 
+from collections.abc import Mapping
+
 from fineduck.config import checks
-from fineduck.config.conditions import Models, normalized
 from fineduck.store.shards import input_columns, side_files
 from fineduck.store.workspace import Workspace
 
@@ -17,7 +18,12 @@ def of_user(workspace: Workspace) -> dict[str, str]:
     return {name: kind for types in by_table(workspace).values() for name, kind in types.items()}
 
 
-def require_condition(workspace: Workspace, name: str, models: Models) -> None:
+def require_condition(
+    workspace: Workspace, name: str, models: Mapping[str, Mapping[str, str] | None]
+) -> None:
+    # sqlglot is slow to load, and every query imports this module.
+    from fineduck.config.conditions import normalized
+
     columns = checks.rule_columns() | of_user(workspace)
     place = f"{workspace.settings_file}: remove_where.{name}"
     normalized(workspace.settings.remove_where[name], columns, place, models)
