@@ -12,7 +12,7 @@ from fineduck.workflows import mix as mixing
 from fineduck.workflows import takedown as taking_down
 
 if TYPE_CHECKING:
-    from fineduck.stages.ablate.ranking import Ablation
+    from fineduck.stages.ablate.results import Ablation
     from fineduck.stages.mix.results import Mix
     from fineduck.stages.takedown.results import Takedowns
     from fineduck.stages.teach.results import Tuning

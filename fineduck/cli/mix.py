@@ -1,13 +1,10 @@
 """The command that writes what a trainer reads."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from fineduck.cli import options
-
-if TYPE_CHECKING:
-    from fineduck.stages.mix.results import Mix
 
 
 @click.command()
@@ -92,7 +89,7 @@ def mix(
     from fineduck.workflows import mix as mixing
     from fineduck.workflows.pipeline import Pipeline
 
-    def show_plan(planned: "Mix") -> None:
+    def show_plan(planned: object) -> None:
         if output_format == "text":
             click.echo(planned)
 

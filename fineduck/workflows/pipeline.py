@@ -19,7 +19,7 @@ from fineduck.workflows.build import build, look_ahead, measure, score_and_build
 
 if TYPE_CHECKING:
     from fineduck.stages.ablate.design import Design
-    from fineduck.stages.ablate.ranking import Ablation
+    from fineduck.stages.ablate.results import Ablation
     from fineduck.stages.build.session import Session
     from fineduck.stages.ingest.inputs import Request
     from fineduck.store.audit import Fault

@@ -2,64 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any
 
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note, some
-from fineduck.stages.ablate.sampling import Sample
-from fineduck.stages.ablate.wording import ablation_lines
+from fineduck.stages.ablate.results import Ablation, Criteria, Rank, Sample
 from fineduck.store import ablations as store
 from fineduck.store import database
 from fineduck.store.database import Connection
 from fineduck.store.queries import warehouse
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
-
-
-@dataclass(frozen=True)
-class Criteria:
-    """A row of `ablation_tasks`."""
-
-    task: str
-    category: str | None
-    baseline: float | None
-    monotonicity: float | None
-    signal_to_noise: float | None
-    non_randomness: float | None
-    ordering_consistency: float | None
-    is_selected: bool
-    rejected_for: list[str]
-
-
-@dataclass(frozen=True)
-class Rank:
-    """A row of `ablation_ranks`."""
-
-    task: str
-    rank: int
-    model: str
-    step: int
-    seeds: int
-    score: float
-    deviation: float | None
-    gap: float
-    noise: float | None
-    within_noise_of: list[str] | None
-
-
-@dataclass(frozen=True)
-class Ablation:
-    """`samples` is empty for loaded scores, and `tasks` and `ranks` if nothing was trained."""
-
-    name: str
-    language: str
-    samples: list[Sample]
-    tasks: list[Criteria]
-    ranks: list[Rank]
-
-    def __repr__(self) -> str:
-        return "\n".join(ablation_lines(self))
 
 
 def rank(

@@ -15,7 +15,8 @@ from fineduck.stages.ablate import evaluation, ranking, sampling, score_files, t
 from fineduck.stages.ablate.design import Design
 from fineduck.stages.ablate.models import Exam
 from fineduck.stages.ablate.queries import reference_texts
-from fineduck.stages.ablate.sampling import Sample, Sampler
+from fineduck.stages.ablate.results import Ablation, Sample
+from fineduck.stages.ablate.sampling import Sampler
 from fineduck.stages.ablate.variants import Variant
 from fineduck.store import ablations as store
 from fineduck.store import database
@@ -92,10 +93,10 @@ def prepare(workspace: Workspace, design: Design) -> Prepared:
     return Prepared(samples, subwords, held_out)
 
 
-def finish(workspace: Workspace, design: Design, prepared: Prepared) -> ranking.Ablation:
+def finish(workspace: Workspace, design: Design, prepared: Prepared) -> Ablation:
     """Train, score and rank, if the design says so. This needs no lock on the workspace."""
     if not design.train:
-        return ranking.Ablation(design.name, design.language, prepared.samples, [], [])
+        return Ablation(design.name, design.language, prepared.samples, [], [])
     facts = _task_facts(design, prepared)
     questions = {task.name: task.questions for task in design.tasks}
     exam = Exam(prepared.held_out, questions, uses_pmi=design.normalization == "pmi")
@@ -112,7 +113,7 @@ def finish(workspace: Workspace, design: Design, prepared: Prepared) -> ranking.
 
 def load_scores(
     workspace: Workspace, name: str, language: str, locations: Sequence[str], baselines: str | None
-) -> ranking.Ablation:
+) -> Ablation:
     """Rank scores from elsewhere, in place of any that the ablation has."""
     scores = score_files.read_scores(locations)
     facts = score_files.with_baselines({}, baselines, {task for *_, task in scores})

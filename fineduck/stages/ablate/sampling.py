@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,6 +9,7 @@ import pyarrow.parquet as pq
 
 from fineduck.base import code, storage, token_files
 from fineduck.stages.ablate.queries import SQL
+from fineduck.stages.ablate.results import Sample
 from fineduck.store import ablations as store
 from fineduck.store import database
 from fineduck.store.database import Connection, set_variables
@@ -20,6 +20,8 @@ from fineduck.udfs.tokenizers.subwords import Subwords
 DOCUMENTS, TOKENS, TOKENIZER = "documents.parquet", "tokens", "tokenizer.json"
 # What a sample was `made_from`, and the `stamp` of its tokens, by which a model knows its sample.
 RECORD = "sample.json"
+# A sample is written here first, and replaces the old one only if no model needs that.
+_STAGED = ".staged"
 _UNCOUNTED = (
     "select distinct doc_key, language, is_edited, final_hash from int_variant_draws "
     "anti join workspace.token_counts using (doc_key, final_hash)"
@@ -27,18 +29,6 @@ _UNCOUNTED = (
 _WRITTEN = pa.schema(
     dict.fromkeys(("text", "id", "url", "doc_key"), pa.string()) | {"token_count": pa.int64()}
 )
-
-
-@dataclass(frozen=True)
-class Sample:
-    """`overlapping_documents` were drawn, and passed over for holding evaluation text."""
-
-    variant: str
-    seed: int
-    documents: int
-    overlapping_documents: int
-    tokens: int
-    folder: str
 
 
 def _draw(connection: Connection, members: Path, seed: int, reach: int) -> None:
@@ -78,6 +68,7 @@ class Sampler:
         evaluation = index.words, len(index.hashes), int(index.hashes.sum())
         self._made_from = storage.fingerprint(self._tokenizer, evaluation, wider, code.everything())
         self._counts = drawing.Counts(connection, folder / ".counts", self._made_from)
+        shutil.rmtree(folder / _STAGED, ignore_errors=True)
 
     def _count(self) -> None:
         self._counts.add(
@@ -111,8 +102,7 @@ class Sampler:
         made_from = storage.fingerprint(self._made_from, checksum)
         record = storage.read_json(folder / RECORD)
         if record.get("made_from") != made_from or not all(map(Path.exists, files)):
-            staged = self._folder / ".staged"
-            shutil.rmtree(staged, ignore_errors=True)
+            staged = self._folder / _STAGED
             try:
                 self._write_files(staged, tokens)
                 stamp = self._stamp(staged, folder, record.get("stamp"))
@@ -125,11 +115,9 @@ class Sampler:
 
     def _stamp(self, staged: Path, folder: Path, old: str | None) -> str:
         """Keep the old stamp if the tokens are the same, so that a model trained on them stays current."""
-        new = _content(staged, self._tokenizer)
-        last = self._folder / TOKENIZER
-        if old and (
-            old == new or (last.exists() and _content(folder, last.read_text("utf-8")) == new)
-        ):
+        new, last = _content(staged, self._tokenizer), self._folder / TOKENIZER
+        present = _content(folder, last.read_text("utf-8")) if last.exists() else None
+        if old and new in {old, present}:
             return old
         store.require_untrained(folder)
         (folder / RECORD).unlink(missing_ok=True)

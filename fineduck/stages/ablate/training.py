@@ -14,7 +14,8 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, progress
 from fineduck.stages.ablate.models import Exam, Schedule
 from fineduck.stages.ablate.presets import Preset
-from fineduck.stages.ablate.sampling import RECORD, TOKENS, Sample
+from fineduck.stages.ablate.results import Sample
+from fineduck.stages.ablate.sampling import RECORD, TOKENS
 from fineduck.store import ablations as store
 from fineduck.store.ablations import BITS_PER_BYTE, Scores
 from fineduck.udfs.tokenizers.subwords import Subwords

@@ -2,22 +2,19 @@
 
 import shutil
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-import numpy as np
-
-from fineduck.base import code, storage, token_files
+from fineduck.base import code, storage
 from fineduck.base.messages import counted, note
 from fineduck.base.workers import Workers
-from fineduck.stages.mix import card, tokenizer, writing
-from fineduck.stages.mix.counting import SQL, Counter
+from fineduck.stages.mix import tokenizer, writing
+from fineduck.stages.mix.counting import Counter
 from fineduck.stages.mix.encoding import Encoder
 from fineduck.stages.mix.folder import Folder
 from fineduck.stages.mix.planning import Planner
 from fineduck.stages.mix.request import Request
 from fineduck.stages.mix.results import Mix, Planned
 from fineduck.store import database
-from fineduck.store.database import Connection
 from fineduck.store.outputs import drawing, mixes, releasing
 from fineduck.store.queries import warehouse
 from fineduck.store.shards.listing import Shards
@@ -81,7 +78,7 @@ def mix(
         # Opened again, since building and counting may have taken hours.
         folder = Folder(workspace, folder.path)
         try:
-            _write(connection, workers, encoder, words, made_from, planned, folder)
+            writing.write(connection, workers, encoder, words, made_from, planned, folder)
         except writing.MiscountedError:
             shutil.rmtree(counts.folder)
             raise
@@ -108,29 +105,3 @@ def _described(request: Request, name: str, words: Subwords, plan: list[Planned]
         end_token_id=words.end,
         plan=plan,
     )
-
-
-def _write(
-    connection: Connection,
-    workers: Workers,
-    encoder: Encoder,
-    words: Subwords,
-    made_from: str,
-    planned: Mix,
-    folder: Folder,
-) -> None:
-    drawing.materialize(connection, "int_mix_rows")
-    found = connection.execute(SQL["shards"]).fetchall()
-    shards, kind = {shard: tokens for shard, tokens, _ in found}, token_files.type_for(words.size)
-    about = asdict(planned) | {"token_type": np.dtype(kind).name}
-    del about["location"]
-    texts = card.small_files(planned, words, kind, shards)
-    with folder.writing(storage.fingerprint(made_from, found), about, shards, texts) as missing:
-        if not missing:
-            note("The mix is up to date.")
-            return
-        done = len(shards) - len(missing)
-        others = f"; {done:,} are there already" if done else ""
-        note(f"Writing {counted(len(missing), 'shard')}{others}.")
-        wanted = {shard: shards[shard] for shard in missing}
-        writing.write(connection, workers, encoder, kind, folder, wanted)

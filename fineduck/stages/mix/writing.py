@@ -1,22 +1,27 @@
 """Writes shards as Parquet and as Megatron's token files, in one pass."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from itertools import groupby
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from fineduck.base import storage, token_files
 from fineduck.base.errors import FineduckError
-from fineduck.base.messages import progress
+from fineduck.base.messages import counted, note, progress
 from fineduck.base.workers import Workers
-from fineduck.stages.mix import batches, encoding
+from fineduck.stages.mix import batches, card, encoding
+from fineduck.stages.mix.counting import SQL
 from fineduck.stages.mix.encoding import Encoder
 from fineduck.stages.mix.folder import Folder
+from fineduck.stages.mix.results import Mix
 from fineduck.store import database
 from fineduck.store.database import Connection
 from fineduck.store.outputs import drawing, texts
+from fineduck.udfs.tokenizers.subwords import Subwords
 
 # The size of a worker's job, and of a row group.
 BATCH_TOKENS = 200_000
@@ -34,11 +39,37 @@ def write(
     connection: Connection,
     workers: Workers,
     encoder: Encoder,
+    words: Subwords,
+    made_from: str,
+    planned: Mix,
+    folder: Folder,
+) -> None:
+    """Write the shards of `int_mix_rows` that the folder lacks, and its small files."""
+    drawing.materialize(connection, "int_mix_rows")
+    found = connection.execute(SQL["shards"]).fetchall()
+    shards, kind = {shard: tokens for shard, tokens, _ in found}, token_files.type_for(words.size)
+    about = asdict(planned) | {"token_type": np.dtype(kind).name}
+    del about["location"]
+    small = card.small_files(planned, words, kind, shards)
+    with folder.writing(storage.fingerprint(made_from, found), about, shards, small) as missing:
+        if not missing:
+            note("The mix is up to date.")
+            return
+        done = len(shards) - len(missing)
+        others = f"; {done:,} are there already" if done else ""
+        note(f"Writing {counted(len(missing), 'shard')}{others}.")
+        wanted = {shard: shards[shard] for shard in missing}
+        _write_shards(connection, workers, encoder, kind, folder, wanted)
+
+
+def _write_shards(
+    connection: Connection,
+    workers: Workers,
+    encoder: Encoder,
     kind: str,
     folder: Folder,
     shards: Mapping[str, int],
 ) -> None:
-    """Write these shards of `int_mix_rows`, which are given with their tokens."""
     database.set_variables(connection, shards=shards)
     wanted = "select *, true as is_edited from int_mix_rows where shard in (select unnest(getvariable('shards')))"
     total = sum(shards.values())

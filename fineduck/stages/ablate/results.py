@@ -1,19 +1,72 @@
-"""An ablation's samples, tasks and ranks, written for people."""
+"""An ablation's samples, tasks and ranks, as the API returns them and the command line prints them."""
 
-from dataclasses import astuple
-from typing import TYPE_CHECKING
+from dataclasses import astuple, dataclass
 
 from fineduck.base.text_tables import Figure, Lines, table
 
-if TYPE_CHECKING:
-    from fineduck.stages.ablate.ranking import Ablation
+
+@dataclass(frozen=True)
+class Sample:
+    """`overlapping_documents` were drawn, and passed over for holding evaluation text."""
+
+    variant: str
+    seed: int
+    documents: int
+    overlapping_documents: int
+    tokens: int
+    folder: str
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """A row of `ablation_tasks`."""
+
+    task: str
+    category: str | None
+    baseline: float | None
+    monotonicity: float | None
+    signal_to_noise: float | None
+    non_randomness: float | None
+    ordering_consistency: float | None
+    is_selected: bool
+    rejected_for: list[str]
+
+
+@dataclass(frozen=True)
+class Rank:
+    """A row of `ablation_ranks`."""
+
+    task: str
+    rank: int
+    model: str
+    step: int
+    seeds: int
+    score: float
+    deviation: float | None
+    gap: float
+    noise: float | None
+    within_noise_of: list[str] | None
+
+
+@dataclass(frozen=True)
+class Ablation:
+    """`samples` is empty for loaded scores, and `tasks` and `ranks` if nothing was trained."""
+
+    name: str
+    language: str
+    samples: list[Sample]
+    tasks: list[Criteria]
+    ranks: list[Rank]
+
+    def __repr__(self) -> str:
+        return "\n".join(_lines(self))
 
 
 def _fixed(value: float | None, digits: int) -> Figure:
     return Figure("" if value is None else f"{value:.{digits}f}")
 
 
-def ablation_lines(found: "Ablation") -> Lines:
+def _lines(found: Ablation) -> Lines:
     if found.samples:
         yield from table(
             ["variant", "seed", "documents", "kept out", "tokens"],
