@@ -1,4 +1,4 @@
-"""The files in which a site speaks for all its pages: robots.txt and tdmrep.json."""
+"""Recognises and decodes site files: the robots.txt and tdmrep.json that apply to all of a site's pages."""
 
 import json
 import re
@@ -11,11 +11,11 @@ from fineduck.extract import SkippedError, main_text
 from fineduck.extract.archives.headers import Head, read_head
 from fineduck.extract.records import Record
 
-# RFC 9309 asks a parser to read at least this much.
+# Bytes beyond this are ignored. RFC 9309 asks a parser to read at least this much.
 LONGEST = 500 * 1024
 ROBOTS_TXT, TDMREP_JSON = "robots_txt", "tdmrep_json"
 REDIRECT = "redirect"
-# A larger response that is called HTML is not unpacked to see whether it is a site file.
+# A compressed response of type HTML is unpacked, to see if it is really a site file, only up to this size.
 LARGEST_MISLABELLED = 4096
 PATHS = {ROBOTS_TXT: "/robots.txt", TDMREP_JSON: "/.well-known/tdmrep.json"}
 
@@ -65,8 +65,8 @@ def kind_at(url: str) -> str | None:
 def read(record: Record) -> SiteFile | None:
     """Return the site file or the redirect that an archive's record holds, if it does.
 
-    The way to a site's file may lead through any address, in any archive. So every redirect
-    counts, and a file under another name is known by its content.
+    A site's file may be reached by redirects through any address, in any archive. So every redirect
+    is returned, and a file under another name is recognised by its content.
     """
     if record.kind != "http" or record.skip_reason or not record.url:
         return None
@@ -119,7 +119,7 @@ def _kind_by_content(url: str, text: str, content_type: str) -> str | None:
 
 
 def text_of(body: bytes, is_cut: bool = False) -> str:
-    """A cut file loses its last line, since `Disallow: /private` must not become `Disallow: /`."""
+    """A truncated file loses its last line, since `Disallow: /private` must not become `Disallow: /`."""
     encoding, mark = read_bom(body)
     text = body[len(mark or b"") : LONGEST].decode(encoding or "utf-8", errors="replace")
     if is_cut or len(body) > LONGEST:
@@ -128,7 +128,7 @@ def text_of(body: bytes, is_cut: bool = False) -> str:
 
 
 def is_genuine(file: SiteFile) -> bool:
-    """Many servers answer any address with a page and status 200."""
+    """Tell a real site file from the page that many servers send for any address, with status 200."""
     if file.is_redirect:
         return True
     if file.kind == ROBOTS_TXT:
@@ -142,7 +142,7 @@ def is_genuine(file: SiteFile) -> bool:
 
 
 def saved_as(path: str) -> tuple[str, str] | None:
-    """Return the kind and the host that a saved file's path tells.
+    """Return a saved file's kind and host, if its path shows them.
 
     >>> saved_as("sites/Example.org_8080_robots.txt")
     ('robots_txt', 'example.org:8080')

@@ -25,7 +25,7 @@ from fineduck.extract.tables.columns import Row, plain_name
 from fineduck.extract.tables.dates import AmbiguousDateError, read_date
 from fineduck.extract.tables.rows import read_rows
 
-# A dump has some 90,000 small archives, and a folder may have more files than that.
+# Each part is stored as one file. A dump has some 90,000 small archives, and a folder may have more.
 ARCHIVES_IN_A_PART, FILES_IN_A_PART = 100, 10_000
 LAYOUTS = (
     "Give WARC archives, a table with the columns host and body, or files named like "
@@ -41,7 +41,7 @@ _HOST = re.compile(r"(?:https?://)?[^\s/?#]+/?", re.IGNORECASE)
 _TDMREP = re.compile(r"tdmrep[^/]*$", re.IGNORECASE)
 _WELL_KNOWN = re.compile(r"(?:^|/)\.well-known/tdmrep\.json$", re.IGNORECASE)
 
-# Told why something is passed over, and which file or row it is.
+# Called with the reason for skipping a file or row, and with which one it is.
 PassOver = Callable[[str, str], None]
 
 
@@ -55,7 +55,10 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True)
 class Part:
-    """Files that are read together. `stamp` changes when they do, and not when they are moved."""
+    """Files that are read together. `stamp` changes when they do, but not when they are moved.
+
+    An optional part was found in a folder or by a glob, and may be a table of something else.
+    """
 
     paths: tuple[str, ...]
     stamp: str
@@ -72,14 +75,14 @@ class Part:
 
 
 class NoColumnError(InputError):
-    """The table is one of something else."""
+    """The table does not hold site files."""
 
 
 def parts(location: str) -> list[Part]:
-    """Expand a dump's name, a glob or a folder."""
+    """Return the parts of a dump, a glob, a folder or a file."""
     if commoncrawl.is_dump(location):
         # A published dump does not change, so its archives need not be asked for their stamps.
-        runs = _runs(commoncrawl.robots_addresses(location.upper()), ARCHIVES_IN_A_PART)
+        runs = _chunks(commoncrawl.robots_addresses(location.upper()), ARCHIVES_IN_A_PART)
         return [Part(run, _digest([urlsplit(each).path for each in run])) for run in runs]
     if files.is_http(location) and site_files.kind_at(files.printable(location)):
         raise InputError(
@@ -98,11 +101,11 @@ def parts(location: str) -> list[Part]:
     large = [(path,) for path in is_optional if _reader(path) is not _saved]
     return [
         Part(run, _digest(list(map(_stamp, run))), is_optional[run[0]])
-        for run in [*_runs(saved, FILES_IN_A_PART), *large]
+        for run in [*_chunks(saved, FILES_IN_A_PART), *large]
     ]
 
 
-def _runs(paths: list[str], size: int) -> list[tuple[str, ...]]:
+def _chunks(paths: list[str], size: int) -> list[tuple[str, ...]]:
     return [tuple(paths[start : start + size]) for start in range(0, len(paths), size)]
 
 
@@ -116,6 +119,7 @@ def _digest(values: object) -> str:
 
 
 def _files_below(location: str) -> list[str] | None:
+    """Include the hidden `.well-known/tdmrep.json`. Of a copy of a dump, take only `robotstxt/`."""
     names = files.files_below(location)
     if names is None:
         return None

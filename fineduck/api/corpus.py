@@ -9,7 +9,6 @@ from fineduck.api.arguments import Inputs, Names, PathLike, name_of, names_of, r
 from fineduck.api.questions import Asking
 from fineduck.base import lists
 from fineduck.workflows import mix as mixing
-from fineduck.workflows import takedown as taking_down
 
 if TYPE_CHECKING:
     from fineduck.stages.ablate.results import Ablation
@@ -129,7 +128,9 @@ class Corpus(Asking):
         The export and the report are renewed. `withdraw` takes the entries off the list again.
         Without a name, this returns the list and changes nothing.
         """
-        return taking_down.take_down(self._pipeline, names_of(names), withdraw)
+        from fineduck.workflows.takedown import take_down
+
+        return take_down(self._pipeline, names_of(names), withdraw)
 
     def review_page(
         self,

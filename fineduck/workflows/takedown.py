@@ -1,24 +1,19 @@
 """The order of the steps of a takedown. The API and the command line share it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from fineduck.base.errors import FineduckError
+from fineduck.sources import stamps
+from fineduck.stages.export import run as export
+from fineduck.stages.report import write as report
+from fineduck.stages.takedown import holders, naming, results
+from fineduck.store.outputs import handouts
 from fineduck.workflows.build import build, measure
 from fineduck.workflows.pipeline import Pipeline
 
-if TYPE_CHECKING:
-    from fineduck.stages.takedown.results import Takedowns
 
-
-def take_down(pipeline: Pipeline, given: Sequence[str], withdraw: bool) -> "Takedowns":
+def take_down(pipeline: Pipeline, given: Sequence[str], withdraw: bool) -> results.Takedowns:
     """The list is saved first, so if a later step fails, the next build or export still heeds it."""
-    from fineduck.sources import stamps
-    from fineduck.stages.export import run as export
-    from fineduck.stages.report import write as report
-    from fineduck.stages.takedown import holders, naming, results
-    from fineduck.store.outputs import handouts
-
     names = list(dict.fromkeys(name.strip() for name in given))
     if "" in names or (withdraw and not names):
         raise FineduckError("give the id or URL of each page.")
@@ -43,7 +38,7 @@ def take_down(pipeline: Pipeline, given: Sequence[str], withdraw: bool) -> "Take
             workspace, places, [each for entry in entries for each in entry.documents]
         )
     if exported:
-        # A page that takes a removed one's place may lack the score that a cut needs.
+        # A duplicate that now survives in a removed page's place may lack a score that a rule needs.
         try:
             renewed.insert(0, pipeline.export(exported, {}, score_missing=True))
         except FineduckError as error:

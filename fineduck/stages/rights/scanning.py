@@ -4,7 +4,7 @@ The model `int_site_files_chosen` says which file governs a page, and `udfs/robo
 says of it. Each answer is stored, so a page is asked about again only when its file changes.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -48,18 +48,21 @@ def scan(workspace: Workspace, workers: int | None) -> None:
     collecting.collect(workspace, workers)
     if not (version := site_rules.SiteRules.version(workspace)):
         workspace.ledger.remove(workspace.ledger.paths(workspace.signals / "sites"))
-    elif shards := SITE_VERDICTS.clear_outdated(workspace, version):
-        crawlers = site_rules.crawlers(workspace)
-        method = storage.fingerprint(crawlers, code.of("udfs/robots.py", libraries=("protego",)))
-        SITE_ANSWERS.clear_outdated(workspace, method)
+        return
+    crawlers = site_rules.crawlers(workspace)
+    method = storage.fingerprint(crawlers, code.of("udfs/robots.py", libraries=("protego",)))
+    SITE_ANSWERS.clear_outdated(workspace, method)
+    if shards := SITE_VERDICTS.clear_outdated(workspace, version):
         with database.connect(workspace) as connection:
             _pair(connection, workspace, shards)
             _answer(connection, workspace, crawlers, workers)
             connection.execute(f"create table answers as {SQL['answers']}")
-            answers = f"select {', '.join(_STORED_ANSWERS)} from answers where"
-            _store(connection, workspace, SITE_ANSWERS, method, shards, answers)
-            verdicts = "select doc_key, kind, cause from answers where cause is not null and"
-            _store(connection, workspace, SITE_VERDICTS, version, shards, verdicts)
+            _store(connection, workspace, SITE_ANSWERS, method, shards, _STORED_ANSWERS, "answers")
+            columns, closed = (
+                project.source_types("site_verdicts"),
+                "(from answers where cause is not null)",
+            )
+            _store(connection, workspace, SITE_VERDICTS, version, shards, columns, closed)
 
 
 def _sites(urls: pa.ChunkedArray) -> pa.Array:
@@ -146,11 +149,12 @@ def _store(
     files: SideFiles,
     version: str,
     shards: Sequence[Shard],
-    select_where: str,
+    columns: Iterable[str],
+    table: str,
 ) -> None:
-    """Write each shard's rows of a query, which is given up to the condition on the shard."""
+    """Write each shard's rows of the table, sorted, so that the same rows give the same bytes."""
     for shard in shards:
-        rows = f"{select_where} shard = {database.literal(shard.name)} order by all"
+        rows = f"select {', '.join(columns)} from {table} where shard = {database.literal(shard.name)} order by all"
         with files.replacing(workspace, shard, version) as temporary:
             connection.execute(
                 f"copy ({rows}) to {database.literal(temporary)} (format parquet, compression zstd)"

@@ -147,20 +147,14 @@ def _score_job(shards: Shards, job: _Job) -> None:
         if not (pending := _find_pending(connection, own, job.scorer, job.folders)):
             return
         score_texts = job.scorer.load(_located(job.model), workspace.workers or loky.cpu_count())
-        done = 0
         with progress("Scoring", sum(pending.values())) as report:
-
-            def advance(rows: int) -> None:
-                nonlocal done
-                done += rows
-                report(done)
-
+            done = 0
             for language in pending:
                 # Only the shards that hold this language are read.
                 own.attach(connection, [language])
                 texts = connection.sql(SQL["texts"]).to_arrow_reader(BATCH_ROWS)
                 save = partial(_save, workspace, job, language)
-                _score_batches(texts, job.scorer, score_texts, save, advance)
+                done = _score_batches(texts, job.scorer, score_texts, save, report, done)
 
 
 def _find_pending(
@@ -211,8 +205,10 @@ def _score_batches(
     scorer: Scorer,
     score_texts: Score,
     save: Callable[[list[pa.Table]], None],
-    advance: Callable[[int], None],
-) -> None:
+    report: Callable[[int], None],
+    done: int,
+) -> int:
+    """Return `done`, the count that is reported, with these batches' rows added."""
     unsaved: list[pa.Table] = []
     saved_at = time.monotonic()
     try:
@@ -228,13 +224,14 @@ def _score_batches(
                     batch.drop_columns("text").append_column("value", pa.array(scores.round(4)))
                 )
             )
-            advance(len(batch))
+            report(done := done + len(batch))
             if time.monotonic() - saved_at >= SAVE_SECONDS:
                 full, unsaved, saved_at = unsaved, [], time.monotonic()
                 save(full)
     finally:
         if unsaved:
             save(unsaved)
+    return done
 
 
 def _save(workspace: Workspace, job: _Job, language: str, parts: list[pa.Table]) -> None:

@@ -233,6 +233,15 @@ def test_only_what_changed_is_judged_again(folder, tmp_path, monkeypatch, capsys
         judged()
 
 
+def test_a_forgotten_input_leaves_no_answers(folder, ingested):
+    saved(folder / "sites/sw.org.txt", CLOSED)
+    assert scanned(folder, "sites").keys() == {SW}
+    Corpus(folder, workers=1).forget(ingested.with_name("sw.jsonl"))
+    assert scanned(folder, "sites") == {}
+    assert rows(Corpus(folder), "from int_site_files_chosen") == []
+    assert len(list(folder.glob("signals/sites/answers/*"))) == 1
+
+
 def test_a_shard_is_opened_for_site_files_only_once(folder, monkeypatch):
     monkeypatch.delattr(collecting, "_kinds_in")
     assert scanned(folder) == {}
