@@ -24,7 +24,8 @@ gc.set_threshold(50_000, 20, 100)
 
 
 @pytest.fixture(scope="module", autouse=True)
-def settled_heap():
+def frozen_heap():
+    """Later collections skip what earlier test files left in memory."""
     gc.collect()
     gc.freeze()
 
@@ -62,7 +63,7 @@ def pytest_generate_tests(metafunc):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item):
-    """Around the fixtures too, whatever their scope."""
+    """Take the shortcuts for the whole test, and for its fixtures too, whatever their scope."""
     is_figure = item.get_closest_marker("figures") and not item.config.getoption("--full-size")
     if item.get_closest_marker("unabridged") or (is_acceptance(item) and not is_figure):
         return (yield)

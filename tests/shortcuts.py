@@ -1,7 +1,7 @@
 """Most tests start neither dbt nor worker processes, which would be half of their time.
 
-The same SQL and functions run in the test's own process. A test marked `unabridged`, and most
-acceptance tests, get the real ones; test_pipeline.py checks that both give the same tables.
+The same SQL and functions run in the test's own process. A test marked `unabridged`, and any
+acceptance test but a reduced one marked `figures`, gets the real ones; test_pipeline.py checks that both give the same tables.
 Only a test marked `warehouse` has `warehouse.duckdb` renewed.
 """
 
@@ -61,14 +61,14 @@ def build_here(session, arguments, with_own=False):
             run_node(connection, session, nodes[name])
 
 
-def doubts_idleness():
-    """A fifth of the tests run the models that dbt would skip, to see that they have no rows."""
+def checks_skipped_models():
+    """A fifth of the tests run the models that a build skips as empty, to see that they are."""
     return zlib.crc32(os.environ.get("PYTEST_CURRENT_TEST", "").encode()) % 5 == 0
 
 
 def run_node(connection, session, node):
     is_idle = node.kind == "model" and session.is_idle(node.name)
-    if is_idle and not doubts_idleness():
+    if is_idle and not checks_skipped_models():
         session.end_model(node.name)
         return
     query = database.rendered(connection, node)
@@ -80,9 +80,8 @@ def run_node(connection, session, node):
         database.create_views(connection, {node.name: query})
     else:
         query = ("band_join" in node.tags and session.run_in_parts(node.name)) or query
-        split = ", partition_by (language), write_partition_columns true" * (
-            "language" in node.types
-        )
+        by_language = ", partition_by (language), write_partition_columns true"
+        split = by_language if "language" in node.types else ""
         (rows,) = connection.execute(
             f"copy (select {', '.join(map(database.quoted, node.types))} from ({query})) "
             f"to {database.literal(session.raw_folder(node.name))} (format parquet{split})"

@@ -52,7 +52,7 @@ def bare_dbt(corpus, tmp_path, *arguments, succeeds=True):
         "DBT_TARGET_PATH": str(tmp_path / "target"),
         "DBT_LOG_PATH": str(tmp_path / "logs"),
     }
-    # It parses anew whatever differs from this.
+    # With our cached parse in its target folder, dbt parses only the files that differ.
     if not (tmp_path / "target").exists():
         manifest.prime(tmp_path / "target")
     command = [Path(sys.executable).with_name("dbt"), *arguments]

@@ -58,7 +58,7 @@ def two_dumps(tmp_path_factory):
     for language in ("eng_Latn", "fra_Latn"):
         repeated, single, *_ = articles(language)
         # C4 drops this line, so the English copies are equal only once they are edited.
-        notice = "\nPlease enable JavaScript to see the comments." * (language == "eng_Latn")
+        notice = "\nPlease enable JavaScript to see the comments." if language == "eng_Latn" else ""
         for name, text, dump, date in [
             ("a1", repeated + notice, "A", "2023-01-01"),
             ("a2", repeated, "A", "2023-01-02"),

@@ -40,5 +40,6 @@ def test_repairs_cut_the_lines_of_sites_and_spare_the_main_text(
         archives = data.archives()[::3]
         monkeypatch.setattr(data, "archives", lambda: archives)
     found = recipe.repairs(tmp_path, HELD_OUT)
-    _, (with_lines, kept) = (found.pop(each) for each in RECIPES)
-    assert with_lines <= 0.01 * kept and max(found.values()) <= 0.01
+    print("", found, sep="\n")
+    theirs, ours = (with_lines / kept for with_lines, kept in map(found.pop, RECIPES))
+    assert ours <= 0.01 < theirs and max(found.values()) <= 0.01

@@ -93,7 +93,8 @@ def copy_of(original, chance):
         "opted": f"{url}?utm_source=barua",
         "blocked": f"{url}".replace("/habari/", "/chapisha/habari/"),
     }
-    lines = original.lines + ["Asante kwa kusoma habari hii."] * (original.fate != "blocked")
+    added = [] if original.fate == "blocked" else ["Asante kwa kusoma habari hii."]
+    lines = original.lines + added
     url = urls.get(original.fate, f"https://{name}.example/nakala")
     return Page(
         original.fate, chance.choice(TABLES), name, original.secret, lines, url, "2020-01-01"
