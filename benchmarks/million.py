@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from benchmarks import data, timing
-from fineduck.udfs.edits.badness import SUSPECT
+from fineduck.udfs.edits.mojibake import SUSPECT
 
 MEMORY_LIMIT = "2GB"
 SHARES = {

@@ -10,8 +10,8 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from fineduck.udfs.language import Ranking
 from fineduck.udfs.language.ranking import rankings, softmax
-from fineduck.udfs.runtime.characters import utf8
 from fineduck.udfs.runtime.kernels import kernel
+from fineduck.udfs.runtime.points import utf8
 
 
 class Plain:

@@ -2,4 +2,4 @@
 
 
 class ModelError(Exception):
-    """A language model or tokenizer cannot be had; the message says what to do."""
+    """A language model or tokenizer cannot be loaded; the message says what to do."""

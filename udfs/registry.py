@@ -1,4 +1,4 @@
-"""The one place where the text functions become DuckDB functions. Each loads on its first call."""
+"""Registers the text functions with DuckDB. Each imports its libraries on its first call."""
 
 import threading
 from collections import defaultdict
@@ -31,7 +31,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 @dataclass(frozen=True)
 class Choices:
-    """What the caller's settings decide."""
+    """The parts of the functions that depend on a workspace's settings."""
 
     tokenizer_of: Callable[[str], str]
     identify: Callable[[pa.Array], Sequence[tuple[str, float]]]

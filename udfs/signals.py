@@ -1,4 +1,4 @@
-"""All that is stored about a batch of texts in one language."""
+"""Computes all that is stored about a batch of texts in one language."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from fineduck.udfs.metrics.batch import Batch
 from fineduck.udfs.metrics.definitions import METRICS
 from fineduck.udfs.tokenizers.vocabulary import distinct_words
 
-# The funnel starts from these, so they stay those of the text as extracted.
+# The funnel starts from these metrics, so edits do not change them.
 _AS_EXTRACTED = ("words", "bytes")
 
 
@@ -39,8 +39,8 @@ def measure(
 ) -> Measured:
     """Return a row of signals for each text, and the batch's vocabulary.
 
-    `extras` names the metrics on demand that are wanted, `SKETCH`, and `MARKS` for a language with
-    repairs. Once the models have chosen `cuts` by the marks, those are made instead.
+    `extras` names what else is wanted: on-demand metrics, `SKETCH`, or `MARKS`, from which dbt
+    chooses the repairs' cuts. With `cuts`, the texts are measured after those cuts, without marks.
     """
     extracted = batch = Batch(texts, tokenizers.load(tokenizer), language=language)
     wanted = {each.name for each in METRICS if not each.on_demand or each.name in extras}
@@ -81,7 +81,7 @@ def measure(
 
 
 def _repaired(batch: Batch, cuts: Sequence[Sequence[cutting.Cut]]) -> tuple[Batch, list[pl.Series]]:
-    """Also return the words that each repair leaves. Only a text that it cuts is counted again."""
+    """Return the cut texts, and their word counts after each repair in turn."""
     texts, made, counts = batch.text.to_list(), list(REPAIRS), [batch.word_count]
 
     def cut(rows: Iterable[int], repairs: Collection[str]) -> Batch:

@@ -2,21 +2,18 @@
 
 import os
 
-from fineduck.udfs.runtime.hiding import hidden
-
 
 def economise() -> None:
-    """For a process of our own, before it uses Arrow, whose allocator holds on to what is freed."""
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    # Arrow imports pandas to see whether its first list is a Series, and tries again when it must.
-    with hidden("pandas"):
-        import pyarrow
+    """Have Arrow use the system's allocator, since its own holds on to freed memory.
 
-        pyarrow.array([])
+    Call this before Arrow is used, and only in a process that fineduck started.
+    """
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 def give_back() -> None:
     """Return freed memory to the system, where the workers may need it."""
+    # Imported here, so that `economise` can run before Arrow picks its allocator.
     import pyarrow as pa
 
     pa.default_memory_pool().release_unused()

@@ -10,7 +10,6 @@ import sys
 import pyarrow.parquet as pq
 import pytest
 
-from tests import kernels
 from tests.support import ROOT, articles, write_jsonl
 
 SECTIONS = {
@@ -68,14 +67,10 @@ def extended(tmp_path_factory):
         for name, language, text in pages
     ]
     write_jsonl(folder / "crawl.jsonl", records)
-    kernels.lend(folder, folder / "kernels")
 
     def run(*arguments):
         command = [sys.executable, "-m", "fineduck", *arguments]
-        environment = os.environ | {
-            "PYTHONPATH": str(folder),
-            "NUMBA_CACHE_DIR": str(folder / "kernels"),
-        }
+        environment = os.environ | {"PYTHONPATH": str(folder)}
         result = subprocess.run(
             command, cwd=folder, env=environment, capture_output=True, text=True
         )

@@ -11,7 +11,6 @@ import platformdirs
 import pytest
 from huggingface_hub import DatasetCard
 
-from tests import kernels
 from tests.fineduck.stages.mix.support import read_indexed
 from tests.support import ROOT, need_extra
 
@@ -51,9 +50,11 @@ def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(
         "PYTHONPYCACHEPREFIX": str(tmp_path / "bytecode"),
     }
     if not full_size:
-        kernels.lend(next(venv.glob("lib/*/site-packages")), home / ".cache/fineduck/kernels")
         # These are named by what they were made from, so a wheel that differed would make its own.
         cache = platformdirs.user_cache_path("fineduck")
+        (home / ".cache/fineduck").mkdir(parents=True)
+        (cache / "kernels").mkdir(parents=True, exist_ok=True)
+        (home / ".cache/fineduck/kernels").symlink_to(cache / "kernels")
         for path in (*cache.glob("dbt-*.json"), *cache.glob("dbt-manifest-" + "?" * 16)):
             shutil.copy(path, home / ".cache/fineduck")
         # French is left for the wheel's spaCy to give.

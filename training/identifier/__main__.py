@@ -8,7 +8,7 @@ import click
 from fineduck.base.messages import note
 from fineduck.udfs.language import builtin
 from fineduck.udfs.language.builtin.model import Model
-from training.identifier import corpus, quality, training
+from training.identifier import assembling, corpus, quality, training
 
 
 @click.command()
@@ -28,7 +28,7 @@ def main(data: Path, output: Path, seed: int) -> None:
         "flores_f1": quality.measured(quality.flores(data), model),
         "udhr_f1": quality.measured(declarations, without),
     }
-    model.save(output)
+    assembling.save(model, output)
     quality.write_table(output / builtin.LANGUAGES, model, text, parts, tests)
     click.echo(f"Wrote {len(model.labels):,} languages to {output}.")
     _print_long_tail(declarations, without, tests["udhr_f1"].keys() - tests["web_f1"].keys())

@@ -1,4 +1,4 @@
-"""Takes from the web source the documents that are not in the language they are filed under.
+"""Removes the web source's documents that are not in the language of their label.
 
 Its labels are a classifier's, which knew 200 languages and gave each page one of them. So its
 Tajik holds Uzbek, its Tsonga holds Venda, and its small languages hold song lyrics and spam.
@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from fineduck.udfs.language.builtin import evidence
 from fineduck.udfs.language.builtin.model import Model
-from fineduck.udfs.runtime.characters import utf8
+from fineduck.udfs.runtime.points import utf8
 
 _SURE = 0.7
 _SOUND_SHARE = 0.75

@@ -62,7 +62,7 @@ class Parts:
     def profiles(
         self, without: Collection[str] = (), whole: dict[str, Profile] | None = None
     ) -> dict[str, Profile]:
-        """`whole` has the profiles with every part, which serve where none is left out."""
+        """`whole` has the profiles with every part, which are reused where none is left out."""
         found = {
             label: whole.get(label)
             if whole and not parts.keys() & set(without)

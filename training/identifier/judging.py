@@ -9,7 +9,7 @@ from training.identifier.trials import Trials
 
 _UNITS = (96, 32)
 _BATCH = 512
-# Without these, the judge learns to know languages by their rows, and trusts some of them blindly.
+# Without these, the judge memorizes languages by their rows, and is overconfident in some.
 _NOISE, _DROPOUT, _DECAY = 0.1, 0.3, 0.3
 
 

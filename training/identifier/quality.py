@@ -112,7 +112,7 @@ def write_table(
 def _confusions(
     label: str, model: Model, own: dict[str, list[str]], words: pl.DataFrame | None
 ) -> list[str]:
-    """The languages that its text is taken for when the model does without it."""
+    """The languages that its text is taken for when the model leaves it out."""
     chance = random.Random(label)
     texts = profiles.passages(text for texts in own.values() for text in texts).to_pylist()
     texts = chance.sample(texts, min(40, len(texts)))

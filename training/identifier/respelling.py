@@ -1,4 +1,4 @@
-"""Training text for a language's second script, spelled over from its first.
+"""Training text for a language's second script, transliterated from its first.
 
 The rules are rough. They need only get the common words and endings right.
 """
@@ -68,7 +68,7 @@ def _shahmukhi(text: str) -> str:
     return re.sub(r"\bک\b", "کہ", spelled)
 
 
-# For each label, the label whose text is spelled over, and how.
+# For each label, the label whose text is transliterated, and how.
 RESPELLINGS: dict[str, tuple[str, Callable[[str], str]]] = {
     "kaz_Arab": ("kaz_Cyrl", _kazakh_arabic),
     "kaz_Latn": ("kaz_Cyrl", _kazakh_latin),

@@ -7,16 +7,17 @@ import numpy as np
 import pyarrow as pa
 
 from fineduck.config.seeds import packaged
-from fineduck.udfs.language.builtin import alphabet, evidence
+from fineduck.udfs.language.builtin import evidence
 from fineduck.udfs.language.builtin.judge import probabilities
 from fineduck.udfs.language.builtin.model import Model
-from fineduck.udfs.runtime.characters import utf8
-from training.identifier import cleaning, counting, judging, trials
+from fineduck.udfs.runtime.points import utf8
+from training.identifier import alphabet, cleaning, counting, judging, trials
+from training.identifier.assembling import model_of
 from training.identifier.corpus import WEB, Corpus
 from training.identifier.counting import Parts
 
-# Of the documents that the web source files under a known language. Most of these are in none.
-# The judge has seen them, so the share of new documents is higher: just under 3%.
+# The share of the web source's documents that are to get `und`; most of those are mislabelled.
+# The judge was trained on them, so the share among new documents is higher: just under 3%.
 _UNKNOWN_SHARE = 0.025
 # What a language with many documents in FineWeb2 gains in log odds, over one with few.
 _MOST_PRIOR = 2.2
@@ -36,16 +37,14 @@ def trained(text: Corpus, seed: int, epochs: int = 40) -> tuple[Model, Parts]:
 
 
 def _leniency(model: Model, parts: Parts, text: Corpus) -> float:
-    """The log odds to add to every language, for `und` to go to a set share of the web source.
+    """Return the log odds to add to every language, so that `_UNKNOWN_SHARE` of the web source is `und`.
 
     Each fold is judged by profiles made without it, and with the documents that cleaning took out.
     """
     whole, odds = parts.profiles(), []
     folds = counting.folds([page for own in text.texts.values() for page in own.get(WEB, [])])
     for fold, pages in folds.items():
-        without = Model.of(
-            parts.alphabet, parts.scripts, parts.profiles([fold], whole), model.judge
-        )
+        without = model_of(parts, parts.profiles([fold], whole), model.judge)
         found = evidence.gather(*utf8(pa.array(pages)), without.known)
         scores = probabilities(found.candidates, found.rows, model.judge, _priors(without.labels))
         odds.append(scores[:, :-1].max(axis=1) / scores[:, -1])
@@ -64,4 +63,4 @@ def _priors(labels: list[str]) -> np.ndarray:
 
 def _model(parts: Parts, text: Corpus, seed: int, epochs: int) -> Model:
     judge = judging.trained(trials.gathered(parts, text.word_lists, seed), seed, epochs)
-    return Model.of(parts.alphabet, parts.scripts, parts.profiles(), judge)
+    return model_of(parts, parts.profiles(), judge)

@@ -1,4 +1,4 @@
-"""What the judge learns from: texts set before profiles that were made without them.
+"""The judge's training examples: texts compared with profiles that were made without them.
 
 Languages are also given less text, or hidden, so that the judge meets what a crawl will bring:
 languages known from one book, languages taught from a few pages, and unknown ones.
@@ -16,10 +16,10 @@ import pyarrow as pa
 
 from fineduck.udfs.language.builtin import evidence, profiles
 from fineduck.udfs.language.builtin.judge import Judge
-from fineduck.udfs.language.builtin.model import Model
 from fineduck.udfs.language.builtin.profiles import IS_LEARNED, SIZE, Profile
 from fineduck.udfs.language.builtin.search import CANDIDATES
-from fineduck.udfs.runtime.characters import utf8
+from fineduck.udfs.runtime.points import utf8
+from training.identifier.assembling import model_of
 from training.identifier.corpus import WORD_LISTS, is_set_aside
 from training.identifier.counting import MOST_FEATURES, WEB_FOLDS, Parts
 
@@ -34,7 +34,7 @@ _LEFT_OUT = [
 _TEXTS_PER_LANGUAGE = 40
 _THINNINGS = 5
 _PLENTY = 150_000
-# What a trial counts for, as it is and with its language hidden.
+# The weight of each kind of trial: as it is, and with its language hidden.
 _WEIGHTS = {
     "web": (1, 0.2),
     "other": (0.35, 0.05),
@@ -73,9 +73,9 @@ def _trials(
         if not (sample := _sample(parts, left_out, chance)):
             continue
         known = parts.profiles(left_out, whole)
-        yield from _set_before(parts, known, sample, "web" if left_out[0] in WEB_FOLDS else "other")
+        yield from _tried(parts, known, sample, "web" if left_out[0] in WEB_FOLDS else "other")
         relatives = [("", _relative(text, chance)) for _, text in sample if len(text) > 250]
-        yield from _set_before(parts, known, relatives, "relative")
+        yield from _tried(parts, known, relatives, "relative")
         labels = sorted(
             {label for label, _ in sample if label in known and not is_set_aside(label)}
         )
@@ -86,17 +86,15 @@ def _trials(
                 for label in labels[turn::_THINNINGS]
                 if (found := _thinned(parts, label, left_out, chance))
             }
-            yield from _set_before(parts, known | thinned, sample, "thinned", thinned)
+            yield from _tried(parts, known | thinned, sample, "thinned", thinned)
     made_up = [
         (label, text) for label, words in word_lists.items() for text in from_list(words, chance)
     ]
-    yield from _set_before(parts, whole, made_up, "listed")
-    yield from _set_before(
-        parts, whole, [("", _junk(text, chance)) for _, text in made_up[::3]], "junk"
-    )
+    yield from _tried(parts, whole, made_up, "listed")
+    yield from _tried(parts, whole, [("", _junk(text, chance)) for _, text in made_up[::3]], "junk")
 
 
-def _set_before(
+def _tried(
     parts: Parts,
     known: dict[str, Profile],
     sample: Sample,
@@ -107,7 +105,7 @@ def _set_before(
 
     Where some profiles are `changed`, only the texts count that have one among their first two.
     """
-    model = Model.of(parts.alphabet, parts.scripts, known, NO_JUDGE)
+    model = model_of(parts, known, NO_JUDGE)
     numbers = {label: at for at, label in enumerate(model.labels)}
     right = np.array([numbers.get(label, -2) for label, _ in sample])
     texts = utf8(pa.array([text for _, text in sample]))
@@ -196,7 +194,7 @@ def _thinned(
 
 
 def from_list(words: pl.DataFrame, chance: random.Random) -> Iterator[str]:
-    """Stand-ins for the book that a list was counted in. Spliced words stand for its rare ones."""
+    """Yield random texts with the list's word frequencies. Spliced words stand for unlisted ones."""
     listed, shares = words["word"].to_list(), words["per_billion"].to_numpy() / 1e9
     ends = np.cumsum(shares).tolist()
     for _ in range(8):

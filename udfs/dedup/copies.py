@@ -1,6 +1,6 @@
 """Copies of a few pages among many texts, by the runs of words that they share.
 
-Signatures would not do: they depend on the language, the recipe and the bands, and miss a page
+MinHash signatures cannot be used for this: they depend on the language, the recipe and the bands, and miss a page
 that a copy has wrapped in a menu of its own.
 """
 
@@ -15,12 +15,12 @@ from fineduck.udfs.signals import text_hashes
 
 # A takedown stores the runs' hashes, so these are part of the workspace format.
 RUN_WORDS = 5
-# With less left of a page than this, the site's other pages are taken for its copies.
+# If removing a site's boilerplate leaves less of a page than this, all of its runs are used.
 LEAST_OWN_RUNS, LEAST_OWN_SHARE = 30, 0.1
 
 
 def _runs(texts: pa.Array) -> pl.DataFrame:
-    """Return `row` and `run`. A text that is too short for a run is one itself."""
+    """Return `row` and `run`. A text that is too short for a run counts as one run."""
     hashes, rows = ngrams(texts, RUN_WORDS)
     short = np.flatnonzero(np.bincount(rows, minlength=len(texts)) == 0).astype(rows.dtype)
     whole = text_hashes(texts.take(short)).to_numpy()

@@ -21,7 +21,10 @@ def _plain_words(words: Words) -> tuple[np.ndarray, np.ndarray]:
 
 
 def sketches(words: Words) -> pa.Array:
-    """Return a string for each text. Two texts' agree in about the share of 5-grams that they do."""
+    """Return a string for each text.
+
+    The share of positions at which two strings agree estimates the texts' share of common 5-grams.
+    """
     found = _sketches(*_plain_words(words))
     return pa.array(found.view(f"S{SKETCH_BINS}").ravel()).cast(pa.large_string())
 
@@ -30,9 +33,9 @@ def minhash_bands(words: Words, banding: Banding) -> pa.Array:
     """Return each text's band hashes; a text under five words has none."""
     hashes, offsets = _plain_words(words)
     bands = _bands(hashes, offsets, banding.bands, banding.hashes_per_band)
-    is_signed = np.diff(offsets) >= SHINGLE_WORDS
+    has_bands = np.diff(offsets) >= SHINGLE_WORDS
     return pa.LargeListArray.from_arrays(
-        offsets_of(is_signed * banding.bands), bands[is_signed].ravel()
+        offsets_of(has_bands * banding.bands), bands[has_bands].ravel()
     )
 
 
@@ -105,9 +108,10 @@ def _bands(words: np.ndarray, offsets: np.ndarray, bands: int, rows: int) -> np.
 
 @kernel
 def _sketches(words: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """Throw the shingles into bins, round after round, until each has one (Dahlgaard, Knudsen and Thorup, 2017).
+    """Fast similarity sketching (Dahlgaard, Knudsen and Thorup, 2017).
 
-    A bin keeps the least of its first round, as one of 127 characters.
+    The shingles are hashed into bins, round after round, until no bin is empty. A bin keeps the
+    lowest hash of the first round that reached it, reduced to one of 127 characters.
     """
     result = np.ones((len(offsets) - 1, SKETCH_BINS), np.uint8)
     minima, empty = np.empty(SKETCH_BINS, np.uint64), ~np.uint64(0)

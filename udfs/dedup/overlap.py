@@ -1,6 +1,6 @@
 """Runs of words that a text shares with evaluation items.
 
-No word tokenizer takes part: one would cut the same Thai or Chinese passage differently in other
+No word tokenizer is used: it would cut the same Thai or Chinese passage differently in other
 surroundings, and would miss an item in another language than the page's. Words end at blanks and
 punctuation, and in a script without spaces each character counts as a part of a word.
 """
@@ -18,7 +18,7 @@ from fineduck.udfs.runtime import characters
 from fineduck.udfs.runtime.characters import DIGIT, IGNORED, SEPARATOR
 from fineduck.udfs.runtime.kernels import GOLDEN, kernel, mix
 
-# Lengths are in quarters of a word. A number is short, or every calendar would match another.
+# Lengths are in quarters of a word. A number counts little, or all calendars would match.
 WORD, NUMBER = 4, 1
 _UNSPACED = {r"\p{Line_Break=SA}": 1, r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}ー]": 2}
 _FILTER_BITS = 24
@@ -26,7 +26,7 @@ _FILTER_BITS = 24
 
 @cache
 def _character_lengths() -> np.ndarray:
-    """Zero for a character that is no unit by itself."""
+    """Return the length of each character of an unspaced script, and zero for any other."""
     lengths = np.zeros(0x110000, np.uint8)
     assigned = "".join(map(chr, range(0x34000)))
     for pattern, length in _UNSPACED.items():
@@ -40,7 +40,7 @@ def is_unspaced(character: str) -> bool:
 
 
 def ngrams(texts: pa.Array, words: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return a hash of each run of this many words, and the place of the text that it is in."""
+    """Return a hash of each run of this many words, and the index of the text that it is in."""
     points = characters.code_points(pl.Series(texts).str.normalize("NFKC").to_arrow())
     units = _units(
         points.values, points.offsets, characters.classes, characters.folded, _character_lengths()
@@ -50,12 +50,12 @@ def ngrams(texts: pa.Array, words: int) -> tuple[np.ndarray, np.ndarray]:
 
 @dataclass(frozen=True)
 class Index:
-    """The items' distinct n-grams, sorted. One that several items have goes to the first."""
+    """The items' distinct n-grams, sorted. One that several items have is credited to the first."""
 
     words: int
     hashes: np.ndarray
     items: np.ndarray
-    # Spares nearly every n-gram of a corpus the binary search.
+    # A filter on a hash's first bits, so that few n-grams of a corpus need the binary search.
     may_hold: np.ndarray
 
     @classmethod

@@ -1,14 +1,14 @@
-"""Texts without the stretches that the repairs chose."""
+"""Removes from a text the spans that the repairs' dbt models chose."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-# It has the `repair` that chose it, and its `first_character` and `last_character`, from 1.
+# A cut has the `repair` that chose it, and its `first_character` and `last_character`, counted from 1.
 Cut = Mapping[str, Any]
 
 
 def without(text: str, cuts: Sequence[Cut], repairs: Collection[str]) -> str:
-    """Of the blanks around a cut, those with the most line breaks stay."""
+    """Of the runs of whitespace around a cut, the one with the most line breaks stays."""
     spans = sorted(
         (cut["first_character"] - 1, cut["last_character"])
         for cut in cuts
@@ -23,7 +23,7 @@ def without(text: str, cuts: Sequence[Cut], repairs: Collection[str]) -> str:
         part = text[start:end]
         gaps.append(part[: len(part) - len(part.lstrip())])
         if body := part.strip():
-            # The last of equals has the next line's indentation.
+            # In a tie the last run wins, since it has the next line's indentation.
             kept += [max(reversed(gaps), key=lambda gap: gap.count("\n")), body]
             gaps = [part[len(part.rstrip()) :]]
     return "".join(kept[1:])

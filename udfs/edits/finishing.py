@@ -1,19 +1,19 @@
-"""The last touches to a kept text. Most texts need none, so each repair looks before it acts.
+"""The last changes to a kept text: encoding repair and masking.
 
-Arrow does the looking, which leaves Python's lock to other threads.
+Most texts need none, so Arrow first finds those that may, without holding Python's global lock.
 """
 
 from collections import Counter, defaultdict
 from io import StringIO
 
+import ftfy
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fineduck.udfs.edits.badness import MAY_BE_SUSPECT, SUSPECT
-from fineduck.udfs.masking import KINDS, MAY_HOLD_ADDRESS, Counts, mask_addresses, passwords
-from fineduck.udfs.masking.rows import put, rows_where
-from fineduck.udfs.runtime import arrays
+from fineduck.udfs.edits.mojibake import MAY_BE_SUSPECT, SUSPECT
+from fineduck.udfs.masking import KINDS, MAY_HOLD_ADDRESS, Counts, mask_addresses, passwords, widely
+from fineduck.udfs.runtime.rows import put, rows_where
 
 _CONTROLS = "[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u206a-\u206f\ufeff\ufff9-\ufffc]"
 _MAY_NEED_REPAIR = f"{_CONTROLS}|{MAY_BE_SUSPECT}"
@@ -25,7 +25,7 @@ _MAY_CHANGE = f"{_MAY_NEED_REPAIR}|{MAY_HOLD_ADDRESS}|{passwords.SIGNS}|{_TABLE_
 
 
 def finish(texts: pa.Array) -> pa.Array:
-    """Repair encodings, mask addresses, and turn the bare bars of a table into a break."""
+    """Repair encodings, mask addresses, and remove the lines of a table that hold only bars."""
     return _finished(texts, set(), defaultdict(Counter))
 
 
@@ -36,21 +36,17 @@ def finish_documents(
     counts: Counts = defaultdict(Counter)
     texts = _finished(texts, set(pc.indices_nonzero(wider).to_pylist()), counts)
     if wider.true_count:
-        from fineduck.udfs.masking import widely
-
         texts = widely.mask_numbers(texts, urls, languages, wider, counts)
         urls = widely.mask_urls(urls, languages, wider, counts)
     tallies = np.zeros((len(KINDS), len(texts)), np.int64)
     for row, found in counts.items():
         tallies[:, row] = [found[kind] for kind in KINDS]
-    masked = pa.StructArray.from_arrays(list(map(arrays.of_numbers, tallies)), KINDS)
+    masked = pa.StructArray.from_arrays(list(map(pa.array, tallies)), KINDS)
     return pa.StructArray.from_arrays([texts, urls, masked], ["text", "url", "masked"])
 
 
 def repair(text: str) -> str:
     """Apply ftfy's repairs of encodings and control characters, and none of its others."""
-    import ftfy
-
     config = ftfy.TextFixerConfig(
         unescape_html=False,
         fix_latin_ligatures=False,
@@ -64,7 +60,7 @@ def repair(text: str) -> str:
 
 
 def mended(texts: pa.Array) -> pa.Array:
-    """Return the texts as they are before they are masked."""
+    """Return the texts with their encodings and tables repaired, but not yet masked."""
     rows = rows_where(texts, _NEEDS_REPAIR)
     if rows:
         texts = put(
@@ -78,7 +74,7 @@ def _finished(texts: pa.Array, wider_rows: set[int], counts: Counts) -> pa.Array
     if not may_change.true_count:
         return texts
     rows, few = pc.indices_nonzero(may_change).to_pylist(), mended(texts.filter(may_change))
-    # First, or a password and its host would pass for an e-mail address.
+    # Passwords go first, or a password and its host would pass for an e-mail address.
     places = [at for at in rows_where(few, passwords.MAY_HOLD_PASSWORD) if rows[at] in wider_rows]
     few = put(
         few, {at: passwords.mask_passwords(few[at].as_py(), counts[rows[at]]) for at in places}
@@ -91,7 +87,7 @@ def _finished(texts: pa.Array, wider_rows: set[int], counts: Counts) -> pa.Array
 def _repaired(texts: list[str]) -> list[str]:
     """ftfy repairs each line by itself, and is slow to find that one needs nothing."""
     lines_of = [StringIO(text).readlines() for text in texts]
-    every = arrays.of_texts([line for lines in lines_of for line in lines])
+    every = pa.array([line for lines in lines_of for line in lines], pa.large_string())
     suspects = every.filter(pc.match_substring_regex(every, _MAY_NEED_REPAIR)).unique()
     fixed = {line: repair(line) for line in suspects.to_pylist()}
     return ["".join(map(fixed.get, lines, lines)) for lines in lines_of]

@@ -1,6 +1,6 @@
-"""Cuts from a text what no repair of its encoding brings back.
+"""Cuts the garbled parts that encoding repair cannot restore from a text.
 
-A whole sentence goes, since one that lacks a word, such as "don't", may say the opposite.
+The whole sentence is cut, since one that lacks a word, such as "don't", may say the opposite.
 """
 
 from itertools import pairwise
@@ -10,7 +10,7 @@ import regex
 from fineduck.udfs.edits.mojibake import NONSENSE
 
 MOST_CUT = 0.2
-# Where whole sentences would be too much of a text, so many words may go alone.
+# Where cutting whole sentences would lose too much of a text, up to this many words are cut alone.
 MOST_WORDS = 2
 
 _NONSENSE = regex.compile(f"[{NONSENSE}]{{5,}}")
@@ -59,7 +59,7 @@ def _without_sentences(text: str) -> str:
             if not line:
                 was_cut = True
                 continue
-        # A paragraph takes the empty line after it along.
+        # When a whole paragraph is cut, so is the empty line after it.
         if line or not was_cut or (lines and lines[-1]):
             lines.append(line)
         was_cut = False

@@ -14,14 +14,14 @@ MOST_CHARACTERS = 4000
 
 
 def counts(texts: Sequence[str]) -> sparse.csr_array:
-    """Return 1 + log(count) for each text and bucket of its opening's 1- to 5-grams."""
+    """Return 1 + log(count) for each text and hash bucket, over the 1- to 5-grams of its start."""
     codes, offsets = _code_points(texts)
     values, buckets, starts = _count(codes, offsets)
     return sparse.csr_array((values, buckets, starts), shape=(len(texts), BUCKETS))
 
 
 def rarity(counted: sparse.csr_array) -> np.ndarray:
-    """Return each bucket's inverse document frequency; a bucket of one text teaches nothing, and gets 0."""
+    """Return each bucket's inverse document frequency, or 0 if fewer than two texts have it."""
     documents = np.bincount(counted.indices, minlength=BUCKETS)
     inverse = np.log((1 + counted.shape[0]) / (1 + documents)) + 1
     return np.where(documents > 1, inverse, 0).astype(np.float32)

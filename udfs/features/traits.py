@@ -1,4 +1,4 @@
-"""What a tuned filter sees of a text: its wording, its shape and its metrics. No setting changes them."""
+"""The features of a tuned filter: a text's wording, shape and metrics. No setting changes them."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ TOKENIZER = "icu"
 
 
 def metric_names() -> list[str]:
-    """All but the one that needs to know the language."""
+    """Return all metrics but the one that needs to know the language."""
     return [metric.name for metric in METRICS if metric.name != "foreign_share"]
 
 
@@ -40,9 +40,10 @@ def metrics(texts: Sequence[str], names: Sequence[str]) -> np.ndarray:
 def measures(
     values: np.ndarray, names: Sequence[str], quantiles: np.ndarray, moments: np.ndarray
 ) -> np.ndarray:
-    """Return the metrics as a learner can use them, in rows of length about 1. A missing value counts as usual.
+    """Return the metrics as features, in rows of a norm near 1. A missing value counts as average.
 
-    Each comes as its place among its language's `quantiles`, and as its distance from all languages' `moments`.
+    Each metric gives two features: its rank among its language's `quantiles`, and its standard
+    score by the `moments` (mean and deviation) of all languages.
     """
     places = [
         np.searchsorted(own, column, "left") + np.searchsorted(own, column, "right")
@@ -51,7 +52,7 @@ def measures(
     ranks = np.stack(places, axis=1) / len(quantiles) - 1
     ranks[np.isnan(values) | np.isnan(quantiles[0])] = 0
     distances = np.nan_to_num((np.sqrt(values) - moments[0]) / moments[1]).clip(-3, 3)
-    # People weigh these two most, and only up to a point.
+    # People's judgements depend most on these two metrics, but only within a range.
     letters, prose = (
         np.nan_to_num(values[:, names.index(each)]) for each in ("letters", "prose_share")
     )
@@ -84,7 +85,7 @@ def _openings(texts: Sequence[str]) -> pl.Series:
 
 
 def _folded(texts: Sequence[str], width: int) -> np.ndarray:
-    """Rows of length 1. Half of the n-grams count negatively, so that those that share a place cancel."""
+    """Return rows of norm 1. Half of the n-grams count negatively, so that collisions tend to cancel."""
     counts = ngrams.counts(texts)
     counts.data[counts.indices >= ngrams.BUCKETS // 2] *= -1
     folded = type(counts)((counts.data, counts.indices % width, counts.indptr), (len(texts), width))

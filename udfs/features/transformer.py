@@ -1,4 +1,4 @@
-"""Frozen encoders and ready classifiers, on a GPU where there is one. Needs the `edu` extra."""
+"""Frozen encoders and pretrained classifiers, on a GPU where there is one. Needs the `edu` extra."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -10,7 +10,7 @@ import transformers
 from fineduck.udfs import ModelError
 
 MOST_TOKENS = 512
-# No tokenizer gets fewer than 512 tokens from this much, so the rest need not be cut up.
+# No tokenizer gets fewer than 512 tokens from this much, so the rest need not be tokenized.
 _MOST_CHARACTERS = 16_000
 # A CPU is quickest while a batch fits its cache.
 _BATCH_TOKENS = {"cpu": 1024, "cuda": 32_768, "mps": 8192}
@@ -53,7 +53,7 @@ class _Frozen:
         self._most_tokens = min(most_tokens, positions)
 
     def _batches(self, lengths: Sequence[int]) -> Iterator[list[int]]:
-        """Texts of like length go together, so that little is padding."""
+        """Group texts of similar length, so that little padding is needed."""
         batch: list[int] = []
         for at in sorted(range(len(lengths)), key=lengths.__getitem__):
             if batch and (len(batch) + 1) * lengths[at] > _BATCH_TOKENS[self._device]:
@@ -80,7 +80,7 @@ class Encoder(_Frozen):
         super().__init__(transformers.AutoModel, name, revision, most_tokens)
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        """Return the mean token of the middle and last layers: one tells of form, the other of meaning."""
+        """Return the mean token vectors of the middle layer (for form) and the last (for meaning)."""
 
         def pooled(inputs: Any) -> torch.Tensor:
             layers = self._model(**inputs, output_hidden_states=True).hidden_states

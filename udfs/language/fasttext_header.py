@@ -1,4 +1,4 @@
-"""The start of a fastText model file."""
+"""Reads and checks the header of a fastText model file, without loading the model."""
 
 import struct
 from typing import NamedTuple

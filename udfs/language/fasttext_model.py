@@ -19,8 +19,8 @@ from fineduck.udfs.language.fasttext_header import (
     unusable,
 )
 from fineduck.udfs.language.ranking import rankings, softmax
-from fineduck.udfs.runtime.characters import utf8
 from fineduck.udfs.runtime.kernels import kernel
+from fineduck.udfs.runtime.points import utf8
 from fineduck.udfs.tokenizers.words import Words
 
 PREFIX = "__label__"
@@ -63,7 +63,8 @@ class _Mapped:
         )
         words = Words.from_lists(lines.str.split(" ").to_arrow())
         vocabulary = pl.Series(words.vocabulary)
-        # fastText takes no label for a word, and no character n-grams from the end of the line.
+        # As in fastText: a label is skipped (0), the end-of-line token has its own vector only (1),
+        # and any other word also has those of its character n-grams (2).
         roles = np.where(
             vocabulary.str.starts_with(PREFIX), 0, 2 - (vocabulary == END_OF_LINE).to_numpy()
         )

@@ -11,7 +11,7 @@ from fineduck.udfs import language as identifiers
 from fineduck.udfs.language import Lessons
 
 SAMPLE_BYTES, MOST_SAMPLES = 200, 10
-# So little text leaves close languages in doubt, so any real chance counts for the text's own.
+# A short sample cannot tell close languages apart, so even a low score for the text's own suffices.
 LEAST_SCORE = 0.02
 
 
@@ -29,13 +29,13 @@ def shares(texts: pl.Series, language: Language | None) -> pl.Series:
     rows = np.repeat(np.arange(len(texts)), [len(own) for own in parts])
     samples = pa.array([sample for own in parts for sample in own], pa.large_string())
     others = pl.Series(samples).str.replace_all(r"[\p{L}\p{M}]+", "").to_arrow()
-    is_worded = 2 * pc.utf8_length(others).to_numpy() < pc.utf8_length(samples).to_numpy()
+    has_words = 2 * pc.utf8_length(others).to_numpy() < pc.utf8_length(samples).to_numpy()
     is_foreign = [
         dict(ranking).get(language.label, 0) < LEAST_SCORE
-        for ranking in model(samples.filter(is_worded))
+        for ranking in model(samples.filter(has_words))
     ]
     counts, foreign = (
-        np.bincount(rows[is_worded], each, len(texts)) for each in (None, is_foreign)
+        np.bincount(rows[has_words], each, len(texts)) for each in (None, is_foreign)
     )
     return pl.Series(pa.array(foreign / np.maximum(counts, 1), mask=counts == 0))
 

@@ -8,7 +8,7 @@ from fineduck.udfs.language import LEAST_REPORTED_SCORE, Ranking
 
 
 def rankings(probabilities: np.ndarray, labels: Sequence[str]) -> list[Ranking]:
-    """Scores are rounded, so that no verdict hangs on a machine's order of summation."""
+    """Scores are rounded, so that no verdict depends on a machine's order of summation."""
     scores = np.minimum(probabilities.astype(np.float64), 1).round(4)
     is_reported = scores > LEAST_REPORTED_SCORE
     is_reported[np.arange(len(scores)), scores.argmax(axis=1)] = True

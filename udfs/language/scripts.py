@@ -10,17 +10,17 @@ from fineduck.udfs.runtime.points import decoded
 
 NO_SCRIPT = "Zyyy"
 SAMPLE_CHARACTERS = 2000
-# One of these characters says about as much as three letters, and the pages mix in much Latin.
+# One of these characters says about as much as three letters, and their pages have much Latin.
 _DENSE = {"Hani", "Hira", "Kana", "Hang", "Ethi"}
 
-# A character's number is its script's place in this list, or 0 until it has turned up.
+# `_numbers` gives each code point's script as an index into `_names`, or 0 until it has occurred.
 _names = ["", NO_SCRIPT, "Hani", "Hira", "Kana", "Jpan"]
 _NONE, _HAN, _HIRAGANA, _KATAKANA, _JAPANESE = range(1, 6)
 _numbers = np.zeros(0x110000, np.uint32)
 
 
 def scripts_of(texts: pa.Array) -> list[str]:
-    """Return the ISO 15924 code of most of each text's opening; kana among Han makes `Jpan`."""
+    """Return the ISO 15924 code of the main script at each text's start; kana among Han makes `Jpan`."""
     points = decoded(pc.utf8_slice_codeunits(texts, 0, SAMPLE_CHARACTERS))
     for point in points.missing_from(_numbers):
         name = unicodedata.script(chr(point))

@@ -1,4 +1,4 @@
-"""Personal data, replaced by values that belong to nobody."""
+"""Replaces personal data by placeholder values that belong to nobody."""
 
 from collections import Counter, defaultdict
 

@@ -14,7 +14,7 @@ CARD = "4111-1111-1111-1111"
 
 _IBAN_START = re.compile(r"(?:(?<![A-Za-z\d])|(?<=IBAN))[A-Za-z]{2}[ -]?\d\d")
 _IBAN_PART = re.compile(r"[ .-]{0,2}([A-Za-z0-9])")
-# Their banks use IBANs that SWIFT's registry, and so the library, does not list.
+# The lengths of IBANs in countries that SWIFT's registry, and so python-stdnum, does not list.
 _UNLISTED = {"AO": 25, "CI": 28, "CM": 27, "DZ": 26, "IR": 26, "MA": 28, "MZ": 25, "SN": 28}
 _ISSUED = re.compile(
     r"(?:[3-6]\d{3}|220[0-4]|22[2-9]\d|2[3-6]\d\d|27[0-2]\d|8[126]\d\d|9704|9792|9860)\d{12}"
@@ -48,7 +48,7 @@ def _length(country: str) -> int:
 
 
 def is_card(parts: list[str]) -> bool:
-    """Whether these groups of digits are laid out, issued and checked as a card's are."""
+    """Whether these groups of digits have a card's layout, issuer prefix and checksum."""
     digits = "".join(parts)
     if len(parts) == 1:
         # Many ids have 14 or 19 digits, and one in ten passes the check.

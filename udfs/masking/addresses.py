@@ -12,7 +12,7 @@ MAY_HOLD_ADDRESS = f"{emails.MAY_HOLD}|{ips.MAY_HOLD}"
 def mask_addresses(text: str, counts: Counter[str] | None = None) -> str:
     """Add to `counts`, by kind, the addresses that were changed."""
     counts = Counter() if counts is None else counts
-    # A replacement may bring a word within reach of the next address.
+    # A shorter replacement may bring a cue word close enough to the next address, so this repeats.
     for _ in range(MOST_PASSES):
         masked = text
         for spans in (emails.spans, ips.spans_v4, ips.spans_v6):

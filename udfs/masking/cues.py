@@ -1,10 +1,10 @@
-"""What the words around a number say that it is."""
+"""Cues: the words and signs around a number that show what kind of number it is."""
 
 import re
 from enum import IntEnum
 
 from fineduck.udfs.masking.digits import plain
-from fineduck.udfs.masking.words import either, lazy
+from fineduck.udfs.masking.words import either
 
 REACH = 48
 
@@ -25,7 +25,7 @@ _PHONE_ANYWHERE = """
     ফোন মোবাইল ఫోన్ మొబైల్ தொலைபேசி கைபேசி ಫೋನ್ ದೂರವಾಣಿ ಮೊಬೈಲ್ ഫോൺ ફોન મોબાઇલ ਫੋਨ ਫ਼ੋਨ දුරකථන ስልክ ስልኪ
     ☎ ☏ ✆ 📞 📱
 """
-# These are also a journal, a state, a brand or plain words, so only a colon makes a label of one.
+# These are also a journal, a state, a brand or plain words, so they count only before a colon.
 _PHONE_LABEL = "phones cell mobile portable gsm hp ph tf tell wa sms call"
 _CONTACT = """
     contact* contat* kontak* calling dial text ring reach appel* joindre joign* llam* ligue ligar
@@ -82,25 +82,25 @@ _NUMBER_ANYWHERE = (
 )
 
 _THEN = rf"(?:[\W_]{{0,4}}{either(_NUMBER, _NUMBER_ANYWHERE)}){{0,2}}[\W_]{{0,6}}"
-_PHONE_WORD = lazy(
+_PHONE_WORD = re.compile(
     f"(?P<name>{either(_PHONE, _PHONE_ANYWHERE)})|(?P<label>{either(_PHONE_LABEL)})"
     f"|{either(_CONTACT, _CONTACT_ANYWHERE)}"
 )
-_LEADS_ON = lazy(_THEN)
-_LINKS = lazy(
+_LEADS_ON = re.compile(_THEN)
+_LINKS = re.compile(
     rf"(?:[\W_]{{0,4}}{either(_LINK + _NUMBER, f'{_LINK_ANYWHERE} {_NUMBER_ANYWHERE}')}){{0,4}}[\W_]{{0,6}}"
 )
-_NAMES_OTHER = lazy(rf"{either(_OTHER, _OTHER_ANYWHERE)}{_THEN}\Z")
-_NAMES_DRAW = lazy(either(_DRAW, _DRAW_ANYWHERE))
-_NAMES_CARD = lazy(rf"{either(_CARD, _CARD_ANYWHERE)}{_THEN}\Z")
+_NAMES_OTHER = re.compile(rf"{either(_OTHER, _OTHER_ANYWHERE)}{_THEN}\Z")
+_NAMES_DRAW = re.compile(either(_DRAW, _DRAW_ANYWHERE))
+_NAMES_CARD = re.compile(rf"{either(_CARD, _CARD_ANYWHERE)}{_THEN}\Z")
 _INITIAL = re.compile(r"(?<!\w)[tfmт] ?[.:] ?\Z")
-# A path, a parameter, a fraction or a longer code holds the digits.
+# The digits are part of a path, a parameter, a fraction or a longer code.
 _JOINED_BEFORE = re.compile(r"(?:[a-z_=#&]|[a-z0-9][/-]|[0-9][.,:]|//)\Z")
 _JOINED_AFTER = re.compile(
     r"-?[a-z]{1,3}[0-9]|[a-f]{5}|[_=°]|\.(?:[a-z]?html?|jpe?g|png|pdf|php|com|net)"
 )
 _DOI = re.compile(r"(?<![0-9.])10\.[0-9]{4,9}/[!-~]*\Z")
-# An operator, a call or a statement holds the digits.
+# The digits are part of an expression, a call or a statement.
 _CODE_BEFORE = re.compile(
     r"(?i)(?:[=<*%^×÷]=? ?-?|[0-9a-z)] [+/>] |[a-z_][(\[]-?"
     r"|\b(?:return|mod|modulo|seed|offset|error|value|constant|max|min|limit|prime|no|nr)[.:]? -?)\Z"
@@ -112,7 +112,7 @@ _CELL_AFTER = re.compile(r"(?: ?[|\t;] ?|\s)[-+]?[0-9]+(?:[.,][0-9]{1,2}(?![0-9.
 _IN_THREES = re.compile(r"[0-9]{2,3}(?:\s[0-9]{3}){2}")
 _WORD_FOLLOWS = re.compile(r" ?\w")
 _SPACED_OUT = re.compile("(?<=[一-鿿]) +(?=[一-鿿])")
-# Read backwards: a cue reaches over one line's end, and over an hour but no longer number.
+# Matched on reversed text. One line break, or a number of up to two digits, may follow a cue.
 _LAST_WORDS = re.compile(r"[^0-9\n。]*+(?:(?:[0-9]{1,2}(?![0-9])|\n+)[^0-9\n。]*+)?")
 
 
@@ -120,6 +120,7 @@ class Cue(IntEnum):
     OTHER = -2
     """It is named as something else."""
     JOINED = -1
+    """It is attached to a path, a parameter or a longer code."""
     NONE = 0
     NEAR = 1
     """A word of phones or of contact is in the sentence, as in "Phones sold 23456789"."""
@@ -128,6 +129,7 @@ class Cue(IntEnum):
     LISTED = 3
     """It is listed after a named one."""
     NAMED = 4
+    """A word such as "tel" or "fax" names it."""
 
 
 def _before(text: str, start: int) -> str:
@@ -144,20 +146,20 @@ def cue(text: str, start: int, end: int) -> Cue:
         return Cue.OTHER
     before = _before(text, start)
     last = _LAST_WORDS.match(before[::-1])
-    words = list(_PHONE_WORD().finditer(before, len(before) - last.end())) if last else []
+    words = list(_PHONE_WORD.finditer(before, len(before) - last.end())) if last else []
     for word in words:
         is_name = word["name"] or (word["label"] and re.search(":|n[ou]", before[word.end() :]))
-        if is_name and _LEADS_ON().fullmatch(before, word.end()):
+        if is_name and _LEADS_ON.fullmatch(before, word.end()):
             # In a link, /phone/1234567 is a product.
             is_path = before.endswith("/") and not before.endswith("wa.me/")
             return Cue.NEAR if is_path else Cue.NAMED
     if _JOINED_AFTER.match(text[end : end + 6].lower()):
         return Cue.OTHER
     is_joined = text[start].isdigit() and _JOINED_BEFORE.search(before[-2:])
-    if words and _LINKS().fullmatch(before, words[-1].end()):
+    if words and _LINKS.fullmatch(before, words[-1].end()):
         return Cue.INVITED
-    if _NAMES_OTHER().search(before, max(0, len(before) - 28)):
-        # In "call to order 0800 123 456" the spelling decides.
+    if _NAMES_OTHER.search(before, max(0, len(before) - 28)):
+        # "Call to order 0800 123 456" has cues of both kinds, so the number's format decides.
         is_bare = text[start:end].isdigit() and int(text[start]) > 0
         return Cue.NONE if words and not is_bare else Cue.OTHER
     # A count is followed by what it counts.
@@ -169,12 +171,12 @@ def cue(text: str, start: int, end: int) -> Cue:
 
 
 def names_card(text: str, start: int) -> bool:
-    return bool(_NAMES_CARD().search(_before(text, start)))
+    return bool(_NAMES_CARD.search(_before(text, start)))
 
 
 def is_draw(text: str, start: int) -> bool:
-    """Whether a lottery or a race is spoken of."""
-    return bool(_NAMES_DRAW().search(text[max(0, start - 80) : start].lower()))
+    """Whether the words before mention a lottery or a race."""
+    return bool(_NAMES_DRAW.search(text[max(0, start - 80) : start].lower()))
 
 
 def is_operand(text: str, start: int, end: int) -> bool:

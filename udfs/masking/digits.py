@@ -24,11 +24,11 @@ class Group(NamedTuple):
     end: int
     digits: str
     gap: str
-    """What stands between it and the group before, or the run's start."""
+    """The characters between this group and the one before, or the run's start."""
 
 
 def plain(text: str) -> str:
-    """Return ASCII digits and separators, each in the place of the character it stands for."""
+    """Replace digits and separators by their ASCII forms, one for one, so that positions stay."""
     if text.isascii():
         return text
     return _UNUSUAL.sub(lambda found: _PLAIN.get(found[0]) or str(int(found[0])), text)

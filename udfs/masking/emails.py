@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fineduck.udfs.masking.domains import COMMONEST, KNOWN
 from fineduck.udfs.masking.spans import Span
-from fineduck.udfs.masking.words import either, lazy
+from fineduck.udfs.masking.words import either
 
 EMAIL = "email@example.com"
 
@@ -14,7 +14,7 @@ _LATIN, _OTHER = "A-Za-zÀ-ÖØ-öø-ɏ", "Ά-ӿ"
 _LETTER = f"0-9{_LATIN}{_OTHER}"
 MAY_HOLD = rf"[{_LETTER}._+%-]@[{_LETTER}-]+\."
 _DOMAIN = re.compile(rf"@((?:[{_LETTER}-]{{1,63}}+\.){{1,8}}[{_LETTER}-]{{1,63}})")
-# Read backwards. An ellipsis is no part of a name, nor a Russian or Greek word before a Latin one.
+# Matched on reversed text. A name stops at an ellipsis, and at a Russian or Greek word glued to it.
 _NAME = re.compile(
     rf"\.?(?:(?:[0-9{_LATIN}_+%-]|\.(?!\.)){{3,64}}(?<=[{_LATIN}0-9])(?=[{_OTHER}]{{3}})"
     rf"|(?:[{_LETTER}_+%-]|\.(?!\.)){{1,64}}(?![{_LETTER}_+%-]))(?<!\.)"
@@ -32,7 +32,7 @@ _METHODS = ("cat", "mm", "mv", "to")
 _GOES_ON_AS_CODE = re.compile(r"\(|\[|_[a-z]")
 # `git@host:repo`, `user@host:/path` and `user@host:~$`.
 _REMOTE_PATH = re.compile(r":(?:[~/]|[\w.-]+/\w|[\w-]+\.git\b)")
-_NAMES_EMAIL = lazy(
+_NAMES_EMAIL = re.compile(
     either(
         "mail* email* gmail hotmail outlook yahoo contact* kontak* conta* correo courriel write "
         "info hello office sales support почт* пишите",
@@ -59,7 +59,7 @@ def spans(text: str) -> Iterator[Span]:
 
 
 def _known_length(domain: str) -> int:
-    """Return how much of it runs up to a known top-level domain, without a word glued to that."""
+    """Return the length up to the end of a known top-level domain, without any word glued to it."""
     labels = domain.split(".")
     if len(labels) == 2 and _FILE.fullmatch(labels[1]):
         return 0
@@ -83,12 +83,12 @@ def _ending(label: str) -> str:
 
 
 def _unknown_length(domain: str, around: str) -> int:
-    """A rare or mistyped ending is as likely an attribute, so a word must speak for it."""
+    """An unknown ending may be an attribute in code, so it needs a full name or a word like "mail"."""
     found = re.match(r"(?:[^.]+\.)+?([a-z]{2,24}|[A-Z]{2,24})(?=$|\.[^a-z])", domain)
     if not found or _FILE.fullmatch(found[1]):
         return 0
     is_full_name = re.search(r"(?<![\w.])(?!self\.)[a-z]{3,}\.[a-z]{3,}@", around)
-    return found.end() if is_full_name or _NAMES_EMAIL().search(around.lower()) else 0
+    return found.end() if is_full_name or _NAMES_EMAIL.search(around.lower()) else 0
 
 
 def _is_code(text: str, start: int, end: int, domain: str, is_known: bool) -> bool:
@@ -101,7 +101,7 @@ def _is_code(text: str, start: int, end: int, domain: str, is_known: bool) -> bo
     goes_on = _GOES_ON_AS_CODE.match(text, end)
     if not is_known:
         return bool(goes_on or _OBJECT.match(domain))
-    # A bracket may as well hold a remark or a footnote.
+    # An opening bracket alone is no call: it may start a remark or a footnote.
     is_call = text.startswith(("()", '("', "('"), end)
     is_method = goes_on and (ending in _METHODS or _OBJECT.match(domain))
     return is_call or bool(is_method) or domain.startswith(("self.", "this."))

@@ -1,4 +1,4 @@
-"""Digits that are spelt as something other than a phone number. All here are ASCII."""
+"""Recognizes digits that are formatted as something other than a phone number. Input is ASCII."""
 
 import re
 from itertools import pairwise
@@ -22,7 +22,7 @@ _CITED = re.compile(
     rf"^{_YEAR} (?:\d+\D|\d{{5}}$)|\d[/-]\d+/{_YEAR}$|\b{_YEAR}\D+(?:\d\d\D+)?{_YEAR}\b"
 )
 _DECIMALS = re.compile(r"(?<![\d.])\d{1,3}\.\d+[ /-]+\d{1,3}\.\d+(?![\d.])")
-# The most balls of a lottery that draws five.
+# The highest number in lotteries that draw five balls.
 MOST_BALLS = 70
 
 
@@ -51,7 +51,7 @@ def is_round(written: str) -> bool:
 
 
 def is_constant(digits: str) -> bool:
-    """Next to a power of two or to a round number, or the digits in their order."""
+    """Whether it is near a power of two or a round number, repeats a digit, counts up, or is pi or e."""
     if digits[0] == "0":
         return digits in "01234567890"
     value = int(digits)

@@ -24,13 +24,13 @@ _PIECE = re.compile("[A-Za-z0-9]+")
 _SEPARATED = re.compile(r"[A-Za-z0-9]+(?:(?: ?[./+-] ?| )[A-Za-z0-9]+)*")
 _LETTERS = re.compile(r"(?<![A-Za-z0-9])(?:[A-Za-z]{3} ?[A-Za-z]{3}|[A-Za-z]{1,4})[ -]?")
 _LONGEST = 28
-# A name reaches over some words, but over no other number and no sentence's end.
+# Words may stand between a scheme's name and its number, but no other number or end of a sentence.
 _LAST_WORDS = re.compile(r"(?:[^0-9。!?]|[0-9]{1,2}(?![0-9]))*+")
 _FIRST_WORDS = re.compile(r"[^0-9\n.,;。，:：]{0,24}+(?![0-9:：])")
 
 
 def _names(schemes: list[Scheme]) -> tuple[str, str, str]:
-    """Return the words of any case, those of a fixed case, and those that need no space."""
+    """Return the case-insensitive words, the case-sensitive ones, and those that match anywhere."""
     words = [word for scheme in schemes for word in scheme.words.split()]
     fixed = [word for word in words if word != word.lower()]
     free = [word for word in words if word not in fixed]
@@ -46,8 +46,11 @@ def _pattern(schemes: list[Scheme], before: str, after: str) -> str:
     )
 
 
-# Any words that name a scheme match this, as Arrow reads it.
+# Any text that names a scheme matches this pattern, which is in Arrow's syntax.
 MAY_NAME = _pattern(SCHEMES, "(?:^|[^A-Za-zа-я])", "(?:$|[^A-Za-zа-я])")
+_NAMES = _pattern(SCHEMES, f"(?<!(?i:{LETTER}))", "")
+_ENDS_IN_NAME = re.compile(rf"(?:{_NAMES})(?i:\W{{0,2}}(?:n[or°º]|num\w*|号码?))?\W{{0,4}}\Z")
+_SHAPES = [(re.compile(scheme.shape), scheme) for scheme in SCHEMES]
 
 
 @cache
@@ -55,19 +58,13 @@ def _naming(scheme: Scheme) -> re.Pattern[str]:
     return re.compile(_pattern([scheme], f"(?<!(?i:{LETTER}))", f"(?!(?i:{LETTER}))"))
 
 
-@cache
-def _any_name() -> re.Pattern[str]:
-    names = _pattern(SCHEMES, f"(?<!(?i:{LETTER}))", "")
-    return re.compile(rf"(?:{names})(?i:\W{{0,2}}(?:n[or°º]|num\w*|号码?))?\W{{0,4}}\Z")
-
-
 def follows_name(text: str, start: int) -> bool:
     """Whether a number is called an identity number, which makes it no phone number."""
-    return bool(_any_name().search(text, max(0, start - 32), start))
+    return bool(_ENDS_IN_NAME.search(text, max(0, start - 32), start))
 
 
 def around(text: str, start: int, end: int) -> str:
-    """Return all that may name a number in this run."""
+    """Return the text in which a name for this run's number could be."""
     return text[max(0, start - REACH) : end + 28]
 
 
@@ -85,17 +82,12 @@ def named(text: str, start: int, listed: list[Scheme]) -> tuple[Span | None, lis
     for first, last, written in _spellings(text, start):
         code = "".join(_PIECE.findall(written)).upper()
         after = found[0] if (found := _FIRST_WORDS.match(text, last)) else ""
-        for scheme in (scheme for shape, scheme in _shapes() if shape.fullmatch(code)):
+        for scheme in (scheme for shape, scheme in _SHAPES if shape.fullmatch(code)):
             if scheme in listed or _naming(scheme).search(f"{before}\n{after}"):
                 schemes.append(scheme)
                 if _is_valid(scheme, code) or _is_valid(scheme, written.replace(" ", "")):
                     return Span(first, last, "identity_numbers", IDENTITY), [scheme]
     return None, schemes
-
-
-@cache
-def _shapes() -> list[tuple[re.Pattern[str], Scheme]]:
-    return [(re.compile(scheme.shape), scheme) for scheme in SCHEMES]
 
 
 def _spellings(text: str, start: int) -> Iterator[tuple[int, int, str]]:
@@ -114,6 +106,6 @@ def _spellings(text: str, start: int) -> Iterator[tuple[int, int, str]]:
 
 
 def _is_valid(scheme: Scheme, number: str) -> bool:
-    # Of these modules, Mexico's alone leaves its check digit out unless it is asked.
+    # Only this module of python-stdnum skips the check digit by default.
     options = {"validate_check_digits": True} if scheme.module == "mx.rfc" else {}
     return bool(import_module(f"stdnum.{scheme.module}").is_valid(number, **options))

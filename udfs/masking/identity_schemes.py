@@ -12,8 +12,9 @@ class Scheme(NamedTuple):
     shape: str
     """A pattern for the number, in capitals and without separators."""
     words: str
-    """As `fineduck.udfs.masking.words` reads them. One with capitals is a common word in lower case."""
+    """In the syntax of `words.py`. One with capitals must have them, being a common word without."""
     anywhere: str = ""
+    """Words of unspaced scripts, which match inside other words too."""
 
 
 _ID = "ID id_number id_no identity_number identity_no identity_card national_id"

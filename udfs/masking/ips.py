@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from fineduck.udfs.masking import quantities
 from fineduck.udfs.masking.spans import Span
-from fineduck.udfs.masking.words import either, lazy
+from fineduck.udfs.masking.words import either
 
 IPV4 = "192.0.2.1"
 IPV6 = "2001:db8::1"
@@ -52,12 +52,12 @@ _NUMBERING = """
 _NUMBERING_ANYWHERE = "§ 版 第 章节 条款 ข้อ البند القسم بخش סעיף धारा खंड"
 # A word also names the numbers that are listed after its first.
 _LIST = r"(?:[0-9]+(?:\.[0-9]+){1,5}\W{0,3}(?:[^\W\d]{1,4} )?)*\Z"
-_NAMES_NUMBERING = lazy(
+_NAMES_NUMBERING = re.compile(
     f"(?:({either(_VERSION, _VERSION_ANYWHERE)})|{either(_NUMBERING, _NUMBERING_ANYWHERE)})"
     rf"\W{{0,4}}(?:(?:is|to|from|number|no)\W+)?{_LIST}"
 )
-_NAMES_ADDRESS = lazy(either(_ADDRESS, _ADDRESS_ANYWHERE) + rf"[^\n.]{{0,24}}{_LIST}")
-_NAMES_MACHINE = lazy(either(_MACHINE, _MACHINE_ANYWHERE) + r"\W{0,3}(?:(?:to|at|is) )?\Z")
+_NAMES_ADDRESS = re.compile(either(_ADDRESS, _ADDRESS_ANYWHERE) + rf"[^\n.]{{0,24}}{_LIST}")
+_NAMES_MACHINE = re.compile(either(_MACHINE, _MACHINE_ANYWHERE) + r"\W{0,3}(?:(?:to|at|is) )?\Z")
 # A port, a network's size, or the rest of a web server's log line.
 _ADDRESS_GOES_ON = re.compile(
     r":[0-9]{2,5}(?![0-9.])|/(?:8|[12][0-9]|3[0-2])\b(?!\.)| port | - - | GET | POST "
@@ -73,7 +73,7 @@ _VERSION_GOES_ON = re.compile(
     r"(?![a-z])| ?(?:版|节|節|条|버전)"
 )
 _LAST_WORD = re.compile(r"([^\W\d_][\w+]*)[.,]? ?\(?\Z")
-# Most parts of a version or a section's number are no greater, and one in eight of an address's.
+# Most parts of a version or a section's number are at most this, but only one in eight of an address's.
 SMALL = 30
 
 
@@ -112,9 +112,9 @@ def _is_address(text: str, start: int, end: int, is_listed: bool) -> bool:
         return True
     small = sum(part <= SMALL for part in parts)
     may_be_version = small > 1 or 0 in parts
-    is_called = _NAMES_ADDRESS().search(words)
+    is_called = _NAMES_ADDRESS.search(words)
     # Many of these words are common, as "para" and "v" are, so the number must fit them too.
-    if (name := _NAMES_NUMBERING().search(words)) and (
+    if (name := _NAMES_NUMBERING.search(words)) and (
         len(name[1] or "") > 2 or (small and (may_be_version or name[1] or not is_called))
     ):
         return False
@@ -126,7 +126,7 @@ def _is_address(text: str, start: int, end: int, is_listed: bool) -> bool:
     is_step = small > 2 and text.startswith(f" to {parts[0]}.", end)
     if parts[3] == 0 or parts[1] == parts[2] == 0 or is_step:
         return False
-    if _NAMES_MACHINE().search(words):
+    if _NAMES_MACHINE.search(words):
         # Not "SQL Server 13.1.4.2", nor "from 1.2.3.4 to 1.2.3.5".
         is_product = re.search(r"[A-Z]\w* (?:Server|Client|Host) \Z|[Ff]rom \Z", before)
         if parts[0] > SMALL or not is_product:

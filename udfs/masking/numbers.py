@@ -28,11 +28,12 @@ MAY_MAKE_MORE = (
 )
 NEIGHBOURHOOD = 80 + len(accounts.IBAN)
 
-# A column of bare numbers that starts with this many that are no phone's is not read on.
+# After this many bare numbers in a column that are not phone numbers, the rest is skipped.
 MOST_IDS = 20
 
 _DAY, _YEAR = "(?:[0-2]?[0-9]|3[01])", "(?:1[3-9]|2[05])[0-9]{2}"
 _HOUR = r"[0-2]?[0-9]\.[0-5][05]"
+# Placeholders, dates, hours and ranges of years, which are never masked.
 _STAYS = re.compile(
     "|".join(map(re.escape, [*REPLACEMENTS.values(), accounts.IBAN[2:], IPV4]))
     + rf"|(?<![0-9+])(?<![0-9][./])(?:{_DAY} ?([./-]) ?{_DAY} ?\1 ?{_YEAR}"
@@ -61,7 +62,7 @@ class Run(NamedTuple):
 
 
 def is_worth_reading(text: str, start: int, end: int, again: bool) -> bool:
-    """Most runs are dates. `again` reads only those beside a replacement, as no other has changed."""
+    """Skip dates, which most runs are. On a later pass (`again`), read only runs near a replacement."""
     if _STAYS.fullmatch(text[start:end]):
         return False
     return not again or bool(
@@ -138,7 +139,7 @@ def _is_figures(text: str, run: str, groups: list[Group]) -> bool:
 
 
 def _may_need_no_cue(run: str, cue: Cue) -> bool:
-    """Spares most ids and amounts a closer look."""
+    """A quick test that rules out most ids and amounts."""
     if run.isdigit() and run[0] != "0":
         return len(run) > 14 or (cue == Cue.NONE and len(run) > 9)
     return "+" in run or len(run) > (8 if cue == Cue.NONE else 14)
@@ -154,7 +155,7 @@ class _Run:
 
     def spans(self, cue: Cue) -> Iterator[Span]:
         first, skipped = 0, 0
-        # A table of figures is left after its first few, so that it costs little.
+        # Giving up after three misses keeps a table of figures cheap.
         while first < len(self.groups) and skipped < 3:
             if last := self._card(first, cue):
                 yield _span(self.groups[first].start, self.groups[last - 1].end, "cards")
@@ -222,7 +223,7 @@ class _Run:
     def _ends(self, first: int) -> list[int]:
         """Return where a number that starts at `first` may end, the likeliest first."""
         ends, count = [], 0
-        # Some set a space after each digit, to hide a number from programs.
+        # Some people put a space after each digit, to hide a number from programs.
         most = 15 if "+" in self.groups[first].gap else 9
         for last, group in enumerate(self.groups[first : first + most], first + 1):
             count += len(group.digits)
@@ -270,7 +271,7 @@ class _Run:
         return bool(_BREAK.search(group.gap)) or (group.gap == " " and len(before.digits) > 5)
 
     def _start(self, first: int, last: int) -> int:
-        """Take in a plus sign, and a bracket that closes inside the number."""
+        """Return the number's start, including a plus sign, and a bracket that closes inside it."""
         group = self.groups[first]
         if not group.gap:
             return group.start

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from fineduck.udfs.masking.spans import Span, replaced
-from fineduck.udfs.masking.words import lazy
 
 REDACTED = "REDACTED"
 
@@ -14,11 +13,11 @@ _SURE_KEYS = (
     "|(?:access|auth|oauth|refresh|id|api|private|session|security|bearer|reset)[_-]?token"
     "|(?:api|secret|access|auth|private)[_-]?key|(?:amz|goog)-signature"
 )
-# These may as well name a ticket, a word or a currency.
+# The further keys here may also name a ticket, a word or a currency.
 _KEYS = f"{_SURE_KEYS}|pass|pw|secret|token|jwt|auth"
 # Any text that `mask_passwords` changes matches this.
 MAY_HOLD_PASSWORD = rf"(?i::\\?/\\?/\S*@|%2f%2f\S*%40|(?:{_KEYS})(?:\]|%5d)?(?:=|%3d))"
-# And this, which is quicker to look for among other things.
+# It also matches this shorter pattern, which is faster as part of a larger one.
 SIGNS = "[@=][^ ]|%(?:40|3[Dd])"
 
 _SLASHES = re.compile(r":\\?/\\?/")
@@ -28,8 +27,8 @@ _LOGIN = (
     r"([^/?#:\[\s\"<]{{0,128}}+):((?:(?![\"'][,;)}}] ?[\"']|://)[^{ends}]){{1,512}}?)"
     r"@(?=[\w\[%$<{{])(?={host}|[^\s@\"']*+(?:[\s\"']|\Z))"
 )
-_LOGIN_IN_TEXT = lazy(_LOGIN.format(ends=r"\s", host=_SURE_HOST))
-_LOGIN_IN_URL = lazy(_LOGIN.format(ends=r"\n", host=_SURE_HOST))
+_LOGIN_IN_TEXT = re.compile(_LOGIN.format(ends=r"\s", host=_SURE_HOST))
+_LOGIN_IN_URL = re.compile(_LOGIN.format(ends=r"\n", host=_SURE_HOST))
 _ENCODED_LOGIN = re.compile(
     r"%2[Ff]%2[Ff]((?:(?!%2[Ff]|%3[Aa])[\w.%~-]){0,128}%3[Aa](?!\d+%2[Ff])[\w.%~!*-]{1,256}?%40)(?![\w.-]*%40)"
 )
@@ -37,14 +36,14 @@ _TOKEN_AS_USER = re.compile(r"(?=[\w-]*[0-9])[\w-]{20,256}:?@")
 _WITHOUT_SCHEME = re.compile(r"//|(?!(?i:mailto|sips?|xmpp|urn|tel|acct|data):)(?=[\w.%+-]+:[^/])")
 
 _SIGN = re.compile("=|%3[Dd]")
-_KEY = lazy(
+_KEY = re.compile(
     rf"(?i)([?&;#]|%3f|%26)(?:[\w.\[%-]{{0,24}}?({_SURE_KEYS})|(?:user_?)?({_KEYS}))(?:\]|%5d)?\Z"
 )
 _IN_URL = re.compile(r"(?:://|[\w/]\?|www\.)\S*\Z")
 _ENDS_IN_TEXT = r"|[\s\"'<>`，。]|\]\("
 _NAMES_USER = re.compile(r"(?i)[?&;](?:u|usr|user|user_?name|login|e?mail|uid)=")
 # What code and manuals write in the place of a secret.
-_STAND_IN = re.compile(
+_PLACEHOLDER = re.compile(
     r"\$\{.*|\$\(.*|\$[A-Z_]+|\$[a-z_]*(?:pass|pwd|token|key|secret)[a-z_]*|#?\{(?:\D*|\d)\}|\{\{.*|<.*>"
     r"|\[[A-Za-z_-]*\]?|%s|%\(\w+\)s|%[A-Z_]{3,}%|[*.…]*|[xX]{3,}|(?i:your|my)[_-][A-Za-z_-]+|YOUR[A-Z]+"
     r"|[A-Z_]*(?:KEY|TOKEN|SECRET)[A-Z_]*"
@@ -65,12 +64,12 @@ def _logins(text: str, is_url: bool) -> Iterator[Span]:
     if is_url and (found := _WITHOUT_SCHEME.match(text)):
         starts.insert(0, found.end())
     for start in starts:
-        login = (_LOGIN_IN_URL if is_url else _LOGIN_IN_TEXT)().match(text, start)
+        login = (_LOGIN_IN_URL if is_url else _LOGIN_IN_TEXT).match(text, start)
         if token := _TOKEN_AS_USER.match(text, start):
             yield Span(*token.span(), "passwords", "")
         elif login and not _is_port(*login.groups()):
-            is_stand_in = not is_url and _STAND_IN.fullmatch(login[2])
-            if not is_stand_in:
+            is_placeholder = not is_url and _PLACEHOLDER.fullmatch(login[2])
+            if not is_placeholder:
                 yield Span(*login.span(), "passwords", "")
 
 
@@ -88,7 +87,7 @@ def _parameters(text: str, is_url: bool) -> Iterator[Span]:
     done = 0
     for sign in _SIGN.finditer(text):
         start = sign.end()
-        key = _KEY().search(text, max(done, sign.start() - 48), sign.start())
+        key = _KEY.search(text, max(done, sign.start() - 48), sign.start())
         if not key or not (is_url or _IN_URL.search(text, max(0, start - 2048), start)):
             continue
         # A value ends at the sign that began its parameter.
@@ -97,7 +96,7 @@ def _parameters(text: str, is_url: bool) -> Iterator[Span]:
         end = re.compile(ends).search(text, start)
         done = end.start() if end else len(text)
         value = text[start:done] if is_url else text[start:done].rstrip(".,;:)")
-        if _STAND_IN.fullmatch(value) or _SWITCH.fullmatch(value):
+        if _PLACEHOLDER.fullmatch(value) or _SWITCH.fullmatch(value):
             continue
         around = text[max(0, start - 128) : start + 128]
         if key[2] or _looks_secret(key[3].lower(), value, around):

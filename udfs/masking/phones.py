@@ -1,4 +1,4 @@
-"""Whether some digits are a phone number. The less their context says, the more their spelling must."""
+"""Decides whether digits are a phone number. The weaker the cue, the stricter the test of their format."""
 
 import re
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ _MOBILE = (PhoneNumberType.MOBILE, PhoneNumberType.FIXED_LINE_OR_MOBILE)
 
 
 def is_phone(written: str, cue: Cue, regions: Regions) -> bool:
-    """By the numbering plans. `written` has ASCII digits and separators."""
+    """Decide by the regions' numbering plans. `written` has ASCII digits and separators."""
     parts = re.findall("[0-9]+", written)
     digits = "".join(parts)
     if cue == Cue.NONE and not _may_stand_alone(written, digits):
@@ -60,12 +60,12 @@ def is_phone(written: str, cue: Cue, regions: Regions) -> bool:
         return True
     if _NORTH_AMERICAN.fullmatch(written) and any(_readings(digits, ("US",))):
         return True
-    # Almost any count is some country's number.
+    # Almost any count is a valid phone number in some country.
     is_count = digits[0] != "0" and (len(parts) == 1 or THOUSANDS.fullmatch(written))
     # So is a house's number with a postcode.
     is_street = re.fullmatch(r"[1-9]\d{0,2} \d{5}", written)
     if cue == Cue.NONE or (cue == Cue.NEAR and (is_count or is_street)):
-        return _is_spelt_as_phone(written, parts, regions)
+        return _is_formatted_as_phone(written, parts, regions)
     if cue < Cue.NAMED and (len(digits) < 8 or _VERSION.match(written)):
         return False
     return any(_readings(digits, regions.all)) or (len(digits) > 10 and _is_international(digits))
@@ -104,7 +104,7 @@ def is_grouped_by_plan(written: str, regions: Regions) -> bool:
 
 
 def _may_stand_alone(written: str, digits: str) -> bool:
-    """Spares most ids and amounts a closer look."""
+    """Whether it could be a phone number without any cue. This rules out most ids and amounts."""
     if len(digits) < 8:
         return False
     is_count = written == digits and digits[0] != "0" and len(digits) < 10
@@ -118,7 +118,7 @@ def _is_other(written: str, parts: list[str]) -> bool:
     return is_figures(written, parts) or is_postcode_range(written)
 
 
-def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool:
+def _is_formatted_as_phone(written: str, parts: list[str], regions: Regions) -> bool:
     digits = "".join(parts)
     if not _may_stand_alone(written, digits):
         return False
@@ -137,7 +137,7 @@ def _is_spelt_as_phone(written: str, parts: list[str], regions: Regions) -> bool
     is_grouped = len(parts) > 1
     if not is_marked and re.search("[(/]| - ", written):
         return False
-    # One number in eleven has the checksum of an ISBN, so that does not rule out the home country's.
+    # One number in eleven has an ISBN's checksum by chance, so the home region is still tried.
     may_be_id = len(parts) == 1 and len(digits) < 11 and (not is_marked or isbn.is_valid(digits))
     for number in _readings(digits, regions.home if may_be_id else regions.all):
         if (
@@ -185,7 +185,7 @@ def _readings(digits: str, regions: tuple[str, ...]) -> Iterator[PhoneNumber]:
 
 @lru_cache(maxsize=512)
 def _fits(region: str) -> re.Pattern[str]:
-    """A plan's outline, which is a hundred times quicker to try than the plan."""
+    """Return a loose pattern of a region's numbers, a hundred times faster than full validation."""
     plan = PhoneMetadata.metadata_for_region(region)
     assert plan and plan.general_desc
     trunk = plan.national_prefix_for_parsing or ""

@@ -1,7 +1,9 @@
 """Whether the words around a number make it a count, a measure or a sum of money."""
 
+import re
+
 from fineduck.udfs.masking.digits import plain
-from fineduck.udfs.masking.words import either, lazy
+from fineduck.udfs.masking.words import either
 
 _CURRENCY = """
     usd eur gbp chf jpy rub uah cad aud rp rs inr idr vnd ksh kes tsh tzs sh shilingi kr rmb cny brl
@@ -37,18 +39,18 @@ _MEASURED_ANYWHERE = """
     ประชากร จำนวน السكان مبلغ جمعیت जनसंख्या आबादी कुल राशि
 """
 _SIGNS = "[$€£¥₹₽₺₫₩฿]"
-_BEFORE = lazy(
+_BEFORE = re.compile(
     rf"(?:{_SIGNS}|{either(_CURRENCY)}\.?) ?\Z"
     rf"|{either(_MEASURED, _MEASURED_ANYWHERE)}"
     r"(?: (?:of|is|was|de|von|ist|beträgt|est|es|è|é)|[为是は])?[ :=|\t]{0,3}\Z"
 )
-_AFTER = lazy(
+_AFTER = re.compile(
     rf"[.,][0-9]{{1,2}}(?![0-9])| ?(?:d[e'’] ?)?(?:{_SIGNS}|{either(_UNIT, _UNIT_ANYWHERE)})|人\Z"
 )
 
 
 def is_quantity(text: str, start: int, end: int) -> bool:
     after = text[end : end + 16].lower()
-    if _AFTER().match(after) or _AFTER().match(plain(after)):
+    if _AFTER.match(after) or _AFTER.match(plain(after)):
         return True
-    return bool(_BEFORE().search(plain(text[max(0, start - 18) : start]).lower()))
+    return bool(_BEFORE.search(plain(text[max(0, start - 18) : start]).lower()))

@@ -16,7 +16,7 @@ class Span(NamedTuple):
 
 
 def replaced(text: str, spans: Iterable[Span], counts: Counter[str]) -> str:
-    """Add to `counts` what was changed. A span that overlaps an earlier one is passed over."""
+    """Add to `counts` what was changed. A span that overlaps an earlier one is skipped."""
     pieces, done = [], 0
     for start, end, kind, replacement in spans:
         if start >= done and text[start:end] != replacement:

@@ -64,7 +64,7 @@ def _masked_host(host: str, counts: Counter[str]) -> str:
 
 
 def _masked_value(value: str, before: str, regions: Regions, counts: Counter[str]) -> str | None:
-    """Return the replacement of a parameter or path segment that is one number, if it is."""
+    """Return the replacement of a parameter or path segment that is one personal number, or None."""
     if len(value) > 64 or IPV4 in value:
         return None
     if _NAMES_HOST.search(before) and is_public(value):

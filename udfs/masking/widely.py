@@ -12,13 +12,12 @@ import pyarrow.compute as pc
 from fineduck.udfs.masking import Counts, identities, mask_addresses, numbers, passwords, urls
 from fineduck.udfs.masking.digits import RUN
 from fineduck.udfs.masking.regions import regions_of
-from fineduck.udfs.masking.rows import put, rows_where
 from fineduck.udfs.masking.spans import MOST_PASSES, replaced
-from fineduck.udfs.runtime import arrays
+from fineduck.udfs.runtime.rows import put, rows_where
 
 # To Arrow, \d is ASCII.
 _RUN_OR_CODE = RUN.replace(r"\d", r"\p{Nd}") + f"|{identities.CODES}"
-# A repaired text holds no control characters.
+# Put around each run. Repair has removed control characters, so no text has this one.
 _MARK = "\x01"
 
 
@@ -48,7 +47,7 @@ def mask_numbers(
                 changed[row] = masked
         if not changed:
             break
-        rows, some = list(changed), arrays.of_texts(list(changed.values()))
+        rows, some = list(changed), pa.array(changed.values(), pa.large_string())
         places = rows_where(some, numbers.MAY_MAKE_MORE)
         for place in places:
             row = rows[place]
@@ -60,7 +59,7 @@ def mask_numbers(
 
 
 def _with_runs(texts: pa.Array, again: bool) -> Iterator[tuple[int, str, list[numbers.Run]]]:
-    """Yield each text that has a run worth reading, with its place and those runs."""
+    """Yield each text that has a run worth reading, with its index and those runs."""
     marked = pc.replace_substring_regex(texts, _RUN_OR_CODE, rf"{_MARK}\0{_MARK}")
     has_runs = pc.not_equal(pc.binary_length(marked), pc.binary_length(texts))
     found = []
@@ -80,7 +79,9 @@ def _with_runs(texts: pa.Array, again: bool) -> Iterator[tuple[int, str, list[nu
     if not windows:
         return
     may_be_named = iter(
-        pc.match_substring_regex(arrays.of_texts(windows), identities.MAY_NAME).to_pylist()
+        pc.match_substring_regex(
+            pa.array(windows, pa.large_string()), identities.MAY_NAME
+        ).to_pylist()
     )
     for place, text, runs in found:
         yield place, text, [numbers.Run(*run, next(may_be_named)) for run in runs]

@@ -1,17 +1,10 @@
-"""Patterns made of lists of words, in which * lets a word go on and _ is a space."""
+"""Patterns made of lists of words. In a word, * stands for any ending and _ for a space."""
 
 import re
-from collections.abc import Callable
-from functools import cache
 from itertools import groupby
 
-# The lower-case letters of the scripts that part words by spaces and join no prefix to them.
+# The lower-case letters of the scripts that put spaces between words and attach no prefixes.
 LETTER = "[a-zà-ɏά-ֆḁ-ỹ]"
-
-
-def lazy(pattern: str) -> Callable[[], re.Pattern[str]]:
-    """Compiling a long pattern takes longer than finishing a few texts, which seldom need it."""
-    return cache(lambda: re.compile(pattern))
 
 
 def either(words: str, anywhere: str = "") -> str:
@@ -21,7 +14,7 @@ def either(words: str, anywhere: str = "") -> str:
 
 
 def choice(words: str) -> str:
-    """The longest word comes first. One look at an initial spares trying each word that has it."""
+    """Match the longest of the words. They are grouped by first letter, which makes matching faster."""
     ordered = sorted(set(words.split()), key=lambda word: (word[0], -len(word), word))
     branches = (
         f"{re.escape(initial)}(?:{'|'.join(re.escape(word[1:]) for word in own)})"

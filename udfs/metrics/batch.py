@@ -1,4 +1,4 @@
-"""Texts of one language, with the counts that metrics and editors share. Each is made once."""
+"""Texts of one language, with the counts that metrics and editors share. Each is computed once."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -21,10 +21,8 @@ TYPES = {"bigint": pl.Int64, "double": pl.Float64}
 
 
 def _column(metric: Metric, values: pl.Series | np.ndarray) -> pl.Series:
-    series, kind = (
-        values if isinstance(values, pl.Series) else pl.Series(values),
-        TYPES[metric.kind],
-    )
+    series = values if isinstance(values, pl.Series) else pl.Series(values)
+    kind = TYPES[metric.kind]
     return (series if series.dtype == kind else series.cast(kind)).alias(metric.name)
 
 
@@ -59,7 +57,7 @@ class Batch:
     @staticmethod
     def ratio(part: pl.Series, whole: pl.Series) -> pl.Series:
         """Null where there is nothing to measure, since NaN would exceed every threshold."""
-        # Not by Polars, which takes longer to plan a division than NumPy to do thousands.
+        # NumPy does thousands of divisions in the time that Polars takes to plan one.
         wholes = whole.to_numpy()
         shares = part.to_numpy() / np.where(wholes == 0, np.nan, wholes)
         return pl.Series(shares, nan_to_null=True)
@@ -86,7 +84,7 @@ class Batch:
 
     @cached_property
     def all_lines(self) -> pl.Series:
-        """Blank ones too."""
+        """The number of lines, blank ones included."""
         return self.newlines + self.signs["unended"]
 
     @cached_property
@@ -105,10 +103,6 @@ class Batch:
     def word_count(self) -> pl.Series:
         return pl.Series(np.diff(self.words.offsets))
 
-    def sum_over_words(self, values: np.ndarray) -> np.ndarray:
-        """`values` has a whole number for each word of `words.vocabulary`."""
-        return self.words.sums(values)
-
     @cached_property
     def _spelling(self) -> tuple[np.ndarray, np.ndarray]:
         """Each distinct word's length, and the classes of its characters."""
@@ -120,9 +114,9 @@ class Batch:
         is_content = flags & characters.CONTENT > 0
         return pl.DataFrame(
             {
-                "content": self.sum_over_words(is_content),
-                "content_characters": self.sum_over_words(is_content * lengths),
-                "lettered": self.sum_over_words(flags & characters.LETTER > 0),
+                "content": self.words.sums(is_content),
+                "content_characters": self.words.sums(is_content * lengths),
+                "lettered": self.words.sums(flags & characters.LETTER > 0),
             }
         )
 
@@ -139,10 +133,10 @@ class Batch:
         is_word = (flags & characters.LETTER > 0) & (flags & characters.DIGIT == 0) & (lengths > 1)
         weights = lengths * is_word
         repeated = repetition.repeated_in_runs(words.ids, words.offsets, weights, 8)
-        return pl.DataFrame({"repeated": repeated, "all": self.sum_over_words(weights)})
+        return pl.DataFrame({"repeated": repeated, "all": self.words.sums(weights)})
 
     def variety(self, most: int) -> pl.Series:
-        """Of each text's first words, the share that are distinct; null under half as many."""
+        """Return the distinct share of each text's first `most` words; null if it has under half."""
         ids = pl.Series(pa.LargeListArray.from_arrays(self.words.offsets, self.words.ids))
         first = ids.list.head(most)
         counts = first.list.len()

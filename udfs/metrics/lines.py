@@ -3,8 +3,9 @@
 import numpy as np
 import polars as pl
 
-from fineduck.udfs.runtime.characters import SPACE, TERMINAL, CodePoints, classes
-from fineduck.udfs.runtime.kernels import helper, kernel
+from fineduck.udfs.runtime.characters import SPACE, TERMINAL, classes
+from fineduck.udfs.runtime.kernels import inlined, kernel
+from fineduck.udfs.runtime.points import CodePoints
 from fineduck.udfs.runtime.spans import first_seen, span_hash, table_size
 
 SHORT_LINE = 30
@@ -25,19 +26,19 @@ def line_counts(points: CodePoints, newlines: np.ndarray) -> pl.DataFrame:
         *("filled", "repeated_characters", "short", "bulleted", "trailing_off"),
     ]
     counts = np.zeros((len(names), len(newlines)), np.int64)
-    _count_lines(points.values, points.offsets, classes, newlines, *_room(newlines), counts)
+    _count_lines(points.values, points.offsets, classes, newlines, *_buffers(newlines), counts)
     return pl.DataFrame(dict(zip(names, counts, strict=True)))
 
 
 def paragraph_counts(points: CodePoints, newlines: np.ndarray) -> pl.DataFrame:
     names = ["filled", "repeated", "repeated_characters"]
     counts = np.zeros((len(names), len(newlines)), np.int64)
-    _count_paragraphs(points.values, points.offsets, classes, newlines, *_room(newlines), counts)
+    _count_paragraphs(points.values, points.offsets, classes, newlines, *_buffers(newlines), counts)
     return pl.DataFrame(dict(zip(names, counts, strict=True)))
 
 
-def _room(newlines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return room for the hashes of any one text's lines, and for a table of them."""
+def _buffers(newlines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return buffers that fit any one text's line hashes, and a hash table of them."""
     most = int(newlines.max(initial=0)) + 1
     return np.empty(most, np.uint64), np.empty(table_size(most), np.int32)
 
@@ -69,11 +70,11 @@ def _count_lines(
     classes: np.ndarray,
     newlines: np.ndarray,
     hashes: np.ndarray,
-    room: np.ndarray,
+    slots: np.ndarray,
     counts: np.ndarray,
 ) -> None:
     for text in range(len(newlines)):
-        table = room[: table_size(newlines[text] + 1)]
+        table = slots[: table_size(newlines[text] + 1)]
         table[:] = -1
         end, last = offsets[text] - 1, offsets[text + 1]
         for line in range(newlines[text] + 1):
@@ -111,11 +112,11 @@ def _count_paragraphs(
     classes: np.ndarray,
     newlines: np.ndarray,
     hashes: np.ndarray,
-    room: np.ndarray,
+    slots: np.ndarray,
     counts: np.ndarray,
 ) -> None:
     for text in range(len(newlines)):
-        table = room[: table_size(newlines[text] + 1)]
+        table = slots[: table_size(newlines[text] + 1)]
         table[:] = -1
         start, last = _trimmed(values, classes, offsets[text], offsets[text + 1])
         while start < last:
@@ -134,7 +135,7 @@ def _count_paragraphs(
                 start += 1
 
 
-@helper
+@inlined
 def _trimmed(values: np.ndarray, classes: np.ndarray, start: int, end: int) -> tuple[int, int]:
     while start < end and classes[values[start]] & SPACE:
         start += 1

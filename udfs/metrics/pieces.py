@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import regex
 
-from fineduck.udfs.runtime.characters import TERMINAL_PUNCTUATION, CodePoints, code_points
+from fineduck.udfs.runtime.characters import TERMINAL_PUNCTUATION, code_points
 from fineduck.udfs.runtime.kernels import GOLDEN, kernel, mix
+from fineduck.udfs.runtime.points import CodePoints
 
 (
     _KNOWN, _BLANK, _LETTER, _UPPER, _LOWER, _DIGIT, _DENSE, _UNSPACED,
@@ -30,17 +31,17 @@ _CLASSES = {
     _PAUSE: "[,،，、;؛；:：]",
     _BAR: r"\|",
     _CODE: "[{}=`]",
-    # Their writers often type a bar for the danda, or a colon for the full stop.
+    # In Indic scripts a bar is often typed for the danda, and in Armenian a colon for the full stop.
     _INDIC: r"[\p{Devanagari}\p{Bengali}\p{Gurmukhi}\p{Oriya}]",
     _ARMENIAN: r"\p{Armenian}",
 }
 # A character of Chinese says about as much as three letters.
 DENSE_SIZE = 3
-# A shorter piece is taken for an abbreviation or a number, and goes on.
+# A full stop in a shorter piece is taken to end an abbreviation or a number, not the piece.
 _LEAST_SIZE = 20
 
-# `size` and `letters` weigh dense characters. `capitalized` counts words after the first, `glued` the
-# capitals after three small letters, and `bars` what parts a table's cells.
+# In `size` and `letters`, a dense character counts DENSE_SIZE. `capitalized` leaves out the first
+# word, `glued` counts capitals after three small letters, and `bars` the separators of table cells.
 COUNTS = ["size", "letters", "signs", "capitals", "words", "capitalized", "glued", "bars", "commas"]
 _COLUMNS = [*COUNTS, "row", "start", "end", "opening", "marks"]
 (
@@ -114,7 +115,10 @@ def _past_blanks(points: np.ndarray, at: int, classes: np.ndarray) -> tuple[int,
 def _piece(
     points: np.ndarray, at: int, classes: np.ndarray, counts: np.ndarray
 ) -> tuple[int, np.uint64]:
-    """Count the piece that starts here. Return the next one's start, and a hash to which all blanks are alike."""
+    """Count the piece that starts here. Return the next one's start, and this one's hash.
+
+    In the hash, any run of whitespace counts as one space.
+    """
     state, marks, ending, in_word, letter, small_run = GOLDEN, 0, 0, False, 0, 0
     while True:
         point = points[at]
@@ -153,7 +157,7 @@ def _piece(
 
         after, ends_line = _past_blanks(points, at + 1, classes)
         if ends_line or (
-            counts[_SIZE] >= _LEAST_SIZE and _parts(points, at, after, ending, classes)
+            counts[_SIZE] >= _LEAST_SIZE and _is_boundary(points, at, after, ending, classes)
         ):
             counts[_END], counts[_MARKS] = at + 1, marks | ending | (_ENDS_LINE if ends_line else 0)
             return after, state
@@ -181,15 +185,15 @@ def _citation_end(points: np.ndarray, at: int, classes: np.ndarray) -> int:
 
 
 @kernel
-def _parts(points: np.ndarray, at: int, after: int, ending: int, classes: np.ndarray) -> bool:
-    """Whether a sentence ends between two characters that only blanks part."""
+def _is_boundary(points: np.ndarray, at: int, after: int, ending: int, classes: np.ndarray) -> bool:
+    """Whether a sentence ends between `at` and `after`, which only whitespace separates."""
     last, following, is_spaced = classes[points[at]], classes[points[after]], after > at + 1
     if not ending & _ENDS_SENTENCE:
         # Thai and its neighbours end a clause with a space.
         return bool(is_spaced and last & following & _UNSPACED)
     if ending & _TRAILS_OFF and following & _LOWER:
         return False
-    # One Ethiopic colon only parts two words.
+    # A single Ethiopic colon only separates two words.
     if following & _STOP or points[at] == ord("፡") != points[at - 1]:
         return False
     return bool(is_spaced or (last & _FULL_STOP and not following & _CLOSER))

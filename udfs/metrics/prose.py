@@ -1,6 +1,7 @@
-"""What a text's pieces add up to: how much of it is prose, and the marks that repairs are chosen by.
+"""Sums up a text's pieces: how much of it is prose, and the marks from which repairs are chosen.
 
-A batch has few texts in most of its languages, so this is NumPy, which plans no queries.
+A mark describes one line or sentence. This uses NumPy, since most batches are so small that Polars
+would spend its time planning queries.
 """
 
 import numpy as np
@@ -15,7 +16,7 @@ FULL_LINE = 40
 LEAST_WRAPPED = 30
 LONGEST_VERSE = 60
 
-# What a line is, by its first character.
+# A line's form, by its first character.
 _OPENINGS = {"item": "-–—*•·▪●◦0123456789", "speech": "\"'“”„‘«»「『"}
 _FORMS = pa.array(["row", "code", *_OPENINGS, None], pa.large_string())
 
@@ -58,9 +59,9 @@ def _prose(pieces: Pieces) -> np.ndarray:
 
     is_running = (2 * count["capitalized"] < count["words"]) & (count["bars"] < 2)
     is_marked = pieces["ends_sentence"][last] | pieces["pauses"][last]
-    # Thai and its neighbours have no mark to miss.
+    # Thai and its neighbours have no full stop, so a long sentence counts as ended.
     is_marked |= sentences.any(pieces["is_unspaced"]) & (size >= LONGEST_VERSE)
-    # Clause upon clause in small letters is a paragraph that only lacks its last stop.
+    # Several clauses in lower case are a paragraph that only lacks its final stop.
     is_marked |= (
         (size >= 4 * FULL_LINE)
         & (count["commas"] >= 2)
@@ -68,7 +69,7 @@ def _prose(pieces: Pieces) -> np.ndarray:
         & (10 * count["capitalized"] < count["words"])
         & (letters > 0.72 * size)
     )
-    # Menus that lost their spaces, or dates and prices. Zulu has one such capital in many a sentence.
+    # Menus that lost their spaces, or dates and prices. One capital inside a word is normal in Zulu.
     is_cluttered = count["glued"] >= 2
     is_cluttered |= (5 * count["signs"] > letters) & ~sentences.any(pieces["is_code"])
     weight = np.select(
@@ -84,7 +85,7 @@ def totals(pieces: Pieces, texts: int) -> pl.DataFrame:
     row, size, letters, prose = pieces["row"], pieces["size"], pieces["letters"], _prose(pieces)
     is_line = pieces["ends_line"] & np.roll(pieces["ends_line"], 1)
     opens_text = (np.diff(row, prepend=-1) > 0) & (row == _next(row, -1))
-    # A headline needs no stop, and would weigh on a short article.
+    # A headline has no full stop, so it counts as prose if what follows it does.
     is_headline = is_line & opens_text & (size < 3 * FULL_LINE)
     prose = np.where(is_headline, np.maximum(prose, _next(prose, 0)), prose)
     parts = {name: pieces[name] for name in COUNTS} | {
@@ -98,7 +99,7 @@ def totals(pieces: Pieces, texts: int) -> pl.DataFrame:
 
 
 def marks(pieces: Pieces, texts: int) -> pl.DataFrame:
-    """Return each text's `line_marks` and `sentence_marks`, with places as SQL counts them."""
+    """Return each text's `line_marks` and `sentence_marks`, with positions from 1, as in SQL."""
     lines = _Groups(pieces["ends_line"])
     sizes, opening = lines.sum(pieces["size"]), pieces["opening"][lines.first]
     is_form = [

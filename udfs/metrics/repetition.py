@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fineduck.udfs.runtime.kernels import GOLDEN, helper, kernel, mix, run_hashes
+from fineduck.udfs.runtime.kernels import GOLDEN, inlined, kernel, mix, run_hashes
 from fineduck.udfs.runtime.spans import first_seen, table_size
 
 TOP_SIZES = (2, 3, 4)
@@ -67,7 +67,7 @@ def _commonest(grams: np.ndarray, n: int, ends: np.ndarray, table: np.ndarray) -
     return int(counts[best] * (ends[best + n] - ends[best] + n - 1))
 
 
-@helper
+@inlined
 def _duplicated(grams: np.ndarray, n: int, ends: np.ndarray, table: np.ndarray) -> int:
     characters = at = 0
     while at < len(grams):

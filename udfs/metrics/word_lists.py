@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import polars as pl
 import pyarrow as pa
 
-# These scripts part no words, so there an entry matches wherever its characters stand.
+# These scripts put no spaces between words, so there an entry matches wherever its characters stand.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 
 

@@ -30,7 +30,7 @@ def root() -> Path:
 
 @cache
 def installed() -> list[str]:
-    """Return each installed package as `name-version`. `importlib.metadata` would open them all."""
+    """Return each installed package as `name-version`, without opening its metadata."""
     names = (name for top in sys.path if os.path.isdir(top) for name in os.listdir(top))
     return sorted({name.rpartition(".")[0] for name in names if name.endswith(".dist-info")})
 
@@ -55,7 +55,7 @@ def _entry(name: str, made_from: object, make: Callable[..., object]) -> Path:
 
 
 @contextmanager
-def _alone(entry: Path) -> Iterator[None]:
+def _locked(entry: Path) -> Iterator[None]:
     """Processes that start together wait for the first, unless the cache is read-only."""
     from filelock import FileLock
 
@@ -67,10 +67,10 @@ def _alone(entry: Path) -> Iterator[None]:
 
 
 def cached(name: str, made_from: object, make: Callable[[], Value]) -> Value:
-    """Return what `make` does. The source file that defines `make` is part of the key."""
+    """Return the result of `make`. The source file that defines `make` is part of the key."""
     entry = _entry(name, made_from, make)
     if (body := _read(entry)) is None:
-        with _alone(entry):
+        with _locked(entry):
             if (body := _read(entry)) is None:
                 body = pickle.dumps(make())
                 with suppress(OSError):
@@ -91,7 +91,7 @@ def cached_folder(name: str, made_from: object, fill: Callable[[Path], object]) 
     """As `cached`, for files: return a folder that `fill` has filled."""
     entry = _entry(name, made_from, fill)
     if not entry.exists():
-        with _alone(entry):
+        with _locked(entry):
             if not entry.exists():
                 unfinished = Path(tempfile.mkdtemp(".unfinished", dir=entry.parent))
                 try:

@@ -3,12 +3,11 @@
 import unicodedata
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 import regex
 
-from fineduck.udfs.runtime.points import CodePoints, decoded, utf8
-
-__all__ = ["CodePoints", "code_points", "utf8"]
+from fineduck.udfs.runtime.points import CodePoints, decoded
 
 # Bodies of character classes, in the syntax that `regex`, Polars and DuckDB share.
 PUNCTUATION = r"\p{P}\p{Cc}\^$|=+<>~`´"
@@ -23,7 +22,8 @@ SPACE, BLANK, TERMINAL, JOINT, PART_LETTER, SPELLING, SIGN, SMALL, CAPITAL, CASE
 )
 ZERO_WIDTH_SPACE, _KNOWN = 1 << 18, 1 << 19
 
-# Accents and optional pointing. The vowel and tone marks of other scripts spell the word.
+# Accents, and the optional vowel points of Hebrew and Arabic. The vowel and tone marks of other
+# scripts are part of a word's spelling, so they are not listed.
 _ACCENT = (
     r"[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe00-\ufe2f]"
     r"|(?=\p{Mn})[\u0483-\u0489\u0591-\u074a]"
@@ -39,7 +39,8 @@ _CLASSES = {
     COMBINING: regex.compile(r"\P{ccc=0}"),
     ZERO_WIDTH_SPACE: regex.compile(r"\u200b"),
 }
-# Polars may know another Unicode than `regex`, and stored signals depend on who reads which class.
+# Polars and `regex` may follow different versions of Unicode, so moving a class from one table
+# to the other could change stored signals.
 _POLARS_CLASSES = {
     SPACE: r"\s",
     BLANK: r"\s\x1c-\x1f",
@@ -53,7 +54,8 @@ _POLARS_CLASSES = {
     CASELESS: r"\p{Lo}",
 }
 
-# Filled in as characters turn up: a corpus uses few of the 1.1 million.
+# For each code point, its class flags and its form in lower case without accents. Both are filled
+# in as characters occur, since a corpus uses few of the 1.1 million.
 classes = np.zeros(0x110000, np.uint32)
 folded = np.zeros(0x110000, np.uint32)
 
@@ -62,14 +64,12 @@ def code_points(strings: pa.Array) -> CodePoints:
     """Decode the strings, and make sure that `classes` and `folded` cover their characters."""
     points = decoded(strings)
     if new := points.missing_from(classes):
-        _learn(new)
+        _classify(new)
     return points
 
 
 def composed(strings: pa.Array, points: CodePoints) -> pa.Array:
-    """Return the strings in NFC. Their `points` show which few may change."""
-    import polars as pl
-
+    """Return the strings in NFC. Only those whose `points` show that they may change are normalized."""
     anywhere, side_by_side = points.flags(classes)
     (rows,) = np.nonzero(anywhere & COMPOSING | side_by_side & COMBINING)
     if not len(rows):
@@ -80,9 +80,7 @@ def composed(strings: pa.Array, points: CodePoints) -> pa.Array:
     return strings if after.equals(before) else series.scatter(rows, after).to_arrow()
 
 
-def _learn(points: list[int]) -> None:
-    import polars as pl
-
+def _classify(points: list[int]) -> None:
     text = "".join(map(chr, points))
     flags = dict.fromkeys(text, _KNOWN)
     members = pl.DataFrame({"text": [text]}).select(
@@ -99,7 +97,7 @@ def _learn(points: list[int]) -> None:
 
 
 def _fold(character: str) -> str:
-    # Upper first, so that final and medial sigma, and dotted and dotless i, meet.
+    # Through upper case, so that both forms of sigma, and dotted and dotless i, become the same.
     upper = character.upper()
     lower = (upper if len(upper) == 1 else character).lower()
     bare = _CLASSES[IGNORED].sub("", unicodedata.normalize("NFD", lower))

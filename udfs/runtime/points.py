@@ -16,7 +16,7 @@ class CodePoints:
     offsets: np.ndarray
 
     def flags(self, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the flags that any character of each string has, and that two neighbours share."""
+        """Return for each string the flags of any character, and those of any two adjacent ones."""
         anywhere, side_by_side = np.empty((2, len(self.offsets) - 1), np.uint32)
         _flags(self.values, self.offsets, classes, anywhere, side_by_side)
         return anywhere, side_by_side
@@ -49,7 +49,7 @@ def decoded(strings: pa.Array) -> CodePoints:
 
 
 def encoded(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
-    """Return a string for each of these stretches of code points."""
+    """Return `values[start:end]` as a string, for each start and end."""
     data = np.empty(4 * int((ends - starts).sum()), np.uint8)
     offsets = np.zeros(len(starts) + 1, np.int64)
     _encode(values, starts, ends, data, offsets)
@@ -59,7 +59,10 @@ def encoded(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> pa.Arra
 
 @kernel
 def _decode(data: np.ndarray, offsets: np.ndarray, values: np.ndarray) -> bool:
-    """Fill `values` and move `offsets` to them. Stop at bytes that would lead outside an array."""
+    """Fill `values`, and turn `offsets` from bytes into code points.
+
+    Return False at a sequence that is cut off or beyond Unicode, which would index out of bounds.
+    """
     at = count = 0
     for string in range(1, len(offsets)):
         end = offsets[string]

@@ -1,13 +1,13 @@
-"""Finding equal stretches of code points, with hash tables that a kernel keeps in plain arrays."""
+"""Finds equal spans of code points, with open-addressing hash tables in plain arrays."""
 
 import numpy as np
 
-from fineduck.udfs.runtime.kernels import GOLDEN, helper, mix
+from fineduck.udfs.runtime.kernels import GOLDEN, inlined, mix
 
 
-@helper
+@inlined
 def span_hash(values: np.ndarray, start: int, end: int) -> np.uint64:
-    """Hash a stretch, three code points of 21 bits at a time. No stored value depends on this."""
+    """Hash a span, three code points of 21 bits at a time. No stored value depends on this."""
     state = mix(GOLDEN, np.uint64(end - start))
     at = start
     while at + 2 < end:
@@ -19,7 +19,7 @@ def span_hash(values: np.ndarray, start: int, end: int) -> np.uint64:
     return mix(state, GOLDEN)
 
 
-@helper
+@inlined
 def table_size(entries: int) -> int:
     size = 16
     while size < 3 * entries:
@@ -27,9 +27,9 @@ def table_size(entries: int) -> int:
     return size
 
 
-@helper
+@inlined
 def first_seen(hashes: np.ndarray, at: int, table: np.ndarray) -> int:
-    """Return where this hash was first remembered, remembering it if it is new. -1 is a free slot."""
+    """Return the first index with the hash `hashes[at]`, adding it if it is new. -1 is a free slot."""
     mask = len(table) - 1
     slot = np.int64(hashes[at] >> np.uint64(1)) & mask
     while table[slot] >= 0:

@@ -56,7 +56,7 @@ def backend_of(name: str) -> Backend:
         or backend.takes_language != bool(language)
         or (family == "spacy" and not _spacy_has(language))
     ):
-        known = (key + ":CODE" * value.takes_language for key, value in BACKENDS.items())
+        known = (f"{key}:CODE" if each.takes_language else key for key, each in BACKENDS.items())
         raise ModelError(f"unknown tokenizer '{name}'. Choose from {', '.join(known)}.")
     return backend
 
@@ -93,7 +93,7 @@ def load(name: str) -> Tokenizer:
             return tokenizer(texts)
         except (MemoryError, OSError, KeyboardInterrupt, SystemExit):
             raise
-        except BaseException as error:  # Rust's panics are no Exception
+        except BaseException as error:  # A panic in Rust code is not an Exception.
             raise TokenizerError(f"{type(error).__name__}: {error!s:.200}") from error
 
     return guarded

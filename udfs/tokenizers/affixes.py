@@ -6,13 +6,13 @@ from re import Match
 
 Matcher = Callable[[str], Match[str] | None]
 Special = Mapping[str, Sequence[str]]
-# Runs of tokens, filed under their first.
+# Sequences of tokens, keyed by their first token.
 Phrases = dict[str, list[list[str]]]
 
 
 @dataclass(frozen=True, slots=True)
 class Affixes:
-    """`whole` protects a token from any cut, and `url` from its infixes."""
+    """spaCy's five patterns. A match of `whole` is never cut, and one of `url` not at infixes."""
 
     prefix: Matcher
     suffix: Matcher
@@ -21,7 +21,7 @@ class Affixes:
     url: Matcher | None
 
     def cut(self, rest: str, special: Special) -> list[str]:
-        """Peel both ends until nothing comes off, or what is left is protected or special."""
+        """Strip prefixes and suffixes until none is left, or the rest is `whole` or a special case."""
         before: list[str] = []
         after: list[str] = []
         is_whole = False
@@ -87,7 +87,7 @@ class Cutter:
         for _, start, end in sorted(spans):
             if start not in claimed and end - 1 not in claimed:
                 chosen.append((start, end))
-            # A span that lost still stands in the way of shorter ones.
+            # As in spaCy, a span that was not chosen still blocks shorter ones.
             claimed.update(range(start, end))
         for start, end in sorted(chosen, reverse=True):
             tokens[start:end] = self.special.get("".join(tokens[start:end]), tokens[start:end])

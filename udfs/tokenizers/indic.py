@@ -27,9 +27,9 @@ class _Marks(ChunkTokenizer):
         values, offsets = points.values, points.offsets
         (marks,) = np.nonzero(self._is_mark.take(values, mode="clip"))
         owners = offsets.searchsorted(marks, side="right") - 1
-        # The library cuts the few chunks that are too long, or whose mark may be part of a word.
-        is_odd = np.diff(offsets) > LONGEST_CHUNK
-        is_odd[owners[classes[values[marks]] & SPELLING > 0]] = True
+        # The few chunks that are too long, or whose mark may be part of a word, go to the library.
+        needs_library = np.diff(offsets) > LONGEST_CHUNK
+        needs_library[owners[classes[values[marks]] & SPELLING > 0]] = True
 
         around = values.take([marks - 1, marks + 1], mode="clip")
         is_in_number = ((around >= ord("0")) & (around <= ord("9"))).all(axis=0)
@@ -38,13 +38,15 @@ class _Marks(ChunkTokenizer):
         moved = offsets + 2 * marks.searchsorted(offsets)
         blanked = np.insert(values, np.concatenate([marks, marks + 1]), ord(" "))
         spaced = encoded(blanked, moved[:-1], moved[1:])
-        if not is_odd.any():
+        if not needs_library.any():
             return spaced
-        return pc.replace_with_mask(spaced, is_odd, super()._spaced(chunks.filter(is_odd)))
+        return pc.replace_with_mask(
+            spaced, needs_library, super()._spaced(chunks.filter(needs_library))
+        )
 
 
 def _table(marks: re.Pattern[str]) -> np.ndarray:
-    """All marks are in the basic plane, whose last code point is none and stands for the rest."""
+    """Return whether each code point up to U+FFFF is a mark. Higher ones are clipped to that non-mark."""
     plane = np.arange(0x10000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
     table = np.zeros(len(plane), bool)
     table[[ord(mark) for mark in marks.findall(plane)]] = True

@@ -1,7 +1,8 @@
 """Rule-based tokenizers, which treat each whitespace-delimited chunk alone.
 
-So each distinct chunk is cut once, a chunk of plain letters or digits not at all, and chunks that differ
-only in their one word, such as `(maison),` and `(mouton),`, share one cut.
+So each distinct chunk is cut once, and a chunk of plain letters or digits not at all. Chunks that
+differ only in their one word, such as `(maison),` and `(mouton),`, have the same shape (see
+`shapes.py`), and each shape is cut once.
 """
 
 from collections.abc import Callable, Iterable
@@ -14,9 +15,10 @@ from fineduck.udfs.runtime.characters import SPELLING_LETTERS
 from fineduck.udfs.tokenizers.shapes import Shaper
 from fineduck.udfs.tokenizers.words import Words
 
-# spaCy is quadratic in the length of a chunk of symbols, so a long one is cut blindly first.
+# spaCy is quadratic in the length of a chunk of symbols, so a longer one is first cut into
+# slices of a fixed length.
 LONGEST_CHUNK = 400
-BLIND_CUT = 50
+SLICE = 50
 CACHED_CHUNKS = 200_000
 
 LETTER = f"[{SPELLING_LETTERS}]"
@@ -27,7 +29,7 @@ _Around = tuple[str | None, str]
 
 class ChunkTokenizer:
     def __init__(self, split: Callable[[str], Iterable[str]], special: Iterable[str] = ()) -> None:
-        """`special` lists the runs of letters that the rules single out, as in `cannot`."""
+        """`special` lists the runs of letters that the rules name, such as `cannot`."""
         self._shapes_of = Shaper(special)
         self._split = split
         self._known: dict[str, _Around] = {}
@@ -46,7 +48,7 @@ class ChunkTokenizer:
         )
         spaced = pc.binary_join_element_wise(before, cores, after, pa.scalar("", cores.type))
 
-        # Where the rules cut into a stand-in, the chunk itself is cut.
+        # Where the rules cut inside a shape's placeholder, the real chunk is cut instead.
         failed = places[spaced.is_null().to_numpy(zero_copy_only=False)]
         again = _strings([cut for cut, _ in self._around(chunks.take(failed).to_pylist())])
         sources = np.arange(len(chunks))
@@ -67,10 +69,10 @@ class ChunkTokenizer:
                 known[shape] = (before if is_whole else None, after)
             else:
                 known[shape] = (cut, "")
-        return [known.get(shape) or (self._cut_blindly(shape), "") for shape in shapes]
+        return [known.get(shape) or (self._cut_in_slices(shape), "") for shape in shapes]
 
-    def _cut_blindly(self, chunk: str) -> str:
-        pieces = [chunk[start : start + BLIND_CUT] for start in range(0, len(chunk), BLIND_CUT)]
+    def _cut_in_slices(self, chunk: str) -> str:
+        pieces = [chunk[start : start + SLICE] for start in range(0, len(chunk), SLICE)]
         return " ".join(cut or "" for cut, _ in self._around(pieces))
 
 

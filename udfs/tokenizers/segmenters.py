@@ -1,5 +1,6 @@
 """Tokenizers that find words with a dictionary or a model, and so need the running text."""
 
+import logging
 import os
 import re
 import runpy
@@ -43,7 +44,7 @@ class Segmenter:
         return words.replaced(Words.from_lists(parts))
 
     def _marked(self, text: str) -> str:
-        """Return the tokens with zero-width spaces between them, the text's own taken for blanks."""
+        """Return the tokens joined by zero-width spaces. Those in the text count as spaces."""
         passages = _PASSAGE.findall(text.replace("\u200b", " "))
         return "\u200b".join(["\u200b".join(self.split(passage)) for passage in passages])
 
@@ -83,7 +84,7 @@ def pythainlp() -> Segmenter:
 
 
 def _newmm() -> Callable[[str], list[str]]:
-    """Through its Rust port, on the platforms where that has a wheel."""
+    """Use newmm's Rust port where it has a wheel, and PyThaiNLP itself elsewhere."""
     try:
         import nlpo3
     except ModuleNotFoundError:
@@ -97,7 +98,7 @@ def _newmm() -> Callable[[str], list[str]]:
 
 
 def _folder_of(package: str) -> Path:
-    """Find a package without running it."""
+    """Find a package without importing it."""
     spec = find_spec(package)
     if spec is None or spec.origin is None:
         raise ImportError(f"No module named '{package}'")
@@ -155,8 +156,6 @@ def pyvi() -> Segmenter:
 
 
 def khmernltk() -> Segmenter:
-    import logging
-
     from khmernltk import word_tokenize
 
     logging.getLogger("khmer-nltk").setLevel(logging.ERROR)
@@ -181,7 +180,7 @@ def botok() -> Segmenter:
 
 
 def pyidaungsu() -> Segmenter:
-    # Importing the package would load fastText, for a detector that we do not use.
+    # The package's `__init__` loads a fastText model for a language detector, which is not needed.
     with warnings.catch_warnings(action="ignore"):
         module = runpy.run_path(str(_folder_of("pyidaungsu") / "tokenize.py"))
     tokenize = module["Tokenize"]().tokenize

@@ -1,4 +1,7 @@
-"""What a rule-based tokenizer needs to see of a chunk, which is mostly less than all of it."""
+"""A chunk's shape: the chunk with its one word, the core, replaced by a placeholder.
+
+A rule-based tokenizer cuts all chunks of one shape alike, and a text has far fewer shapes than chunks.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -7,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from fineduck.udfs.runtime.characters import CASELESS, SIGN, SMALL, SPELLING, classes, code_points
-from fineduck.udfs.runtime.kernels import helper, kernel
+from fineduck.udfs.runtime.kernels import inlined, kernel
 from fineduck.udfs.runtime.points import decoded, encoded
 from fineduck.udfs.runtime.spans import span_hash
 
@@ -17,9 +20,9 @@ _IS_ROMAN = np.array([chr(point) in "IVXLCDM" for point in range(128)])
 
 
 class Shapes(NamedTuple):
-    """`places` are those of the chunks that are neither plain letters nor plain digits.
+    """`places` are the indices of the chunks that are neither plain letters nor plain digits.
 
-    The shape of `(l'eau),` is `(l' qqxqq ),`: a stand-in, between blanks, for the core `eau`.
+    The shape of `(l'eau),` is `(l' qqxqq ),`: a placeholder, between spaces, for the core `eau`.
     A chunk without exactly one such word is its own shape, and has an empty core.
     """
 
@@ -30,14 +33,14 @@ class Shapes(NamedTuple):
 
 class Shaper:
     def __init__(self, special: Iterable[str]) -> None:
-        """`special` lists the runs of letters that are neither plain nor have a stand-in."""
+        """`special` lists the runs of letters that the rules name, which keep their own shape."""
         points = decoded(pa.array(list(special), pa.large_string()))
         self._special = np.zeros(1 << (3 * len(points.offsets)).bit_length(), np.uint64)
-        _enter(points.values, points.offsets, self._special)
+        _insert_all(points.values, points.offsets, self._special)
 
     def __call__(self, chunks: pa.Array) -> Shapes:
         points = code_points(chunks)
-        # A core of two letters grows by six.
+        # A placeholder is at most six characters longer than its core.
         shapes = np.empty(len(points.values) + 6 * len(chunks), np.uint32)
         found = np.zeros((4, len(chunks) + 1), np.int64)
         count = _shapes(points.values, points.offsets, classes, self._special, shapes, found)
@@ -49,7 +52,7 @@ class Shaper:
         )
 
 
-@helper
+@inlined
 def _slot(table: np.ndarray, key: np.uint64) -> int:
     """Return where the table has this hash, or else the free slot for it."""
     slot = np.int64(key >> np.uint64(1)) & len(table) - 1
@@ -59,22 +62,26 @@ def _slot(table: np.ndarray, key: np.uint64) -> int:
 
 
 @kernel
-def _enter(values: np.ndarray, offsets: np.ndarray, table: np.ndarray) -> None:
+def _insert_all(values: np.ndarray, offsets: np.ndarray, table: np.ndarray) -> None:
     for word in range(len(offsets) - 1):
         key = span_hash(values, offsets[word], offsets[word + 1])
         table[_slot(table, key)] = key
 
 
-@helper
+@inlined
 def _past(values: np.ndarray, classes: np.ndarray, at: int, end: int, flag: int) -> int:
+    """Return the end of the run of characters with this flag that starts at `at`."""
     while at < end and classes[values[at]] & flag:
         at += 1
     return at
 
 
-@helper
+@inlined
 def _core(values: np.ndarray, classes: np.ndarray, start: int, end: int) -> tuple[int, int]:
-    """Find the word in: signs, perhaps `l'` or `qu'`, two letters or more, perhaps `'s`, signs."""
+    """Return the span of the core, or an empty one if the chunk does not have this form:
+
+    punctuation, an optional `l'` or `qu'`, two or more letters, an optional `'s`, punctuation.
+    """
     first = _past(values, classes, start, end, SIGN)
     after = _past(values, classes, first, end, SPELLING)
     if first - start > MOST_SIGNS or after == first:
@@ -93,14 +100,14 @@ def _core(values: np.ndarray, classes: np.ndarray, start: int, end: int) -> tupl
     return start, start
 
 
-@helper
+@inlined
 def _is_apostrophe(values: np.ndarray, at: int, end: int) -> bool:
     return at < end and (values[at] == _APOSTROPHE or values[at] == _CURLY_APOSTROPHE)
 
 
-@helper
+@inlined
 def _masked(point: int) -> int:
-    """No rule tells one unaccented Latin letter from another of its case."""
+    """Replace a to z by q, and A to Z by Q, since no rule tells them apart."""
     return _Q if 97 <= point <= 122 else _CAPITAL_Q if 65 <= point <= 90 else point
 
 
@@ -136,7 +143,8 @@ def _shapes(
             shapes[size] = values[at]
             size += 1
         if left < right:
-            # Rules look at the class of a word's first letter and, unless it is small, its last two.
+            # Rules look at the class of a word's first letter and last, and
+            # also at the last but one unless the last is in lower case.
             first = _masked(values[left]) if start < left else _Q
             before, last = values[right - 2], values[right - 1]
             for point in (_BLANK, first, _Q, _X, _Q):

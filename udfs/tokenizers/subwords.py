@@ -8,7 +8,8 @@ import pyarrow as pa
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
 
 END_TOKENS = ("<|endoftext|>", "<|end_of_text|>", "<eos>", "</s>", "[SEP]")
-# Marks stay with their letters, which GPT-2's pattern denies Hindi and Thai. Unspaced runs are bounded.
+# Unlike GPT-2's pattern, this keeps the marks of Hindi and Thai with their letters, and limits the
+# length of a run without spaces.
 _PIECES = r" ?[\p{L}\p{M}]{1,24}| ?\p{N}{1,3}| ?[^\s\p{L}\p{M}\p{N}]{1,8}|\s{1,8}"
 _CUT_CHARACTERS = 6
 
@@ -31,7 +32,7 @@ def trained(texts: Sequence[str], size: int) -> Tokenizer:
 
 
 class Subwords:
-    """A tokenizer with a token that ends a document, which no text can spell."""
+    """A tokenizer with an end-of-document token, which a text that spells it out does not produce."""
 
     def __init__(self, tokenizer: Tokenizer, end_token: str | None = None) -> None:
         added = {token.content for token in tokenizer.get_added_tokens_decoder().values()}
@@ -54,10 +55,10 @@ class Subwords:
         return [[*ids, self.end] for ids in self.encode(texts.to_pylist())]
 
     def shortened(self, text: str, tokens: int) -> str:
-        """Return an opening that has so many tokens, or the nearest that whole characters allow."""
+        """Return a prefix with this many tokens, or as near to that as whole characters allow."""
         offsets = self.tokenizer.encode(text, add_special_tokens=False).offsets
         near = offsets[min(tokens, len(offsets) - 1)][0] if offsets else 0
-        # A word that is cut may fall into other tokens than it did whole.
+        # A word that is cut off may be tokenized differently, so nearby ends are tried too.
         for distance in range(_CUT_CHARACTERS):
             for end in sorted({near - distance, near + distance}):
                 if end > 0 and len(self.encode([text[:end]])[0]) == tokens:
@@ -74,10 +75,10 @@ class Cuts:
 
 
 def word_spans(text: str, words: Sequence[str]) -> np.ndarray:
-    """Return the start and end of each word, but for any that its tokenizer has respelled."""
+    """Return the start and end of each word, except words that their tokenizer has rewritten."""
     spans, end = [], 0
     for word in words:
-        # Bounded, or a respelled word could be found pages further on.
+        # The search is limited, or a rewritten word could be found pages further on.
         if (start := text.find(word, end, end + len(word) + 200)) >= 0:
             end = start + len(word)
             spans.append((start, end))
@@ -87,7 +88,7 @@ def word_spans(text: str, words: Sequence[str]) -> np.ndarray:
 def cuts(
     tokenizer: Tokenizer, unknown: int | None, texts: Sequence[str], spans: Sequence[np.ndarray]
 ) -> Cuts:
-    """Count in running text, since a word by itself gains or loses the blank that most tokens start with."""
+    """Count in running text, since a word alone lacks the space that most tokens start with."""
     tokens = continued = unknowns = 0
     encodings = tokenizer.encode_batch(texts, add_special_tokens=False)
     for encoding, words in zip(encodings, spans, strict=True):

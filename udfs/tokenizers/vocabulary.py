@@ -10,14 +10,14 @@ from fineduck.udfs.tokenizers.words import Words, expand
 
 
 def hashes_of(strings: pa.Array) -> np.ndarray:
-    """Hash as the models hash stopwords and wordlists."""
+    """Hash as the dbt models hash stopwords and wordlists."""
     return md5_lower(strings)
 
 
 def distinct_words(words: Words) -> tuple[dict[str, pa.Array], pa.Table]:
     """Return the texts' word columns, and each word of the batch with its hash and count.
 
-    `part_hashes` are the parts between punctuation of those words that hold any.
+    `part_hashes` are the hashes of the parts of words with punctuation inside, such as `l'eau`.
     """
     values, starts, ends = words.points.values, words.points.offsets[:-1], words.points.offsets[1:]
     is_compound = (words.flags & JOINT > 0) & (words.flags & PART_LETTER > 0)

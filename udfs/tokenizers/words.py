@@ -42,13 +42,13 @@ class Words:
 
     @classmethod
     def between(cls, flag: int, values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Self:
-        """Cut each of these stretches of code points at the characters of one class."""
+        """Split each `values[start:end]` at the characters that have this flag."""
         most = int((ends - starts + 1).sum()) // 2
         lefts, rights = np.empty((2, most + 1), np.int64)
         offsets = np.zeros(len(starts) + 1, np.int64)
         _cut(values, starts, ends, classes, flag, lefts, rights, offsets)
         ids = np.empty(offsets[-1], np.int32)
-        # Its pages are touched at random, so a table is kept as small as it may be.
+        # The table is read at random, so a smaller one misses the processor's cache less often.
         table = np.zeros(table_size(len(ids) // 2 + 1), np.int64)
         count = _number(values, lefts, rights, table, ids)
         return cls(encoded(values, lefts[:count], rights[:count]), ids, offsets)
@@ -113,9 +113,9 @@ def _cut(
 def _number(
     values: np.ndarray, lefts: np.ndarray, rights: np.ndarray, table: np.ndarray, ids: np.ndarray
 ) -> int:
-    """Give equal words one id, move the distinct ones to the front, and return how many they are.
+    """Give equal words one id, move the distinct ones to the front, and return their number.
 
-    A slot of the table has half of a word's hash and, below that, its id plus one.
+    A slot of the table holds the upper 32 bits of a word's hash, and then its id plus one.
     """
     count, mask = 0, len(table) - 1
     for word in range(len(ids)):
@@ -152,7 +152,7 @@ def _add_up(ids: np.ndarray, offsets: np.ndarray, values: np.ndarray, sums: np.n
 def expand(
     ids: np.ndarray, offsets: np.ndarray, parts: np.ndarray, part_offsets: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Replace each id by its run of `parts`, and move the texts' offsets along."""
+    """Replace each id by its run of `parts`, and return the texts' new offsets too."""
     total = 0
     for word in ids:
         total += part_offsets[word + 1] - part_offsets[word]

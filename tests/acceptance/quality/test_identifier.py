@@ -8,7 +8,7 @@ from benchmarks import identifiers as bench
 from fineduck.udfs.language import builtin
 from fineduck.udfs.language.builtin.model import Model
 from tests.support import need_extra
-from training.identifier import corpus, quality, training
+from training.identifier import assembling, corpus, quality, training
 from training.identifier.__main__ import main
 from training.identifier.quality import f1_scores
 
@@ -88,7 +88,7 @@ def test_a_small_training_run_repeats_itself_and_learns(shared, few_languages, t
     assert not any(map(corpus.is_held_out, text.texts["wol_Latn"][corpus.WEB]))
     for name in "ab":
         model, _ = training.trained(text, seed=0, epochs=8)
-        model.save(tmp_path / name)
+        assembling.save(model, tmp_path / name)
     assert (tmp_path / "a" / builtin.NAMES).read_text() == (
         tmp_path / "b" / builtin.NAMES
     ).read_text()

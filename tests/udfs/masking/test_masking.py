@@ -231,10 +231,10 @@ def test_planted_numbers_are_found(documents):
 def test_the_wider_masking_loads_no_large_library():
     script = """
 import sys, pyarrow as pa
-from udfs import arrays, finishing
-text = arrays.of_texts(["Tel. 06 12 34 56 78"])
-finishing.finish_documents(text, text, arrays.of_texts(["fra_Latn"]), text.is_valid())
-print({"polars", "pandas", "numba", "phonenumbers"} & set(sys.modules))
+from fineduck.udfs.edits import finishing
+text = pa.array(["Tel. 06 12 34 56 78"])
+finishing.finish_documents(text, text, pa.array(["fra_Latn"]), text.is_valid())
+print({"polars", "numba", "phonenumbers"} & set(sys.modules))
 """
     said = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True

@@ -1,6 +1,11 @@
-"""The built-in identifier. docs/languages.md says how it works, and how good it is.
+"""The built-in language identifier.
 
-This module reads only what describes the model, which takes no NumPy.
+A text is cut into words and character n-grams (`features`). An index finds a few candidate
+languages (`search`). The text is compared with each candidate's counts of those features
+(`profiles`, `fit`), and the candidates with each other (`duels`). A small neural network (`judge`)
+turns these numbers (`evidence`) into probabilities.
+
+This module reads only the files that describe the model, so importing it does not load Numba.
 """
 
 import csv

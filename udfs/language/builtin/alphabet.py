@@ -1,33 +1,24 @@
-"""What each character counts as: the same in any letter case, with accents joined or apart.
+"""The model's table of characters, which ignores letter case and how accents are encoded.
 
 The table is stored with the model, so that no result depends on Python's version of Unicode.
 """
 
-import unicodedata
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 CHARACTERS = 0x20000
-# Roles, beside the scripts' numbers. A shared letter belongs to the script around it.
+# A character's role is one of these, or a higher number that stands for a further script.
+# A SHARED letter is used by several scripts, and belongs to the one around it.
 BREAK, IGNORED, ACCENT, APOSTROPHE, SHARED, LATIN, HAN = range(7)
 FIRST_SCRIPT = LATIN
 
-_APOSTROPHES = "'’‘ʻʼ`´ꞌꞋʹ"
-# Joiners and optional vowel points, which the same word has on one page and lacks on the next.
-_IGNORED = regex.compile(
-    r"(?!\u200b)[\p{Cf}\p{VS}\u0640\u064b-\u0652\u0591-\u05c7&&\P{P}]", regex.V1
-)
-# Letters that writers swap freely. A capital I may be either of Turkish's.
-_SAME = str.maketrans("ıİșțȘȚ", "iişţşţ")
-_SAME_ACCENT = str.maketrans("\u0326", "\u0327")
-# What a letter counts towards a text's script. Latin beside another is mostly names and menus.
-_WEIGHTS = {"Latn": 1.0, "Hani": 4.0, "Hang": 4.0, "Ethi": 3.0}
-
 
 class Alphabet(NamedTuple):
-    """A character has a role and up to two letters, as ß has. Accents add to a letter's code."""
+    """For each code point its role and up to two letter codes (ß has two); for each role its weight.
+
+    An accent's code is added to that of the letter before it.
+    """
 
     roles: np.ndarray
     letters: np.ndarray
@@ -35,58 +26,5 @@ class Alphabet(NamedTuple):
 
 
 def written_as(script: str) -> str:
-    """Japanese is told from Chinese as any two languages are."""
+    """Japanese counts as Han, so the model tells it from Chinese as it tells any two languages."""
     return "Hani" if script in {"Jpan", "Hira", "Kana"} else script
-
-
-def build() -> tuple[Alphabet, list[str]]:
-    """Return the alphabet, and the script that each role stands for."""
-    from fontTools.unicodedata import script
-
-    scripts = ["Zyyy"] * FIRST_SCRIPT + ["Latn", "Hani"]
-    roles, letters = np.zeros(CHARACTERS, np.uint8), np.zeros((CHARACTERS, 2), np.uint32)
-    for point in range(CHARACTERS):
-        character = chr(point)
-        if character in _APOSTROPHES:
-            roles[point], letters[point, 0] = APOSTROPHE, ord("'")
-        elif _IGNORED.match(character):
-            roles[point] = IGNORED
-        elif _is_accent(character):
-            roles[point], letters[point, 0] = ACCENT, _accent(character)
-        elif unicodedata.category(character)[0] in "LM" and (spelling := _spelling(character)):
-            name = written_as(script(spelling[0]))
-            if name not in scripts and name != "Zinh":
-                scripts.append(name)
-            roles[point] = SHARED if name in {"Zyyy", "Zinh"} else scripts.index(name)
-            codes = _codes(spelling)[:2]
-            letters[point, : len(codes)] = codes
-    weights = np.array([_WEIGHTS.get(name, 1.5) for name in scripts])
-    return Alphabet(roles, letters, weights), scripts
-
-
-def _is_accent(character: str) -> bool:
-    # Lower classes are the vowels and viramas of Indic scripts, which spell the word.
-    return unicodedata.combining(character) >= 200 or unicodedata.combining(character) in {7, 8}
-
-
-def _accent(character: str) -> int:
-    return ord(character.translate(_SAME_ACCENT)) * 0x9E3779B1 % 2**26
-
-
-def _spelling(character: str) -> str:
-    if "가" <= character <= "힣":
-        return character
-    folded = unicodedata.normalize("NFKC", character).translate(_SAME).upper().casefold()
-    spelling = unicodedata.normalize("NFD", folded).strip()
-    # Greek capitals go without their accent.
-    return spelling.replace("\u0301", "") if "Ͱ" <= spelling[0] <= "Ͽ" else spelling
-
-
-def _codes(spelling: str) -> list[int]:
-    codes: list[int] = []
-    for character in spelling:
-        if codes and _is_accent(character):
-            codes[-1] += _accent(character)
-        else:
-            codes.append(ord(character))
-    return codes

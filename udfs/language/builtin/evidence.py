@@ -1,4 +1,4 @@
-"""What speaks for each of a text's likeliest languages, as numbers that suit any language.
+"""The judge's input: a row of numbers for each candidate language, with the same columns for all.
 
 A candidate's row holds its own fit, that of its closest rival, and the duel between the two.
 """
@@ -26,7 +26,7 @@ WIDTH = 2 * FIT_WIDTH + MEASURES * GROUPS + GROUPS + 4
 
 
 class Languages(NamedTuple):
-    """All that is known of the languages. The second shelf holds what users taught."""
+    """The model's data on all languages. The second shelf holds those learned from a user's text."""
 
     alphabet: Alphabet
     shelves: tuple[Shelf, Shelf]
@@ -37,7 +37,7 @@ class Languages(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """For each text: its script and that one's share, its candidates or -1, and a row for each."""
+    """For each text: its main script, that script's share, its candidates (or -1), and their rows."""
 
     scripts: np.ndarray
     shares: np.ndarray
@@ -52,9 +52,9 @@ def gather(
     hidden: np.ndarray | None = None,
     sought: np.ndarray | None = None,
 ) -> Evidence:
-    """`hidden` names a language for each text, which is taken not to be known.
+    """`hidden` names a language for each text, which the model is to leave out.
 
-    `sought` marks some languages. A text that has none of them among its candidates gets no candidates.
+    `sought` is a mask of languages. A text with none of them among its candidates gets no candidates.
     """
     texts = len(offsets) - 1
     found = Evidence(
@@ -116,7 +116,7 @@ def _compare(
     for at in range(count):
         fit(text, levels[at], traits[candidates[at]], rows[at])
 
-    # Each meets the leader so far; where the lead changes, all meet the last leader.
+    # Each candidate duels the leader so far. If the lead changed, all then duel the final leader.
     duels = np.zeros((count, GROUPS, MEASURES), np.float32)
     margins, met, leader = np.zeros(count, np.float32), np.full(count, -1), 0
     for turn in range(2 * count):
@@ -141,15 +141,15 @@ def _compare(
         for group in range(GROUPS):
             row[end] = np.log1p(sizes[group])
             for measure in range(MEASURES):
-                row[end + 1 + measure] = _tamed(
+                row[end + 1 + measure] = _damped(
                     duels[at, group, measure] / np.sqrt(sizes[group] + 2)
                 )
             row[end + 2] = np.log(duels[at, group, 1] / (sizes[group] + 0.5) + 0.01)
             end += 1 + MEASURES
-        row[end], row[end + 1] = _tamed(margins[at] / np.sqrt(len(text.features))), at == leader
+        row[end], row[end + 1] = _damped(margins[at] / np.sqrt(len(text.features))), at == leader
         row[end + 2], row[end + 3] = count == 1, count / CANDIDATES
 
 
 @kernel
-def _tamed(value: float) -> float:
+def _damped(value: float) -> float:
     return float(value / np.sqrt(1 + abs(value)))

@@ -27,13 +27,13 @@ MOST_CHARACTERS = WINDOWS * WINDOW_CHARACTERS
 MOST_LETTERS = 2 * MOST_CHARACTERS + 2 * WINDOWS + 2
 MOST_FEATURES = KINDS * MOST_LETTERS
 _SLOTS, _SLOT_SHIFT, _EMPTY = 1 << 15, np.uint64(64 - 15), 0xFFFF
-# A text's features fall in groups: the kinds, but that short and repeated words have their own.
+# A text's features are grouped by kind, with a further group each for short and repeated words.
 SHORT_WORD, REPEATED_WORD, GROUPS = KINDS, KINDS + 1, KINDS + 2
 _SHORT = 3
 
 
 class Reading(NamedTuple):
-    """Room for one text at a time: its letters with their roles, and its distinct features."""
+    """Buffers for one text at a time: its letters with their roles, and its distinct features."""
 
     codes: np.ndarray
     roles: np.ndarray
@@ -67,7 +67,7 @@ class Grouped(NamedTuple):
 
 @kernel
 def read(text: np.ndarray, alphabet: Alphabet, reading: Reading) -> tuple[int, int, float]:
-    """Read UTF-8 text. Return the number of its features, its main script and that one's share."""
+    """Read UTF-8 text. Return the number of its features, its main script and that script's share."""
     size = _read_letters(text, alphabet.roles, alphabet.letters, reading.codes, reading.roles)
     roles = reading.roles[:size]
     script, share = _main_script(roles, alphabet.weights)
@@ -104,7 +104,7 @@ def _read_letters(
     for window in range(WINDOWS):
         start = len(text) * window // WINDOWS
         if at < start:
-            # A word that a window cuts is no word of any language.
+            # Drop the word that the last window cut off, since it belongs to no language.
             size = _without_cut_word(found, size)
             codes[size], found[size] = 0, BREAK
             size += 1
@@ -214,7 +214,7 @@ def _add_runs(padded: np.ndarray, is_han: bool, size: int, reading: Reading) -> 
 def _add(feature: np.uint64, size: int, reading: Reading) -> int:
     slot = feature >> _SLOT_SHIFT
     reading.features[size], reading.counts[size] = feature, 0
-    # An empty slot points at the new feature, so that only a clash takes a branch.
+    # An empty slot points at the new feature, so that only a collision takes a branch.
     place = min(int(reading.places[slot]), size)
     while reading.features[place] != feature:
         slot = np.uint64(slot + np.uint64(1))
@@ -250,7 +250,7 @@ def occurrences(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the features of the texts in a script, with their counts and their texts' numbers.
 
-    A text's repeated words count once, so that no subject passes for a trait of the language.
+    A text's repeated words count once, so that its topic is not learned as a trait of the language.
     """
     room = KINDS * (len(data) + len(offsets))
     features, counts = np.empty(room, np.uint64), np.empty(room, np.uint16)

@@ -1,8 +1,8 @@
-"""How well a text fits one language, apart from any other.
+"""How well a text fits one language, without regard to any other.
 
 A page with names, lists or foreign words has many features that its language lacks, yet it has
-the language's commonest ones. A page in an unknown relative lacks some of those, and has
-favourites of its own.
+the language's commonest ones. A page in an unknown relative lacks some of those, and repeats
+features that the language seldom has.
 """
 
 import numpy as np
@@ -66,7 +66,7 @@ def fit(text: Grouped, levels: np.ndarray, traits: np.ndarray, row: np.ndarray) 
 
 @kernel
 def _missing(distinct: np.ndarray, spectrum: np.ndarray, scale: float, row: np.ndarray) -> None:
-    """Of the features that are due 4 times or more, 1.4 times, or half a time, how many are absent."""
+    """Count the absent features among those expected at least 4, 1.4 and 0.5 times in the text."""
     absent, expected = np.full(3, 0.7), np.full(3, 0.7)
     for level in range(1, LEVELS):
         due = scale * COUNT_OF_LEVEL[level]
@@ -82,7 +82,7 @@ def _missing(distinct: np.ndarray, spectrum: np.ndarray, scale: float, row: np.n
 
 @kernel
 def _surplus(text: Grouped, levels: np.ndarray, kind: int, scale: float) -> tuple[float, float]:
-    """How far the text's repeated features exceed their due: in all, and at the worst."""
+    """Return how far repeated features exceed their expected counts: in total, and at the most."""
     dues = np.empty(LEVELS, np.float32)
     for level in range(LEVELS):
         dues[level] = (

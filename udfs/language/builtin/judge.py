@@ -1,4 +1,4 @@
-"""A small network that turns evidence into probabilities. It knows no language by name."""
+"""A small neural network that turns evidence into probabilities, with the same weights for all languages."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from fineduck.udfs.runtime.kernels import kernel
 
 
 class Judge(NamedTuple):
-    """Each layer's last row is its bias. No known language at all has log odds of zero."""
+    """Each layer's last row is its bias. Log odds are relative to "an unknown language"."""
 
     first: np.ndarray
     second: np.ndarray

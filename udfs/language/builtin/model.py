@@ -1,4 +1,4 @@
-"""The model as a whole: its files, which all workers map, and the languages that users add."""
+"""The whole model: its files, which all workers share by memory mapping, and languages that users add."""
 
 import json
 from collections.abc import Collection, Mapping, Sequence
@@ -8,7 +8,6 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
-import xxhash
 
 from fineduck.udfs.language import LEAST_REPORTED_SCORE, Ranking
 from fineduck.udfs.language.builtin import NAMES, evidence, profiles, sieve
@@ -26,7 +25,7 @@ from fineduck.udfs.language.builtin.profiles import (
     Profile,
     Shelf,
 )
-from fineduck.udfs.runtime.characters import utf8
+from fineduck.udfs.runtime.points import utf8
 
 # A text scores lower as its main script's share of it falls below this.
 _FULL_SHARE = 2 / 3
@@ -38,7 +37,7 @@ MOST_LEARNED_FEATURES = 200_000
 class Model:
     """`scripts` names the alphabet's roles, and `labels` the languages.
 
-    `priors` are added to the languages' log odds, for some are far commoner on the web.
+    `priors` are added to the languages' log odds, since some are far commoner on the web.
     """
 
     scripts: list[str]
@@ -48,39 +47,17 @@ class Model:
     priors: np.ndarray
 
     @classmethod
-    def of(
-        cls, alphabet: Alphabet, scripts: list[str], found: Mapping[str, Profile], judge: Judge
-    ) -> Self:
-        labels = sorted(found)
-        shelf = profiles.shelved({at: found[label] for at, label in enumerate(labels)}, len(labels))
-        traits = np.stack([found[label].traits for label in labels])
-        known = _languages(alphabet, scripts, labels, shelf, {}, traits)
-        return cls(scripts, labels, known, judge, np.zeros(len(labels)))
-
-    @classmethod
     def open(cls, folder: Path) -> Self:
         def mapped(*names: str) -> list[np.ndarray]:
             return [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in names]
 
         names = json.loads((folder / NAMES).read_text())
         alphabet, shelf = Alphabet(*mapped(*Alphabet._fields)), Shelf(*mapped(*Shelf._fields))
-        known = _languages(
+        known = languages_of(
             alphabet, names["scripts"], names["labels"], shelf, {}, *mapped("traits")
         )
         judge = Judge(*mapped(*Judge._fields))
         return cls(names["scripts"], names["labels"], known, judge, np.load(folder / "priors.npy"))
-
-    def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        arrays = {"traits": self.known.traits, "priors": self.priors}
-        for part in (self.known.alphabet, self.known.shelves[0], self.judge):
-            arrays |= part._asdict()
-        checksum = xxhash.xxh32(" ".join(self.labels).encode())
-        for name, array in arrays.items():
-            np.save(folder / f"{name}.npy", array)
-            checksum.update(array.tobytes())
-        names = {"checksum": checksum.hexdigest(), "scripts": self.scripts, "labels": self.labels}
-        (folder / NAMES).write_text(json.dumps(names) + "\n")
 
     def taught(self, texts: Mapping[str, str]) -> Self:
         """Add languages, or more text to known ones. No other language's profile changes."""
@@ -101,18 +78,18 @@ class Model:
             traits[at, SPECTRUM:] += profiles.spectrum(counts.features, new) - profiles.spectrum(
                 counts.features, old
             )
-        known = _languages(self.known.alphabet, self.scripts, labels, shelf, learned, traits)
+        known = languages_of(self.known.alphabet, self.scripts, labels, shelf, learned, traits)
         return replace(self, labels=labels, known=known, priors=np.pad(self.priors, (0, added)))
 
     def without(self, label: str) -> Self:
-        """The model as it would be had it never seen a language. It can then be taught anew."""
+        """The model as it would be had it never seen a language. It can then be taught again."""
         at, scripts = self.labels.index(label), self.known.scripts.copy()
         scripts[at] = -1
         labels = [*self.labels[:at], "", *self.labels[at + 1 :]]
         return replace(self, labels=labels, known=self.known._replace(scripts=scripts))
 
     def __call__(self, texts: pa.Array, hidden: Sequence[str] | None = None) -> list[Ranking]:
-        """`hidden` names a language for each text, which the model is to do without."""
+        """`hidden` names a language for each text, which the model is to leave out."""
         numbers = {label: at for at, label in enumerate(self.labels)} if hidden else {}
         without = np.array(
             [numbers.get(label, -1) for label in hidden or [""] * len(texts)], np.int64
@@ -124,7 +101,7 @@ class Model:
         return rankings
 
     def rules_out(self, pages: Sequence[Sequence[str]], labels: Collection[str]) -> list[bool]:
-        """Whether each page's pieces have letters, and none a chance of being in these languages."""
+        """Return for each page whether it has letters, and no piece that may be in these languages."""
         sought = np.zeros(len(self.labels), np.bool_)
         sought[[self.labels.index(label) for label in labels]] = True
         texts = pa.array([piece for page in pages for piece in page], pa.large_string())
@@ -135,7 +112,8 @@ class Model:
         )
         is_out = np.zeros(len(pages), np.bool_)
         is_out[owners[has_letters]] = True
-        # A page in a sought language mostly shows it in any few of its pieces, which spares the rest.
+        # A sample of the pieces goes first. It reveals most pages in a sought language, whose other
+        # pieces then need no check.
         places = np.flatnonzero(is_open)
         for turn in (places[::_STRIDE], np.delete(places, slice(None, None, _STRIDE))):
             for start in range(0, len(turn), _TEXTS_AT_ONCE):
@@ -175,12 +153,12 @@ class Model:
         ]
 
 
-def _languages(
+def languages_of(
     alphabet: Alphabet, scripts: list[str], labels: list[str], shelf: Shelf,
     learned: dict[int, Profile], traits: np.ndarray,
 ) -> Languages:  # fmt: skip
     shelves = shelf, profiles.shelved(learned, len(labels))
-    # The kernels are compiled once, for arrays that are mapped.
+    # Mapped arrays are read-only, and Numba would compile the kernels again for writable ones.
     for array in (*alphabet, *shelves[0], *shelves[1], traits):
         array.flags.writeable = False
     numbers = np.array(

@@ -9,10 +9,10 @@ import pyarrow as pa
 
 from fineduck.udfs.language.builtin.alphabet import Alphabet
 from fineduck.udfs.language.builtin.features import KIND_BITS, KINDS, WORD, Reading, occurrences
-from fineduck.udfs.runtime.characters import utf8
 from fineduck.udfs.runtime.kernels import kernel
+from fineduck.udfs.runtime.points import utf8
 
-# Counts are whole numbers of this part of one, since a word list gives fractions.
+# Counts are stored in sixteenths, since a word list gives fractions.
 UNIT = 16
 PASSAGE_CHARACTERS = 400
 # A slot holds 11 bits of a feature's hash, and 5 for its count: level n is 2 ** ((n - 1) / 2).
@@ -20,10 +20,10 @@ SLOTS, LEVELS = 8, 32
 COUNT_OF_LEVEL = np.array([0, *(2 ** (level / 2) for level in range(LEVELS - 1))])
 _EACH_SLOT = np.uint64(0x0001_0001_0001_0001)
 _FEATURES_PER_BUCKET = 7.4
-# The index, which finds the languages worth comparing, has each one's commonest features.
+# The index that `search` uses holds this many of each language's commonest words and 4-grams.
 INDEXED = {WORD: 380, 4: 220}
 
-# What the judge knows of a profile. The first three have a column for each kind of feature.
+# Columns of a profile's summary, its `traits`. The first three have one for each kind of feature.
 TOTAL, COVERAGE, RARITY = 0, KINDS, 2 * KINDS
 SIZE = TOTAL + 3
 FROM_LIST, FROM_WEB, IS_LEARNED, SPECTRUM = range(3 * KINDS, 3 * KINDS + 4)
@@ -32,7 +32,7 @@ TRAITS = SPECTRUM + KINDS * LEVELS
 
 
 class Counts(NamedTuple):
-    """Distinct features in order, and the summed count of each kind, with features left out."""
+    """Sorted distinct features, their counts, and each kind's total, unlisted features included."""
 
     features: np.ndarray
     counts: np.ndarray
@@ -47,7 +47,7 @@ class Profile(NamedTuple):
 
 
 class Shelf(NamedTuple):
-    """Profiles end to end, and their index: the postings of a hash's first bits lie together."""
+    """Many profiles in one array, and their inverted index, with postings sorted by hash."""
 
     buckets: np.ndarray
     bucket_starts: np.ndarray
@@ -66,7 +66,7 @@ def passages(texts: Iterable[str]) -> pa.Array:
 def counted(
     texts: pa.Array, script: int, alphabet: Alphabet, times: np.ndarray | None = None
 ) -> Counts:
-    """Count the features of the passages in a script, each taken `times` or once."""
+    """Count the features of the passages in a script, each weighted by `times` if given."""
     features, counts, of_text = occurrences(*utf8(texts), script, alphabet, Reading.new())
     units = counts * (np.int64(UNIT) if times is None else (times * UNIT).astype(np.int64)[of_text])
     kinds = (features & KIND_BITS).astype(np.int64)
@@ -83,8 +83,8 @@ def merged(parts: Sequence[Counts]) -> Counts:
 
 
 def profile(found: Counts, most_features: int) -> Profile:
-    """Where a bucket has too many features, the rarest go."""
-    # Of features that are as rare, a word says the most.
+    """Pack the counts into a hash table. A bucket with too many features drops the rarest."""
+    # Among features with equal counts, words go first, since they say the most.
     order = np.argsort(-2 * found.counts - (found.features & KIND_BITS == WORD), kind="stable")
     order = order[found.counts[order] >= UNIT // 2]
     features, counts = found.features[order], found.counts[order] / UNIT
@@ -92,7 +92,7 @@ def profile(found: Counts, most_features: int) -> Profile:
     size = 1 + int(min(len(features), most_features) / _FEATURES_PER_BUCKET)
     buckets, is_kept = _filled(features, levels_of(counts), size)
 
-    # Each occurrence stands for new text, by what would be known of it were it left out.
+    # A leave-one-out estimate for new text: an occurrence is covered if its feature has another.
     again = np.where(is_kept & (counts >= 1.5), counts, 0)
     traits = np.zeros(TRAITS, np.float32)
     traits[TOTAL:COVERAGE] = totals
@@ -173,7 +173,7 @@ def _level(slots: np.uint64) -> np.uint64:
 
 
 def shelved(profiles: dict[int, Profile], languages: int) -> Shelf:
-    """Lay out the profiles of some of so many languages, by their numbers."""
+    """Pack profiles, keyed by language number. Of the `languages` in all, some may have none."""
     profiles = dict(sorted(profiles.items()))
     sizes = np.zeros(languages + 1, np.int64)
     buckets = [np.zeros((0, SLOTS), np.uint16)]

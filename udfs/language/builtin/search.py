@@ -1,4 +1,4 @@
-"""The few languages that are worth a close look, by the index of each one's commonest features."""
+"""Finds a text's few candidate languages, in the index of each language's commonest features."""
 
 import numpy as np
 

@@ -1,7 +1,7 @@
-"""A quick way to rule languages out: by a text's script, or by its words against a common language's.
+"""Rules languages out quickly: by a text's script, or by a duel with a common language on words alone.
 
-Most of the web is in a few dozen languages, and a text in one of them has words that speak plainly
-for it. A text that the sieve leaves in doubt takes the whole model.
+Most of the web is in a few dozen languages, and the words of such a text clearly show which.
+A text that the sieve leaves in doubt goes to the whole model.
 """
 
 import numpy as np
@@ -13,9 +13,9 @@ from fineduck.udfs.language.builtin.features import MOST_LETTERS, Reading, read_
 from fineduck.udfs.language.builtin.profiles import SIZE
 from fineduck.udfs.runtime.kernels import kernel
 
-# A rival's clear signs must be this many times those of the sought language, and this much more.
+# A rival's evidence must exceed TIMES that of the sought language, plus MORE.
 TIMES, MORE = 4.0, 10.0
-# Nor may the sought language lead by this much in any stretch, as a short text between menus does.
+# Nor may the sought language lead by this much in any span, as a short text between menus does.
 LEAD = 6.0
 
 
@@ -54,7 +54,7 @@ def sift(
 
 @kernel
 def _is_beaten(ours: np.ndarray, theirs: np.ndarray, table: np.ndarray) -> bool:
-    """Given the levels of a text's words in two languages, whether the first has plainly lost."""
+    """Given the levels of a text's words in two languages, whether the first has clearly lost."""
     signs = against = lead = 0.0
     for at in range(len(ours)):
         pro, contra = table[ours[at], theirs[at], 2], table[ours[at], theirs[at], 3]
