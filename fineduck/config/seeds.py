@@ -37,19 +37,23 @@ _PARSERS: dict[str, Any] = {
 }
 
 
+def editable() -> list[str]:
+    """Return the seeds that a workspace can override."""
+    return sorted(project.nodes("seed").keys() - _FIXED)
+
+
 class Seeds:
     def __init__(self, folder: Path | None = None) -> None:
         own = sorted(folder.glob("[!.~]*.[cC][sS][vV]")) if folder else []
         self._own = {path.stem.lower(): path for path in own}
-        editable = set(project.nodes("seed")) - _FIXED
         for name, path in self._own.items():
             if name in _FIXED:
                 raise FineduckError(
                     f"{path} cannot be overridden. Remove it; to change a tokenizer or a recipe, "
                     "set `tokenizer` or `recipe` under [languages.LABEL] in fineduck.toml."
                 )
-            if name not in editable:
-                raise FineduckError(f"{path} overrides no seed. {suggestion(name, editable)}")
+            if name not in editable():
+                raise FineduckError(f"{path} overrides no seed. {suggestion(name, editable())}")
         self.rows = cache(self._rows)
 
     def path(self, name: str) -> Path:
