@@ -9,6 +9,7 @@ from dbt_common.exceptions import DbtRuntimeError
 from fineduck.base.errors import FineduckError, user_errors
 from fineduck.stages.build.session import Session
 from fineduck.store.database import Connection
+from fineduck.workflows.dbt import bare_session
 from fineduck.workflows.pipeline import Pipeline
 
 
@@ -20,7 +21,7 @@ class Plugin(BasePlugin):
                 if not Session.current:
                     held = ExitStack()
                     atexit.register(held.close)
-                    Session.current = held.enter_context(Pipeline().bare_session())
+                    Session.current = held.enter_context(bare_session(Pipeline()))
                 Session.current.open(conn)
         except FineduckError as error:
             raise DbtRuntimeError(str(error)) from None

@@ -1,8 +1,8 @@
 """Most tests start neither dbt nor worker processes, which would be half of their time.
 
 The same SQL and functions run in the test's own process. A test marked `unabridged`, and any
-acceptance test but a reduced one marked `figures`, gets the real ones; test_pipeline.py checks that both give the same tables.
-Only a test marked `warehouse` has `warehouse.duckdb` renewed.
+acceptance test but a reduced one marked `figures`, gets the real ones; test_pipeline.py checks that
+both give the same tables. Only a test marked `warehouse` has `warehouse.duckdb` renewed.
 """
 
 import os

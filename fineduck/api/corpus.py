@@ -1,4 +1,4 @@
-"""The Python API, a thin face on the pipeline. Its questions are in `asking.py`."""
+"""The Python API, a thin face on the pipeline. Its questions are in `questions.py`."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from fineduck.api.arguments import Inputs, Names, PathLike, name_of, names_of, request_of
 from fineduck.api.questions import Asking
 from fineduck.base import lists
-from fineduck.workflows import mix as mixing
 
 if TYPE_CHECKING:
     from fineduck.stages.ablate.results import Ablation
@@ -112,9 +111,11 @@ class Corpus(Asking):
 
         `repair` mends them, or raises an error that says what is needed.
         """
+        from fineduck.workflows import integrity
+
         if repair:
-            return lists.RepairedFaults(self._pipeline.repair())
-        return lists.Faults(self._pipeline.check())
+            return lists.RepairedFaults(integrity.repair(self._pipeline))
+        return lists.Faults(integrity.check(self._pipeline))
 
     def forget(self, *inputs: Inputs) -> int:
         """Drop these inputs' documents, and a table's copy. Return how many inputs that was."""
@@ -192,7 +193,9 @@ class Corpus(Asking):
 
         Give at most one of `shares`, `temperature` and `unimax`. `plan_only` writes nothing.
         """
-        return mixing.mix(
+        from fineduck.workflows.mix import mix
+
+        return mix(
             self._pipeline,
             tokens,
             shares=shares,
@@ -234,6 +237,7 @@ class Corpus(Asking):
         """
         from fineduck.stages.ablate import design, evaluation, presets
         from fineduck.stages.ablate.variants import chosen
+        from fineduck.workflows.ablate import ablate
 
         with self._pipeline.reading() as opened:
             label = design.one_language(opened, language)
@@ -251,7 +255,7 @@ class Corpus(Asking):
                 keep_checkpoints=keep_checkpoints,
                 train=train,
             )
-            return self._pipeline.ablate(opened, plan)
+            return ablate(self._pipeline, opened, plan)
 
     def load_scores(
         self,

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from fineduck.base import memory
 from fineduck.base.errors import FineduckError, user_errors
 from fineduck.cli import ablate, adapt, ask, edu, mix, pipeline, show, teach
 
@@ -17,12 +18,11 @@ class _Commands(click.Group):
             return super().__call__(*args, **kwargs)
         # Libraries make a great many objects as they load, and none of those is garbage.
         gc.set_threshold(50_000, 20, 100)
-        # Arrow's own allocator holds on to what is freed.
-        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+        memory.economise()
         try:
             return super().__call__()
         finally:
-            # Or Python would search them all for cycles, several times over, as it exits.
+            # Otherwise Python would search those objects for cycles, several times, as it exits.
             gc.freeze()
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -8,15 +8,21 @@ import click
 from fineduck.base.errors import FineduckError
 from fineduck.base.lists import fault_lines, remedies
 from fineduck.base.messages import counted, shown
-from fineduck.cli import changes, options
+from fineduck.cli import options
 from fineduck.cli.options import Options
 
 _HOW = ("dump", "max_files", "use_index", "encoding", "split_text", "quotes")
 
 
+def _settings(given: Options) -> dict[str, Any]:
+    from fineduck.cli import changes
+
+    return changes.settings(given)
+
+
 def _reading(given: Options) -> dict[str, Any]:
     passed = ("references", *_HOW)
-    return {name: given[name] for name in passed} | {"settings": changes.settings(given)}
+    return {name: given[name] for name in passed} | {"settings": _settings(given)}
 
 
 @click.command()
@@ -87,7 +93,7 @@ def build(**given: Any) -> None:
     """Derive thresholds, clusters, verdicts and weights with dbt."""
     from fineduck.cli import summary
 
-    options.corpus(given).build(given["languages"], settings=changes.settings(given))
+    options.corpus(given).build(given["languages"], settings=_settings(given))
     summary.print_funnel(options.opened(given), given["languages"])
 
 
@@ -99,7 +105,7 @@ def export(**given: Any) -> None:
     """Write the corpus in FineWeb2's layout, building first what is outdated."""
     corpus = options.corpus(given)
     location = corpus.export(
-        given["languages"], settings=changes.settings(given), take_over=given["take_over"]
+        given["languages"], settings=_settings(given), take_over=given["take_over"]
     )
     click.echo(shown(f"Corpus: {location}"))
     if (report := options.opened(given).report).exists():
@@ -147,10 +153,11 @@ def check(repair: bool, **given: Any) -> None:
 @options.workspace
 def dbt(arguments: tuple[str, ...], workspace: str | None) -> None:
     """Run dbt itself on the workspace, with your own models."""
+    from fineduck.workflows.dbt import environment
     from fineduck.workflows.pipeline import Pipeline
 
     needs_workspace = bool(arguments) and not {"-h", "--help", "--version"} & set(arguments)
-    with Pipeline(workspace).dbt_environment(needs_workspace) as variables:
+    with environment(Pipeline(workspace), needs_workspace) as variables:
         os.environ.update(variables)
         from dbt.cli.main import cli
 

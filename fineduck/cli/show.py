@@ -39,10 +39,11 @@ def report(**given: Any) -> None:
 def docs(output: Path | None, port: int, **given: Any) -> None:
     """Serve dbt's site of the models, their columns and their lineage."""
     from fineduck.base import loopback, markup, storage
+    from fineduck.workflows.dbt import lineage_site
 
     if output:
         markup.require_html_name(output)
-    html = options.pipeline(given).lineage_site()
+    html = lineage_site(options.pipeline(given))
     if output:
         storage.write_text(output, html)
         click.echo(f"Docs: {output}")

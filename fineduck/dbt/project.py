@@ -1,4 +1,4 @@
-"""The dbt project as its manifest has it, and its models as SQL for work that cannot wait for dbt."""
+"""The dbt project's nodes, and the one renderer that turns a model into SQL without starting dbt."""
 
 import marshal
 from collections.abc import Callable
@@ -129,7 +129,7 @@ def _compiled(environment: "jinja2.Environment", text: str) -> "jinja2.Template"
     )
 
 
-def render(node: Node, run_query: RunQuery = lambda _: []) -> str:
+def render(node: Node, run_query: RunQuery) -> str:
     """Render a packaged model or test as dbt does."""
     _run_query.set(run_query)
     return _template(node.code).render(this=node.name)

@@ -1,8 +1,8 @@
-"""The size, checksum and writer of each file that fineduck keeps in a workspace.
+"""The size, checksum and writer of each file in a workspace, and what the file was made from.
 
-`ledger/` mirrors the workspace, with a page for each file and for each table's folder, so no two
-processes write one page. While a file is being replaced its page allows both the old and the new
-one, so neither a crash nor a reader at that moment sees a fault.
+`ledger/` mirrors the workspace, with an entry for each file and for each table's folder, so no two
+processes write one entry. While a file is being replaced its entry allows both the old and the new
+version, so neither a crash nor a reader at that moment sees a fault.
 """
 
 import json
@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
+from importlib import metadata
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -21,15 +22,13 @@ from fineduck.base.messages import note
 
 MISSING, ALTERED = "is missing", "has been altered"
 
-# What a file may be: its record, or None for no file.
+# One allowed version of a file: its record, or None if the file may be absent.
 State = dict[str, Any] | None
-Page = dict[str, list[State]]
+Entry = dict[str, list[State]]
 
 
 @cache
 def writer() -> str:
-    from importlib import metadata
-
     return f"fineduck {metadata.version('fineduck')}"
 
 
@@ -38,7 +37,7 @@ def sealed(content: Mapping[str, Any]) -> str:
 
 
 def unsealed(text: bytes) -> dict[str, Any] | None:
-    """Return None for a record that has been damaged, which must not be believed."""
+    """Return None if the record does not match its own checksum."""
     with suppress(ValueError, TypeError, RecursionError):
         content = dict(json.loads(text))
         if content.pop("seal", None) == storage.fingerprint(content):
@@ -60,35 +59,35 @@ class Ledger:
             return whole.removeprefix(self._top)
         return path.relative_to(self.root).as_posix()
 
-    def _page_of(self, name: str) -> Path:
+    def _entry_of(self, name: str) -> Path:
         is_in_table = name.startswith("tables/") and name.count("/") == 2
         return storage.below(
             self.folder, f"{name.rpartition('/')[0] if is_in_table else name}.json"
         )
 
-    def _read(self, page: Path) -> Page:
+    def _read(self, entry: Path) -> Entry:
         try:
-            return self._parsed.of(page, _parsed_page)
+            return self._parsed.of(entry, _parsed_entry)
         except FileNotFoundError:
             return {}
 
-    def _write(self, page: Path, files: Page) -> None:
+    def _write(self, entry: Path, files: Entry) -> None:
         if not (files := {name: states for name, states in files.items() if any(states)}):
-            page.unlink(missing_ok=True)
+            entry.unlink(missing_ok=True)
             return
-        # Not flushed: a page that a power cut empties is written again from its files.
-        with storage.replacing(page, move=Path.replace) as temporary:
+        # Not flushed: an entry that a power cut empties is written again from its files.
+        with storage.replacing(entry, move=Path.replace) as temporary:
             temporary.write_text(sealed({"files": files}), encoding="utf-8")
 
     def _change(self, names: Iterable[str], new: Callable[[str, list[State]], list[State]]) -> None:
-        by_page = defaultdict(list)
+        by_entry = defaultdict(list)
         for name in names:
-            by_page[self._page_of(name)].append(name)
-        for page, own in by_page.items():
-            files = self._read(page)
-            self._write(page, files | {name: new(name, files.get(name, [])) for name in own})
+            by_entry[self._entry_of(name)].append(name)
+        for entry, own in by_entry.items():
+            files = self._read(entry)
+            self._write(entry, files | {name: new(name, files.get(name, [])) for name in own})
 
-    def _pages(self, prefix: str) -> list[Path]:
+    def _entries(self, prefix: str) -> list[Path]:
         own = self.folder / f"{prefix}.json"
         if own.is_file():
             return [own]
@@ -100,10 +99,12 @@ class Ledger:
             if name.endswith(".json")
         ]
 
-    def records(self, prefix: str = "") -> Page:
+    def records(self, prefix: str = "") -> Entry:
         """Return the records of a file, or of those below a folder."""
         return {
-            name: each for page in self._pages(prefix) for name, each in self._read(page).items()
+            name: each
+            for entry in self._entries(prefix)
+            for name, each in self._read(entry).items()
         }
 
     def paths(self, folder: Path) -> list[Path]:
@@ -116,7 +117,7 @@ class Ledger:
 
     def record_of(self, path: Path) -> dict[str, Any]:
         name = self.name_of(path)
-        return next(filter(None, self._read(self._page_of(name)).get(name, [])[::-1]), {})
+        return next(filter(None, self._read(self._entry_of(name)).get(name, [])[::-1]), {})
 
     def untouched_record(self, path: Path) -> dict[str, Any]:
         """Return the file's record, or nothing if it has been touched since. It is not read."""
@@ -124,13 +125,13 @@ class Ledger:
         recorded = record.get("size"), record.get("touched")
         return record if recorded == (status.st_size, status.st_ctime_ns) else {}
 
-    def damaged_pages(self) -> list[Path]:
-        return [page for page in self._pages("") if not self._read(page) and page.exists()]
+    def damaged_entries(self) -> list[Path]:
+        return [entry for entry in self._entries("") if not self._read(entry) and entry.exists()]
 
     def made_from(self, path: Path) -> Any:
         """Return what a file was made from, or None if it is missing or damaged."""
         name = self.name_of(path)
-        if not (states := self._read(self._page_of(name)).get(name)):
+        if not (states := self._read(self._entry_of(name)).get(name)):
             return None
         problem, found = _Reader(math.inf, lambda _: False).verdict(path, states)
         return None if problem or not found else (found[0] or {}).get("made_from")
@@ -152,7 +153,7 @@ class Ledger:
         sources = {self.name_of(to): source for source, to in targets.items()}
         origin = {"made_from": made_from} if made_from else {}
         new = {name: _described(source, keep_copy) | origin for name, source in sources.items()}
-        # A file that was there without a record cannot be vouched for, so its page stays silent.
+        # An existing file without a record has no known checksum, so it gets none until it is replaced.
         unknown = {name for name in new if (self.root / name).exists()}
         self._change(
             new,
@@ -199,14 +200,14 @@ class Ledger:
         )
 
     def mark_lost(self, path: Path) -> None:
-        """Have a file count as missing until it is written."""
+        """Report the file as missing until it is written again."""
         self._change(
             [self.name_of(path)], lambda *_: [{"size": -1, "checksum": "", "writer": writer()}]
         )
         path.unlink(missing_ok=True)
 
     def set_aside(self, path: Path) -> None:
-        """Before a file is drawn anew, save it under another name if the user has added to it."""
+        """Before a file is written again, rename it if the user has edited it."""
         record = self.record_of(path)
         if path.exists() and (not record or self.problem(path)) and not _is_cut(path, record):
             names = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
@@ -216,7 +217,7 @@ class Ledger:
     def problem(self, path: Path) -> str | None:
         """Return what is wrong with a file that has a record."""
         name = self.name_of(path)
-        states = self._read(self._page_of(name)).get(name)
+        states = self._read(self._entry_of(name)).get(name)
         return _Reader(math.inf, lambda _: False).verdict(path, states)[0] if states else None
 
     def problems(
@@ -228,25 +229,25 @@ class Ledger:
     ) -> dict[str, str | None]:
         """Return what is wrong with each recorded file, if anything.
 
-        Besides the doubted files, those are read that something has touched since they were
-        recorded, up to `most_bytes`. Only the holder of the lock may `settle`.
+        A file is read if it `is_doubted`, or if its change time differs from the recorded one and
+        `most_bytes` allows. `settle` records what was found, which needs the lock.
         """
         found, reader = {}, _Reader(most_bytes, lambda path: is_doubted(self.name_of(path)))
-        for page in self._pages(prefix):
-            files, settled = self._read(page), {}
+        for entry in self._entries(prefix):
+            files, settled = self._read(entry), {}
             for name, states in files.items():
                 found[name], settled[name] = reader.verdict(storage.below(self.root, name), states)
-            if settle and (settled != files or not files) and self._needs_lock(page):
-                self._write(page, settled)
+            if settle and (settled != files or not files) and self._needs_lock(entry):
+                self._write(entry, settled)
         return found
 
-    def _needs_lock(self, page: Path) -> bool:
-        """Reports and ablations are written without it."""
-        return not page.is_relative_to(self.folder / "ablations") and page.stem != "report.html"
+    def _needs_lock(self, entry: Path) -> bool:
+        """Reports and ablations are written without the lock, so their entries are left alone."""
+        return not entry.is_relative_to(self.folder / "ablations") and entry.stem != "report.html"
 
 
-def _parsed_page(page: Path) -> Page:
-    return dict((unsealed(page.read_bytes()) or {}).get("files", {}))
+def _parsed_entry(entry: Path) -> Entry:
+    return dict((unsealed(entry.read_bytes()) or {}).get("files", {}))
 
 
 def _described(path: Path, keep_copy: bool) -> dict[str, Any]:
@@ -255,13 +256,13 @@ def _described(path: Path, keep_copy: bool) -> dict[str, Any]:
 
 
 def _is_cut(path: Path, record: Mapping[str, Any]) -> bool:
-    """A page ends with its closing tag, and a DuckDB file does not shrink."""
+    """HTML ends with its closing tag, and a DuckDB file does not shrink."""
     is_shorter = path.stat().st_size < record.get("size", 0)
     return is_shorter and b"</html>" not in path.read_bytes()[-200:]
 
 
 def _touched(path: Path) -> dict[str, Any]:
-    """No program can write to a file and keep this time."""
+    """A program can reset a file's modification time, but not its change time."""
     return {"touched": path.stat().st_ctime_ns}
 
 

@@ -8,7 +8,6 @@ import pytest
 from fineduck.config import settings
 from fineduck.stages.edu import labels
 from fineduck.store.workspace import Workspace
-from fineduck.workflows.pipeline import Pipeline
 from tests.stored.make import FOLDER, table_rows
 from tests.stored.support import assert_builds_the_same, changed, unpacked
 
@@ -32,7 +31,7 @@ def test_every_public_table_reads_as_it_was_written(stored, number):
     assert changed(corpus, expected, expected) == []
     # No warehouse is stored, since it names its folder. A migration writes one.
     if number == settings.FORMAT:
-        assert [fault.kind for fault in Pipeline(corpus.folder).repair()] == ["warehouse"]
+        assert [fault.kind for fault in corpus.check(repair=True)] == ["warehouse"]
     with duckdb.connect(corpus.folder / "warehouse.duckdb", read_only=True) as client:
         assert (
             table_rows(client, "signals", expected["signals"]["columns"])

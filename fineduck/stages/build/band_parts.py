@@ -1,6 +1,6 @@
 """Band joins in parts, for more signatures than one machine should join.
 
-Some jobs deal the buckets out by band and hash range, and others run the model's own SQL on one
+Some jobs scatter the buckets by band and hash range, and others run the model's own SQL on one
 part each. Equal hashes of a band land in one part, so the parts' edges together are the model's.
 """
 
@@ -21,9 +21,9 @@ from fineduck.store.shards.listing import Shards
 
 SPLIT_FROM_DOCUMENTS = 20_000_000
 PART_ROWS = 50_000_000
-# Each dealing job scans the language's narrow table once, so their number is bounded.
-MOST_DEALERS = 64
-PARTS_PER_DEALER = 4
+# Each scattering job scans the language's narrow table once, so their number is bounded.
+MOST_SCATTER_JOBS = 64
+PARTS_PER_SCATTER_JOB = 4
 
 
 def count(shards: Shards, languages: Collection[str]) -> int:
@@ -52,27 +52,27 @@ class Split:
     def edges(self, shards: Shards, jobs: Jobs) -> str:
         """Run the parts, and return a query for the model's rows."""
         self.folder.mkdir()
-        dealers = min(MOST_DEALERS, math.ceil(self.parts / PARTS_PER_DEALER))
-        hands = shards.dealt(self.languages, dealers)
-        dealt = jobs.map(partial(deal, self), shards, [("core", hand) for hand in hands])
+        most = min(MOST_SCATTER_JOBS, math.ceil(self.parts / PARTS_PER_SCATTER_JOB))
+        groups = shards.partitions(self.languages, most)
+        scattered = jobs.map(partial(scatter, self), shards, [("core", each) for each in groups])
         parts: dict[str, list[Path]] = {}
-        for path in (path for folder in dealt for path in folder.glob("*/*.parquet")):
+        for path in (path for folder in scattered for path in folder.glob("*/*.parquet")):
             parts.setdefault(path.parent.name, []).append(path)
         files = jobs.map(partial(link, self), shards, [("core", each) for each in parts.values()])
-        for folder in dealt:
+        for folder in scattered:
             shutil.rmtree(folder)
         found = database.files_query(files, project.models()[self.model].types)
         return f"select distinct * from ({found})"
 
 
-def deal(split: Split, shards: Shards, hand: list[Shard]) -> Path:
+def scatter(split: Split, shards: Shards, group: list[Shard]) -> Path:
     """Write these shards' buckets to a folder per part."""
     folder = split.folder / uuid.uuid4().hex
     part = project.macro("band_part", shards.workspace.settings.dedup.banding().bands, split.parts)
     with database.connect(shards.workspace) as connection:
         connection.execute("set preserve_insertion_order = false")
         connection.execute(f"set partitioned_write_max_open_files = {min(split.parts, 500)}")
-        shards.only(hand).attach(connection, split.languages)
+        shards.only(group).attach(connection, split.languages)
         views = warehouse.table_views(shards.workspace, split.languages, split.staged)
         database.create_views(connection, views)
         connection.execute(
@@ -88,6 +88,6 @@ def link(split: Split, shards: Shards, buckets: list[Path]) -> Path:
     with database.connect(shards.workspace) as connection:
         connection.execute("set preserve_insertion_order = false")
         connection.execute(f"create view {split.buckets} as {database.files_query(buckets, {})}")
-        query = project.render(project.models()[split.model])
+        query = database.rendered(connection, project.models()[split.model])
         connection.execute(f"copy ({query}) to {database.literal(path)}")
     return path

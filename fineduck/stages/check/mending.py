@@ -25,13 +25,13 @@ from fineduck.store.workspace import Workspace
 def findings(workspace: Workspace) -> list[Fault]:
     """Read every file, and change none."""
     ledger = workspace.ledger
-    pages = [Fault(str(page), "ledger", ALTERED) for page in ledger.damaged_pages()]
+    entries = [Fault(str(path), "ledger", ALTERED) for path in ledger.damaged_entries()]
     unreadable = [
         Fault(str(path), kind, audit.UNREADABLE)
         for path, kind in audit.unrecorded(workspace)
         if not audit.is_readable(path) and path.exists()
     ]
-    return sorted({*audit.faults(workspace, is_doubted=lambda _: True), *pages, *unreadable})
+    return sorted({*audit.faults(workspace, is_doubted=lambda _: True), *entries, *unreadable})
 
 
 def _read_for(workspace: Workspace, names: Sequence[str]) -> Callable[[str], bool]:

@@ -215,7 +215,7 @@ def _parts(shards: Shards, chosen: Collection[str], slots: int) -> Iterator[Part
     sizes = shards.sizes(chosen)
     small = {language: size for language, size in sizes.items() if size <= PART_DOCUMENTS}
     for language in sorted(sizes.keys() - small.keys()):
-        partitions = shards.dealt([language], -(-sizes[language] // PART_DOCUMENTS))
+        partitions = shards.partitions([language], -(-sizes[language] // PART_DOCUMENTS))
         yield from (Part([language], each, number) for number, each in enumerate(partitions))
     groups = balanced(small, max(slots, -(-sum(small.values()) // PART_DOCUMENTS)))
     yield from (Part(group, shards.holding(group)) for group in groups)

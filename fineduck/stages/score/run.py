@@ -133,7 +133,7 @@ def _score(
     for model, own in folders.items():
         share: Share = "gpu" if scorer.uses_gpu(_located(model)) else "core"
         name = f"{model.path.name}@{ids[model]}" if model.is_local else str(model)
-        partitions = shards.dealt(own, jobs.slots(share))
+        partitions = shards.partitions(own, jobs.slots(share))
         work += [(share, _Job(scorer, model, name, own, each)) for each in partitions]
     jobs.map(_score_job, shards, work)
     return total

@@ -71,7 +71,7 @@ class Shards:
             counts.update(self.measured[shard]["documents"])
         return {language: counts[language] for language in languages}
 
-    def dealt(self, languages: Collection[str], most: int) -> list[list[Shard]]:
+    def partitions(self, languages: Collection[str], most: int) -> list[list[Shard]]:
         """Return the shards that hold these languages, in at most `most` partitions."""
         holding = self.holding(languages)
         return [holding[start::most] for start in range(min(most, len(holding)))]

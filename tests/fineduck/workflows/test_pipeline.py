@@ -11,6 +11,7 @@ from fineduck import Corpus, FineduckError, demo
 from fineduck.config import improvements
 from fineduck.stages.build import invocation
 from fineduck.store.workspace import Workspace
+from fineduck.workflows.dbt import bare_session
 from fineduck.workflows.pipeline import Pipeline
 from tests.fineduck.workflows.support import changed, table_rows, written
 from tests.support import (
@@ -277,7 +278,7 @@ def test_bare_dbt_refuses_signals_that_the_settings_outdate(built_copy, setting)
     workspace.save_settings()
     with (
         pytest.raises(FineduckError, match="Run `fineduck ingest`"),
-        Pipeline(workspace.folder).bare_session(),
+        bare_session(Pipeline(workspace.folder)),
     ):
         pass
 

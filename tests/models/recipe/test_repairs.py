@@ -7,6 +7,7 @@ import pytest
 
 from fineduck import Corpus, FineduckError
 from fineduck.udfs.edits.cutting import without
+from fineduck.workflows.dbt import bare_session
 from fineduck.workflows.pipeline import Pipeline
 from tests.models.recipe.repair_pages import (
     ADVERT,
@@ -84,7 +85,7 @@ def test_crawls_added_and_forgotten_give_the_rows_of_one_run(corpus, tmp_path, c
 
     grown.forget(parts[1])
     with pytest.raises(FineduckError, match=r"repairs of swh_Latn are older.*fineduck ingest"):
-        Pipeline(grown.folder).bare_session().__enter__()
+        bare_session(Pipeline(grown.folder)).__enter__()
     grown.build()
     assert final_texts(grown) == alone
 
