@@ -1,4 +1,4 @@
-"""What a small job and a question cost, and the size of signals/, beside the first release."""
+"""What a small job and a query cost, beside the last release, and the size of a stored document."""
 
 import io
 import os
@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks import data
 from benchmarks.timing import print_table, spread
 
-RELEASE = "247caf3"
+RELEASE, COMMIT = "0.2.0", "37e11c7"
 QUERY = "select * from funnel"
 
 
@@ -36,15 +36,15 @@ class Version:
 
 
 def released(scratch: Path) -> Version:
-    packed = subprocess.run(["git", "archive", RELEASE], cwd=data.ROOT, capture_output=True)
+    packed = subprocess.run(["git", "archive", COMMIT], cwd=data.ROOT, capture_output=True)
     if packed.returncode:
-        sys.exit(f"This benchmark needs the project's git history, for {RELEASE}.")
+        sys.exit(f"This benchmark needs the project's git history, for {COMMIT}.")
     with tarfile.open(fileobj=io.BytesIO(packed.stdout)) as archive:
         archive.extractall(scratch / RELEASE, filter="data")
     return Version(RELEASE, scratch / RELEASE)
 
 
-def main(scratch: Path, runs: int = 5) -> None:
+def main(scratch: Path, runs: int = 9) -> None:
     versions = [released(scratch), Version("today", data.ROOT)]
     source = scratch / "twenty.parquet"
     data.web_documents(["fra_Latn", "swh_Latn"], 10).drop("language").write_parquet(source)
@@ -67,8 +67,8 @@ def main(scratch: Path, runs: int = 5) -> None:
     for title, work in works.items():
         turns = [[work(version, turn) for version in versions] for turn in range(runs)]
         medians = (f"{statistics.median(each):.2f}" for each in zip(*turns, strict=True))
-        rows.append((title, *medians, spread([old / new for old, new in turns])))
-    header = ["work", f"{RELEASE}, s", "today, s", "ratio"]
+        rows.append((title, *medians, spread([new / old for old, new in turns])))
+    header = ["work", f"{RELEASE}, s", "today, s", "times as long"]
     print_table(f"Small jobs, median of {runs} runs in turn", header, rows)
     signal_sizes(scratch, versions)
 

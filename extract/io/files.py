@@ -8,10 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import fsspec
-
 from fineduck.extract import InputError
-from fineduck.extract.io import http
 from fineduck.extract.listing import is_hidden
 
 BUFFER = 1 << 18
@@ -23,6 +20,13 @@ def is_remote(location: str) -> bool:
 
 def is_http(location: str) -> bool:
     return location.startswith(("http://", "https://"))
+
+
+def _file_system(location: str) -> Any:
+    """Return fsspec's file system and the path within it. It and `http` are slow to import."""
+    import fsspec
+
+    return fsspec.url_to_fs(location)
 
 
 @contextmanager
@@ -49,11 +53,13 @@ def describe(location: str) -> tuple[int | None, str]:
     """Return the file's size, and a stamp that changes when the file does."""
     with explained(location):
         if is_http(location):
+            from fineduck.extract.io import http
+
             return http.describe(location)
         if not is_remote(location):
             status = os.stat(location)
             return status.st_size, f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        system, path = fsspec.url_to_fs(location)
+        system, path = _file_system(location)
         info = system.info(path)
         marks = ("ETag", "etag", "blob_id", "md5Hash", "LastModified", "mtime", "created")
         mark = next((info[key] for key in marks if key in info), "")
@@ -63,9 +69,11 @@ def describe(location: str) -> tuple[int | None, str]:
 def open_file(location: str, size: int | None) -> io.BufferedReader:
     raw: Any
     if is_http(location):
+        from fineduck.extract.io import http
+
         raw = http.HttpFile(location, size)
     elif is_remote(location):
-        system, path = fsspec.url_to_fs(location)
+        system, path = _file_system(location)
         raw = system.open(path)
     else:
         raw = io.FileIO(location)
@@ -78,7 +86,7 @@ def matches(pattern: str) -> list[str]:
         return [pattern]
     with explained(pattern):
         if is_remote(pattern):
-            system, path = fsspec.url_to_fs(pattern)
+            system, path = _file_system(pattern)
             # fsspec caches listings, which would hide later changes from a long-lived process.
             system.invalidate_cache()
             found = [path] if system.exists(path) else system.glob(path)
@@ -97,7 +105,7 @@ def files_below(location: str) -> list[str] | None:
     if is_http(location) or os.path.isfile(location):
         return None
     with explained(location):
-        system, path = fsspec.url_to_fs(location)
+        system, path = _file_system(location)
         if not system.isdir(path):
             return None
         found = system.find(path) if is_remote(location) else _local_files(path)

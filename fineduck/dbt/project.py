@@ -1,6 +1,5 @@
 """The dbt project's nodes, and the one renderer that turns a model into SQL without starting dbt."""
 
-import marshal
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -11,7 +10,6 @@ from fineduck.base.graphs import ancestors
 from fineduck.dbt import manifest, registered
 from fineduck.dbt.registered import Column
 from fineduck.udfs.edits.editors import REPAIRS
-from fineduck.udfs.runtime.cache import cached
 
 if TYPE_CHECKING:
     import jinja2
@@ -123,10 +121,10 @@ def _template(code: str) -> "jinja2.Template":
 def _compiled(environment: "jinja2.Environment", text: str) -> "jinja2.Template":
     import jinja2
 
-    code = cached("templates/code", text, lambda: marshal.dumps(environment.compile(text)))
-    return jinja2.Template.from_code(
-        environment, marshal.loads(code), environment.make_globals(None)
-    )
+    from fineduck.dbt import templates
+
+    code = templates.compiled(environment, text)
+    return jinja2.Template.from_code(environment, code, environment.make_globals(None))
 
 
 def render(node: Node, run_query: RunQuery) -> str:

@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -57,13 +57,16 @@ def run(
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 
+    from fineduck.dbt import templates
+
     flags = [
         *("--project-dir", project, "--profiles-dir", FOLDER),
         *("--target-path", target, "--log-path", logs),
         *("--log-level", "none", "--log-level-file", "warn"),
         *("--no-send-anonymous-usage-stats", "--no-version-check"),
     ]
-    with TURN, _undisturbed():
+    # Only the packaged project has a manifest ready, so a user's models never fill the cache.
+    with TURN, _undisturbed(), templates.cached_in_dbt() if manifest else nullcontext():
         try:
             outcome = dbtRunner(manifest).invoke([*arguments, *map(str, flags)])
         finally:

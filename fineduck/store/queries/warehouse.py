@@ -9,6 +9,7 @@ from pathlib import Path
 import duckdb
 
 from fineduck.base import code, storage
+from fineduck.base.graphs import ancestors
 from fineduck.dbt import project, registered, runner
 from fineduck.store import ablations, database, labels, own_models, tables
 from fineduck.store.database import Connection
@@ -105,9 +106,16 @@ def table_views(
     return found
 
 
+def _for_clients(workspace: Workspace) -> set[str]:
+    """Leave out the intermediate views that no other reads, since binding them is slow."""
+    inner = {name for name, each in project.models().items() if each.is_view and name[:4] == "int_"}
+    outer = {*project.models(), *own_models.built(workspace)} - inner
+    return ancestors(parents_of_views(workspace), outer)
+
+
 def refresh(workspace: Workspace) -> None:
     """A new file takes the old one's name, so a client that has it open blocks nothing."""
-    views = Shards(workspace).views() | table_views(workspace)
+    views = Shards(workspace).views() | table_views(workspace, only=_for_clients(workspace))
     notices = guard.notices_for(workspace, views)
     # A view keeps the columns that its files had when it was bound.
     read = workspace.ledger.checksums("documents", "signals", "tables")

@@ -6,6 +6,8 @@ import yaml
 
 from fineduck import FineduckError
 from fineduck.stages.export.destination import MANIFEST
+from fineduck.store.shards import catalog
+from fineduck.store.workspace import Workspace
 from tests.extract.support import exported, saved
 from tests.fineduck.stages.export.support import loaded
 from tests.support import cli, error_of, rows
@@ -55,8 +57,8 @@ def test_the_card_tells_how_the_corpus_was_made(built):
     ]
     for language, stage, documents in rows(built, "select language, stage, documents from funnel"):
         assert f"| {language} | {stage} | {documents:,} |" in body
-    inputs = [json.loads(path.read_text()) for path in built.folder.glob("documents/inputs/*.json")]
-    assert inputs and all(each["checksum"] in body for each in inputs)
+    inputs = list(catalog.readable(Workspace(built.folder)))
+    assert inputs and all(each.checksum in body for each in inputs)
     assert 'lid = "builtin"' in body and "| language identifier | builtin 1." in body
 
 
