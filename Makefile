@@ -57,12 +57,12 @@ acceptance: .venv/installed-test peer
 bench: .venv/installed-test .venv/installed-ablate peer
 	$(BIN)/python -m benchmarks
 
-# Rebuilds the built-in language identifier. DATA holds the files that docs/languages.md lists.
+# Rebuilds the built-in language identifier. DATA holds the files that docs/extending.md lists.
 DATA ?= ../shared/data
 identifier: .venv/installed-ablate
 	$(BIN)/python -m training.identifier $(DATA)
 
-# Rebuilds the built-in extractor, from the pages in DATA that docs/extraction.md lists.
+# Rebuilds the built-in extractor, from the pages in DATA that docs/extending.md lists.
 extractor: .venv/installed-ablate
 	$(BIN)/python -m training.extractor $(DATA)
 

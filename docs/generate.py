@@ -12,7 +12,7 @@ from fineduck.config.seeds import packaged
 from fineduck.config.settings import LanguageSettings, Settings
 from fineduck.dbt import project
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parent / "reference"
 PUBLIC = [
     "documents",
     "signals",
@@ -29,8 +29,7 @@ PUBLIC = [
 SETTINGS_INTRO = """\
 `fineduck.toml` in the workspace holds every option that changes results. Commands write the
 options you give them there; you can also edit it. The next command redoes what a change outdates.
-A relative path in `blocklist`, `decontaminate`, `learn_language`, `robots`, `word_lists`, `output` or the
-card's `text` starts at the workspace.
+A relative path in any setting starts at the workspace.
 
 ```toml
 lid = "glotlid"
@@ -46,7 +45,7 @@ gopher_enough_stop_words = "off"
 
 A CSV in the workspace's `seeds/` replaces the packaged seed of that name. To add a rule on an
 existing metric, copy `seeds/rules.csv` there and add a row. [Tables](tables.md) lists the rules.
-A `.sql` file in its `models/` is [a model of your own](own-models.md)."""
+A `.sql` file in its `models/` is [a model of your own](../querying.md#your-own-models)."""
 
 
 def _table(header: list[str], rows: list[list[str]]) -> str:

@@ -10,7 +10,7 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob
 
 @pytest.mark.parametrize(("name", "text"), generate.pages().items(), ids=generate.pages())
 def test_reference_pages_are_current(name, text):
-    assert (ROOT / "docs" / name).read_text("utf-8") == text, "run: python docs/generate.py"
+    assert (generate.FOLDER / name).read_text("utf-8") == text, "run: python docs/generate.py"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -26,9 +26,7 @@ if TYPE_CHECKING:
 VARIABLE = "FINEDUCK_WORKSPACE"
 _SIZE = re.compile(r"\d+(\.\d+)? ?[KMGT]i?B?", re.IGNORECASE)
 _OWNED = ("documents", "signals", "tables", "ledger")
-_NEW_SETTINGS = (
-    f"# The settings are described in fineduck's docs/settings.md.\nformat = {settings.FORMAT}\n"
-)
+_NEW_SETTINGS = f"# The settings are described in fineduck's docs/reference/settings.md.\nformat = {settings.FORMAT}\n"
 
 
 class Workspace:

@@ -10,13 +10,14 @@ import sys
 import pyarrow.parquet as pq
 import pytest
 
+from tests.manual import sections
 from tests.support import ROOT, articles, write_jsonl
 
 SECTIONS = {
-    section.partition("\n")[0]: re.findall(
-        r"Add to `(.+?)`:\n\n```\w+\n(.*?)```", section, re.DOTALL
+    heading: re.findall(
+        r"Add to `(.+?)`:\n\n```\w+\n(.*?)```", sections("extending", heading), re.DOTALL
     )
-    for section in (ROOT / "docs/extending.md").read_text("utf-8").split("\n## ")[1:]
+    for heading in ("A metric and its rule", "An editor", "A scorer")
 }
 PARTS = ["extract", "udfs", "fineduck", "models", "macros", "seeds", "tests/dbt"]
 PROMPT = "Share this story with your friends today."

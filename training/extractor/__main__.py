@@ -14,7 +14,7 @@ from training.extractor import examples, pages, training
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), default=WEIGHTS)
 @click.option("--seed", default=0, show_default=True)
 def main(data: Path, output: Path, seed: int) -> None:
-    """Rebuild the built-in extractor from the pages in DATA that docs/extraction.md lists."""
+    """Rebuild the built-in extractor from the pages in DATA that docs/extending.md lists."""
     note("Labelling the pages' lines.")
     labelled = examples.of(list(pages.read(data)), seed)
     note(f"Training on {len(labelled):,} pages.")

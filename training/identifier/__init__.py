@@ -1,1 +1,1 @@
-"""Rebuilds the built-in language identifier from its data. See docs/languages.md."""
+"""Rebuilds the built-in language identifier from its data. See docs/extending.md."""

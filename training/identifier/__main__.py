@@ -16,7 +16,7 @@ from training.identifier import assembling, corpus, quality, training
 @click.option("--output", type=click.Path(file_okay=False, path_type=Path), default=builtin.WEIGHTS)
 @click.option("--seed", default=0, show_default=True)
 def main(data: Path, output: Path, seed: int) -> None:
-    """Rebuild the built-in identifier from the files in DATA that docs/languages.md lists."""
+    """Rebuild the built-in identifier from the files in DATA that docs/extending.md lists."""
     note("Training.")
     text = corpus.read(data)
     model, parts = training.trained(text, seed)

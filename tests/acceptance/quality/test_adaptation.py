@@ -80,7 +80,7 @@ def test_derived_verdicts_agree_with_the_published(web):
     assert len(table) >= 10
     assert table["agreement"].median() >= 0.85
     # A factor of 2 is missed where a published value is far from the English one, which a small
-    # sample cannot suggest (docs/adapting.md). No threshold strays that far from between the two.
+    # sample cannot suggest (docs/evaluation.md). No threshold strays that far from between the two.
     ends = ("threshold_right", "english_threshold")
     is_between = pl.col("threshold").is_between(
         pl.min_horizontal(ends) / 2, pl.max_horizontal(ends) * 2

@@ -29,7 +29,7 @@ def test_it_loses_half_as_many_good_articles(shared, tmp_path, lid):
 
 
 def test_it_judges_as_well_as_the_papers_do_on_the_whole_sets(shared, tmp_path):
-    """Their 0.755 is of both halves. docs/recipe.md has them half by half."""
+    """Their 0.755 is of both halves. docs/evaluation.md has them half by half."""
     assert recipe.accuracies(tmp_path, "fineduck", "input", HELD_OUT)["mean"] >= 0.755
 
 

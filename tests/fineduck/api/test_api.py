@@ -9,13 +9,12 @@ import pytest
 
 from fineduck import Corpus, FineduckError
 from fineduck.store.workspace import Workspace
+from tests.manual import blocks, sections
 from tests.support import ROOT, articles, cli, write_jsonl
 
-API_PAGE, ASKING_PAGE = ((ROOT / f"docs/{name}.md").read_text() for name in ("python", "asking"))
-
-
-def blocks(page, kind):
-    return re.findall(rf"```{kind}\n(.*?)```", page, re.DOTALL)
+API_PAGE = (ROOT / "docs/python.md").read_text("utf-8")
+OWN_RULES = sections("recipes", "Your own rules")
+QUESTIONS = sections("querying", "explain", "what-if", "compare", "lineage") + OWN_RULES
 
 
 def test_the_documented_program_runs(tmp_path, monkeypatch, capsys):
@@ -73,7 +72,7 @@ def test_every_method_is_documented_with_its_parameters():
             assert re.findall(r"\w+", written) == list(inspect.signature(method).parameters)[1:]
 
 
-@pytest.mark.parametrize("line", re.findall(r"^fineduck (.*)", ASKING_PAGE, re.MULTILINE))
+@pytest.mark.parametrize("line", re.findall(r"^fineduck (.*)", QUESTIONS, re.MULTILINE))
 def test_each_documented_question_gets_an_answer(built, line):
     result = cli(*shlex.split(line), "-w", built.folder)
     assert result.exit_code == 0
@@ -82,7 +81,7 @@ def test_each_documented_question_gets_an_answer(built, line):
 
 
 def test_the_documented_rules_are_valid(tmp_path):
-    (tmp_path / "fineduck.toml").write_text(blocks(ASKING_PAGE, "toml")[0])
+    (tmp_path / "fineduck.toml").write_text(blocks(OWN_RULES, "toml")[0])
     assert list(Workspace(tmp_path).settings.remove_where) == ["tag_pages", "short_lines"]
 
 

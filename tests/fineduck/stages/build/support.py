@@ -1,11 +1,7 @@
-import re
+from tests.manual import blocks, sections
 
-from tests.support import ROOT
-
-PAGE = (ROOT / "docs/own-models.md").read_text("utf-8")
-(EXAMPLE,), (RULE,) = (
-    re.findall(f"```{kind}\n(.*?)```", PAGE, re.DOTALL) for kind in ("sql", "toml")
-)
+DOCUMENTED = sections("querying", "Your own models")
+(EXAMPLE,), (RULE,) = blocks(DOCUMENTED, "sql"), blocks(DOCUMENTED, "toml")
 MODELS = {
     "page_numbers.sql": EXAMPLE,
     "sites/Hosts.SQL": "\ufeff{{ config(materialized='table') }}\r\n"

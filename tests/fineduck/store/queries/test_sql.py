@@ -15,9 +15,10 @@ from fineduck import Corpus
 from fineduck.store import tables
 from fineduck.store.workspace import Workspace
 from tests.asking import snapshot
-from tests.support import ROOT, cli, error_of, rows
+from tests.manual import blocks, sections
+from tests.support import cli, error_of, rows
 
-DOCUMENTED = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/querying.md").read_text(), re.DOTALL)
+DOCUMENTED = blocks(sections("querying", "SQL"), "sql")
 
 
 def sql(corpus, query, *options):
