@@ -11,7 +11,9 @@ import polars as pl
 
 from benchmarks import data, planted, timing
 from fineduck.udfs.edits.finishing import finish_documents, mended
-from fineduck.udfs.masking import EMAIL, IPV4, IPV6, KINDS, numbers, passwords, phones
+from fineduck.udfs.masking import KINDS, numbers, passwords, phones
+from fineduck.udfs.masking.emails import EMAIL
+from fineduck.udfs.masking.ips import IPV4, IPV6
 
 UNSEEN = ["hplt3_labelled", "dclm_human", "ginco_slovene", "japanese_web", "macocu_audit"]
 

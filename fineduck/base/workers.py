@@ -91,8 +91,8 @@ class Workers:
     def __init__(self, count: int | None = None, idle_seconds: int | None = None) -> None:
         self.count, self._idle_seconds = count or loky.cpu_count(), idle_seconds
         self._pools: list[_Pool] = []
-        # Done once by this process, while it waits for the last batches or a core is free.
-        self.meanwhile: Callable[[], object] | None = None
+        # Tasks for this process. It does one each time that it would wait for the last batches.
+        self.meanwhile: list[Callable[[], object]] = []
 
     def __enter__(self) -> Self:
         return self
@@ -152,8 +152,7 @@ class Workers:
         futures = [future for *_, future in pending if future]
         is_backlog = sum(not future.done() for future in futures) > self.count
         if self.meanwhile and (is_backlog or 0 < len(futures) < loky.cpu_count()):
-            task, self.meanwhile = self.meanwhile, None
-            task()
+            self.meanwhile.pop(0)()
         while pending:
             yield finish_oldest()
 

@@ -15,6 +15,7 @@ from fineduck.udfs.runtime.cache import cached
 
 Manifest = dict[str, Any]
 _PARTIAL_PARSE = "partial_parse.msgpack"
+_unpacked: list[Any] = []
 
 
 class ParseError(FineduckError):
@@ -73,10 +74,16 @@ def packaged() -> Manifest:
 
 def for_invocation() -> Any:
     """Return a new copy of dbt's own manifest, since an invocation writes into it."""
+    if _unpacked:
+        return _unpacked.pop()
     runner.load()
     from dbt.contracts.graph.manifest import Manifest as Whole
 
     return Whole.from_msgpack(_parsed()["packed"])
+
+
+def unpack_ahead() -> None:
+    _unpacked[:] = [for_invocation()]
 
 
 def prime(target: Path) -> Path:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from fineduck import scorers
 from fineduck.base.errors import user_errors
 from fineduck.config.languages import check, choose
-from fineduck.dbt import runner
+from fineduck.dbt import manifest, runner
 from fineduck.store import audit, migrations
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
@@ -72,7 +72,7 @@ class Pipeline:
         with user_errors():
             workspace = self.open(may_create)
             with workspace.lock(), Workers(workspace.workers) as workers:
-                workers.meanwhile = runner.load if builds_next else None
+                workers.meanwhile = [runner.load, manifest.unpack_ahead] if builds_next else []
                 mending.mend(workspace, verified)
                 workspace.change(changes or {})
                 if self.ray:

@@ -12,7 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fineduck.udfs.edits.mojibake import MAY_BE_SUSPECT, SUSPECT
-from fineduck.udfs.masking import KINDS, MAY_HOLD_ADDRESS, Counts, mask_addresses, passwords, widely
+from fineduck.udfs.masking import KINDS, Counts, passwords, widely
+from fineduck.udfs.masking.addresses import MAY_HOLD_ADDRESS, mask_addresses
 from fineduck.udfs.runtime.rows import put, rows_where
 
 _CONTROLS = "[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u206a-\u206f\ufeff\ufff9-\ufffc]"

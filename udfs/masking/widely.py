@@ -9,7 +9,8 @@ from itertools import accumulate
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fineduck.udfs.masking import Counts, identities, mask_addresses, numbers, passwords, urls
+from fineduck.udfs.masking import Counts, identities, numbers, passwords, urls
+from fineduck.udfs.masking.addresses import mask_addresses
 from fineduck.udfs.masking.digits import RUN
 from fineduck.udfs.masking.regions import regions_of
 from fineduck.udfs.masking.spans import MOST_PASSES, replaced

@@ -19,7 +19,7 @@ from fineduck.stages.teach.learner import Learner
 from fineduck.stages.teach.results import Flip, TunedLanguage, Tuning
 from fineduck.store.labels import Label
 from fineduck.store.workspace import Workspace
-from fineduck.udfs.masking import mask_addresses
+from fineduck.udfs.masking.addresses import mask_addresses
 
 
 class Tuner:

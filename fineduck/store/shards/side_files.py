@@ -15,7 +15,6 @@ import pyarrow.parquet as pq
 
 from fineduck.base import storage
 from fineduck.base.messages import counted, note
-from fineduck.base.workers import for_each_file
 from fineduck.dbt import project
 from fineduck.store import database
 from fineduck.store.ledger import Ledger
@@ -100,6 +99,8 @@ class SideFiles:
         workers: int | None,
     ) -> None:
         """Bring the files up to date from the shards' texts. `prepare` is called only if one is not."""
+        from fineduck.base.workers import for_each_file
+
         if shards := self.clear_outdated(workspace, version):
             note(f"Looking for {sought} in {counted(len(shards), 'shard')}.")
             work = partial(_search, workspace.ledger, self.folder(workspace), version, prepare())

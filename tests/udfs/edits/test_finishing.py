@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks import data
-from fineduck.udfs import masking
 from fineduck.udfs.edits import finishing
 from fineduck.udfs.edits.finishing import finish
+from fineduck.udfs.masking import addresses, emails, ips
 
 
 def finished(text):
@@ -59,13 +59,13 @@ def test_what_finishing_leaves_alone(text):
 
 
 def test_replacements_are_reserved_for_documentation():
-    assert ipaddress.ip_address(masking.IPV4) in ipaddress.ip_network("192.0.2.0/24")
-    assert ipaddress.ip_address(masking.IPV6) in ipaddress.ip_network("2001:db8::/32")
-    assert masking.EMAIL.endswith("@example.com")
+    assert ipaddress.ip_address(ips.IPV4) in ipaddress.ip_network("192.0.2.0/24")
+    assert ipaddress.ip_address(ips.IPV6) in ipaddress.ip_network("2001:db8::/32")
+    assert emails.EMAIL.endswith("@example.com")
 
 
 def without_shortcuts(text):
-    return masking.mask_addresses(finishing.repair(text))
+    return addresses.mask_addresses(finishing.repair(text))
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from fineduck.udfs.masking import EMAIL, IPV4, IPV6
+from fineduck.udfs.masking.emails import EMAIL
+from fineduck.udfs.masking.ips import IPV4, IPV6
 from fineduck.udfs.masking.phones import PHONE
 from tests.udfs.masking.support import cases, masked
 
