@@ -17,12 +17,12 @@
             ) to {{ quoted_text(plan.folder) }} (
                 format parquet
                 {%- if is_split %}, partition_by (language), write_partition_columns true{% endif %}
-            )
+            );
+            select fineduck_end_model({{ quoted_text(model.name) }})
         {% endcall %}
     {% else %}
         {% do store_raw_result('main', message='Nothing to do', code='SELECT', rows_affected=0) %}
     {% endif %}
-    {% do call_session('end_model', model.name) %}
 
     {{ return({'relations': [this.incorporate(type='view')]}) }}
 {% endmaterialization %}

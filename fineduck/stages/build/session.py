@@ -77,12 +77,14 @@ class Session:
         return True
 
     def begin_model(self, model: str) -> str:
-        """Return the JSON of what a materialization needs to know."""
+        """Return the JSON of what a materialization needs to know. An idle model gets no `folder`."""
         node = project.models()[model]
         # In dbt's shape, with the columns of the registries.
         columns = {name: {"name": name, "data_type": kind} for name, kind in node.types.items()}
         plan: dict[str, object] = {"columns": columns, "checks_contract": self.checks_contracts}
-        if not (node.is_view or self.is_idle(model)):
+        if not node.is_view and self.is_idle(model):
+            self.end_model(model)
+        elif not node.is_view:
             plan["folder"] = str(self.raw_folder(model))
             plan["in_parts"] = "band_join" in node.tags and self.run_in_parts(model)
         return json.dumps(plan)
