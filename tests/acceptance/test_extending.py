@@ -3,15 +3,15 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 
 import pyarrow.parquet as pq
 import pytest
 
+from tests.acceptance.upgrades import copy_checkout
 from tests.manual import sections
-from tests.support import ROOT, articles, write_jsonl
+from tests.support import articles, write_jsonl
 
 SECTIONS = {
     heading: re.findall(
@@ -19,7 +19,6 @@ SECTIONS = {
     )
     for heading in ("A metric and its rule", "An editor", "A scorer")
 }
-PARTS = ["extract", "udfs", "fineduck", "models", "macros", "seeds", "tests/dbt"]
 PROMPT = "Share this story with your friends today."
 ENGLISH, FRENCH = articles("eng_Latn"), articles("fra_Latn")
 SETTINGS = """
@@ -38,10 +37,7 @@ def variety(text):
 @pytest.fixture(scope="module")
 def extended(tmp_path_factory):
     folder = tmp_path_factory.mktemp("extended")
-    for part in PARTS:
-        shutil.copytree(ROOT / part, folder / part, symlinks=True)
-    for name in ("dbt_project.yml", "profiles.yml"):
-        shutil.copy(ROOT / name, folder)
+    copy_checkout(folder)
     (folder / "workspace").mkdir()
     for name, text in (each for section in SECTIONS.values() for each in section):
         with (folder / name).open("a", encoding="utf-8") as file:

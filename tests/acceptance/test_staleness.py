@@ -1,12 +1,17 @@
 """Whatever changes, the next run gives every output that a run from nothing gives.
 
-One workspace goes through all the changes, in a seeded order, and back after each.
+One workspace goes through all the changes, in a seeded order, and back after each. Another goes
+through the upgrades of a copy of fineduck, each in a new process.
 """
 
 import hashlib
+import json
 import os
 import random
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -15,17 +20,15 @@ import tomlkit
 from fineduck import Corpus
 from tests import shortcuts
 from tests.acceptance import changes
+from tests.acceptance.upgrades import UPGRADES, copy_checkout
+from tests.support import ROOT
 
 CHANGES = changes.changes()
 SEED = int(os.environ.get("FINEDUCK_TEST_SEED", 0))
 ORDER = random.Random(SEED).sample(sorted(CHANGES), len(CHANGES))
-REDUCED = 12
-
-
-def pytest_generate_tests(metafunc):
-    if "change" in metafunc.fixturenames:
-        is_full = metafunc.config.getoption("--full-size")
-        metafunc.parametrize("change", ORDER if is_full else ORDER[:REDUCED])
+UPGRADE_ORDER = random.Random(SEED).sample(sorted(UPGRADES), len(UPGRADES))
+# An earlier format is migrated, and must give the same outputs.
+WITHOUT_EFFECT = {"setting format"}
 
 
 def nested(flat):
@@ -116,6 +119,7 @@ def test_every_setting_and_seed_has_a_change():
     assert {"setting export.subword_tokenizer", "seed rules"} < CHANGES.keys()
 
 
+@pytest.mark.cases("change", reduced=ORDER[:12], full=ORDER)
 def test_after_a_change_every_output_is_that_of_a_fresh_run(project, change):
     before = project.original
     with shortcuts.taken(with_warehouse=True):
@@ -123,8 +127,46 @@ def test_after_a_change_every_output_is_that_of_a_fresh_run(project, change):
             for step in CHANGES[change]():
                 after = project.run("used", step)
                 assert differing(after, project.run("fresh", step)) == []
-                print("EFFECT", change, differing(after, before)[:4])
+                assert bool(differing(after, before)) == (change not in WITHOUT_EFFECT)
                 before = after
         finally:
             restored = project.run("used", {})
     assert differing(restored, project.original) == []
+
+
+class Install:
+    """A copy of fineduck, and a project that it runs."""
+
+    def __init__(self, top):
+        self.code, self.top = top / "code", top / "project"
+        copy_checkout(self.code)
+        (self.outputs,) = self.run("used")
+
+    def run(self, *sides):
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", __name__, self.top, *sides],
+            env=os.environ | {"PYTHONPATH": f"{self.code}{os.pathsep}{ROOT}"},
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+
+@pytest.fixture(scope="module")
+def install(tmp_path_factory):
+    return Install(tmp_path_factory.mktemp("upgrades"))
+
+
+@pytest.mark.cases("upgrade", reduced=UPGRADE_ORDER[:2], full=UPGRADE_ORDER)
+def test_after_an_upgrade_every_output_is_that_of_a_fresh_run(install, upgrade):
+    UPGRADES[upgrade](install.code)
+    before, (install.outputs, fresh) = install.outputs, install.run("used", "fresh")
+    assert differing(install.outputs, fresh) == []
+    assert differing(install.outputs, before) != []
+
+
+if __name__ == "__main__":
+    with shortcuts.taken(with_warehouse=True):
+        step, upgraded = {"settings": {"extractor": "builtin"}}, Project(Path(sys.argv[1]))
+        print(json.dumps([upgraded.run(side, step) for side in sys.argv[2:]]))
