@@ -1,10 +1,12 @@
 """Shows that a change leaves the results alone: `python -m benchmarks.same_results OTHER_CHECKOUT`.
 
 Both checkouts run the shared pages and texts under each recipe. Every public table is then compared
-row by row, and every file of the export and of a mix byte by byte.
+row by row, and every file of the export and of a mix byte by byte. Their two manifests are compared
+without the fields that identify the workspace and the code.
 """
 
 import filecmp
+import json
 import os
 import shutil
 import subprocess
@@ -23,6 +25,8 @@ TABLES = (
     "documents", "signals", "verdicts", "skipped_records", "thresholds", "stopwords",
     "rehydration_weights", "funnel", "languages", "opt_outs",
 )  # fmt: skip
+MANIFESTS = (".fineduck-export.json", "mix.json")
+IDENTIFYING = ("folder", "id", "seal", "stamp", "bars")
 LANGUAGES = [*data.FIFTEEN, "eng_Latn"]
 
 
@@ -59,6 +63,13 @@ def results(checkout: Path, side: str, recipe: str) -> Path:
     return folder
 
 
+def manifest(path: Path) -> object:
+    return json.loads(
+        path.read_bytes(),
+        object_pairs_hook=lambda pairs: [each for each in pairs if each[0] not in IDENTIFYING],
+    )
+
+
 def differences(ours: Path, other: Path) -> Iterator[str]:
     with duckdb.connect() as connection:
         for name, folder in {"ours": ours, "other": other}.items():
@@ -79,7 +90,9 @@ def differences(ours: Path, other: Path) -> Iterator[str]:
     }
     _, changed, missing = filecmp.cmpfiles(ours, other, sorted(names), shallow=False)
     print(f"  {len(TABLES)} tables and {len(names):,} files compared")
-    yield from (f"{name} differs" for name in changed)
+    for name in changed:
+        if name.name not in MANIFESTS or manifest(ours / name) != manifest(other / name):
+            yield f"{name} differs"
     yield from (f"{name} is on one side only" for name in missing)
 
 

@@ -6,22 +6,44 @@ import tomllib
 from importlib.util import find_spec
 from pathlib import Path
 
+import jinja2
 import pyarrow as pa
 import pytest
 from packaging.requirements import Requirement
 
 from fineduck.base.workers import Workers
+from fineduck.dbt import templates
 from fineduck.stages.report import site
+from fineduck.udfs.runtime import cache
 from tests.support import ROOT, need_extra
 
 
-@pytest.mark.parametrize("package", ["dbt-core", "ftfy", "ray"])
+@pytest.mark.parametrize("package", ["dbt-core", "ftfy", "ray", "spacy"])
 def test_the_minor_version_is_bound(package):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     listed = map(Requirement, [*project["dependencies"], *project["optional-dependencies"]["ray"]])
     (bounds,) = [each.specifier for each in listed if each.name == package]
     (least,) = [each.version.split(".") for each in bounds if each.operator == ">="]
     assert f"{least[0]}.{int(least[1]) + 1}" not in bounds
+
+
+def test_dbt_gets_its_own_templates_from_the_cache_and_is_left_as_it_was(tmp_path, monkeypatch):
+    from dbt_common.clients.jinja import MacroFuzzEnvironment, get_template
+
+    def rendered():
+        template = get_template("{% for x in xs %}{{ x | as_text }},{% endfor %}", {})
+        return template.render({"xs": [1, "é"]})
+
+    expected = rendered()
+    monkeypatch.setattr(cache, "root", lambda: tmp_path)
+    with pytest.raises(KeyboardInterrupt), templates.cached_in_dbt():
+        assert rendered() == expected
+        with monkeypatch.context() as patch:
+            patch.delattr(MacroFuzzEnvironment, "_parse")
+            patch.setattr(jinja2.Environment, "_parse", None)
+            assert rendered() == expected
+        raise KeyboardInterrupt
+    assert MacroFuzzEnvironment.compile is jinja2.Environment.compile
 
 
 @pytest.mark.unabridged
