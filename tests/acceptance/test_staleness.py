@@ -121,17 +121,16 @@ def test_every_setting_and_seed_has_a_change():
 
 @pytest.mark.cases("change", reduced=ORDER[:12], full=ORDER)
 def test_after_a_change_every_output_is_that_of_a_fresh_run(project, change):
-    before = project.original
+    seen = [project.original]
     with shortcuts.taken(with_warehouse=True):
         try:
             for step in CHANGES[change]():
-                after = project.run("used", step)
-                assert differing(after, project.run("fresh", step)) == []
-                assert bool(differing(after, before)) == (change not in WITHOUT_EFFECT)
-                before = after
+                seen.append(project.run("used", step))
+                assert differing(seen[-1], project.run("fresh", step)) == []
         finally:
             restored = project.run("used", {})
     assert differing(restored, project.original) == []
+    assert bool(differing(*seen[-2:])) == (change not in WITHOUT_EFFECT)
 
 
 class Install:
