@@ -278,7 +278,7 @@ def file_changes(path, *versions, **chosen):
 def changes():
     """Return, by name, a function that gives each change's steps."""
     other_page = warc_record("https://habari.example/c", page(SWAHILI[3]))
-    rule = {"remove_where.long": "doc_key in (select doc_key from sizes where size > 900)"}
+    rule = {"remove_where.long": "doc_key in (select doc_key from sizes where size % 7 = 0)"}
     found = {
         "input changed": file_changes("given/in/b.jsonl", jsonl(crawl(220, 225))),
         "input added": file_changes("given/in/c.jsonl", jsonl(crawl(220, 225))),
@@ -292,7 +292,7 @@ def changes():
         "own model in a rule": file_changes(
             "workspace/models/sizes.sql",
             MODEL,
-            MODEL.replace("length(text)", "2 * length(text)"),
+            MODEL.replace("length(text)", "1 + length(text)"),
             **rule,
         ),
     }

@@ -65,6 +65,9 @@ class Project:
             if not path.is_relative_to(self.top / {"used": "fresh", "fresh": "used"}[side]):
                 del self.written[path]
                 path.unlink(missing_ok=True)
+                # A workspace keeps an input's documents until it is told otherwise.
+                if path.parent == self.top / "given/in":
+                    Corpus(self.top / "used/workspace").forget(path)
         for path, content in wanted.items():
             data = content.encode() if isinstance(content, str) else content
             if not path.exists() or path.read_bytes() != data:
