@@ -44,6 +44,10 @@ def subword_tokenizer(name: str) -> "Tokenizer":
 
     path = os.path.join(name, "tokenizer.json") if os.path.isdir(name) else name
     if not os.path.isfile(path):
+        if name.startswith(("/", ".")) or name.endswith(".json") or os.path.isdir(name):
+            raise FineduckError(
+                f"the subword tokenizer {path} does not exist. Name another with --subword-tokenizer."
+            )
         path = download(name, "tokenizer.json", "Give a model that has one, or the file's path.")
     try:
         tokenizer = Tokenizer.from_file(path)

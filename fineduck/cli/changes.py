@@ -9,6 +9,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.cli.options import COLUMNS, Options, pairs
 from fineduck.config import languages
+from fineduck.config.places import is_no_path
 from fineduck.extract.archives.commoncrawl import is_dump
 from fineduck.store.workspace import Workspace
 
@@ -75,7 +76,8 @@ class _Changes:
         if "output" in self.given:
             export["output"] = self.path(self.given["output"])
         if name := self.given.get("subword_tokenizer"):
-            export["subword_tokenizer"] = self.path_or_name(name)
+            is_name = is_no_path(name, Path.cwd())
+            export["subword_tokenizer"] = _unless_none(name) if is_name else self.path(name)
         if names := self.given.get("keep_column"):
             known = self.workspace.settings.export.keep_columns
             export["keep_columns"] = _added(known, map(_unless_none, names))

@@ -199,7 +199,7 @@ def _hint(column: exp.Column, name: str, columns: Mapping[str, str]) -> str:
     hint = suggestion(name, columns)
     if hint.endswith("?"):
         return hint
-    if column.this.args.get("quoted") or column.table:
+    if column.this.args.get("quoted"):
         return "Put a text in single quotes."
     return (
         '`fineduck sql "describe signals"` lists the columns, and "describe input_columns" those '

@@ -147,7 +147,9 @@ class LanguageSettings(Section):
 
 
 class Settings(Section):
-    format: int = Field(1, description="The workspace's format. Do not edit it.")
+    format: int = Field(
+        1, description="The workspace's format, which fineduck writes. Do not edit it."
+    )
     recipe: str = Field(
         "fineweb2",
         description="`fineweb2`, under which English gets `fineweb`; `fineduck`; or one of your own.",

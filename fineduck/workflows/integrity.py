@@ -1,6 +1,6 @@
 """The steps of `fineduck check`, and of its repairs."""
 
-from fineduck.base.errors import FineduckError, user_errors
+from fineduck.base.errors import REPAIR, FineduckError, user_errors
 from fineduck.stages.check import mending
 from fineduck.stages.export import run as export
 from fineduck.stages.report import write as report
@@ -18,7 +18,8 @@ def check(pipeline: Pipeline) -> list[Fault]:
     with user_errors():
         workspace = Workspace(pipeline.folder)
         if problem := workspace.settings_problem():
-            return [Fault(str(workspace.settings_file), "settings", problem)]
+            remedy = f"The other files were not checked. {REPAIR}"
+            return [Fault(str(workspace.settings_file), "settings", problem, remedy)]
         workspace = pipeline.open()
         found = mending.findings(workspace)
         # A damaged label cannot be made again, so reading it raises an error.

@@ -40,6 +40,7 @@ def crawl(first, last):
         lines = paragraphs(at, 2 + at % 4)
         lines += ["Orodha ya bidhaa"] * (at % 3) + ["Piga simu +255 754 123 456."] * (at % 7 == 0)
         more = {"date": "2024-03-01", "dump": "march", "stars": at % 5, "title": f"t{at}"}
+        more["license"] = "CC-BY-4.0" if at % 2 else "CC0-1.0"
         yield record(f"page{at}", lines, **more)
         if at % 5 == 0:
             later = more | {"date": "2024-04-01", "dump": "april"}
@@ -187,6 +188,7 @@ SEEDS = {
     "open_licences": ("CC-BY,", "CC-BY-ND,"),
     "tokenizer_assignment": ("swh,Latn,spacy:tn,spacy:tn", "swh,Latn,icu,icu"),
 }
+SEEDS_NEED = {"open_licences": {"thresholds.no_open_licence": 1}}
 MODEL = "select doc_key, language, length(text) as size from {{ ref('documents') }}"
 
 
@@ -265,7 +267,10 @@ def setting_steps(name, field):
 def seed_steps(name):
     text, (old, new) = seeds.Seeds().path(name).read_text("utf-8"), SEEDS[name]
     assert old in text
-    return [{"files": {f"workspace/seeds/{name}.csv": text.replace(old, new, 1)}}]
+    files = {f"workspace/seeds/{name}.csv": text.replace(old, new, 1)}
+    if needed := SEEDS_NEED.get(name):
+        return [{"settings": needed}, {"settings": needed, "files": files}]
+    return [{"files": files}]
 
 
 def file_changes(path, *versions, **chosen):

@@ -27,8 +27,8 @@ CHANGES = changes.changes()
 SEED = int(os.environ.get("FINEDUCK_TEST_SEED", 0))
 ORDER = random.Random(SEED).sample(sorted(CHANGES), len(CHANGES))
 UPGRADE_ORDER = random.Random(SEED).sample(sorted(UPGRADES), len(UPGRADES))
-# An earlier format is migrated, and must give the same outputs.
-WITHOUT_EFFECT = {"setting format"}
+# A migration, and an export to another folder, must give the same outputs as before.
+WITHOUT_EFFECT = {"setting format", "setting export.output"}
 
 
 def nested(flat):

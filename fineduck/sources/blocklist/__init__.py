@@ -15,7 +15,7 @@ from fineduck.sources.packaged import attach_seed
 from fineduck.sources.source import Fingerprint, Source, selector
 from fineduck.store import database, identity
 from fineduck.store.database import Connection
-from fineduck.store.outputs import published
+from fineduck.store.outputs import finishing
 from fineduck.store.queries import warehouse
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
@@ -89,7 +89,7 @@ def _attach(connection: Connection, workspace: Workspace, pages: str) -> None:
         listed = connection.sql(
             f"with pages as ({pages}) {_SQL['on_listed_sites']}"
         ).to_arrow_table()
-        shown = published.names(listed).to_pylist() if len(listed) else []
+        shown = finishing.names(listed).to_pylist() if len(listed) else []
         pairs = zip(shown, listed["url"].to_pylist(), strict=True)
         masked = [(each["doc_key"], each["url"]) for each, url in pairs if each["url"] != url]
     database.create_table(

@@ -12,7 +12,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note
 from fineduck.sources.blocklist.list_folder import Selection
 from fineduck.sources.blocklist.list_text import read_text
-from fineduck.store.outputs.published import host_spellings
+from fineduck.store.outputs.finishing import host_spellings
 
 _HOST = r"(?:[\w-]+\.)+(?:\p{L}[\w-]*\w)|(?:\d{1,3}\.){3}\d{1,3}"
 _ENTRY = (

@@ -13,7 +13,7 @@ from fineduck.stages.ablate.results import Sample
 from fineduck.store import ablations as store
 from fineduck.store import database
 from fineduck.store.database import Connection, set_variables
-from fineduck.store.outputs import drawing, published, texts
+from fineduck.store.outputs import budgets, finishing, texts
 from fineduck.udfs.dedup.overlap import Index
 from fineduck.udfs.tokenizers.subwords import Subwords
 
@@ -34,7 +34,7 @@ _WRITTEN = pa.schema(
 def _draw(connection: Connection, members: Path, seed: int, reach: int) -> None:
     database.create_views(connection, {"int_variant_members": database.files_query([members], {})})
     set_variables(connection, seed=seed, reach=reach)
-    drawing.materialize(connection, "int_variant_draws")
+    budgets.materialize(connection, "int_variant_draws")
 
 
 def _screened(
@@ -42,7 +42,7 @@ def _screened(
 ) -> Iterator[pa.RecordBatch]:
     """Yield the documents as the export would write them, and whether each `is_overlapping`."""
     for batch in texts.read(connection, wanted):
-        rows = published.finished(batch, wider)
+        rows = finishing.finished(batch, wider)
         found = set(index.overlaps(rows["text"])["row"])
         yield rows.append_column("is_overlapping", [row in found for row in range(len(rows))])
 
@@ -67,7 +67,7 @@ class Sampler:
         self._tokenizer = subwords.tokenizer.to_str()
         evaluation = index.words, len(index.hashes), int(index.hashes.sum())
         self._made_from = storage.fingerprint(self._tokenizer, evaluation, wider, code.everything())
-        self._counts = drawing.Counts(connection, folder / ".counts", self._made_from)
+        self._counts = budgets.Counts(connection, folder / ".counts", self._made_from)
         shutil.rmtree(folder / _STAGED, ignore_errors=True)
 
     def _count(self) -> None:
@@ -80,7 +80,7 @@ class Sampler:
 
     def _select(self, members: Path, seed: int, budget: int) -> tuple[int, int, int, int]:
         """Count until `int_variant_sample` has the budget or all there is, and return its size."""
-        run, reach = self._connection.execute, drawing.BYTES_PER_TOKEN * budget
+        run, reach = self._connection.execute, budgets.BYTES_PER_TOKEN * budget
         set_variables(self._connection, budget=budget)
         while True:
             _draw(self._connection, members, seed, reach)
@@ -89,7 +89,7 @@ class Sampler:
             ((total,),) = run("select sum(bytes * weight) from int_variant_members").fetchall()
             if tokens == budget or reach >= (total or 0):
                 return documents, overlapping, tokens, checksum
-            reach = drawing.further(reach, tokens, budget)
+            reach = budgets.further(reach, tokens, budget)
 
     def available(self, members: Path, budget: int) -> int:
         """Return how many of these tokens the variant has."""
@@ -126,14 +126,14 @@ class Sampler:
     def _write_files(self, folder: Path, tokens: int) -> None:
         wanted = "from int_variant_sample where not is_overlapping"
         folder.mkdir()
-        batches = texts.in_order(self._connection, wanted, drawing.BYTES_PER_TOKEN * tokens, folder)
+        batches = texts.in_order(self._connection, wanted, budgets.BYTES_PER_TOKEN * tokens, folder)
         kind = token_files.type_for(self._subwords.size)
         with (
             pq.ParquetWriter(folder / DOCUMENTS, _WRITTEN, compression="zstd") as documents,
             token_files.writing(folder / TOKENS, kind) as append,
         ):
             for batch in batches:
-                rows = published.finished(batch, self._wider)
+                rows = finishing.finished(batch, self._wider)
                 documents.write_batch(rows.select(_WRITTEN.names))
                 encoded = self._subwords.documents(rows["text"])
                 for ids, count in zip(encoded, rows["token_count"].to_pylist(), strict=True):

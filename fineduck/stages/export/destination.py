@@ -7,7 +7,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.extract.io import files
 from fineduck.extract.listing import is_hidden
-from fineduck.stages.export.memory import Memory
+from fineduck.stages.export.records import Records
 from fineduck.store import ledger
 from fineduck.store.migrations import exports
 from fineduck.store.outputs.folder import CARD, INCOMPLETE, Manifest, OutputFolder, Parts
@@ -30,19 +30,19 @@ class Destination(OutputFolder):
                 f"{location} cannot be written to. Give a folder, or a URL such as s3://bucket/corpus."
             )
         super().__init__(workspace, location)
-        self.memory = Memory(workspace, location)
+        self.records = Records(workspace, location)
         self.manifest_problem: str | None = None
         self._saved = self.read(MANIFEST) if MANIFEST in self.sizes else b""
         if stored := ledger.unsealed(self._saved) or exports.first_manifest(self._saved):
             self.manifest = Manifest(**stored)
-        elif copy := self.memory.manifest():
+        elif copy := self.records.manifest():
             self._recover(copy)
         elif MANIFEST in self.sizes:
             raise FineduckError(
                 f"{self.name}/{MANIFEST} is damaged. Delete the old export, or use --output."
             )
         # The card as it was last `generated` and `written`, if this workspace knows that.
-        self.card = self.memory.card(self.manifest.parts.get(CARD, {}).get("stamp"))
+        self.card = self.records.card(self.manifest.parts.get(CARD, {}).get("stamp"))
 
     def _recover(self, copy: Manifest) -> None:
         """Another workspace may have written here since, so only parts that match count as ours."""
@@ -62,21 +62,21 @@ class Destination(OutputFolder):
         return self.read(CARD).decode("utf-8-sig", errors="replace") if CARD in self.sizes else ""
 
     def require_ours(self) -> None:
-        theirs, ours = self.manifest.workspace, self.memory.owner
+        theirs, ours = self.manifest.workspace, self.records.owner
         if not self.manifest.names():
             return
         if not theirs and (
-            self.memory.is_inside or exports.lists_our_inputs(self.workspace, self.card_text())
+            self.records.is_inside or exports.lists_our_inputs(self.workspace, self.card_text())
         ):
             return
         is_same = theirs.get("id") == ours["id"]
         if is_same and any(theirs[key] == ours[key] is not None for key in ("folder", "relative")):
             return
-        folder = self.memory.folder_of(theirs.get("folder"))
+        folder = self.records.folder_of(theirs.get("folder"))
         if is_same:
             whose = f"{folder or 'a workspace elsewhere'}, and one of the two workspaces was moved or copied"
         elif theirs.get("folder") == ours["folder"]:
-            whose = f"another workspace, which was also at {self.memory.folder}"
+            whose = f"another workspace, which was also at {self.records.folder}"
         else:
             whose = f"another workspace, {folder}" if folder else "another workspace"
         raise FineduckError(
@@ -97,7 +97,7 @@ class Destination(OutputFolder):
 
     def publish(self, kept: Parts, new: Parts, staged: Path, card: dict[str, str]) -> None:
         """Move the files of the `new` parts in from `staged`."""
-        self.manifest.workspace, self.manifest.writer = self.memory.owner, ledger.writer()
+        self.manifest.workspace, self.manifest.writer = self.records.owner, ledger.writer()
         with self.replacing(kept, new):
             # A subset's first file comes after its others, and the card last.
             for name in sorted(Manifest(new).names(), reverse=True):
@@ -105,7 +105,7 @@ class Destination(OutputFolder):
             self.card = card
 
     def save_manifest(self) -> None:
-        self.memory.save(self.manifest, self.card)
+        self.records.save(self.manifest, self.card)
         text = ledger.sealed(asdict(self.manifest))
         if text.encode() != self._saved:
             self._put(self._staged(text), MANIFEST)

@@ -27,8 +27,8 @@ from fineduck.stages.export.column_types import Type
 from fineduck.stages.export.rows import Rows
 from fineduck.store import database
 from fineduck.store.executor import in_threads
-from fineduck.store.outputs import paths, published
-from fineduck.store.outputs.piles import Piles
+from fineduck.store.outputs import finishing, paths
+from fineduck.store.outputs.disk_sort import Piles
 from fineduck.store.shards.catalog import Shard
 from fineduck.store.shards.listing import Shards
 
@@ -154,7 +154,7 @@ def write_part(shards: Shards, part: Part) -> Written:
 
 
 def _finished(wider: bool, rows: pa.RecordBatch) -> pa.RecordBatch:
-    return published.finished(rows, wider, language="label").drop_columns("label")
+    return finishing.finished(rows, wider, language="label").drop_columns("label")
 
 
 def _shared_memory(connection: database.Connection) -> int:

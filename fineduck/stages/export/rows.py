@@ -11,7 +11,7 @@ from fineduck.stages.export.column_types import Type
 from fineduck.store import database
 from fineduck.store.database import Connection
 from fineduck.store.outputs import texts
-from fineduck.store.outputs.releasing import require_scores
+from fineduck.store.outputs.checks import require_scores
 from fineduck.store.queries import warehouse
 from fineduck.store.shards.catalog import Shard
 from fineduck.store.shards.listing import Shards

@@ -17,11 +17,11 @@ from fineduck.stages.export.card import card, header, publisher
 from fineduck.stages.export.configs import write_configs
 from fineduck.stages.export.destination import Destination
 from fineduck.stages.export.files import Part, write_part
-from fineduck.stages.export.memory import Memory
+from fineduck.stages.export.records import Records
 from fineduck.store import audit, database, identity
 from fineduck.store.audit import Fault
 from fineduck.store.executor import Jobs, balanced
-from fineduck.store.outputs import mixes, paths, releasing
+from fineduck.store.outputs import checks, mixes, paths
 from fineduck.store.outputs.folder import CARD, Parts
 from fineduck.store.queries import recipes, warehouse
 from fineduck.store.shards.listing import Shards
@@ -37,7 +37,7 @@ def location(workspace: Workspace) -> str:
 
 
 def earlier_locations(workspace: Workspace) -> list[str]:
-    return Memory(workspace, location(workspace)).other_places()
+    return Records(workspace, location(workspace)).other_places()
 
 
 def exported_languages(workspace: Workspace) -> list[str]:
@@ -144,7 +144,7 @@ def export(
     new = _write(shards, {each: made_from[each] for each in changed}, staged, jobs)
 
     # An export that is taken over keeps no language of the other workspace.
-    is_ours = destination.manifest.workspace.get("id") in {None, destination.memory.owner["id"]}
+    is_ours = destination.manifest.workspace.get("id") in {None, destination.records.owner["id"]}
     old, staying = destination.manifest.parts, made_from if is_ours else chosen
     parts = {name: part for name, part in (old | new).items() if name in staying}
     # The old card stays until the new one replaces it, so an interruption loses no edit of the user's.
@@ -161,7 +161,7 @@ def export(
 
     if changed:
         note(counts.masking_note(parts))
-    releasing.note_opt_outs(rights.kept_opt_outs(parts, chosen))
+    checks.note_opt_outs(rights.kept_opt_outs(parts, chosen))
     _warn_of_outdated(shards, parts, made_from, chosen)
     is_different = any(old[each]["stamp"] != made_from[each] for each in old.keys() & changed)
     if is_different and mixes.were_written(workspace):

@@ -12,7 +12,7 @@ from fineduck.stages.mix import batches, encoding
 from fineduck.stages.mix.encoding import Encoder
 from fineduck.store import database
 from fineduck.store.database import Connection
-from fineduck.store.outputs import drawing
+from fineduck.store.outputs import budgets
 
 # A larger language's size in tokens is scaled up from so many bytes.
 SAMPLE_BYTES = 16_000_000
@@ -26,7 +26,7 @@ class Counter:
     """Cached counts only save time: the sizes depend only on how far each language is to be counted."""
 
     def __init__(
-        self, connection: Connection, workers: Workers, encoder: Encoder, counts: drawing.Counts
+        self, connection: Connection, workers: Workers, encoder: Encoder, counts: budgets.Counts
     ) -> None:
         self._connection, self._workers = connection, workers
         self._encoder, self._counts = encoder, counts
@@ -53,22 +53,22 @@ class Counter:
 
     def hold_out(self, wanted: int) -> None:
         """Count candidates until `int_mix_validation` has the wanted tokens, or none is left."""
-        run, reach = self._connection.execute, drawing.BYTES_PER_TOKEN * wanted
+        run, reach = self._connection.execute, budgets.BYTES_PER_TOKEN * wanted
         candidates = "from int_mix_turns where is_candidate"
         ((available,),) = run(f"select coalesce(sum(bytes), 0) {candidates}").fetchall()
         while True:
             database.set_variables(self._connection, wanted=wanted, reach=reach)
             if wanted:
                 self._count(f"{candidates} and (is_first or bytes_before < {reach})")
-            drawing.materialize(self._connection, "int_mix_validation")
+            budgets.materialize(self._connection, "int_mix_validation")
             ((tokens,),) = run("select coalesce(sum(tokens), 0) from int_mix_validation").fetchall()
             if tokens >= wanted or reach >= available:
                 return
-            reach = drawing.further(reach, tokens, wanted)
+            reach = budgets.further(reach, tokens, wanted)
 
     def draw(self) -> Sizes:
         """Shuffle what validation has left, and count a sample of each language."""
-        drawing.materialize(self._connection, "int_mix_draws")
+        budgets.materialize(self._connection, "int_mix_draws")
         present = self._connection.execute("select distinct language from int_mix_draws").fetchall()
         return self.reach({language: SAMPLE_BYTES for (language,) in present})
 

@@ -10,7 +10,7 @@ import xxhash
 from tokenizers import Tokenizer
 
 from fineduck.base.workers import Workers
-from fineduck.store.outputs import published
+from fineduck.store.outputs import finishing
 from fineduck.udfs.tokenizers import subwords
 from fineduck.udfs.tokenizers.subwords import Subwords
 
@@ -42,7 +42,7 @@ class Encoder:
     masks_widely: bool
 
     def counts(self, rows: pa.Table) -> pa.Table:
-        rows = published.finished(rows, self.masks_widely)
+        rows = finishing.finished(rows, self.masks_widely)
         documents = _loaded(self.path, self.end_token).documents(rows["text"])
         hashes = [xxhash.xxh3_64_intdigest(text.encode()) for text in rows["text"].to_pylist()]
         return (
@@ -53,7 +53,7 @@ class Encoder:
 
     def tokens(self, rows: pa.Table) -> pa.Table:
         """Cut the texts whose `token_count` is below their `tokens`, and add the `ids` of all."""
-        rows = published.finished(rows, self.masks_widely)
+        rows = finishing.finished(rows, self.masks_widely)
         words = _loaded(self.path, self.end_token)
         texts = pa.array(
             words.shortened(row["text"], row["token_count"] - 1)

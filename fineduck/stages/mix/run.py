@@ -15,7 +15,7 @@ from fineduck.stages.mix.planning import Planner
 from fineduck.stages.mix.request import Request
 from fineduck.stages.mix.results import Mix, Planned
 from fineduck.store import database
-from fineduck.store.outputs import drawing, mixes, releasing
+from fineduck.store.outputs import budgets, checks, mixes
 from fineduck.store.queries import warehouse
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
@@ -37,8 +37,8 @@ def mix(
     with database.connect(workspace) as connection, Workers(workspace.workers) as workers:
         connection.execute("set preserve_insertion_order = false")
         warehouse.attach(connection, shards, shares)
-        releasing.require_scores(connection)
-        releasing.warn_of_opt_outs(connection)
+        checks.require_scores(connection)
+        checks.warn_of_opt_outs(connection)
         database.set_variables(
             connection,
             mix=name,
@@ -48,7 +48,7 @@ def mix(
             batch_tokens=writing.BATCH_TOKENS,
         )
         for model in ("int_mix_pool", "int_mix_turns"):
-            drawing.materialize(connection, model)
+            budgets.materialize(connection, model)
 
         wider = workspace.settings.export.wider_masking
         words = named[1] or tokenizer.trained(connection, workers, state / "tokenizer", wider)
@@ -56,7 +56,7 @@ def mix(
         made_from = storage.fingerprint(text, words.end_token, wider, code.everything())
         storage.write_text(path := workspace.scratch / f"{made_from}.json", text)
         encoder = Encoder(str(path), words.end_token, wider)
-        counts = drawing.Counts(connection, state / "counts", made_from)
+        counts = budgets.Counts(connection, state / "counts", made_from)
         counter = Counter(connection, workers, encoder, counts)
         counter.hold_out(request.validation_tokens)
         sizes, planner = counter.draw(), Planner(connection, request, name, shares)

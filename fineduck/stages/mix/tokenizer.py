@@ -13,7 +13,7 @@ from fineduck.base.messages import note
 from fineduck.base.workers import Workers
 from fineduck.stages.mix import batches, encoding
 from fineduck.store.database import Connection
-from fineduck.store.outputs import published
+from fineduck.store.outputs import finishing
 from fineduck.udfs.tokenizers.subwords import Subwords
 
 TRAINED = "trained on the corpus"
@@ -53,7 +53,7 @@ def trained(connection: Connection, workers: Workers, folder: Path, wider: bool)
         if path.exists():
             return Subwords(hub.subword_tokenizer(str(path)))
     note("No --subword-tokenizer is given, so one is trained on the corpus.")
-    finished = (published.finished(rows, wider) for rows in batches.bounded(connection, wanted))
+    finished = (finishing.finished(rows, wider) for rows in batches.bounded(connection, wanted))
     sample = [text for rows in finished for text in rows["text"].to_pylist()]
     ((_, (made,)),) = workers.map(encoding.trained, encoding.trained, [(None, [sample])])
     shutil.rmtree(folder, ignore_errors=True)

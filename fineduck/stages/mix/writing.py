@@ -20,7 +20,7 @@ from fineduck.stages.mix.folder import Folder
 from fineduck.stages.mix.results import Mix
 from fineduck.store import database
 from fineduck.store.database import Connection
-from fineduck.store.outputs import drawing, texts
+from fineduck.store.outputs import budgets, texts
 from fineduck.udfs.tokenizers.subwords import Subwords
 
 # The size of a worker's job, and of a row group.
@@ -45,7 +45,7 @@ def write(
     folder: Folder,
 ) -> None:
     """Write the shards of `int_mix_rows` that the folder lacks, and its small files."""
-    drawing.materialize(connection, "int_mix_rows")
+    budgets.materialize(connection, "int_mix_rows")
     found = connection.execute(SQL["shards"]).fetchall()
     shards, kind = {shard: tokens for shard, tokens, _ in found}, token_files.type_for(words.size)
     about = asdict(planned) | {"token_type": np.dtype(kind).name}
@@ -74,7 +74,7 @@ def _write_shards(
     wanted = "select *, true as is_edited from int_mix_rows where shard in (select unnest(getvariable('shards')))"
     total = sum(shards.values())
     with progress("Writing the mix", total) as report:
-        likely_bytes, scratch = drawing.BYTES_PER_TOKEN * total, folder.workspace.scratch
+        likely_bytes, scratch = budgets.BYTES_PER_TOKEN * total, folder.workspace.scratch
         ordered = texts.in_order(connection, wanted, likely_bytes, scratch)
         jobs = ((str(shard), rows) for (shard, _), rows in batches.runs(ordered, "shard", "batch"))
         done = 0

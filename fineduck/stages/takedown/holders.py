@@ -12,7 +12,7 @@ from fineduck.extract.io import files
 from fineduck.stages.takedown.results import Removed
 from fineduck.store import database
 from fineduck.store.database import Connection
-from fineduck.store.outputs import published
+from fineduck.store.outputs import finishing
 from fineduck.store.workspace import Workspace
 
 _KEY = re.compile(rb"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -26,7 +26,7 @@ def among(workspace: Workspace, places: Iterable[str], documents: Sequence[Remov
         return []
     rows = pa.Table.from_pylist(list(map(asdict, documents)), _NAMES)
     with database.connect(workspace) as connection:
-        connection.register("removed", published.names(rows))
+        connection.register("removed", finishing.names(rows))
         keys = {each.doc_key.encode() for each in documents}
         return sorted(
             place

@@ -11,7 +11,7 @@ from fineduck.base.messages import counted, some
 from fineduck.stages.takedown.scanning import SQL
 from fineduck.store import database, takedowns
 from fineduck.store.database import Connection
-from fineduck.store.outputs import published
+from fineduck.store.outputs import finishing
 from fineduck.store.queries import query
 from fineduck.store.takedowns import Entry
 from fineduck.store.workspace import Workspace
@@ -30,7 +30,7 @@ def add(workspace: Workspace, names: Sequence[str]) -> None:
         _require_one_page(name, matches)
         urls = {each["url"] for each in matches if each["url"]} if matches else {name}
         entry.urls = sorted(
-            {*entry.urls, *(each for url in urls for each in published.spellings(url))}
+            {*entry.urls, *(each for url in urls for each in finishing.spellings(url))}
         )
         entry.records = sorted(
             {*entry.records, *(each["record"] for each in matches if not each["url"])}
@@ -62,7 +62,7 @@ def withdraw(workspace: Workspace, names: Sequence[str]) -> list[str]:
 
 def _create_given(connection: Connection, names: Sequence[str]) -> None:
     """Make the table `given`, of each name in each of its spellings."""
-    rows = [(name, each) for name in names for each in published.spellings(name)]
+    rows = [(name, each) for name in names for each in finishing.spellings(name)]
     database.create_table(connection, "given", {"name": "varchar", "spelling": "varchar"}, rows)
     database.create_macros(connection, "url_host", "site_of", "page_address", "bare_id")
 
@@ -70,7 +70,7 @@ def _create_given(connection: Connection, names: Sequence[str]) -> None:
 def _matches(connection: Connection, names: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
     _create_given(connection, names)
     connection.register(
-        "published", published.names(connection.sql(SQL["candidates"]).to_arrow_table())
+        "published", finishing.names(connection.sql(SQL["candidates"]).to_arrow_table())
     )
     found = database.records(connection, SQL["matches"])
     return {name: list(own) for name, own in groupby(found, lambda each: each["name"])}

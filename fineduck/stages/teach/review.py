@@ -18,7 +18,7 @@ from fineduck.stages.teach.questions import GOAL, Question, Questions
 from fineduck.stages.teach.results import Agreement
 from fineduck.store import labels
 from fineduck.store.labels import Answer, Label
-from fineduck.store.outputs import published
+from fineduck.store.outputs import finishing
 from fineduck.store.shards import identification
 from fineduck.store.workspace import Workspace
 
@@ -91,7 +91,7 @@ class Review:
         """Return what the page shows. The verdict is left out, so that it cannot sway the reviewer."""
         row = self.pool.row(question.row, named=True)
         # Masked first, or the cut could leave half an address.
-        masked = published.finished(self.pool[question.row].to_arrow(), wider=True)
+        masked = finishing.finished(self.pool[question.row].to_arrow(), wider=True)
         text = masked["text"][0].as_py()[:SHOWN_CHARACTERS]
         return {
             "key": f"t{row['text_hash']:016x}",

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from fineduck.base.sql_files import SqlFiles
 from fineduck.store.database import Connection
-from fineduck.store.outputs.piles import Piles
+from fineduck.store.outputs.disk_sort import Piles
 
 BATCH_ROWS = 256
 PILE_BYTES = 8_000_000

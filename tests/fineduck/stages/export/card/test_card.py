@@ -7,6 +7,7 @@ from tokenizers import Tokenizer, pre_tokenizers
 
 from fineduck import FineduckError
 from fineduck.base import code
+from fineduck.cli import changes
 from fineduck.stages.export.card.header import size_category
 from fineduck.stages.export.card.licences import HUB_NAMES, licence_of
 from tests.extract.support import exported, saved
@@ -190,3 +191,11 @@ def test_a_replaced_tokenizer_or_card_text_or_new_code_renews_the_export(
     monkeypatch.setattr(code, "everything", lambda: "a later release")
     export(built_copy)
     assert not files.items() & data_files(built_copy).items()
+
+
+@pytest.mark.parametrize("name", ["tokenizer.json", "no/such/tokenizer.json", "./folder"])
+def test_a_missing_tokenizer_file_is_not_sought_on_the_hub(built_copy, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    given = {"workspace": built_copy.folder, "subword_tokenizer": name}
+    with pytest.raises(FineduckError, match=re.escape(f"{tmp_path / name} does not exist")):
+        built_copy.export(settings=changes.settings(given))

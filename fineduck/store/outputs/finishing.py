@@ -1,4 +1,4 @@
-"""Documents as others see them, and their addresses in either spelling of a host."""
+"""Masks the text, URL and id of documents that leave the workspace, and spells hosts both ways."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""What ablations and mixes share to draw a token budget: cached token counts, and how far to count."""
+"""Fills a token budget for a mix or an ablation, tokenizing only as much text as that needs."""
 
 import shutil
 import uuid

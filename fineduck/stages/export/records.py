@@ -25,7 +25,7 @@ def _cached_path(digest: str) -> Path:
     return cache.root() / "workspaces" / digest
 
 
-class Memory:
+class Records:
     """`folder` is the workspace, and `place` the export that is meant."""
 
     def __init__(self, workspace: Workspace, location: str) -> None:
