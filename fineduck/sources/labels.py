@@ -35,5 +35,9 @@ class Labels(Source):
             is_language_certain = (each.identifier, each.extractor) == present
             rows_of.setdefault(each.language if is_language_certain else None, []).append(row)
         uncertain = storage.fingerprint(rows_of.get(None))
-        for each in languages:
-            yield each, selector("labels"), storage.fingerprint(rows_of.get(each), uncertain)
+        for language in languages:
+            yield (
+                language,
+                selector("labels"),
+                storage.fingerprint(rows_of.get(language), uncertain),
+            )

@@ -54,7 +54,7 @@ def test_the_renderer_knows_what_dbt_gives_a_model():
     model = replace(
         project.models()["funnel"], code=f'{{{{ config(materialized = "view") }}}}{code}'
     )
-    assert project.render(model) == "select 3, 'None' from verdicts"
+    assert project.render(model, lambda _: []) == "select 3, 'None' from verdicts"
 
 
 def test_exposures_name_the_tables_that_their_queries_read():
