@@ -7,3 +7,14 @@
 {% macro licence_family(name) -%}
     upper(regexp_replace({{ name }}, '-\d.*', ''))
 {%- endmacro %}
+
+{# Whether a Content-Usage or Content-Signal header says no. #}
+{% macro refuses_training(header) -%}
+    {%- set query = 'select label from ' ~ source('workspace', 'training_labels') ~ ' order by place' -%}
+    coalesce(
+        {% if execute %}{% for row in run_query(query) -%}
+            regexp_extract_all({{ header }}, '[^\w-]{{ row[0] }} ?= ?"?(y|n)(?:es|o)?\b', 1)[-1],
+        {% endfor %}{% endif -%}
+        'y'
+    ) = 'n'
+{%- endmacro %}

@@ -1,8 +1,3 @@
-{% set labels_query -%}
-    select label from {{ source('workspace', 'training_labels') }} order by place
-{%- endset -%}
-{% set training_labels = run_query(labels_query) if execute else [] -%}
-
 with
 
 documents as not materialized (
@@ -30,12 +25,7 @@ usage_headers as (
 training_refusals as (
     select * from usage_headers
     where
-        coalesce(
-            {% for label in training_labels -%}
-                regexp_extract_all(header, '[^\w-]{{ label[0] }} ?= ?"?(y|n)(?:es|o)?\b', 1)[-1],
-            {% endfor -%}
-            'y'
-        ) = 'n'
+        {{ refuses_training('header') }}
 ),
 
 by_pages as materialized (

@@ -15,6 +15,7 @@ from fineduck import Corpus
 from fineduck.stages.ingest import extraction
 from fineduck.stages.ingest.extract_batch import extract_batch
 from fineduck.store.shards import catalog
+from fineduck.store.workspace import Workspace
 from tests.extract.support import FRENCH, exported, members, saved, stored
 from tests.support import articles, cli_process, rows, write_jsonl
 
@@ -82,9 +83,12 @@ def contents(folder):
         str(path.relative_to(folder))
         for top in ("documents", "signals", "corpus")
         for path in (folder / top).rglob("*")
-        if path.is_file()
+        if path.is_file() and path.parent.name != "inputs"
     )
-    return tables, exported(folder / "corpus"), others
+    # The catalog's files are named after the inputs that were finished together.
+    listed = catalog.listing(Workspace(folder)).files.values()
+    inputs = sorted((entry.location, entry.shards) for each in listed for entry in each.values())
+    return tables, exported(folder / "corpus"), others, inputs
 
 
 def finish(folder, *inputs, workers=1):

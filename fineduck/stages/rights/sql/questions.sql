@@ -1,4 +1,5 @@
--- Each file's text, followed by the pages to judge by it. Sorted, not grouped into lists, since a sort can spill to disk.
+-- Each file's text, followed by the pages to judge by it. Sorted, not grouped into lists,
+-- since a sort can spill to disk.
 with
 
 asked as (
