@@ -33,7 +33,10 @@ def test_nothing_imports_a_test_file():
 
 
 def test_no_folder_has_too_many_modules():
-    counts = Counter(path.parent for path in modules("tests", *SOURCE))
+    queries = (
+        path for top in (*SOURCE, "models", "macros") for path in (ROOT / top).rglob("*.sql")
+    )
+    counts = Counter(path.parent for path in (*modules("tests", *SOURCE), *queries))
     assert {folder: count for folder, count in counts.items() if count > MOST_MODULES} == {}
 
 

@@ -2,10 +2,8 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
-from contextlib import suppress
 
 import platformdirs
 import pytest
@@ -50,17 +48,11 @@ def test_the_wheel_works_from_any_folder_and_writes_nothing_beside_itself(
         "PYTHONPYCACHEPREFIX": str(tmp_path / "bytecode"),
     }
     if not full_size:
-        # These are named by what they were made from, so a wheel that differed would make its own.
+        # Kernels are named by what they were made from, so a wheel that differed would make its own.
         cache = platformdirs.user_cache_path("fineduck")
         (home / ".cache/fineduck").mkdir(parents=True)
         (cache / "kernels").mkdir(parents=True, exist_ok=True)
         (home / ".cache/fineduck/kernels").symlink_to(cache / "kernels")
-        for path in (*cache.glob("dbt-*.json"), *cache.glob("dbt-manifest-" + "?" * 16)):
-            shutil.copy(path, home / ".cache/fineduck")
-        # French is left for the wheel's spaCy to give.
-        others = shutil.ignore_patterns("fr-*", "*.unfinished")
-        with suppress(FileNotFoundError):
-            shutil.copytree(cache / "spacy", home / ".cache/fineduck/spacy", ignore=others)
     before = listing(venv)
 
     def run(command, variables):
