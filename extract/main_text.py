@@ -7,7 +7,6 @@ from w3lib.encoding import html_to_unicode
 
 from fineduck.extract import SkippedError, limits
 from fineduck.extract.archives.responses import Response, media_type, open_response
-from fineduck.extract.documents import epub, pdf
 from fineduck.extract.html.extractors import Extracted
 from fineduck.extract.io import binary
 from fineduck.extract.records import Record
@@ -65,6 +64,8 @@ def _to_unicode(content_type: str | None, body: bytes) -> tuple[str, str]:
 
 def book_text(record: Record, content: Response) -> str:
     """Return the text of a PDF or an EPUB."""
+    from fineduck.extract.documents import epub, pdf
+
     if content.is_cut:
         raise SkippedError("truncated")
     return _some_text((epub if record.kind == "epub" else pdf).text_of(content.body))

@@ -17,7 +17,7 @@ class _Commands(click.Group):
         if args or kwargs:
             return super().__call__(*args, **kwargs)
         # Libraries make a great many objects as they load, and none of those is garbage.
-        gc.set_threshold(50_000, 20, 100)
+        gc.set_threshold(1_000_000)
         memory.economise()
         try:
             return super().__call__()

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from fineduck.extract import main_text
 from fineduck.extract.archives.responses import media_type
-from fineduck.extract.documents import epub, pdf
 from fineduck.extract.html.extractors import Facts
 from fineduck.extract.io import binary
 from fineduck.extract.records import Record
@@ -64,5 +63,7 @@ def _with_metadata(plan: Plan, record: Record, outcome: Outcome) -> Outcome:
         is_book = record.kind in {"pdf", "epub"}
     if not is_book:
         return outcome
+    from fineduck.extract.documents import epub, pdf
+
     reservation = (epub if record.kind == "epub" else pdf).reservation_of(body)
     return outcome._replace(facts=outcome.facts._replace(page_tdm_reservation=reservation))
