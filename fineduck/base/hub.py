@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fineduck.base.errors import FineduckError
@@ -10,6 +11,12 @@ from fineduck.udfs import ModelError
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
+
+
+def is_no_path(written: str, home: Path) -> bool:
+    """Tell the name of a hub model or a dump from a path, also one whose file is missing."""
+    is_path = written.startswith(("/", ".", "~")) or written.endswith((".json", ".safetensors"))
+    return not (is_path or os.path.exists(home / written))
 
 
 @contextmanager
@@ -44,7 +51,7 @@ def subword_tokenizer(name: str) -> "Tokenizer":
 
     path = os.path.join(name, "tokenizer.json") if os.path.isdir(name) else name
     if not os.path.isfile(path):
-        if name.startswith(("/", ".")) or name.endswith(".json") or os.path.isdir(name):
+        if not is_no_path(name, Path.cwd()):
             raise FineduckError(
                 f"the subword tokenizer {path} does not exist. Name another with --subword-tokenizer."
             )

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from fineduck.base.errors import FineduckError
+from fineduck.base.hub import is_no_path
 from fineduck.base.messages import note
 from fineduck.cli.options import COLUMNS, Options, pairs
 from fineduck.config import languages
-from fineduck.config.places import is_no_path
 from fineduck.extract.archives.commoncrawl import is_dump
 from fineduck.store.workspace import Workspace
 

@@ -31,12 +31,6 @@ class Place(str):
         return Path(self.location)
 
 
-def is_no_path(written: str, home: Path) -> bool:
-    """Tell the name of a hub model or a dump from a path, also one whose file is missing."""
-    is_path = written.startswith(("/", ".", "~")) or written.endswith((".json", ".safetensors"))
-    return not (is_path or os.path.exists(home / written))
-
-
 @dataclass(frozen=True)
 class Resolved:
     """Annotates a `Place`. `is_name` picks the values that are no paths, such as `builtin`."""

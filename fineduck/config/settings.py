@@ -19,7 +19,8 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from fineduck.base.errors import FineduckError, suggestion
-from fineduck.config.places import Place, Resolved, is_no_path, unless
+from fineduck.base.hub import is_no_path
+from fineduck.config.places import Place, Resolved, unless
 from fineduck.scorers import edu
 from fineduck.scorers.scorer import Scorer
 from fineduck.udfs.dedup.banding import Banding

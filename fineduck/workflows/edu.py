@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fineduck.base import storage
+from fineduck.base.hub import is_no_path
 from fineduck.base.messages import note, some
 from fineduck.config import languages
 from fineduck.stages.edu import annotation, training
@@ -55,7 +56,7 @@ def score(
     changes = {}
     if model:
         workspace = pipeline.open()
-        if os.path.exists(model) or model.startswith((".", "~")) or model.endswith(".safetensors"):
+        if not is_no_path(model, Path.cwd()):
             model = os.path.abspath(os.path.expanduser(model))
         changes = _model_setting(workspace, model, _resolved(workspace, names))
     scored = pipeline.score("edu", names, changes)
