@@ -9,11 +9,15 @@ from pathlib import Path
 os.environ["POLARS_MAX_THREADS"] = "1"
 from benchmarks import (
     commands,
+    corpora,
+    counting,
     data,
     identifiers,
     inputs,
+    llama,
     masking,
     million,
+    orders,
     parts,
     recipe,
     scale,
@@ -41,6 +45,10 @@ BENCHMARKS = [
     "masking",
     "scale",
     "parts",
+    "orders",
+    "corpora",
+    "counting",
+    "llama",
 ]
 
 
@@ -70,7 +78,7 @@ def main(chosen: list[str]) -> None:
         if "tuning" in chosen:
             tuning.main(scratch)
         if "extractors" in chosen:
-            # It alone needs PyTorch.
+            # It imports PyTorch.
             from benchmarks import extractors
 
             extractors.main(scratch)
@@ -82,6 +90,9 @@ def main(chosen: list[str]) -> None:
             scale.main(scratch, measured["filter_seconds"])
         if "parts" in chosen:
             parts.main(scratch)
+        for ablation in (orders, corpora, counting, llama):
+            if ablation.__name__.rpartition(".")[2] in chosen:
+                ablation.main(scratch)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,13 @@ NINE = [
     "tur_Latn",
 ]
 FIFTEEN = [*NINE, "deu_Latn", "ell_Grek", "fin_Latn", "pol_Latn", "spa_Latn", "swe_Latn"]
-_FINEWEB2_LABELS = {"ara_Arab": "arb_Arab", "zho_Hans": "cmn_Hani", "zho_Hant": "cmn_Hani"}
+_FINEWEB2_LABELS = {"ara_Arab": "arb_Arab", "pes_Arab": "fas_Arab"} | dict.fromkeys(
+    ["zho_Hans", "zho_Hant", "cmn_Hans"], "cmn_Hani"
+)
+
+
+def relabelled(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(pl.col("language").replace(_FINEWEB2_LABELS))
 
 
 def web_documents(languages: Sequence[str], most: int | None = None) -> pl.DataFrame:
@@ -36,7 +42,7 @@ def web_documents(languages: Sequence[str], most: int | None = None) -> pl.DataF
     files = sorted(SHARED.glob("web/*.parquet"))
     frame = (
         pl.concat(pl.read_parquet(path, columns=["text", "url", "language"]) for path in files)
-        .with_columns(pl.col("language").replace(_FINEWEB2_LABELS))
+        .pipe(relabelled)
         .filter(pl.col("language").is_in(languages))
         .unique("text", keep="first", maintain_order=True)
         .sample(fraction=1, shuffle=True, seed=0)

@@ -35,6 +35,7 @@ exposures:
       - ref('int_mix_turns')
       - ref('int_mix_validation')
       - ref('mix_plan')
+      - source('workspace', 'token_counts')
 
   - name: ablation_samples
     label: Ablation samples
@@ -43,9 +44,16 @@ exposures:
     owner: {name: fineduck ablate}
     depends_on:
       - ref('documents')
+      - ref('input_columns')
+      - ref('int_variant_members')
       - ref('int_variant_sample')
+      - ref('signals')
+      - ref('stg_documents')
       - ref('stg_reference_documents')
+      - ref('verdicts')
+      - ref('word_list_hits')
       - source('workspace', 'reference_signals')
+      - source('workspace', 'token_counts')
 
   - name: report
     label: Report
@@ -54,6 +62,7 @@ exposures:
     owner: {name: fineduck report}
     depends_on:
       - ref('ablation_curves')
+      - ref('ablation_differences')
       - ref('ablation_ranks')
       - ref('ablation_tasks')
       - ref('domains')
@@ -74,5 +83,6 @@ exposures:
       - ref('thresholds')
       - ref('verdicts')
       - ref('warnings')
+      - source('workspace', 'ablation_scores')
       - source('workspace', 'documents')
       - source('workspace', 'scorers')

@@ -182,6 +182,7 @@ class Corpus(Asking):
         languages: Sequence[str] = (),
         rehydrate: bool = True,
         validation_tokens: int | float | str | None = None,
+        held_out: Names = (),
         seed: int = 1,
         subword_tokenizer: PathLike | None = None,
         end_token: str | None = None,
@@ -205,6 +206,7 @@ class Corpus(Asking):
             languages=names_of(languages),
             rehydrate=rehydrate,
             validation_tokens=validation_tokens,
+            held_out=names_of(held_out),
             seed=seed,
             subword_tokenizer=subword_tokenizer,
             end_token=end_token,
@@ -221,10 +223,12 @@ class Corpus(Asking):
         variants: Sequence[str] = (),
         thresholds: Mapping[str, Mapping[str, float | str]] = {},
         keep_where: Mapping[str, str] = {},
+        corpora: Mapping[str, PathLike] = {},
+        held_out: Names = (),
         tasks: Sequence[PathLike] = (),
         baselines: PathLike | None = None,
         normalization: str = "tokens",
-        preset: PathLike = "tiny",
+        preset: PathLike | None = None,
         seeds: int = 3,
         tokens: int | None = None,
         subword_tokenizer: PathLike | None = None,
@@ -233,22 +237,27 @@ class Corpus(Asking):
     ) -> "Ablation":
         """Train a model per variant and seed on equal tokens, and rank the variants.
 
-        `thresholds` and `keep_where` define variants of your own, by their names.
+        `thresholds`, `keep_where` and `corpora` define variants of your own, by their names. Among
+        the thresholds may be a `recipe` and an `extractor`. Without a `preset`, the model is `tiny`,
+        or `ngram` where PyTorch is absent.
         """
+        from fineduck.sources.benchmarks.held_out import read
         from fineduck.stages.ablate import design, evaluation, presets
         from fineduck.stages.ablate.variants import chosen
         from fineduck.workflows.ablate import ablate
 
         with self._pipeline.reading() as opened:
             label = design.one_language(opened, language)
+            outside = {name: os.fspath(path) for name, path in corpora.items()}
             plan = design.Design(
                 name=name or label,
                 language=label,
-                variants=chosen(opened, label, names_of(variants), thresholds, keep_where),
+                variants=chosen(opened, label, names_of(variants), thresholds, keep_where, outside),
+                held_out=read(names_of(held_out), label),
                 tasks=evaluation.read_tasks(names_of(tasks)),
                 baselines=name_of(baselines),
                 normalization=normalization,
-                preset=presets.load(os.fspath(preset)),
+                preset=presets.load(name_of(preset), train),
                 seeds=seeds,
                 tokens=tokens,
                 subword_tokenizer=name_of(subword_tokenizer),

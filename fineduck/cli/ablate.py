@@ -38,13 +38,27 @@ _MACHINE = {"workspace", "workers", "memory_limit"}
     "thresholds",
     multiple=True,
     metavar="NAME:RULE=VALUE",
-    help="A variant of your own: the recipe with this threshold; repeatable.",
+    help="A variant of your own: the recipe with this threshold, repair, recipe or extractor; repeatable.",
 )
 @click.option(
     "--keep-where",
     multiple=True,
     metavar="NAME=CONDITION",
-    help="A variant of your own, as a SQL condition on `verdicts` and `signals`; repeatable.",
+    help="A variant of your own, as a SQL condition on `verdicts`, `signals` and the inputs' columns; "
+    "repeatable.",
+)
+@click.option(
+    "--corpus",
+    "corpora",
+    multiple=True,
+    metavar="NAME=PATH",
+    help="A variant from outside, taken as it is; repeatable.",
+)
+@click.option(
+    "--held-out",
+    multiple=True,
+    metavar="PATH",
+    help="Text to measure bits per byte on; repeatable.  [default: the reference]",
 )
 @click.option(
     "--task", "tasks", multiple=True, metavar="FILE", help="A multiple-choice task; repeatable."
@@ -58,10 +72,8 @@ _MACHINE = {"workspace", "workers", "memory_limit"}
 )
 @click.option(
     "--preset",
-    default="tiny",
-    show_default=True,
     metavar="NAME",
-    help="The model: tiny, small, paper or a TOML file.",
+    help="The model: ngram, tiny, small, paper or a TOML file.  [default: tiny, or without PyTorch ngram]",
 )
 @click.option(
     "--seeds",
@@ -75,7 +87,7 @@ _MACHINE = {"workspace", "workers", "memory_limit"}
     "--tokens",
     type=click.IntRange(min=1),
     metavar="N",
-    help="Tokens for each model.  [default: the preset's, or all of the smallest variant]",
+    help="Tokens for each model, or for ngram characters.  [default: the preset's, or all of the smallest variant]",
 )
 @click.option(
     "--subword-tokenizer",
@@ -99,7 +111,8 @@ _MACHINE = {"workspace", "workers", "memory_limit"}
 def ablate(**given: Any) -> None:
     """Train identical models on variants of a language's corpus, and rank the variants.
 
-    Each variant is sampled to the same number of tokens, with the evaluation text kept out.
+    Each variant is sampled to the same number of tokens, with the evaluation text kept out. The
+    preset ngram takes seconds, and also compares the variants with all that each has.
     """
     from fineduck.base.messages import note
     from fineduck.cli import printing
@@ -119,7 +132,7 @@ def ablate(**given: Any) -> None:
                 raise FineduckError(f"--scores trains nothing, so leave out {option.opts[0]}.")
         found = corpus.load_scores(*given["scores"], **shared)
     else:
-        passed = ("variants", "tasks", "normalization", "preset", "seeds", "tokens")
+        passed = ("variants", "held_out", "tasks", "normalization", "preset", "seeds", "tokens")
         found = corpus.ablate(
             **shared,
             **{name: given[name] for name in (*passed, "subword_tokenizer", "keep_checkpoints")},
@@ -127,10 +140,11 @@ def ablate(**given: Any) -> None:
             keep_where=options.pairs(
                 given["keep_where"], "--keep-where", '"long=kept and words > 200"'
             ),
+            corpora=options.pairs(given["corpora"], "--corpus", "fineweb2=swh_Latn/train/", bool),
             train=not given["no_train"],
         )
     printing.print_answer(found, given["output_format"])
-    if found.samples:
+    if any(sample.folder for sample in found.samples):
         note(f"Variants: {corpus.folder / 'ablations' / found.name}")
     if found.tasks:
         note(f"Report: {corpus.report()}#{found.language}")

@@ -43,6 +43,12 @@ from fineduck.cli import options
     help="Held out, beside the budget; 0 for none.  [default: 1% of it, at most 10M]",
 )
 @click.option(
+    "--held-out",
+    multiple=True,
+    metavar="PATH",
+    help="Make this text the validation part, and leave out what overlaps it; repeatable.",
+)
+@click.option(
     "--seed",
     type=int,
     default=1,

@@ -316,11 +316,16 @@ def opened(options: Options) -> "Workspace":
     return migrations.opened(workspace)
 
 
-def pairs(values: tuple[str, ...], option: str, example: str) -> dict[str, str]:
+def pairs(
+    values: tuple[str, ...],
+    option: str,
+    example: str,
+    is_name: Callable[[str], bool] = str.isidentifier,
+) -> dict[str, str]:
     found: dict[str, str] = {}
     for value in values:
         name, _, rest = (part.strip() for part in value.partition("="))
-        if not name.isidentifier() or not rest:
+        if not is_name(name) or not rest:
             raise FineduckError(f"cannot read {option} {value}. Write it like {example}.")
         if found.setdefault(name, rest) != rest:
             raise FineduckError(f"{option} gives {name} two values. Keep one.")

@@ -1,7 +1,7 @@
 """Ablations on disk: `ablations/<name>/`, whose `scores.parquet` is the source of their models."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from fineduck.base.errors import FineduckError
@@ -13,8 +13,9 @@ BITS_PER_BYTE = "bits_per_byte"
 RESERVED_TASKS = (BITS_PER_BYTE, "aggregate")
 SCORES = "scores.parquet"
 
-# Model, seed, step and task, to the score.
-Scores = dict[tuple[str, int, int, str], float]
+# Model, seed, step and task.
+Key = tuple[str, int, int, str]
+Scores = dict[Key, float]
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,16 @@ class TaskFacts:
     baseline: float | None = None
     category: str | None = None
     min_signal_to_noise: float | None = None
+
+
+@dataclass(frozen=True)
+class Replicates:
+    """What a count model's interval rests on. The source `ablation_scores` describes the fields."""
+
+    is_control: bool | None = None
+    characters: list[int] | None = None
+    block_bytes: list[int] | None = None
+    block_bits: list[list[float]] | None = None
 
 
 def folder(workspace: Workspace, name: str) -> Path:
@@ -47,7 +58,12 @@ def category_of(row: Mapping[str, object]) -> str | None:
 
 
 def write_scores(
-    workspace: Workspace, name: str, language: str, scores: Scores, facts: Mapping[str, TaskFacts]
+    workspace: Workspace,
+    name: str,
+    language: str,
+    scores: Scores,
+    facts: Mapping[str, TaskFacts],
+    replicates: Mapping[Key, Replicates] = {},
 ) -> None:
     types = project.source_types("ablation_scores")
     del types["ablation"]
@@ -55,7 +71,8 @@ def write_scores(
     for (model, seed, step, task), score in sorted(scores.items()):
         known = facts.get(task, TaskFacts())
         about = (known.category, known.baseline, not is_loss(task), known.min_signal_to_noise)
-        rows.append((language, model, seed, step, task, score, *about))
+        more = astuple(replicates.get((model, seed, step, task), Replicates()))
+        rows.append((language, model, seed, step, task, score, *about, *more))
     with (
         database.connect(workspace) as connection,
         workspace.ledger.replacing(folder(workspace, name) / SCORES) as temporary,
@@ -71,4 +88,6 @@ def query(workspace: Workspace) -> str:
         for path in sorted(workspace.folder.glob(f"ablations/*/{SCORES}"))
         if not workspace.ledger.problem(path)
     ]
-    return " union all ".join(queries)
+    # Only the scores of a count model need have all columns.
+    columns = database.empty_query(project.source_types("ablation_scores"))
+    return " union all by name ".join([columns, *queries]) if queries else ""

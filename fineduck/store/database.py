@@ -43,6 +43,12 @@ def configure(connection: Connection, workspace: Workspace) -> None:
         connection.execute(f"set memory_limit = '{share}B'")
 
 
+def memory_limit(connection: Connection) -> int:
+    """Return the bytes that `configure` has allowed, or else DuckDB's share of the machine's."""
+    query = "select parse_formatted_bytes(current_setting('memory_limit'))"
+    return int(connection.execute(query).fetchall()[0][0])
+
+
 def literal(value: object) -> str:
     return "'" + str(value).replace("'", "''") + "'"
 

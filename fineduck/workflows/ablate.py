@@ -6,12 +6,13 @@ from fineduck.stages.ablate.results import Ablation
 from fineduck.store.workspace import Workspace
 from fineduck.workflows.build import build
 from fineduck.workflows.pipeline import Pipeline
+from fineduck.workflows.trial import tried
 
 
 def ablate(pipeline: Pipeline, opened: Workspace, design: Design) -> Ablation:
-    """Training may take days, so it comes after the lock is given up."""
+    """Training a Llama may take days, so it comes after the lock is given up."""
     with ablation.owning(opened, design.name):
         with pipeline.writing({}) as (workspace, executor):
             build(workspace, executor, [design.language])
-            prepared = ablation.prepare(workspace, design)
-        return ablation.finish(opened, design, prepared)
+            finish = ablation.prepare(workspace, design, tried)
+        return finish()

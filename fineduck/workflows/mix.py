@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from typing import Any
 
+from fineduck.base.errors import user_errors
 from fineduck.stages.mix import request, run, tokenizer
 from fineduck.stages.mix.folder import Folder
 from fineduck.stages.mix.results import Mix
@@ -24,7 +25,8 @@ def mix(
     **choices: Any,
 ) -> Mix:
     """`choices` are those of `fineduck.stages.mix.request.read`. `on_plan` is called before any writing."""
-    asked = request.read(tokens, **choices)
+    with user_errors():
+        asked = request.read(tokens, **choices)
     names = [*asked.languages, *(name for name, _ in asked.shares)]
     # Nothing goes to a trainer unverified.
     with pipeline.writing({}, verified=names) as (workspace, executor):

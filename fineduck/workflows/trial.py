@@ -1,6 +1,6 @@
 """A change of the settings, made in a throwaway copy of the workspace.
 
-what-if needs one where the change reaches the texts, which SQL alone cannot foresee.
+what-if and an ablation need one where the change reaches the texts, which SQL alone cannot foresee.
 """
 
 import os
@@ -56,7 +56,7 @@ def tried(workspace: Workspace, changes: Changes, languages: Sequence[str]) -> I
         for entry in catalog.entries(workspace).values()
         if entry.has_pages and entry.extraction["extractor"] != extractor
     ]
-    if away := [e for e in pages if files.is_remote(e.location) or not os.path.exists(e.location)]:
+    if away := [entry for entry in pages if not entry.is_on_disk]:
         note(
             f"Warning: {files.printable(away[0].name)} is not on this disk, so all pages keep their "
             f"extracted texts here. The change itself would read them again, with {extractor}."

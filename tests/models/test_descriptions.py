@@ -67,6 +67,7 @@ def test_exposures_name_the_tables_that_their_queries_read():
     temporary = {path.stem for path in SQL.folder.glob("shared/*.sql")} | {"conditions"}
     assert tables_read(SQL.folder.glob("*/*.sql")) - temporary == parents["report"]
     made_by_them = {"kept_columns", "partitions", "chosen", "folders", "texts", "wanted"}
+    made_by_them |= {"held_out", "outside_texts", "own_characters"}
     for name, stage in {"export": "export", "mix": "mix", "ablation_samples": "ablate"}.items():
         folders = (ROOT / "fineduck/stages" / stage, ROOT / "fineduck/store/outputs")
         read = tables_read(path for folder in folders for path in folder.glob("sql/*.sql"))

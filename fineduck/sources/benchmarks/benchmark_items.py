@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
@@ -29,7 +29,7 @@ class Item:
 
 
 def find_files(locations: Iterable[Path]) -> dict[str, Path]:
-    """Return the files at or below these places, each named by the shortest end of its path that is unique."""
+    """Return the files at or below these places, by their `shortest_names`."""
     paths: set[Path] = set()
     for location in locations:
         if not location.exists():
@@ -39,6 +39,11 @@ def find_files(locations: Iterable[Path]) -> dict[str, Path]:
         if below is not None and not found:
             raise FineduckError(f"{location} holds no JSONL, Parquet, CSV, TSV or text file.")
         paths.update(Path(os.path.abspath(path)) for path in found or [location])
+    return shortest_names(paths)
+
+
+def shortest_names(paths: Collection[Path]) -> dict[str, Path]:
+    """Name each path by its shortest end that is unique."""
     depths = dict.fromkeys(paths, 1)
     while True:
         names = {path: "/".join(path.parts[-depth:]) for path, depth in depths.items()}

@@ -24,7 +24,7 @@ def write(benchmarks: Mapping[str, Path], words: int, path: Path) -> None:
     items = [item for name, file in benchmarks.items() for item in read_items(name, file)]
     index, is_long = index_of(items, words)
     names = {"benchmark": [item.benchmark for item in items], "item": [item.name for item in items]}
-    groups = list(zip(names["benchmark"], _languages(items), strict=True))
+    groups = list(zip(names["benchmark"], languages_of(items), strict=True))
     long = Counter(group for group, counts in zip(groups, is_long, strict=True) if counts)
     summary = [(*group, count, long[group]) for group, count in sorted(Counter(groups).items())]
     with path.open("wb") as file:
@@ -60,8 +60,8 @@ def index_of(items: Sequence[Item], words: int) -> tuple[overlap.Index, np.ndarr
     return index, np.bincount(owned, minlength=len(items)) > 0
 
 
-def _languages(items: Sequence[Item]) -> Iterator[str]:
-    """An item's language is used only in warnings, so the built-in identifier is good enough."""
+def languages_of(items: Sequence[Item]) -> Iterator[str]:
+    """An item's language decides nothing, so the built-in identifier is good enough."""
     for start in range(0, len(items), BATCH):
         batch = items[start : start + BATCH]
         texts = pa.array([max(item.texts, key=len, default="")[:1000] for item in batch])

@@ -1,16 +1,18 @@
 """What an ablation compares, and how."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import some
-from fineduck.stages.ablate import training
+from fineduck.extract.plain_texts import Text
 from fineduck.stages.ablate.evaluation import Task
-from fineduck.stages.ablate.presets import Preset
+from fineduck.stages.ablate.presets import CountModel, Preset, has_pytorch
 from fineduck.stages.ablate.variants import Variant
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
+
+_INSTALL = "In fineduck's folder, run pip install '.[ablate]'"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,9 +21,10 @@ class Design:
     language: str
     variants: Sequence[Variant]
     tasks: Sequence[Task]
+    held_out: Mapping[str, Sequence[Text]]
     baselines: str | None
     normalization: str
-    preset: Preset
+    preset: Preset | CountModel
     seeds: int
     tokens: int | None
     subword_tokenizer: str | None
@@ -40,8 +43,27 @@ class Design:
                 f"{self.tokens:,} tokens are less than one step of {self.preset.step_tokens:,}. "
                 "Raise --tokens."
             )
-        if self.train:
-            training.require_extra()
+        if isinstance(self.preset, CountModel):
+            self._refuse_llama_options()
+        elif self.train and not has_pytorch():
+            raise FineduckError(
+                f"this preset needs PyTorch. {_INSTALL}; or give --preset ngram; or write the "
+                "variants for a trainer of your own, with --no-train."
+            )
+
+    def _refuse_llama_options(self) -> None:
+        given = {
+            "--task": self.tasks,
+            "--subword-tokenizer": self.subword_tokenizer,
+            "--keep-checkpoints": self.keep_checkpoints,
+            "--no-train": not self.train,
+        }
+        for option in filter(given.get, given):
+            needs = "" if has_pytorch() or not self.train else f" That needs PyTorch. {_INSTALL}."
+            raise FineduckError(
+                f"the count model measures bits per byte alone, and takes no {option}. Leave that "
+                f"out, or give a Llama preset, such as --preset tiny.{needs}"
+            )
 
 
 def one_language(workspace: Workspace, name: str | None) -> str:

@@ -1,4 +1,4 @@
-"""What the models are scored on: held-out reference text, and multiple-choice tasks."""
+"""The multiple-choice tasks that the models are scored on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
 from fineduck.extract.tables.rows import SUFFIX, Row, read_rows
 from fineduck.sources.benchmarks import benchmark_items as items
+from fineduck.sources.benchmarks.held_out import Screen
 from fineduck.sources.benchmarks.indexing import index_of
 from fineduck.stages.ablate.models import Question
-from fineduck.store.ablations import RESERVED_TASKS, TaskFacts, category_of
-from fineduck.udfs.dedup.overlap import Index
+from fineduck.store.ablations import RESERVED_TASKS, TaskFacts, category_of, is_loss
 
 PASSAGE = ("passage", "context", "paragraph", "article", "story", "premise")
 
@@ -30,7 +30,7 @@ def read_tasks(locations: Sequence[str]) -> list[Task]:
     tasks = [_task(SUFFIX.sub("", name), path) for name, path in named.items()]
     names = [task.name for task in tasks]
     for name in names:
-        if name in RESERVED_TASKS or names.count(name) > 1:
+        if name in RESERVED_TASKS or is_loss(name) or names.count(name) > 1:
             raise FineduckError(f"the task name '{name}' is taken. Rename the file.")
     return tasks
 
@@ -95,18 +95,12 @@ def _question(place: str, row: Row, answers: set[int]) -> Question:
     return Question(text, choices, answers.pop())
 
 
-def overlap_index(held_out: Sequence[str], tasks: Sequence[Task], words: int) -> Index:
-    """Return the n-grams of all evaluation text, and warn of items that have none."""
-    listed = [item for task in tasks for item in task.texts]
-    index, is_long = index_of([*listed, items.Item("", "", list(held_out))], words)
+def screen(held_out: Sequence[str], tasks: Sequence[Task], words: int, folder: Path) -> Screen:
+    """Return the screen for all evaluation text, and warn of items that it cannot find."""
     for task in tasks:
-        short = sum(
-            item.benchmark == task.name and not counts
-            for item, counts in zip(listed, is_long, strict=False)
-        )
-        if short:
+        if short := int((~index_of(task.texts, words)[1]).sum()):
             note(
                 f"Warning: {short:,} of the {len(task.texts):,} items of {task.name} are under {words} "
                 "words, so they cannot be kept out of the training text. Lower overlap_words."
             )
-    return index
+    return Screen.of(held_out, [item for task in tasks for item in task.texts], words, folder)

@@ -1,5 +1,6 @@
 """The shape and schedule that all models of an ablation share."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
@@ -7,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, m
 
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config import settings
+
+NGRAM = "ngram"
 
 
 class Preset(BaseModel):
@@ -38,19 +41,41 @@ class Preset(BaseModel):
         return self
 
     @property
+    def opening_characters(self) -> int:
+        """Of each held-out document, so much is scored. Many openings vary more than a few whole texts."""
+        return 8 * self.sequence_length
+
+    @property
     def step_tokens(self) -> int:
         return self.batch_size * self.sequence_length
 
 
-def load(name: str) -> Preset:
+class CountModel:
+    """The preset `ngram`."""
+
+    held_out_bytes = 500_000
+    opening_characters = 20_000
+    # A token is a character, and a curve's first point has 1/128 of them.
+    step_tokens = 128
+
+
+def has_pytorch() -> bool:
+    return all(map(find_spec, ["torch", "transformers", "accelerate"]))
+
+
+def load(name: str | None, train: bool = True) -> Preset | CountModel:
     """`name` is a packaged preset, or a TOML file with what differs from `tiny`."""
+    if name is None:
+        name = "tiny" if has_pytorch() or not train else NGRAM
+    if name.lower() == NGRAM:
+        return CountModel()
     packaged = settings.read_document(Path(__file__).with_name("presets.toml")).unwrap()
     if name.lower() in packaged:
         return Preset(**packaged[name.lower()])
     path = Path(name).expanduser()
     if not path.is_file():
         raise FineduckError(
-            f"--preset {name} is no preset and no file. {suggestion(name, packaged)}"
+            f"--preset {name} is no preset and no file. {suggestion(name, [NGRAM, *packaged])}"
         )
     own = settings.read_document(path).unwrap()
     for key in sorted(own.keys() - Preset.model_fields.keys()):

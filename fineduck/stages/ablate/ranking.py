@@ -1,4 +1,4 @@
-"""Stores an ablation's scores, and reads the tasks' criteria and the ranks from the dbt models."""
+"""Stores an ablation's scores, and reads the tasks' criteria, the ranks and the differences from the dbt models."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -7,7 +7,7 @@ from typing import Any
 
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note, some
-from fineduck.stages.ablate.results import Ablation, Criteria, Rank, Sample
+from fineduck.stages.ablate.results import Ablation, Criteria, Difference, Rank, Sample
 from fineduck.store import ablations as store
 from fineduck.store import database
 from fineduck.store.database import Connection
@@ -23,8 +23,9 @@ def rank(
     scores: store.Scores,
     facts: Mapping[str, store.TaskFacts],
     samples: Sequence[Sample] = (),
+    replicates: Mapping[store.Key, store.Replicates] = {},
 ) -> Ablation:
-    store.write_scores(workspace, name, language, scores, facts)
+    store.write_scores(workspace, name, language, scores, facts, replicates)
     # A writer that holds the lock renews the warehouse itself.
     with suppress(FineduckError), workspace.lock():
         warehouse.refresh(workspace)
@@ -32,13 +33,16 @@ def rank(
         warehouse.attach(connection, Shards(workspace), [language])
         tasks = _rows(connection, "ablation_tasks", name, Criteria)
         ranks = _rows(connection, "ablation_ranks", name, Rank)
+        differences = (
+            _rows(connection, "ablation_differences", name, Difference) if replicates else []
+        )
     if unranked := sorted({row.task for row in tasks} - {row.task for row in ranks}):
         note(
             f"Warning: {some(unranked)} cannot be ranked, as no step has a score for each of "
             f"{some(sorted({model for model, *_ in scores}))}."
         )
     ranks.sort(key=lambda row: (row.task != "aggregate", row.task != store.BITS_PER_BYTE))
-    return Ablation(name, language, list(samples), tasks, ranks)
+    return Ablation(name, language, list(samples), tasks, ranks, differences)
 
 
 def _rows(connection: Connection, table: str, name: str, kind: Any) -> list[Any]:

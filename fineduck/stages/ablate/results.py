@@ -1,20 +1,26 @@
-"""An ablation's samples, tasks and ranks, as the API returns them and the command line prints them."""
+"""An ablation's samples, tasks, ranks and differences, as the API returns them and the command line prints them."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 
 from fineduck.base.text_tables import Figure, Lines, table
+from fineduck.store.ablations import BITS_PER_BYTE, is_loss
+
+_COMPARISONS = {"equal_size": "At equal size", "all_text": "With all that each has"}
 
 
 @dataclass(frozen=True)
 class Sample:
-    """`overlapping_documents` were drawn, and passed over for holding evaluation text."""
+    """`overlapping_documents` were drawn, and passed over for holding evaluation text.
+
+    A count model's tokens are characters, and its sample has no `folder`.
+    """
 
     variant: str
     seed: int
     documents: int
     overlapping_documents: int
     tokens: int
-    folder: str
+    folder: str | None
 
 
 @dataclass(frozen=True)
@@ -49,14 +55,40 @@ class Rank:
 
 
 @dataclass(frozen=True)
+class Difference:
+    """A row of `ablation_differences`."""
+
+    comparison: str
+    task: str
+    model: str
+    other_model: str
+    is_control: bool
+    characters: int
+    other_characters: int
+    score: float
+    other_score: float
+    difference: float
+    low: float
+    high: float
+    worth: float | None
+    worth_low: float | None
+    worth_high: float | None
+    verdict: str
+
+
+@dataclass(frozen=True)
 class Ablation:
-    """`samples` is empty for loaded scores, and `tasks` and `ranks` if nothing was trained."""
+    """`samples` is empty for loaded scores, and `tasks` and `ranks` if nothing was trained.
+
+    Only the count model gives `differences`.
+    """
 
     name: str
     language: str
     samples: list[Sample]
     tasks: list[Criteria]
     ranks: list[Rank]
+    differences: list[Difference] = field(default_factory=list)
 
     def __repr__(self) -> str:
         return "\n".join(_lines(self))
@@ -67,15 +99,59 @@ def _fixed(value: float | None, digits: int) -> Figure:
 
 
 def _lines(found: Ablation) -> Lines:
+    is_counted = any(not sample.folder for sample in found.samples)
     if found.samples:
         yield from table(
-            ["variant", "seed", "documents", "kept out", "tokens"],
+            ["variant", "seed", "documents", "kept out", "characters" if is_counted else "tokens"],
             [astuple(sample)[:5] for sample in found.samples],
         )
     if not found.tasks:
         return
     if found.samples:
         yield ""
+    if not is_counted:
+        yield from _criteria(found)
+        yield ""
+    yield from _ranks(found)
+    for comparison, title in _COMPARISONS.items():
+        if rows := [
+            row for row in found.differences if row.comparison == comparison and row.is_control
+        ]:
+            yield f"\n{title}, against {rows[0].other_model} ({rows[0].other_characters:,} characters):\n"
+            yield from _differences(rows, [sample.variant for sample in found.samples])
+
+
+def _differences(rows: list[Difference], order: list[str]) -> Lines:
+    def times(worth: float | None) -> str:
+        return "?" if worth is None else f"{worth:.2f}"
+
+    rows = sorted(
+        rows, key=lambda row: (row.task != BITS_PER_BYTE, row.task, order.index(row.model))
+    )
+    return table(
+        [
+            "task",
+            "variant",
+            "characters",
+            "difference (95% interval)",
+            "worth, times the text",
+            "verdict",
+        ],
+        [
+            [
+                row.task,
+                row.model,
+                row.characters,
+                f"{row.difference:+.4f} ({row.low:+.4f} to {row.high:+.4f})",
+                f"{times(row.worth)} ({times(row.worth_low)} to {times(row.worth_high)})",
+                row.verdict,
+            ]
+            for row in rows
+        ],
+    )
+
+
+def _criteria(found: Ablation) -> Lines:
     yield from table(
         ["task", "monotonicity", "signal to noise", "non-randomness", "ordering", "outcome"],
         [
@@ -90,13 +166,15 @@ def _lines(found: Ablation) -> Lines:
             for task in found.tasks
         ],
     )
-    yield ""
+
+
+def _ranks(found: Ablation) -> Lines:
     # The tasks that the aggregate sums up are in the report.
     has_aggregate = any(row.task == "aggregate" for row in found.ranks)
     shown = [
         row
         for row in found.ranks
-        if not has_aggregate or row.task in {"aggregate", "bits_per_byte"}
+        if not has_aggregate or row.task == "aggregate" or is_loss(row.task)
     ]
     yield from table(
         ["task", "rank", "variant", "step", "score", "deviation", "within the noise of"],

@@ -1,9 +1,9 @@
 """The steps of an ablation, in order."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,34 +11,32 @@ from filelock import FileLock, Timeout
 from fineduck.base import hub, storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note
+from fineduck.base.workers import Workers
+from fineduck.sources.benchmarks.held_out import Screen
 from fineduck.stages.ablate import evaluation, ranking, sampling, score_files, training, variants
+from fineduck.stages.ablate.counting import Comparison
 from fineduck.stages.ablate.design import Design
+from fineduck.stages.ablate.held_out import HeldOut, shortened
+from fineduck.stages.ablate.members import Gatherer, Members, Trial
 from fineduck.stages.ablate.models import Exam
+from fineduck.stages.ablate.presets import CountModel, Preset
 from fineduck.stages.ablate.queries import reference_texts
 from fineduck.stages.ablate.results import Ablation, Sample
 from fineduck.stages.ablate.sampling import Sampler
 from fineduck.stages.ablate.variants import Variant
 from fineduck.store import ablations as store
 from fineduck.store import database
-from fineduck.store.database import Connection
 from fineduck.store.queries import warehouse
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
-from fineduck.udfs.dedup.overlap import Index
 from fineduck.udfs.tokenizers import subwords as subword_tokenizers
 from fineduck.udfs.tokenizers.subwords import Subwords
 
 # Text to train a tokenizer on, for each entry of its vocabulary.
 _TOKENIZER_BYTES = 1000
-# Characters of each held-out document, per token of a sequence. Many openings vary more than a few whole texts.
-_HELD_OUT_CHARACTERS = 8
 
-
-@dataclass(frozen=True)
-class Prepared:
-    samples: list[Sample]
-    subwords: Subwords
-    held_out: list[str]
+# What is left to do once the workspace's lock has been given up.
+Rest = Callable[[], Ablation]
 
 
 @contextmanager
@@ -58,57 +56,23 @@ def owning(workspace: Workspace, name: str) -> Iterator[None]:
         yield
 
 
-def prepare(workspace: Workspace, design: Design) -> Prepared:
-    """Write every variant's sample for every seed. The caller holds the lock, and has built."""
-    shards, preset, language = Shards(workspace), design.preset, design.language
-    folder = store.folder(workspace, design.name)
-    with database.connect(workspace) as connection:
-        warehouse.attach(connection, shards, [language])
-        is_wider = workspace.settings.export.wider_masking
-        characters = _HELD_OUT_CHARACTERS * preset.sequence_length
-        held_out = reference_texts(connection, shards, language, preset.held_out_bytes, characters)
-        if not held_out:
-            problem = f"{language} has no reference to measure bits per byte on."
-            remedy = "Add one with `fineduck ingest --reference PATH`"
-            if design.train and not design.tasks:
-                raise FineduckError(f"{problem} {remedy}, or give a --task.")
-            note(f"Warning: {problem} {remedy}.")
-        index = evaluation.overlap_index(held_out, design.tasks, workspace.settings.overlap_words)
-
-        members = {
-            variant.name: _members(workspace, design, variant) for variant in design.variants
-        }
-        subwords = _subwords(connection, workspace, design, index)
-        sampler = Sampler(connection, folder, subwords, index, is_wider)
-        budget = _budget(design, sampler, members)
-        note(
-            f"Sampling {counted(budget, 'token')} for each of {counted(len(members) * design.seeds, 'model')}."
+def prepare(workspace: Workspace, design: Design, trial: Trial) -> Rest:
+    """Do all that reads the workspace's texts. The caller holds the lock, and has built."""
+    held_out, whole = _held_out(workspace, design)
+    words = workspace.settings.overlap_words
+    screen = evaluation.screen(whole, design.tasks, words, workspace.scratch)
+    with ExitStack() as copies:
+        gatherer = Gatherer(workspace, design.language, trial, copies)
+        members = {variant.name: gatherer.members(variant) for variant in design.variants}
+        if isinstance(preset := design.preset, CountModel):
+            return _count(workspace, design, members, held_out, screen)
+        subwords = _subwords(gatherer, design, preset, screen)
+        samples = _sample(
+            store.folder(workspace, design.name), design, preset, members, subwords, screen
         )
-        samples = [
-            sampler.write(name, path, seed, budget)
-            for name, path in members.items()
-            for seed in range(1, design.seeds + 1)
-        ]
-    storage.write_text(folder / sampling.TOKENIZER, subwords.tokenizer.to_str())
-    return Prepared(samples, subwords, held_out)
-
-
-def finish(workspace: Workspace, design: Design, prepared: Prepared) -> Ablation:
-    """Train, score and rank, if the design says so. This needs no lock on the workspace."""
     if not design.train:
-        return Ablation(design.name, design.language, prepared.samples, [], [])
-    facts = _task_facts(design, prepared)
-    questions = {task.name: task.questions for task in design.tasks}
-    exam = Exam(prepared.held_out, questions, uses_pmi=design.normalization == "pmi")
-    scores = training.train_all(
-        prepared.samples,
-        design.preset,
-        prepared.subwords,
-        exam,
-        workspace.workers,
-        design.keep_checkpoints,
-    )
-    return ranking.rank(workspace, design.name, design.language, scores, facts, prepared.samples)
+        return partial(Ablation, design.name, design.language, samples, [], [])
+    return partial(_train, workspace, design, preset, samples, subwords, held_out)
 
 
 def load_scores(
@@ -121,34 +85,93 @@ def load_scores(
         return ranking.rank(workspace, name, language, scores, facts)
 
 
-def _members(workspace: Workspace, design: Design, variant: Variant) -> Path:
-    path = workspace.scratch / f"members-{variant.name}.parquet"
-    if not path.exists():
-        variants.write_members(workspace, design.language, variant, path)
-    return path
+def _held_out(workspace: Workspace, design: Design) -> tuple[HeldOut, list[str]]:
+    """Return the text to score, and all that must stay out of training."""
+    language, sizes = (
+        design.language,
+        (design.preset.held_out_bytes, design.preset.opening_characters),
+    )
+    if given := {name: [each.text for each in rows] for name, rows in design.held_out.items()}:
+        scored = {name: shortened(name, texts, *sizes) for name, texts in given.items()}
+        return HeldOut(scored), HeldOut(given).texts
+    shards = Shards(workspace)
+    with database.connect(workspace) as connection:
+        warehouse.attach(connection, shards, [language])
+        texts = reference_texts(connection, shards, language, *sizes)
+    if not texts:
+        problem = f"{language} has no reference to measure bits per byte on."
+        remedy = "Give --held-out PATH, or add one with `fineduck ingest --reference PATH`"
+        if design.train and not design.tasks:
+            is_llama = isinstance(design.preset, Preset)
+            raise FineduckError(f"{problem} {remedy}{', or give a --task' if is_llama else ''}.")
+        note(f"Warning: {problem} {remedy}.")
+    return HeldOut({"reference": texts} if texts else {}), texts
 
 
-def _subwords(
-    connection: Connection, workspace: Workspace, design: Design, index: Index
-) -> Subwords:
+def _count(
+    workspace: Workspace,
+    design: Design,
+    members: Mapping[str, Members],
+    held_out: HeldOut,
+    screen: Screen,
+) -> Rest:
+    for sample in store.folder(workspace, design.name).glob("*/seed-*"):
+        store.require_untrained(sample)
+    # A model that has read nothing gives every byte 8 bits.
+    facts = dict.fromkeys(held_out.tasks, store.TaskFacts(8))
+    facts = score_files.with_baselines(facts, design.baselines, set(facts))
+    with Workers(workspace.workers) as workers:
+        found = Comparison(workspace, design, held_out, screen, workers).run(members)
+    return partial(
+        ranking.rank,
+        workspace,
+        design.name,
+        design.language,
+        found.scores,
+        facts,
+        found.samples,
+        found.replicates,
+    )
+
+
+def _subwords(gatherer: Gatherer, design: Design, preset: Preset, screen: Screen) -> Subwords:
     """One tokenizer serves all variants. Unless one is named, it is trained on the variant `language`."""
-    if name := design.subword_tokenizer or design.preset.subword_tokenizer:
-        tokenizer = hub.subword_tokenizer(name)
-    else:
-        members = _members(workspace, design, Variant("language", "language"))
-        size, is_wider = design.preset.vocabulary, workspace.settings.export.wider_masking
-        texts = list(
-            sampling.clean_texts(connection, members, index, _TOKENIZER_BYTES * size, is_wider)
-        )
-        tokenizer = subword_tokenizers.trained(texts, size)
-    return Subwords(tokenizer)
+    if name := design.subword_tokenizer or preset.subword_tokenizer:
+        return Subwords(hub.subword_tokenizer(name))
+    members, size = gatherer.members(Variant("language", "language")), preset.vocabulary
+    texts = list(sampling.clean_texts(members, screen, _TOKENIZER_BYTES * size))
+    return Subwords(subword_tokenizers.trained(texts, size))
 
 
-def _budget(design: Design, sampler: Sampler, members: Mapping[str, Path]) -> int:
+def _sample(
+    folder: Path,
+    design: Design,
+    preset: Preset,
+    members: Mapping[str, Members],
+    subwords: Subwords,
+    screen: Screen,
+) -> list[Sample]:
+    """Write every variant's sample for every seed."""
+
+    def samplers() -> Iterator[tuple[str, Sampler]]:
+        for name, own in members.items():
+            with own.opened() as connection:
+                yield name, Sampler(connection, own, folder, subwords, screen)
+
+    budget, seeds = _budget(design, preset, samplers()), range(1, design.seeds + 1)
+    note(
+        f"Sampling {counted(budget, 'token')} for each of {counted(len(members) * len(seeds), 'model')}."
+    )
+    samples = [sampler.write(name, seed, budget) for name, sampler in samplers() for seed in seeds]
+    storage.write_text(folder / sampling.TOKENIZER, subwords.tokenizer.to_str())
+    return samples
+
+
+def _budget(design: Design, preset: Preset, samplers: Iterable[tuple[str, Sampler]]) -> int:
     """Return whole steps' worth of tokens that every variant has, so that none is read twice."""
-    step, asked = design.preset.step_tokens, design.tokens or design.preset.tokens
+    step, asked = preset.step_tokens, design.tokens or preset.tokens
     wanted = asked // step * step
-    least, name = min((sampler.available(path, wanted), name) for name, path in members.items())
+    least, name = min((sampler.available(wanted), name) for name, sampler in samplers)
     if least < wanted:
         problem = f"the variant {name} has only {counted(least, 'token')}"
         if least < step:
@@ -159,12 +182,23 @@ def _budget(design: Design, sampler: Sampler, members: Mapping[str, Path]) -> in
     return least // step * step
 
 
-def _task_facts(design: Design, prepared: Prepared) -> dict[str, store.TaskFacts]:
+def _train(
+    workspace: Workspace,
+    design: Design,
+    preset: Preset,
+    samples: list[Sample],
+    subwords: Subwords,
+    held_out: HeldOut,
+) -> Ablation:
     facts = {task.name: task.facts for task in design.tasks}
-    if texts := prepared.held_out:
-        tokens = sum(map(len, prepared.subwords.encode(texts)))
-        bits = tokens * math.log2(max(design.preset.vocabulary, prepared.subwords.size))
-        facts[store.BITS_PER_BYTE] = store.TaskFacts(
-            bits / sum(len(text.encode()) for text in texts)
-        )
-    return score_files.with_baselines(facts, design.baselines, set(facts))
+    if texts := held_out.texts:
+        bits = math.log2(max(preset.vocabulary, subwords.size))
+        uniform = held_out.per_byte([bits * len(ids) for ids in subwords.encode(texts)])
+        facts |= {task: store.TaskFacts(baseline) for task, baseline in uniform.items()}
+    facts = score_files.with_baselines(facts, design.baselines, set(facts))
+    questions = {task.name: task.questions for task in design.tasks}
+    exam = Exam(texts, questions, uses_pmi=design.normalization == "pmi")
+    scores = training.train_all(
+        samples, preset, subwords, exam, held_out, workspace.workers, design.keep_checkpoints
+    )
+    return ranking.rank(workspace, design.name, design.language, scores, facts, samples)

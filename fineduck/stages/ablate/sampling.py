@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fineduck.base import code, storage, token_files
+from fineduck.sources.benchmarks.held_out import Screen
+from fineduck.stages.ablate.members import Members
 from fineduck.stages.ablate.queries import SQL
 from fineduck.stages.ablate.results import Sample
 from fineduck.store import ablations as store
-from fineduck.store import database
 from fineduck.store.database import Connection, set_variables
 from fineduck.store.outputs import budgets, finishing, texts
-from fineduck.udfs.dedup.overlap import Index
 from fineduck.udfs.tokenizers.subwords import Subwords
 
 DOCUMENTS, TOKENS, TOKENIZER = "documents.parquet", "tokens", "tokenizer.json"
@@ -31,59 +31,67 @@ _WRITTEN = pa.schema(
 )
 
 
-def _draw(connection: Connection, members: Path, seed: int, reach: int) -> None:
-    database.create_views(connection, {"int_variant_members": database.files_query([members], {})})
+def draw(connection: Connection, seed: int, reach: int) -> None:
     set_variables(connection, seed=seed, reach=reach)
     budgets.materialize(connection, "int_variant_draws")
 
 
-def _screened(
-    connection: Connection, wanted: str, index: Index, wider: bool
-) -> Iterator[pa.RecordBatch]:
-    """Yield the documents as the export would write them, and whether each `is_overlapping`."""
-    for batch in texts.read(connection, wanted):
-        rows = finishing.finished(batch, wider)
-        found = set(index.overlaps(rows["text"])["row"])
-        yield rows.append_column("is_overlapping", [row in found for row in range(len(rows))])
+def _finished(rows: pa.RecordBatch, wider: bool | None) -> pa.RecordBatch:
+    return rows if wider is None else finishing.finished(rows, wider)
 
 
-def clean_texts(
-    connection: Connection, members: Path, index: Index, reach: int, wider: bool
-) -> Iterator[str]:
+def screened(rows: pa.RecordBatch, screen: Screen, wider: bool | None) -> pa.RecordBatch:
+    """Return the documents as the export would write them, and whether each `is_overlapping`."""
+    rows = _finished(rows, wider)
+    return rows.append_column("is_overlapping", pa.array(screen.overlapping(rows["text"])))
+
+
+def clean_texts(members: Members, screen: Screen, reach: int) -> Iterator[str]:
     """Yield about `reach` bytes of a variant, drawn with a seed that no model has."""
-    _draw(connection, members, 0, reach)
-    for rows in _screened(connection, "from int_variant_draws", index, wider):
-        yield from (row["text"] for row in rows.to_pylist() if not row["is_overlapping"])
+    with members.opened() as connection:
+        draw(connection, 0, reach)
+        for batch in texts.read(connection, "from int_variant_draws"):
+            rows = screened(batch, screen, members.wider)
+            yield from (row["text"] for row in rows.to_pylist() if not row["is_overlapping"])
 
 
 class Sampler:
-    """Tokenizes only as far into each seed's draws as the budget needs, and caches the counts."""
+    """Tokenizes only as far into a variant's draws as the budget needs, and caches the counts."""
 
     def __init__(
-        self, connection: Connection, folder: Path, subwords: Subwords, index: Index, wider: bool
+        self,
+        connection: Connection,
+        members: Members,
+        folder: Path,
+        subwords: Subwords,
+        screen: Screen,
     ) -> None:
         self._connection, self._folder = connection, folder
-        self._subwords, self._index, self._wider = subwords, index, wider
+        self._subwords, self._screen, self._wider = subwords, screen, members.wider
         self._tokenizer = subwords.tokenizer.to_str()
-        evaluation = index.words, len(index.hashes), int(index.hashes.sum())
-        self._made_from = storage.fingerprint(self._tokenizer, evaluation, wider, code.everything())
+        # All variants share the counts, so an outside corpus must not change their stamp.
+        wider = members.workspace.settings.export.wider_masking
+        self._made_from = storage.fingerprint(
+            self._tokenizer, screen.stamp, wider, code.everything()
+        )
         self._counts = budgets.Counts(connection, folder / ".counts", self._made_from)
         shutil.rmtree(folder / _STAGED, ignore_errors=True)
 
     def _count(self) -> None:
+        batches = texts.read(self._connection, _UNCOUNTED)
         self._counts.add(
             rows.select(["doc_key", "final_hash", "is_overlapping"]).append_column(
                 "tokens", pa.array(map(len, self._subwords.documents(rows["text"])))
             )
-            for rows in _screened(self._connection, _UNCOUNTED, self._index, self._wider)
+            for rows in (screened(batch, self._screen, self._wider) for batch in batches)
         )
 
-    def _select(self, members: Path, seed: int, budget: int) -> tuple[int, int, int, int]:
+    def _select(self, seed: int, budget: int) -> tuple[int, int, int, int]:
         """Count until `int_variant_sample` has the budget or all there is, and return its size."""
         run, reach = self._connection.execute, budgets.BYTES_PER_TOKEN * budget
         set_variables(self._connection, budget=budget)
         while True:
-            _draw(self._connection, members, seed, reach)
+            draw(self._connection, seed, reach)
             self._count()
             ((documents, overlapping, tokens, checksum),) = run(SQL["sample_size"]).fetchall()
             ((total,),) = run("select sum(bytes * weight) from int_variant_members").fetchall()
@@ -91,12 +99,12 @@ class Sampler:
                 return documents, overlapping, tokens, checksum
             reach = budgets.further(reach, tokens, budget)
 
-    def available(self, members: Path, budget: int) -> int:
+    def available(self, budget: int) -> int:
         """Return how many of these tokens the variant has."""
-        return self._select(members, 1, budget)[2]
+        return self._select(1, budget)[2]
 
-    def write(self, variant: str, members: Path, seed: int, budget: int) -> Sample:
-        documents, overlapping, tokens, checksum = self._select(members, seed, budget)
+    def write(self, variant: str, seed: int, budget: int) -> Sample:
+        documents, overlapping, tokens, checksum = self._select(seed, budget)
         folder = self._folder / variant / f"seed-{seed}"
         files = [folder / DOCUMENTS, *token_files.paths(folder / TOKENS)]
         made_from = storage.fingerprint(self._made_from, checksum)
@@ -133,8 +141,8 @@ class Sampler:
             token_files.writing(folder / TOKENS, kind) as append,
         ):
             for batch in batches:
-                rows = finishing.finished(batch, self._wider)
-                documents.write_batch(rows.select(_WRITTEN.names))
+                rows = _finished(batch, self._wider)
+                documents.write_batch(rows.select(_WRITTEN.names).cast(_WRITTEN))
                 encoded = self._subwords.documents(rows["text"])
                 for ids, count in zip(encoded, rows["token_count"].to_pylist(), strict=True):
                     append(ids[:count])

@@ -3,32 +3,23 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from fineduck.base import storage, token_files
-from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, progress
+from fineduck.stages.ablate.held_out import HeldOut
 from fineduck.stages.ablate.models import Exam, Schedule
 from fineduck.stages.ablate.presets import Preset
 from fineduck.stages.ablate.results import Sample
 from fineduck.stages.ablate.sampling import RECORD, TOKENS
 from fineduck.store import ablations as store
-from fineduck.store.ablations import BITS_PER_BYTE, Scores
+from fineduck.store.ablations import Scores
 from fineduck.udfs.tokenizers.subwords import Subwords
 
 PROGRESS = "scores.json"
-
-
-def require_extra() -> None:
-    if not all(map(find_spec, ["torch", "transformers", "accelerate"])):
-        raise FineduckError(
-            "training needs PyTorch. In fineduck's folder, run pip install '.[ablate]'; or write "
-            "the variants for a trainer of your own, with --no-train."
-        )
 
 
 def train_all(
@@ -36,6 +27,7 @@ def train_all(
     preset: Preset,
     subwords: Subwords,
     exam: Exam,
+    held_out: HeldOut,
     threads: int | None,
     keep_checkpoints: bool,
 ) -> Scores:
@@ -50,17 +42,20 @@ def train_all(
             {math.ceil(steps * (at + 1) / preset.checkpoints) for at in range(preset.checkpoints)}
         ),
     )
-    plan = storage.fingerprint(asdict(schedule), asdict(exam), keep_checkpoints)
+    sets = [(name, len(texts)) for name, texts in held_out.sets.items() if len(held_out.sets) > 1]
+    plan = storage.fingerprint(asdict(schedule), asdict(exam), keep_checkpoints, *sets)
     states = [_state(sample, plan) for sample in samples]
+    # Samples with the same tokens and seed share a stamp, and so one model.
+    first: dict[str, dict[str, Any]] = {}
     scores: Scores = {}
     for number, (sample, state) in enumerate(zip(samples, states, strict=True), 1):
-        if not state["is_finished"]:
+        if first.setdefault(state["stamp"], state) is state and not state["is_finished"]:
             note(
                 f"Training {sample.variant}, seed {sample.seed}, for {counted(steps, 'step')} "
                 f"({number} of {len(samples)})."
             )
-            _train(sample, schedule, subwords, exam, state, threads, keep_checkpoints)
-        for step, by_task in state["scores"].items():
+            _train(sample, schedule, subwords, exam, held_out, state, threads, keep_checkpoints)
+        for step, by_task in first[state["stamp"]]["scores"].items():
             for task, score in by_task.items():
                 scores[sample.variant, sample.seed, int(step), task] = score
     return scores
@@ -83,6 +78,7 @@ def _train(
     schedule: Schedule,
     subwords: Subwords,
     exam: Exam,
+    held_out: HeldOut,
     state: dict[str, Any],
     threads: int | None,
     keep_checkpoints: bool,
@@ -95,7 +91,7 @@ def _train(
     def score(step: int, model: Any) -> None:
         found = {task: scorer.accuracy(model, task) for task in exam.tasks}
         if exam.held_out:
-            found[BITS_PER_BYTE] = scorer.bits_per_byte(model)
+            found |= held_out.per_byte(scorer.bits(model))
         state["scores"][str(step)] = {task: round(value, 6) for task, value in found.items()}
         storage.write_json(folder / PROGRESS, state)
 

@@ -1,35 +1,54 @@
-"""What a variant is, and which documents it holds."""
+"""What a variant is: a stage of the recipe, perhaps changed or narrowed, or an outside corpus."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Any
 
-from fineduck import scorers
 from fineduck.base.errors import FineduckError, suggestion
-from fineduck.config import checks, conditions, improvements
+from fineduck.config import checks, conditions
 from fineduck.dbt import project
-from fineduck.sources import all as sources
-from fineduck.store import database
-from fineduck.store.database import Connection, set_variables
-from fineduck.store.queries import overrides, query, recipes, rerun, warehouse
-from fineduck.store.shards.listing import Shards
+from fineduck.store.queries import overrides, recipes, rule_columns
 from fineduck.store.workspace import Workspace
-from fineduck.udfs.edits.editors import REPAIRS
 
-Thresholds = Mapping[str, overrides.Value]
+# Thresholds by their rule or improvement, and perhaps a `recipe` and an `extractor`.
+Settings = Mapping[str, overrides.Value]
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,79}")
+_NO_THRESHOLDS = {"recipe", "extractor"}
 
 
 @dataclass(frozen=True)
 class Variant:
-    """What comes through `stage` under these thresholds, and meets the condition."""
+    """What comes through `stage` under these settings, and meets the condition; or else a `corpus`."""
 
     name: str
     stage: str
-    thresholds: Thresholds = field(default_factory=dict)
+    settings: Settings = field(default_factory=dict)
     condition: str | None = None
+    corpus: str | None = None
+
+    @property
+    def thresholds(self) -> Settings:
+        return {key: value for key, value in self.settings.items() if key not in _NO_THRESHOLDS}
+
+    def changes(self, workspace: Workspace, language: str) -> dict[str, Any]:
+        """Return the changes to the settings. They leave other languages' recipes alone."""
+        named = {
+            key: str(self.settings[key]).lower() for key in _NO_THRESHOLDS & self.settings.keys()
+        }
+        recipe = None
+        if "recipe" in named:
+            # As under `--recipe`, English may get a substitute, and pages another extractor.
+            whole = Workspace(workspace.folder)
+            whole.change(named | whole.for_languages([language], {"recipe": None}))
+            recipe, named = (
+                recipes.of(whole)(language).name,
+                {"extractor": whole.settings.extractor},
+            )
+        if not (recipe or self.thresholds):
+            return named
+        return named | overrides.settings_for(workspace, [language], self.thresholds, {}, recipe)
 
 
 def require_name(name: str, kind: str) -> str:
@@ -51,13 +70,14 @@ def chosen(
     workspace: Workspace,
     language: str,
     names: Sequence[str],
-    thresholds: Mapping[str, Thresholds],
+    settings: Mapping[str, Settings],
     keep_where: Mapping[str, str],
+    corpora: Mapping[str, str] = {},
 ) -> list[Variant]:
     """Without `names`, compare the user's own variants with the whole recipe, or else all its stages."""
     known = stages(workspace, language)
     whole = [stage for stage in known if stage != "rehydration"][-1]
-    own = list(dict.fromkeys([*thresholds, *keep_where]))
+    own = list(dict.fromkeys([*settings, *keep_where, *corpora]))
     names = (
         [name.lower() for name in names if name not in own] if names else [whole] if own else known
     )
@@ -66,61 +86,19 @@ def chosen(
             raise FineduckError(f"{language} has no variant '{name}'. {suggestion(name, known)}")
     variants = [Variant(stage, stage) for stage in known if stage in names]
 
-    columns = checks.signal_columns() | project.models()["verdicts"].types
+    columns = checks.signal_columns() | rule_columns.of_user(workspace)
+    columns |= project.models()["verdicts"].types
     for name in own:
         if require_name(name, "a variant").lower() in {*known, *(v.name.lower() for v in variants)}:
             raise FineduckError(f"the variant name '{name}' is taken. Choose another.")
+        if name in corpora and name in {*settings, *keep_where}:
+            raise FineduckError(
+                f"the corpus {name} is taken as it is, so it has no --set or --keep-where. Give "
+                "those another name."
+            )
         condition = None
         if name in keep_where:
             condition = conditions.normalized(keep_where[name], columns, f"the variant {name}")
-        stage = "language" if condition else whole
-        variants.append(Variant(name, stage, thresholds.get(name, {}), condition))
+        stage = "language" if condition else "kept"
+        variants.append(Variant(name, stage, settings.get(name, {}), condition, corpora.get(name)))
     return variants
-
-
-def write_members(workspace: Workspace, language: str, variant: Variant, path: Path) -> None:
-    with database.connect(workspace) as connection, query.explained_errors():
-        warehouse.attach(connection, Shards(workspace), [language])
-        if variant.thresholds:
-            _apply_thresholds(connection, workspace, language, variant)
-        for scorer in scorers.registered().values() if variant.stage != "language" else ():
-            unscored = f"from verdicts where filter_reason = '{scorer.unscored_reason}' limit 1"
-            if connection.execute(unscored).fetchall():
-                raise FineduckError(
-                    f"the variant {variant.name} has {scorer.cut}, and documents without a score. "
-                    f"Run `{scorer.command}`."
-                )
-        set_variables(connection, stage=variant.stage, has_condition=bool(variant.condition))
-        members = "from int_variant_members"
-        if variant.condition:
-            members += (
-                " where doc_key in (select doc_key from verdicts "
-                f"join signals using (doc_key, id, language) where ({variant.condition}))"
-            )
-        connection.execute(f"copy ({members}) to {database.literal(path)} (format parquet)")
-
-
-def _apply_thresholds(
-    connection: Connection, workspace: Workspace, language: str, variant: Variant
-) -> None:
-    """Point `verdicts` at what a build would give, as what-if does. Nothing is saved."""
-    tried = Workspace(workspace.folder)
-    shards = Shards(tried)
-    try:
-        changes = overrides.settings_for(tried, [language], variant.thresholds, {})
-        changed = sources.change_settings(shards, [language], changes)
-    except FineduckError as error:
-        cause = str(error).removeprefix(f"{tried.settings_file}: ")
-        raise FineduckError(f"the variant {variant.name}: {cause}") from None
-    for name in variant.thresholds.keys() & {*REPAIRS, improvements.DUPLICATE_CHECK}:
-        raise FineduckError(
-            f"{name} needs the texts measured again, which a variant cannot do. Set it in a copy "
-            "of the workspace, and ablate there."
-        )
-    steps = {step for (step,) in connection.execute("select step from recipe_steps").fetchall()}
-    for rule in sorted(variant.thresholds.keys() - steps):
-        raise FineduckError(
-            f"{rule} is no step in the recipe of {language}, so it would change nothing."
-        )
-    sources.attach(connection, shards, [language])
-    rerun.rerun(connection, tried, changed, "verdicts")

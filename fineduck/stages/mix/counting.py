@@ -8,11 +8,11 @@ import pyarrow as pa
 from fineduck.base.messages import progress
 from fineduck.base.sql_files import SqlFiles
 from fineduck.base.workers import Workers
-from fineduck.stages.mix import batches, encoding
+from fineduck.stages.mix import encoding
 from fineduck.stages.mix.encoding import Encoder
 from fineduck.store import database
 from fineduck.store.database import Connection
-from fineduck.store.outputs import budgets
+from fineduck.store.outputs import budgets, texts
 
 # A larger language's size in tokens is scaled up from so many bytes.
 SAMPLE_BYTES = 16_000_000
@@ -35,7 +35,7 @@ class Counter:
     def _count(self, rows: str) -> None:
         """Tokenize those of a query's documents whose counts are not cached."""
         wanted = (
-            f"select distinct doc_key, final_hash, language, bytes from ({rows}) "
+            f"select distinct doc_key, final_hash, language, bytes, true as is_edited from ({rows}) "
             "anti join workspace.token_counts using (doc_key, final_hash)"
         )
         ((total,),) = self._connection.execute(f"select sum(bytes) from ({wanted})").fetchall()
@@ -44,7 +44,7 @@ class Counter:
 
     def _counted(self, wanted: str, total: int) -> Iterator[pa.RecordBatch]:
         with progress("Counting tokens", total) as report:
-            tables = batches.bounded(self._connection, wanted)
+            tables = texts.bounded(self._connection, wanted, encoding.JOB_BYTES)
             jobs = ((rows["bytes"].to_numpy().sum(), rows) for rows in tables)
             done = 0
             for size, counts in encoding.mapped(self._workers, self._encoder.counts, jobs):
@@ -65,6 +65,16 @@ class Counter:
             if tokens >= wanted or reach >= available:
                 return
             reach = budgets.further(reach, tokens, wanted)
+
+    def hold_out_given(self) -> tuple[int, int, int]:
+        """Make the view `held_out` the validation part, and return its documents, tokens and bytes."""
+        self._count("from held_out")
+        run = self._connection.execute
+        run(f"create or replace view int_mix_validation as {SQL['held_out']}")
+        budgets.materialize(self._connection, "int_mix_validation")
+        sizes = "select count(*), sum(tokens), sum(bytes - 1) from int_mix_validation join held_out using (doc_key)"
+        ((documents, tokens, size),) = run(sizes).fetchall()
+        return documents, tokens, size
 
     def draw(self) -> Sizes:
         """Shuffle what validation has left, and count a sample of each language."""

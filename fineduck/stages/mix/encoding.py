@@ -10,6 +10,7 @@ import xxhash
 from tokenizers import Tokenizer
 
 from fineduck.base.workers import Workers
+from fineduck.sources.benchmarks.held_out import Screen
 from fineduck.store.outputs import finishing
 from fineduck.udfs.tokenizers import subwords
 from fineduck.udfs.tokenizers.subwords import Subwords
@@ -19,6 +20,8 @@ Tag = TypeVar("Tag")
 MOST_ENTRIES, LEAST_ENTRIES = 32_768, 512
 # With less text for each entry, a vocabulary would learn the documents by heart.
 BYTES_PER_ENTRY = 250
+# The size of a worker's job. A tokenizer needs 100 times that in memory.
+JOB_BYTES = 500_000
 
 
 def trained(batch: Sequence[Sequence[str]]) -> str:
@@ -26,6 +29,12 @@ def trained(batch: Sequence[Sequence[str]]) -> str:
     (texts,) = batch
     size = sum(len(text.encode()) for text in texts) // BYTES_PER_ENTRY
     return str(subwords.trained(texts, min(MOST_ENTRIES, max(LEAST_ENTRIES, size))).to_str())
+
+
+def overlapping(screen: Screen | None, rows: pa.Table) -> pa.Array:
+    if not screen:
+        return pa.repeat(False, len(rows))
+    return pa.array(screen.overlapping(rows["text"].combine_chunks()))
 
 
 @lru_cache(1)
@@ -40,6 +49,7 @@ class Encoder:
     path: str
     end_token: str
     masks_widely: bool
+    screen: Screen | None
 
     def counts(self, rows: pa.Table) -> pa.Table:
         rows = finishing.finished(rows, self.masks_widely)
@@ -47,6 +57,7 @@ class Encoder:
         hashes = [xxhash.xxh3_64_intdigest(text.encode()) for text in rows["text"].to_pylist()]
         return (
             rows.select(["doc_key", "final_hash"])
+            .append_column("is_overlapping", overlapping(self.screen, rows))
             .append_column("tokens", pa.array(map(len, documents), pa.int64()))
             .append_column("finished_hash", pa.array(hashes, pa.uint64()))
         )

@@ -9,6 +9,8 @@ from fractions import Fraction
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note, some
 from fineduck.config import languages as language_names
+from fineduck.extract.plain_texts import Text
+from fineduck.sources.benchmarks import held_out as held_out_files
 
 Amount = int | float | str
 Shares = Mapping[str, Amount] | Iterable[str]
@@ -84,6 +86,7 @@ class Request:
     languages: tuple[str, ...]
     rehydrate: bool
     validation_tokens: int
+    held_out: Mapping[str, Sequence[Text]]
     shard_tokens: int
     seed: int
 
@@ -116,6 +119,7 @@ def read(
     languages: Sequence[str] = (),
     rehydrate: bool = True,
     validation_tokens: Amount | None = None,
+    held_out: Sequence[str] = (),
     shard_tokens: Amount = "100M",
     seed: int = 1,
 ) -> Request:
@@ -129,8 +133,10 @@ def read(
         raise FineduckError(f"--max-epochs {max_epochs:g} is no cap. Give a number such as 1 or 4.")
     if not isinstance(seed, int):
         raise FineduckError(f"the seed {seed!r} is no whole number.")
+    if held_out and validation_tokens is not None:
+        raise FineduckError("--held-out is the validation part, so leave out --validation-tokens.")
     if validation_tokens is None:
-        validation_tokens = min(budget // 100, MOST_VALIDATION_TOKENS)
+        validation_tokens = 0 if held_out else min(budget // 100, MOST_VALIDATION_TOKENS)
     return Request(
         tokens=budget,
         method=method,
@@ -140,6 +146,7 @@ def read(
         languages=(languages,) if isinstance(languages, str) else tuple(languages),
         rehydrate=rehydrate,
         validation_tokens=token_number(validation_tokens, "--validation-tokens", 0),
+        held_out=held_out_files.read(held_out),
         shard_tokens=token_number(shard_tokens, "--shard-tokens", 1000),
         seed=seed,
     )

@@ -34,6 +34,22 @@ class Planned:
         return [self.language, *map(Figure, figures)]
 
 
+@dataclass(frozen=True)
+class HeldOut:
+    """A validation part that was given. With `bytes`, a loss converts to bits per byte."""
+
+    names: list[str]
+    documents: int
+    tokens: int
+    bytes: int
+
+    def __str__(self) -> str:
+        return shown(
+            f"Validation: {', '.join(self.names)}, with {counted(self.documents, 'document')}, "
+            f"{self.tokens:,} tokens and {self.bytes:,} bytes."
+        )
+
+
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Mix:
     """`location` is its folder, or None while it is only planned."""
@@ -49,6 +65,7 @@ class Mix:
     end_token: str
     end_token_id: int
     plan: list[Planned]
+    held_out: HeldOut | None = None
     location: str | None = None
 
     def plan_text(self) -> str:
@@ -61,6 +78,7 @@ class Mix:
                 f"Tokenizer: {self.tokenizer}, {self.vocabulary:,} entries. "
                 f"Each document ends with {self.end_token} ({self.end_token_id})."
             ),
+            *([str(self.held_out)] if self.held_out else []),
             "",
             *table(columns, (each.cells() for each in self.plan)),
         ]

@@ -7,13 +7,13 @@ from dataclasses import replace
 from fineduck.base import code, storage
 from fineduck.base.messages import counted, note
 from fineduck.base.workers import Workers
-from fineduck.stages.mix import tokenizer, writing
+from fineduck.stages.mix import held_out, tokenizer, writing
 from fineduck.stages.mix.counting import Counter
 from fineduck.stages.mix.encoding import Encoder
 from fineduck.stages.mix.folder import Folder
 from fineduck.stages.mix.planning import Planner
 from fineduck.stages.mix.request import Request
-from fineduck.stages.mix.results import Mix, Planned
+from fineduck.stages.mix.results import HeldOut, Mix, Planned
 from fineduck.store import database
 from fineduck.store.outputs import budgets, checks, mixes
 from fineduck.store.queries import warehouse
@@ -51,20 +51,31 @@ def mix(
             budgets.materialize(connection, model)
 
         wider = workspace.settings.export.wider_masking
-        words = named[1] or tokenizer.trained(connection, workers, state / "tokenizer", wider)
+        screen = (
+            held_out.attach(connection, workspace, request.held_out) if request.held_out else None
+        )
+        words = named[1] or tokenizer.trained(
+            connection, workers, state / "tokenizer", wider, screen
+        )
         text = words.tokenizer.to_str()
-        made_from = storage.fingerprint(text, words.end_token, wider, code.everything())
+        made_from = storage.fingerprint(
+            text, words.end_token, wider, screen and screen.stamp, code.everything()
+        )
         storage.write_text(path := workspace.scratch / f"{made_from}.json", text)
-        encoder = Encoder(str(path), words.end_token, wider)
+        encoder = Encoder(str(path), words.end_token, wider, screen)
         counts = budgets.Counts(connection, state / "counts", made_from)
         counter = Counter(connection, workers, encoder, counts)
-        counter.hold_out(request.validation_tokens)
+        given = None
+        if screen:
+            given = HeldOut(list(request.held_out), *counter.hold_out_given())
+        else:
+            counter.hold_out(request.validation_tokens)
         sizes, planner = counter.draw(), Planner(connection, request, name, shares)
         while True:
             plan, sizes = planner.settled(counter, sizes)
             mixes.store(workspace, name, planner.source_rows(sizes))
             warehouse.refresh(workspace)
-            on_plan(planned := _described(request, named[0], words, plan))
+            on_plan(planned := _described(request, named[0], words, plan, given))
             if not folder:
                 return planned
             sizes = counter.cover(sizes, {each.language: each.tokens for each in plan})
@@ -85,11 +96,13 @@ def mix(
     return replace(planned, location=str(folder.path))
 
 
-def _described(request: Request, name: str, words: Subwords, plan: list[Planned]) -> Mix:
-    held_out = sum(each.validation_tokens for each in plan)
-    if held_out < request.validation_tokens:
+def _described(
+    request: Request, name: str, words: Subwords, plan: list[Planned], given: HeldOut | None
+) -> Mix:
+    validation = sum(each.validation_tokens for each in plan)
+    if validation < request.validation_tokens:
         note(
-            f"Warning: validation has {held_out:,} of {counted(request.validation_tokens, 'token')}, "
+            f"Warning: validation has {validation:,} of {counted(request.validation_tokens, 'token')}, "
             "since it takes at most a tenth of a language's documents."
         )
     return Mix(
@@ -104,4 +117,5 @@ def _described(request: Request, name: str, words: Subwords, plan: list[Planned]
         end_token=words.end_token,
         end_token_id=words.end,
         plan=plan,
+        held_out=given,
     )

@@ -5,15 +5,17 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+import pyarrow.compute as pc
 from tokenizers import Tokenizer
 
 from fineduck.base import code, hub, storage
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.base.messages import note
 from fineduck.base.workers import Workers
-from fineduck.stages.mix import batches, encoding
+from fineduck.sources.benchmarks.held_out import Screen
+from fineduck.stages.mix import encoding
 from fineduck.store.database import Connection
-from fineduck.store.outputs import finishing
+from fineduck.store.outputs import finishing, texts
 from fineduck.udfs.tokenizers.subwords import Subwords
 
 TRAINED = "trained on the corpus"
@@ -42,19 +44,28 @@ def named(name: str | None, end_token: str | None) -> tuple[str, Subwords | None
     return Path(name).resolve().name if os.path.exists(name) else name, words
 
 
-def trained(connection: Connection, workers: Workers, folder: Path, wider: bool) -> Subwords:
+def trained(
+    connection: Connection, workers: Workers, folder: Path, wider: bool, screen: Screen | None
+) -> Subwords:
     """Train on texts that validation cannot take. The last result is cached in `folder`."""
     reach = encoding.MOST_ENTRIES * encoding.BYTES_PER_ENTRY
-    wanted = f"from int_mix_turns where not is_candidate and (is_first or bytes_before < {reach})"
+    turns = f"from int_mix_turns where not is_candidate and (is_first or bytes_before < {reach})"
+    wanted = f"select *, true as is_edited {turns}"
     listed = f"select doc_key, final_hash from ({wanted}) order by bytes_before"
-    made_from = storage.fingerprint(connection.execute(listed).fetchall(), wider, code.everything())
+    made_from = storage.fingerprint(
+        connection.execute(listed).fetchall(), wider, screen and screen.stamp, code.everything()
+    )
     path = folder / f"{made_from}.json"
     with suppress(FineduckError):
         if path.exists():
             return Subwords(hub.subword_tokenizer(str(path)))
     note("No --subword-tokenizer is given, so one is trained on the corpus.")
-    finished = (finishing.finished(rows, wider) for rows in batches.bounded(connection, wanted))
-    sample = [text for rows in finished for text in rows["text"].to_pylist()]
+    finished = (
+        finishing.finished(rows, wider)
+        for rows in texts.bounded(connection, wanted, encoding.JOB_BYTES)
+    )
+    clean = (rows.filter(pc.invert(encoding.overlapping(screen, rows))) for rows in finished)
+    sample = [text for rows in clean for text in rows["text"].to_pylist()]
     ((_, (made,)),) = workers.map(encoding.trained, encoding.trained, [(None, [sample])])
     shutil.rmtree(folder, ignore_errors=True)
     storage.write_text(path, made)

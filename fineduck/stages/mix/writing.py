@@ -13,7 +13,7 @@ from fineduck.base import storage, token_files
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, progress
 from fineduck.base.workers import Workers
-from fineduck.stages.mix import batches, card, encoding
+from fineduck.stages.mix import card, encoding
 from fineduck.stages.mix.counting import SQL
 from fineduck.stages.mix.encoding import Encoder
 from fineduck.stages.mix.folder import Folder
@@ -76,7 +76,7 @@ def _write_shards(
     with progress("Writing the mix", total) as report:
         likely_bytes, scratch = budgets.BYTES_PER_TOKEN * total, folder.workspace.scratch
         ordered = texts.in_order(connection, wanted, likely_bytes, scratch)
-        jobs = ((str(shard), rows) for (shard, _), rows in batches.runs(ordered, "shard", "batch"))
+        jobs = ((str(shard), rows) for (shard, _), rows in texts.runs(ordered, "shard", "batch"))
         done = 0
         encoded = encoding.mapped(workers, encoder.tokens, jobs)
         for shard, parts in groupby(encoded, key=lambda part: part[0]):

@@ -1,7 +1,8 @@
-"""Reads the texts of chosen documents, for exports, mixes and samples. `published.finished` masks them."""
+"""Reads the texts of chosen documents, for exports, mixes and samples. `finishing.finished` masks them."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 import pyarrow as pa
@@ -40,3 +41,35 @@ def in_order(
         piles = Piles(["place"], PILE_BYTES, Path(folder))
         piles.fill(read(connection, wanted), range(first, last + 1), likely_bytes)
         yield from piles.between([*range(0, count, BATCH_ROWS), count])
+
+
+def runs(
+    batches: Iterable[pa.RecordBatch], *columns: str
+) -> Iterator[tuple[tuple[object, ...], pa.Table]]:
+    """Yield each run of rows that agree in these columns, wherever the batches happen to end."""
+
+    def pieces() -> Iterator[tuple[tuple[object, ...], pa.RecordBatch]]:
+        for batch in batches:
+            start = 0
+            for key, run in groupby(
+                zip(*(batch[each].to_pylist() for each in columns), strict=True)
+            ):
+                length = len(list(run))
+                yield key, batch.slice(start, length)
+                start += length
+
+    for key, parts in groupby(pieces(), key=lambda piece: piece[0]):
+        yield key, pa.Table.from_batches([part for _, part in parts]).combine_chunks()
+
+
+def bounded(connection: Connection, wanted: str, part_bytes: int) -> Iterator[pa.Table]:
+    """As `read`, in jobs of about `part_bytes` by the column `bytes`."""
+
+    def numbered() -> Iterator[pa.RecordBatch]:
+        total = 0
+        for batch in read(connection, wanted):
+            ends = total + batch["bytes"].to_numpy().cumsum()
+            total = int(ends[-1]) if len(ends) else total
+            yield batch.append_column("part", pa.array(ends // part_bytes))
+
+    return (rows for _, rows in runs(numbered(), "part"))

@@ -71,6 +71,10 @@ class Entry:
     def is_below(self, location: str) -> bool:
         return f"{self.location}/".startswith(f"{location.rstrip('/')}/")
 
+    @property
+    def is_on_disk(self) -> bool:
+        return not is_remote(self.location) and os.path.exists(self.location)
+
     def unread(self) -> "Entry":
         return replace(self, shards=[], pack=None, rows={})
 

@@ -6,8 +6,8 @@ models:
       - &language {name: language, data_type: varchar, description: "ISO 639-3 code and script, such as swh_Latn."}
       - &model {name: model, data_type: varchar, description: The variant that the model was trained on.}
       - &seed {name: seed, data_type: bigint, description: The seed of its sample and its first weights.}
-      - &step {name: step, data_type: bigint, description: Training steps so far.}
-      - &task {name: task, data_type: varchar, description: "A task's name, or `bits_per_byte`."}
+      - &step {name: step, data_type: bigint, description: "Training steps so far, or the characters that a count model has read."}
+      - &task {name: task, data_type: varchar, description: "A task's name, `bits_per_byte`, or `NAME_bits_per_byte` for one held-out file of several."}
       - {name: score, data_type: double, description: "The share of right answers, or bits per byte."}
 
   - name: ablation_tasks
@@ -63,7 +63,7 @@ models:
       - {name: highest, data_type: double, description: The highest.}
 
   - name: ablation_ranks
-    description: "One row per ablation, task and model, at the last step that all models have."
+    description: "One row per ablation, task and model, at the last step that all models have, or for count models at the equal size."
     columns:
       - *ablation
       - *language
@@ -75,10 +75,88 @@ models:
       - *deviation
       - {name: rank, data_type: bigint, description: 1 for the best; equal scores share a rank.}
       - {name: gap, data_type: double, description: How far it is behind the best.}
-      - {name: noise, data_type: double, description: "The largest gap that seeds explain, by a t-test at 95%."}
+      - {name: noise, data_type: double, description: "The largest gap that chance explains at 95%: by a t-test on the seeds, or as in `ablation_differences`."}
       - name: within_noise_of
         data_type: "varchar[]"
-        description: The models that it cannot be told from; null if no model has two seeds.
+        description: The models that it cannot be told from; null if that needs a second seed.
+
+  - name: int_ablation_segments
+    description: "One row per point of a curve, with the point before it."
+    columns:
+      - *ablation
+      - *task_or_aggregate
+      - *model
+      - *step
+      - &mean_score {name: score, data_type: double, description: The seeds' mean.}
+      - {name: previous_step, data_type: bigint, description: Null at the first point.}
+      - {name: previous_score, data_type: double, description: The mean there.}
+      - {name: slope, data_type: double, description: The fall in the score as the step's natural logarithm grows by 1.}
+
+  - name: int_ablation_replicates
+    description: >
+      One row per count model's variant, task, comparison, block of held-out text, and group of training
+      documents that is left out.
+    columns:
+      - *ablation
+      - *language
+      - *task
+      - &comparison
+        name: comparison
+        data_type: varchar
+        description: "`equal_size`, or `all_text` for all that each variant has."
+      - *model
+      - {name: is_control, data_type: boolean, description: Whether the variant is the ablation's first.}
+      - *step
+      - *mean_score
+      - {name: left_out, data_type: bigint, description: "The group's number from 1, or 0 for the whole model."}
+      - {name: block, data_type: bigint, description: The block's number.}
+      - {name: bytes, data_type: bigint, description: Its size.}
+      - {name: bits, data_type: double, description: "Its cost, as a mean over the seeds."}
+
+  - name: int_ablation_intervals
+    description: "One row per task, comparison and ordered pair of a count model's variants, or of one with itself."
+    columns:
+      - *ablation
+      - *language
+      - *task
+      - *comparison
+      - *model
+      - &other_model {name: other_model, data_type: varchar, description: The variant that it is compared with.}
+      - &is_control
+        name: is_control
+        data_type: boolean
+        description: "Whether the other is the ablation's first variant, which the command and the report compare with."
+      - &characters {name: characters, data_type: bigint, description: The text that the model has read.}
+      - &other_characters {name: other_characters, data_type: bigint, description: The text that the other has read.}
+      - &score {name: score, data_type: double, description: "The model's bits per byte, as a mean over the seeds."}
+      - &other_score {name: other_score, data_type: double, description: The other's.}
+      - {name: margin, data_type: double, description: Half the width of their difference's 95% interval.}
+
+  - name: ablation_differences
+    description: "One row per ablation by the count model, comparison, task and ordered pair of variants."
+    columns:
+      - *ablation
+      - *language
+      - *comparison
+      - *task
+      - *model
+      - *other_model
+      - *is_control
+      - *characters
+      - *other_characters
+      - *score
+      - *other_score
+      - {name: difference, data_type: double, description: The score less the other's; below 0 is better.}
+      - name: low
+        data_type: double
+        description: "The start of its 95% interval, which covers the draw of training and of held-out documents."
+      - {name: high, data_type: double, description: The interval's end.}
+      - name: worth
+        data_type: double
+        description: How many times the other's text it is worth; null if the curves do not reach that far.
+      - {name: worth_low, data_type: double, description: The same for the interval's worse end.}
+      - {name: worth_high, data_type: double, description: The same for its better end.}
+      - {name: verdict, data_type: varchar, description: "`better`, `worse` or `no clear difference`."}
 
 unit_tests:
   - name: falling_bits_per_byte_are_progress_and_one_seed_selects_nothing

@@ -2,12 +2,18 @@
 
 with
 
+intervals as (
+    select * from {{ ref('int_ablation_intervals') }}
+    where comparison = 'equal_size'
+),
+
 curves as (
     select
         *,
         count(distinct model) over (partition by ablation, task) as models,
         count(*) over (partition by ablation, task, step) as models_at_step
-    from {{ ref('ablation_curves') }}
+    from {{ ref('ablation_curves') }} as points
+    anti join intervals on points.ablation = intervals.ablation and points.step > intervals.characters
 ),
 
 -- Models are compared after equal training: at the last step that all of them have.
@@ -30,28 +36,27 @@ spreads as (
     group by ablation, task
 ),
 
--- Student's t at 95%, two-sided: a table, and past it the Cornish-Fisher series.
 margins as (
-    select
-        ablation,
-        task,
-        deviation * coalesce(
-            [12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469, 2.3646, 2.306, 2.2622, 2.2281][freedom],
-            1.95996 + 2.3723 / freedom + 2.8225 / pow(freedom, 2) + 2.556 / pow(freedom, 3)
-        ) as margin
-    from spreads
+    select ablation, task, deviation * {{ students_t('freedom') }} as margin from spreads
 ),
 
+-- A count model's samples may overlap or be equal, so its noise does not come from its seeds.
 pairs as (
     select
         one.*,
         other.model as other_model,
         other.gain - one.gain as gap,
-        margins.margin * sqrt(1 / one.seeds + 1 / other.seeds) as noise,
-        row_number() over (partition by ablation, task, one.model order by other.gain desc, other.model asc) as place
+        coalesce(intervals.margin, margins.margin * sqrt(1 / one.seeds + 1 / other.seeds)) as noise,
+        row_number() over (partition by one.ablation, one.task, one.model order by other.gain desc, other.model asc) as place
     from finals as one
     inner join finals as other using (ablation, task)
     inner join margins using (ablation, task)
+    left join intervals
+        on
+            one.ablation = intervals.ablation
+            and one.task = intervals.task
+            and one.model = intervals.model
+            and other.model = intervals.other_model
 )
 
 select

@@ -36,7 +36,7 @@ sources:
           - &final_hash {name: final_hash, data_type: ubigint, description: A hash of the text before masking.}
           - &tokens {name: tokens, data_type: bigint, description: "The masked text's tokens, with the end token."}
           - &finished_hash {name: finished_hash, data_type: ubigint, description: A hash of the masked text.}
-          - {name: is_overlapping, data_type: boolean, description: Whether it holds an ablation's evaluation text.}
+          - {name: is_overlapping, data_type: boolean, description: Whether it holds evaluation text.}
 
 models:
   - name: int_mix_pool

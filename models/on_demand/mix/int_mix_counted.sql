@@ -6,7 +6,7 @@ select
     draws.final_hash,
     draws.bytes,
     draws.place,
-    if(validation.finished_hash is null, counts.tokens, 0) as tokens
+    if(validation.finished_hash is null and counts.is_overlapping is not true, counts.tokens, 0) as tokens
 from {{ ref('int_mix_draws') }} as draws
 inner join {{ source('workspace', 'mix_reaches') }} as reaches on draws.language = reaches.language
 left join {{ source('workspace', 'token_counts') }} as counts

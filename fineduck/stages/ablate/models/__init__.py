@@ -1,4 +1,4 @@
-"""Small language models to compare corpora by. The submodules need the `ablate` extra."""
+"""Small language models to compare corpora by. All but the count model need the `ablate` extra."""
 
 from dataclasses import dataclass
 

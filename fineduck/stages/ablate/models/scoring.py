@@ -23,11 +23,13 @@ class Scorer:
         self._subwords, self._length, self._exam = subwords, length, exam
         self._choices = {name: self._cloze(questions) for name, questions in exam.tasks.items()}
         self._windows: list[Request] = []
-        for ids in subwords.encode(exam.held_out):
+        self._owners: list[int] = []
+        for at, ids in enumerate(subwords.encode(exam.held_out)):
             text = (subwords.end, *ids)
             # Windows share one token, so that each of the text's is predicted once.
             windows = (text[start : start + length] for start in range(0, len(ids), length - 1))
             self._windows += [(window, len(window) - 1) for window in windows]
+            self._owners += [at] * (len(self._windows) - len(self._owners))
 
     def _cloze(self, questions: Sequence[Question]) -> list[Request]:
         requests = []
@@ -42,9 +44,10 @@ class Scorer:
                 requests.append((tokens, min(len(choice), len(tokens) - 1)))
         return requests
 
-    def bits_per_byte(self, model: Any) -> float:
-        size = sum(len(text.encode()) for text in self._exam.held_out)
-        return float(-log_likelihoods(model, self._windows).sum() / math.log(2) / size)
+    def bits(self, model: Any) -> list[float]:
+        """Return the cost of each held-out text."""
+        bits = -log_likelihoods(model, self._windows) / math.log(2)
+        return list(np.bincount(self._owners, bits, len(self._exam.held_out)))
 
     def accuracy(self, model: Any, task: str) -> float:
         requests = self._choices[task]

@@ -119,7 +119,7 @@ def test_a_stopped_run_goes_on_to_the_same_scores_and_no_model_is_lost(
     corpus = Corpus(shutil.copytree(trained.folder, tmp_path / "workspace"), workers=1)
     last = corpus.folder / "ablations/fra_Latn/filters/seed-2"
     shutil.rmtree(last)
-    score = Scorer.bits_per_byte
+    score = Scorer.bits
 
     def until_saved(*arguments):
         if (last / "checkpoint-5").exists():
@@ -127,7 +127,7 @@ def test_a_stopped_run_goes_on_to_the_same_scores_and_no_model_is_lost(
         return score(*arguments)
 
     with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
-        patched.setattr(Scorer, "bits_per_byte", until_saved)
+        patched.setattr(Scorer, "bits", until_saved)
         corpus.ablate("fr", **design(corpus))
     capsys.readouterr()
     corpus.ablate("fr", **design(corpus))
@@ -138,6 +138,34 @@ def test_a_stopped_run_goes_on_to_the_same_scores_and_no_model_is_lost(
         with pytest.raises(FineduckError, match=r"other data or settings\. Give another --name"):
             corpus.ablate("fr", **design(corpus), **change)
     assert (last / "checkpoint-10" / "model.safetensors").exists()
+
+
+def test_each_held_out_file_is_scored_and_equal_variants_share_their_model(
+    corpus, tmp_path, capsys
+):
+    need_extra("accelerate", "ablate")
+    texts = {
+        "short": "Le marché ouvre tôt.",
+        "long": "La rivière traverse le village avant l'école.",
+    }
+    paths = [
+        write_jsonl(tmp_path / f"{name}.jsonl", [{"text": text}]) for name, text in texts.items()
+    ]
+    found = corpus.ablate(
+        "fr",
+        keep_where={"same": "kept"},
+        held_out=paths,
+        seeds=1,
+        preset=corpus.folder / "micro.toml",
+    )
+    assert capsys.readouterr().err.count("Training") == 1
+    scores = {(row.model, row.task.removesuffix("bits_per_byte")): row.score for row in found.ranks}
+    sizes = {f"{name}_": len(text.encode()) for name, text in texts.items()}
+    together = sum(scores["same", task] * size for task, size in sizes.items()) / sum(
+        sizes.values()
+    )
+    assert scores["same", "short_"] != scores["same", "long_"]
+    assert scores["filters", ""] == scores["same", ""] == pytest.approx(together, abs=1e-5)
 
 
 def test_the_papers_preset_has_its_size():

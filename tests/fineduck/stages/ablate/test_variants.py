@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -10,20 +11,24 @@ import pyarrow.parquet as pq
 import pytest
 from tokenizers import Tokenizer, pre_tokenizers
 
-from fineduck import FineduckError
+from fineduck import Corpus, FineduckError, demo
 from fineduck.base import code, token_files
-from fineduck.stages.ablate import training, variants
+from fineduck.stages.ablate import presets, variants
+from fineduck.stages.ablate.members import Gatherer
 from fineduck.store.workspace import Workspace
-from tests.fineduck.stages.ablate.support import HELD_OUT
+from fineduck.workflows.trial import tried
+from tests.fineduck.stages.ablate.support import HELD_OUT, PRESET
 from tests.fineduck.stages.export.support import save_tokenizer
 from tests.fineduck.stages.mix.support import read_indexed
 from tests.support import articles, cli, error_of, rows, write_jsonl
 
 
 def members(corpus, language, variant, tmp_path):
-    variants.write_members(Workspace(corpus.folder), language, variant, tmp_path / "members")
-    query = "select doc_key::varchar, weight from read_parquet(?)"
-    return dict(rows(corpus, query, str(tmp_path / "members")))
+    workspace = Workspace(corpus.folder)
+    workspace.scratch = tmp_path
+    with ExitStack() as stack:
+        path = Gatherer(workspace, language, tried, stack).members(variant).path
+    return dict(rows(corpus, "select doc_key::varchar, weight from read_parquet(?)", str(path)))
 
 
 @pytest.mark.parametrize(
@@ -158,6 +163,8 @@ def test_a_large_vocabulary_gets_wider_ids(tmp_path):
         (["--variant", "dedupe"], "Did you mean 'dedup'?"),
         (["--set", "gopher_short_doc=10"], "names no variant"),
         (["--set", "short:gopher_shorts=10"], "the variant short: unknown rule"),
+        (["--set", "ours:recipe=finduck"], "Did you mean 'fineduck'?"),
+        (["--set", "other:extractor=lynx"], "the variant other: extractor"),
         (["--keep-where", "dedup=kept"], "the variant name 'dedup' is taken"),
         (["--keep-where", "x=words > (select 1)"], "no query, file or aggregate"),
         (["--name", "../corpus"], "is no name for an ablation"),
@@ -170,9 +177,84 @@ def test_a_bad_design_is_named_with_its_cause(corpus, arguments, cause):
     assert cause in error_of(cli(*command, *arguments))
 
 
-def test_without_the_extra_it_says_what_to_install(built, monkeypatch):
-    monkeypatch.setattr(training, "find_spec", lambda module: None)
-    assert "pip install '.[ablate]'" in error_of(
-        cli("ablate", "-w", built.folder, "--language", "fr")
+def test_without_the_extra_it_says_what_to_install_and_still_writes_tokens(
+    corpus, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(presets, "find_spec", lambda module: None)
+    task = write_jsonl(
+        tmp_path / "task.jsonl", [{"question": "Q", "choices": ["a", "b"], "answer": 0}]
     )
-    assert not (built.folder / "ablations").exists()
+    for option in (["--preset", "tiny"], ["--task", task]):
+        assert "pip install '.[ablate]'" in error_of(
+            cli("ablate", "-w", corpus.folder, "--language", "fr", *option)
+        )
+    assert not (corpus.folder / "ablations").exists()
+    (sample,) = corpus.ablate("fr", variants=["language"], seeds=1, train=False).samples
+    assert read_indexed(f"{sample.folder}/tokens")
+
+
+def all_texts(corpus, language, tmp_path, **variant):
+    """Return what the last variant holds, from the samples of enough seeds."""
+    (tmp_path / "wide.toml").write_text(PRESET.replace("tokens = 640", "tokens = 1_000_000"))
+    (name,) = next(iter(variant.values()))
+    found = corpus.ablate(
+        language,
+        name=name,
+        variants=[name],
+        preset=tmp_path / "wide.toml",
+        train=False,
+        seeds=4,
+        **variant,
+    )
+    return {
+        text
+        for each in found.samples
+        for text in pq.read_table(f"{each.folder}/documents.parquet")["text"].to_pylist()
+    }
+
+
+@pytest.mark.parametrize(
+    ("language", "changes", "settings"),
+    [
+        ("fra_Latn", {"recipe": "FineDuck"}, {"recipe": "fineduck"}),
+        ("fra_Latn", {"site_lines": 2}, {"thresholds": {"site_lines": 2}}),
+        ("fra_Latn", {"extractor": "resiliparse"}, {"extractor": "resiliparse"}),
+        ("eng_Latn", {"recipe": "fineweb2"}, {}),
+    ],
+)
+def test_a_recipe_repair_or_extractor_gives_the_corpus_of_a_run_with_it(
+    tmp_path, language, changes, settings
+):
+    corpus = Corpus(tmp_path / "workspace", workers=1)
+    first = {} if settings else {"recipe": "fineduck"}
+    crawl = demo.crawl(tmp_path)
+    corpus.ingest(crawl, settings=demo.SETTINGS | first | {"only_language": [language]})
+    saved = (corpus.folder / "fineduck.toml").read_text()
+    found = all_texts(corpus, language, tmp_path, thresholds={"other": changes})
+    assert (corpus.folder / "fineduck.toml").read_text() == saved
+
+    fresh = Corpus(tmp_path / "fresh", workers=1)
+    folder = fresh.run(crawl, settings=demo.SETTINGS | settings | {"only_language": [language]})
+    assert found == {
+        text for (text,) in rows(fresh, f"select text from '{folder}/data/*/train/*.parquet'")
+    }
+
+
+def test_a_condition_reads_the_inputs_columns_and_an_outside_corpus_is_taken_as_it_is(tmp_path):
+    texts = [
+        f"{text} Écrivez à jean{at}@courriel.fr." for at, text in enumerate(articles("fra_Latn"))
+    ]
+    records = [
+        {"text": text, "language": "fr", "Is Good": at % 2 == 0} for at, text in enumerate(texts)
+    ]
+    corpus, path = (
+        Corpus(tmp_path / "workspace", workers=1),
+        write_jsonl(tmp_path / "a.jsonl", records),
+    )
+    corpus.ingest(path, settings={"lid": "input"})
+    good = all_texts(corpus, "fr", tmp_path, keep_where={"good": "is_good"})
+    assert sorted(text[:50] for text in good) == sorted(text[:50] for text in texts[::2])
+    assert not any("courriel.fr" in text for text in good)
+    assert all_texts(corpus, "fr", tmp_path, corpora={"as-is": path}) == set(texts)
+    with pytest.raises(FineduckError, match="no input holds pages"):
+        all_texts(corpus, "fr", tmp_path, thresholds={"other": {"extractor": "builtin"}})

@@ -9,6 +9,7 @@ select
     printf('%.1f', signal_to_noise) as signal_to_noise,
     printf('%.1f', non_randomness) as non_randomness,
     printf('%.2f', ordering_consistency) as ordering_consistency,
+    ablation in (select ablation from workspace.ablation_scores where block_bits is not null) as is_counted,
     is_selected,
     rejected_for
 from ablation_tasks

@@ -1,0 +1,13 @@
+{{ config(materialized='view') }}
+
+select
+    ablation,
+    task,
+    model,
+    step,
+    mean as score,
+    lag(step) over curve as previous_step,
+    lag(mean) over curve as previous_score,
+    (previous_score - mean) / ln(step / previous_step) as slope
+from {{ ref('ablation_curves') }}
+window curve as (partition by ablation, task, model order by step)
