@@ -41,9 +41,18 @@ def name_of(value: PathLike | None) -> str | None:
     return None if value is None else os.fspath(value)
 
 
+def require_named(values: object, kind: Any, example: str) -> None:
+    """An ablation's own variants come as a mapping from each name to a value of this kind."""
+    if not isinstance(values, Mapping) or not all(
+        isinstance(each, kind) for each in values.values()
+    ):
+        raise FineduckError(f"{values!r:.60} names no variants. Write it like {example}.")
+
+
 def names_of(values: object) -> list[str]:
     if isinstance(values, str | os.PathLike):
         return [os.fspath(values)]
-    if isinstance(values, Iterable) and not isinstance(values, bytes | Mapping):
+    is_table = hasattr(values, "columns")
+    if isinstance(values, Iterable) and not (is_table or isinstance(values, bytes | Mapping)):
         return [name for value in values for name in names_of(value)]
     raise FineduckError(f"{values!r:.60} is no name or path. Give one, or a list of them.")

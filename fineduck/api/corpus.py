@@ -5,7 +5,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fineduck.api.arguments import Inputs, Names, PathLike, name_of, names_of, request_of
+from fineduck.api.arguments import (
+    Inputs,
+    Names,
+    PathLike,
+    name_of,
+    names_of,
+    request_of,
+    require_named,
+)
 from fineduck.api.questions import Asking
 from fineduck.base import lists
 
@@ -246,6 +254,9 @@ class Corpus(Asking):
         from fineduck.stages.ablate.variants import chosen
         from fineduck.workflows.ablate import ablate
 
+        require_named(thresholds, Mapping, 'thresholds={"ours": {"recipe": "fineduck"}}')
+        require_named(keep_where, str, 'keep_where={"long": "words > 200"}')
+        require_named(corpora, str | os.PathLike, 'corpora={"hplt": "hplt/swh_Latn"}')
         with self._pipeline.reading() as opened:
             label = design.one_language(opened, language)
             outside = {name: os.fspath(path) for name, path in corpora.items()}

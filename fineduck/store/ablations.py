@@ -30,6 +30,7 @@ class Replicates:
     """What a count model's interval rests on. The source `ablation_scores` describes the fields."""
 
     is_control: bool | None = None
+    is_equal_size: bool | None = None
     characters: list[int] | None = None
     block_bytes: list[int] | None = None
     block_bits: list[list[float]] | None = None

@@ -72,12 +72,13 @@ sources:
           - {name: higher_is_better, data_type: boolean, description: False for bits per byte.}
           - {name: min_signal_to_noise, data_type: double, description: "The task's own limit, in place of 20."}
           - {name: is_control, data_type: boolean, description: Whether the variant is the ablation's first.}
+          - {name: is_equal_size, data_type: boolean, description: Whether the step is the size that all variants have.}
           - name: characters
             data_type: "bigint[]"
-            description: "At the equal size: the characters read, and then those left without each group of documents."
+            description: "The characters read, and then those that are left without each group of documents."
           - name: block_bytes
             data_type: "bigint[]"
-            description: "The size of each block of held-out text, at a step where count models are compared."
+            description: "The size of each block of held-out text. Null but at the steps where count models are compared."
           - name: block_bits
             data_type: "double[][]"
             description: "Each block's cost there: under the whole model, and then without each group of documents."

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Self
 
@@ -22,8 +23,8 @@ from fineduck.sources.benchmarks.indexing import index_of
 from fineduck.udfs.dedup.overlap import Index
 
 MOST_CHARACTERS = 50_000_000
-# So many texts are hashed as one.
-_JOINED = 20
+# A shorter text, such as a heading, is in many documents by chance.
+_SHORT_WORDS = 5
 
 
 def read(locations: Sequence[str], language: str | None = None) -> dict[str, list[Text]]:
@@ -45,7 +46,7 @@ def is_of(name: str | None, language: str) -> bool:
 
 def _texts(location: str, language: str | None) -> list[Text]:
     found, others, size = [], set(), 0
-    for each in texts_at(location, note, by_lines=True):
+    for each in texts_at(location, note, language, by_lines=True):
         if language and not is_of(each.language, language):
             others.add(str(each.language))
             continue
@@ -70,15 +71,18 @@ class Screen:
 
     @classmethod
     def of(cls, texts: Sequence[str], items: Sequence[Item], words: int, folder: Path) -> Self:
-        """A text that is too short for a run of `words` is found beside its neighbour, or whole."""
-        joined = [
-            " ".join([*texts[max(0, at - 1) : at], *texts[at : at + _JOINED]])
-            for at in range(0, len(texts), _JOINED)
-        ]
-        runs = index_of([*items, Item("", "", joined)], words)[0].hashes
-        wholes = np.unique(_hashes(texts))
-        stamp = storage.fingerprint(words, *map(xxhash.xxh3_128_hexdigest, (runs, wholes)))
-        np.savez(path := folder / f"{stamp}.npz", words=words, runs=runs, wholes=wholes)
+        """A text that is too short for a run of `words` is found by its shorter runs, or else whole."""
+        own = [Item("", "", [text]) for text in texts]
+        index, is_long = index_of([*own, *items], words)
+        short, _ = index_of(list(compress(own, ~is_long)), _SHORT_WORDS)
+        parts = {
+            "runs": index.hashes,
+            "short_runs": short.hashes,
+            "owners": short.items,
+            "wholes": np.unique(_hashes(texts)),
+        }
+        stamp = storage.fingerprint(words, *map(xxhash.xxh3_128_hexdigest, parts.values()))
+        np.savez(path := folder / f"{stamp}.npz", words=words, **parts)
         return cls(path)
 
     @property
@@ -86,9 +90,12 @@ class Screen:
         return self.path.stem
 
     def overlapping(self, texts: pa.Array) -> np.ndarray:
-        index, wholes = _loaded(self.path)
+        long, short, short_runs, wholes = _loaded(self.path)
         found = np.array([each in wholes for each in _hashes(texts.to_pylist()).tolist()], bool)
-        found[index.overlaps(texts)["row"].to_numpy()] = True
+        found[long.overlaps(texts)["row"].to_numpy()] = True
+        if len(short_runs):
+            rows, owners, shared = short.overlaps(texts).to_numpy().T
+            found[rows[shared == short_runs[owners]]] = True
         return found
 
 
@@ -97,8 +104,13 @@ def _hashes(texts: Sequence[str]) -> np.ndarray:
 
 
 @lru_cache(1)
-def _loaded(path: Path) -> tuple[Index, set[int]]:
+def _loaded(path: Path) -> tuple[Index, Index, np.ndarray, set[int]]:
+    """Return the long and the short runs, the number of each short text's, and the whole texts."""
     with np.load(path) as stored:
-        runs = stored["runs"]
-        index = Index.of(int(stored["words"]), runs, np.zeros(len(runs), np.int32))
-        return index, set(stored["wholes"].tolist())
+        runs, owners = stored["runs"], stored["owners"]
+        return (
+            Index.of(int(stored["words"]), runs, np.zeros(len(runs), np.int32)),
+            Index.of(_SHORT_WORDS, stored["short_runs"], owners),
+            np.bincount(owners),
+            set(stored["wholes"].tolist()),
+        )

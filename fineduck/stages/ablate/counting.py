@@ -81,7 +81,7 @@ class Comparison:
             name: storage.fingerprint(each.checksum(), self._screen.stamp, code.everything())
             for name, each in members.items()
         }
-        sizes = {name: self._size(stamps[name], each) for name, each in members.items()}
+        sizes = {name: self._size(name, stamps[name], each) for name, each in members.items()}
         budget = self._budget(sizes)
         models = {
             (name, seed): _Model(stamps[name], seed, budget, sizes[name] if seed == 1 else budget)
@@ -106,20 +106,25 @@ class Comparison:
             self._add_scores(found, name, model, result)
         return found
 
-    def _size(self, stamp: str, members: Members) -> int:
-        if not self._results.get(stamp):
+    def _size(self, name: str, stamp: str, members: Members) -> int:
+        if not (found := self._results.get(stamp)):
             with self._pool.opened(members) as connection:
-                ((size,),) = connection.execute(SQL["clean_tokens"]).fetchall()
-            self._results.put(stamp, {"characters": size})
-        return int(self._results.get(stamp)["characters"])
+                (found,) = database.records(connection, SQL["variant_size"])
+            self._results.put(stamp, found)
+        if not found["documents"]:
+            raise FineduckError(f"the variant {name} holds no document. Widen it, or leave it out.")
+        if found["overlapping"]:
+            note(
+                f"{name}: {found['overlapping']:,} of {counted(found['documents'], 'document')} "
+                "overlap the held-out text, and are left out."
+            )
+        return int(found["tokens"])
 
     def _budget(self, sizes: Mapping[str, int]) -> int:
         least, name = min((size, name) for name, size in sizes.items())
         problem = f"the variant {name} has only {counted(least, 'character')}"
         if least < self._design.preset.step_tokens:
-            raise FineduckError(
-                f"{problem} apart from held-out text. Add text, widen it, or hold out other text."
-            )
+            raise FineduckError(f"{problem} to train on. Add text, or hold out other text.")
         if least < (self._design.tokens or 0):
             raise FineduckError(f"{problem}. Lower --tokens, or leave it out.")
         return self._design.tokens or least
@@ -140,7 +145,7 @@ class Comparison:
                     for model in (model for model, own in models.items() if own == members):
                         path = self._workspace.scratch / f"pieces-{len(running)}.parquet"
                         about = _draw(connection, model, path)
-                        job = Job(path, {model.budget, model.last_step})
+                        job = Job(path, model.compared)
                         running.append((model, about, trainer.submit(job, len(models))))
             with progress("Training", len(running)) as report:
                 for done, (model, about, parts) in enumerate(running, 1):
@@ -165,9 +170,8 @@ class Comparison:
                 if len(bits) > 1:
                     found.replicates[key] = store.Replicates(
                         is_control=name == self._design.variants[0].name,
-                        characters=[step - part for part in (0, *result["groups"])]
-                        if step == model.budget
-                        else None,
+                        is_equal_size=step == model.budget,
+                        characters=[step - part for part in (0, *result["groups"][str(step)])],
                         block_bytes=block_bytes[block_bytes > 0].tolist(),
                         block_bits=block_bits.round(4).tolist(),
                     )
@@ -183,6 +187,10 @@ class _Model:
     last_step: int
 
     @property
+    def compared(self) -> set[int]:
+        return {self.budget, self.last_step}
+
+    @property
     def steps(self) -> list[int]:
         halved = [self.budget >> times for times in range(HALVINGS, 0, -1)]
         doubled = [self.budget << times for times in range(self.last_step.bit_length())]
@@ -190,7 +198,7 @@ class _Model:
 
 
 def _draw(connection: Connection, model: _Model, path: Path) -> dict[str, Any]:
-    """Write what the model reads. Return its documents and its groups' characters at the equal size."""
+    """Write what the model reads. Return its sample's documents, and its groups' characters where it is compared."""
     sampling.draw(connection, model.seed, _ALL)
     set_variables(
         connection, budget=model.last_step, steps=list(map(str, model.steps)), groups=GROUPS
@@ -198,9 +206,12 @@ def _draw(connection: Connection, model: _Model, path: Path) -> dict[str, Any]:
     connection.execute(f"copy ({SQL['pieces']}) to {database.literal(path)} (format parquet)")
     set_variables(connection, budget=model.budget)
     ((documents, overlapping, *_),) = connection.execute(SQL["sample_size"]).fetchall()
-    sizes = connection.execute(
-        "select piece_group, sum(piece_end - piece_start) "
-        f"from ({database.files_query([path], {})}) where step <= {model.budget} group by 1"
-    ).fetchall()
-    groups = [int(dict(sizes).get(group, 0)) for group in range(GROUPS)]
+    pieces = connection.sql(database.files_query([path], {}))
+    groups = {}
+    for step in model.compared:
+        read = pieces.filter(f"step <= {step}").aggregate(
+            "piece_group, sum(piece_end - piece_start)"
+        )
+        sizes = dict(read.fetchall())
+        groups[str(step)] = [int(sizes.get(group, 0)) for group in range(GROUPS)]
     return {"documents": [documents, overlapping], "groups": groups}

@@ -38,6 +38,8 @@ class Design:
             )
         if self.seeds < 1:
             raise FineduckError(f"{self.seeds} seeds give no model. Give 1 or more.")
+        if self.tokens is not None and not isinstance(self.tokens, int):
+            raise FineduckError(f"tokens is {self.tokens!r}. Give a whole number.")
         if self.tokens is not None and self.tokens < self.preset.step_tokens:
             raise FineduckError(
                 f"{self.tokens:,} tokens are less than one step of {self.preset.step_tokens:,}. "

@@ -1,5 +1,6 @@
 """The text that bits per byte are measured on."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,11 +8,14 @@ from functools import cached_property
 import numpy as np
 import xxhash
 
-from fineduck.base.messages import note
+from fineduck.base.messages import counted, note
+from fineduck.sources.benchmarks.benchmark_items import Item
+from fineduck.sources.benchmarks.indexing import languages_of
 from fineduck.store.ablations import BITS_PER_BYTE
 
 # An interval rests on so many runs of consecutive texts, since neighbours may be of one article.
 BLOCKS = 20
+_IDENTIFIED = 100
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,20 @@ def _blocks(texts: Sequence[str]) -> np.ndarray:
     total = int(lengths.sum())
     starts = np.repeat(lengths.cumsum() - lengths, lengths)
     return (starts if 5 * lengths.max() <= total else np.arange(total)) * BLOCKS // total
+
+
+def describe(name: str, texts: Sequence[str], language: str) -> None:
+    """Say what was read, and warn if much of it seems to be in another language."""
+    note(
+        f"Held out: {name}, with {counted(len(texts), 'text')} of {sum(map(len, texts)):,} characters."
+    )
+    sample = [Item("", "", [text]) for text in texts[:: len(texts) // _IDENTIFIED + 1]]
+    others = Counter(label for label in languages_of(sample) if label != language)
+    if 3 * others.total() > len(sample):
+        note(
+            f"Warning: the built-in identifier takes {others.total() / len(sample):.0%} of {name} for "
+            f"other languages than {language}, most often for {others.most_common(1)[0][0]}."
+        )
 
 
 def shortened(name: str, texts: Sequence[str], most_bytes: int, opening: int) -> list[str]:

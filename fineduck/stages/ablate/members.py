@@ -8,6 +8,7 @@ from typing import Any
 
 from fineduck import scorers
 from fineduck.base.errors import FineduckError
+from fineduck.base.messages import note
 from fineduck.config import improvements
 from fineduck.sources import all as sources
 from fineduck.sources import stamps
@@ -112,6 +113,7 @@ class Gatherer:
         if is_reread and "extractor" in variant.settings:
             _require_pages(variant, pages)
         if (is_reread and pages) or stamps.outdate_texts(shards, [language]):
+            note(f"Building the variant {variant.name}.")
             workspace = self._stack.enter_context(self._trial(workspace, changes, [language]))
             warehouse.attach(connection, Shards(workspace), [language])
         else:

@@ -23,7 +23,7 @@ _SCHEMA = pa.schema(
 
 
 def write(location: str, language: str, path: Path) -> None:
-    texts, positions, labels = texts_at(location, note), count(), Counter[str | None]()
+    texts, positions, labels = texts_at(location, note, language), count(), Counter[str | None]()
     with pq.ParquetWriter(path, _SCHEMA, compression="lz4", use_dictionary=False) as writer:
         while rows := list(islice(texts, _BATCH_ROWS)):
             text, ids, urls, named = zip(*rows, strict=True)

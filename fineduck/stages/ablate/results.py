@@ -99,20 +99,33 @@ def _fixed(value: float | None, digits: int) -> Figure:
 
 
 def _lines(found: Ablation) -> Lines:
-    is_counted = any(not sample.folder for sample in found.samples)
+    if any(not sample.folder for sample in found.samples):
+        yield from _counted_lines(found)
+        return
     if found.samples:
         yield from table(
-            ["variant", "seed", "documents", "kept out", "characters" if is_counted else "tokens"],
+            ["variant", "seed", "documents", "kept out", "tokens"],
             [astuple(sample)[:5] for sample in found.samples],
         )
     if not found.tasks:
         return
     if found.samples:
         yield ""
-    if not is_counted:
-        yield from _criteria(found)
-        yield ""
+    yield from _criteria(found)
+    yield ""
     yield from _ranks(found)
+
+
+def _counted_lines(found: Ablation) -> Lines:
+    ranks = [row for row in found.ranks if row.task == BITS_PER_BYTE]
+    yield f"After {ranks[0].step:,} characters of each variant; fewer bits are better:\n"
+    yield from table(
+        ["rank", "variant", BITS_PER_BYTE, "within the noise of"],
+        [
+            [row.rank, row.model, _fixed(row.score, 4), ", ".join(row.within_noise_of or ["none"])]
+            for row in ranks
+        ],
+    )
     for comparison, title in _COMPARISONS.items():
         if rows := [
             row for row in found.differences if row.comparison == comparison and row.is_control

@@ -16,7 +16,7 @@ from fineduck.sources.benchmarks.held_out import Screen
 from fineduck.stages.ablate import evaluation, ranking, sampling, score_files, training, variants
 from fineduck.stages.ablate.counting import Comparison
 from fineduck.stages.ablate.design import Design
-from fineduck.stages.ablate.held_out import HeldOut, shortened
+from fineduck.stages.ablate.held_out import HeldOut, describe, shortened
 from fineduck.stages.ablate.members import Gatherer, Members, Trial
 from fineduck.stages.ablate.models import Exam
 from fineduck.stages.ablate.presets import CountModel, Preset
@@ -34,6 +34,7 @@ from fineduck.udfs.tokenizers.subwords import Subwords
 
 # Text to train a tokenizer on, for each entry of its vocabulary.
 _TOKENIZER_BYTES = 1000
+_LEAST_HELD_OUT = 100
 
 # What is left to do once the workspace's lock has been given up.
 Rest = Callable[[], Ablation]
@@ -93,6 +94,8 @@ def _held_out(workspace: Workspace, design: Design) -> tuple[HeldOut, list[str]]
     )
     if given := {name: [each.text for each in rows] for name, rows in design.held_out.items()}:
         scored = {name: shortened(name, texts, *sizes) for name, texts in given.items()}
+        for name, texts in given.items():
+            describe(name, texts, language)
         return HeldOut(scored), HeldOut(given).texts
     shards = Shards(workspace)
     with database.connect(workspace) as connection:
@@ -117,6 +120,12 @@ def _count(
 ) -> Rest:
     for sample in store.folder(workspace, design.name).glob("*/seed-*"):
         store.require_untrained(sample)
+    for name, texts in held_out.sets.items():
+        if sum(map(len, texts)) < _LEAST_HELD_OUT:
+            raise FineduckError(
+                f"the held-out text '{name}' has under {_LEAST_HELD_OUT} characters, too few for "
+                "an interval. Give more."
+            )
     # A model that has read nothing gives every byte 8 bits.
     facts = dict.fromkeys(held_out.tasks, store.TaskFacts(8))
     facts = score_files.with_baselines(facts, design.baselines, set(facts))

@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import xxhash
 
+from fineduck.base.messages import counted, note
 from fineduck.extract.plain_texts import Text
 from fineduck.sources.benchmarks.benchmark_items import Item
 from fineduck.sources.benchmarks.held_out import Screen
@@ -45,3 +46,14 @@ def attach(
     }
     database.create_views(connection, views)
     return Screen.of(texts, [], workspace.settings.overlap_words, workspace.scratch)
+
+
+def note_overlaps(connection: Connection) -> None:
+    counts = "from workspace.token_counts semi join int_mix_counted using (doc_key, final_hash)"
+    ((overlapping, total),) = connection.execute(
+        f"select count_if(is_overlapping), count(*) {counts}"
+    ).fetchall()
+    if overlapping:
+        note(
+            f"{overlapping:,} of the first {counted(total, 'document')} overlap the held-out text, and are left out."
+        )

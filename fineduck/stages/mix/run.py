@@ -71,6 +71,8 @@ def mix(
         else:
             counter.hold_out(request.validation_tokens)
         sizes, planner = counter.draw(), Planner(connection, request, name, shares)
+        if screen:
+            held_out.note_overlaps(connection)
         while True:
             plan, sizes = planner.settled(counter, sizes)
             mixes.store(workspace, name, planner.source_rows(sizes))

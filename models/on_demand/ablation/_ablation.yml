@@ -111,6 +111,7 @@ models:
       - {name: left_out, data_type: bigint, description: "The group's number from 1, or 0 for the whole model."}
       - {name: block, data_type: bigint, description: The block's number.}
       - {name: bytes, data_type: bigint, description: Its size.}
+      - {name: filled_groups, data_type: double, description: The number of equal groups that would be as even as these.}
       - {name: bits, data_type: double, description: "Its cost, as a mean over the seeds."}
 
   - name: int_ablation_intervals

@@ -9,7 +9,8 @@ replicates as (
 -- Variants are paired, so the documents that both hold add no noise.
 paired as (
     select
-        one.* exclude (is_control, bits),
+        one.* exclude (is_control, bits, filled_groups),
+        least(one.filled_groups, other.filled_groups) as filled_groups,
         other.model as other_model,
         other.is_control,
         other.step as other_step,
@@ -51,6 +52,7 @@ variances as (
         other_score,
         max(left_out) as group_count,
         count(distinct block) as block_count,
+        greatest(least(round(min(filled_groups), 0)::bigint, block_count) - 1, 1) as freedom,
         (group_count - 1) * var_pop(difference) filter (where left_out > 0) as of_training,
         (block_count - 1) * var_pop(shift) filter (where left_out = 0) as of_held_out,
         (group_count - 1) * (block_count - 1) * var_pop(joint_shift) filter (where left_out > 0) as of_both
@@ -61,9 +63,9 @@ variances as (
 -- Both of the first two hold the luck of one training document suiting one block, so it is taken
 -- off once (Cameron, Gelbach and Miller, 2011).
 select
-    * exclude (group_count, block_count, of_training, of_held_out, of_both),
+    * exclude (group_count, block_count, freedom, of_training, of_held_out, of_both),
     round(
-        {{ students_t('(least(group_count, block_count) - 1)') }}
+        {{ students_t('freedom') }}
         * sqrt(greatest(of_training + of_held_out - of_both, of_training, of_held_out)),
         6
     ) as margin

@@ -3,15 +3,19 @@
 with
 
 scores as (
-    select * from {{ source('workspace', 'ablation_scores') }}
+    select
+        *,
+        -- A few long documents fill few groups, and then tell little of their draw.
+        pow(step, 2) / list_sum(list_transform(characters, lambda rest: pow(step - rest, 2))) as filled_groups
+    from {{ source('workspace', 'ablation_scores') }}
     where block_bits is not null
 ),
 
 compared as (
     select *, 'equal_size' as comparison from scores
-    where characters is not null
+    where is_equal_size
     union all
-    select * replace (null as characters), 'all_text' as comparison from scores
+    select *, 'all_text' as comparison from scores
     qualify step = max(step) over (partition by ablation, task, model)
 ),
 
@@ -22,7 +26,7 @@ by_group as (
 by_block as (
     select
         * exclude (block_bits, block_bytes, characters),
-        characters[left_out + 1] as characters_left,
+        if(comparison = 'equal_size', characters[left_out + 1], null) as characters_left,
         unnest(range(len(block_bytes))) as block,
         unnest(block_bytes) as bytes,
         unnest(block_bits[left_out + 1]) as bits
@@ -43,6 +47,7 @@ select
     by_block.left_out,
     by_block.block,
     by_block.bytes,
+    avg(by_block.filled_groups) as filled_groups,
     avg(
         by_block.bits
         - coalesce(by_block.bytes * segments.slope * ln(step / nullif(by_block.characters_left, 0)), 0)

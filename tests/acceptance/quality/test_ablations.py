@@ -10,7 +10,7 @@ from fineduck import Corpus
 from fineduck.udfs.tokenizers import subwords
 from tests import pages
 from tests.extract.support import saved
-from tests.fineduck.stages.ablate.support import records, seeded_tasks, write_scores
+from tests.fineduck.stages.ablate.support import REDUCED_PRESET, records, seeded_tasks, write_scores
 from tests.support import cli, need_extra, rows, write_jsonl
 
 pytestmark = pytest.mark.figures
@@ -21,17 +21,6 @@ TOKENIZERS = [
     "google-bert/bert-base-multilingual-cased",
     "openai-community/gpt2",
 ]
-REDUCED_PRESET = """\
-layers = 1
-hidden_size = 32
-intermediate_size = 64
-heads = 2
-vocabulary = 512
-sequence_length = 64
-tokens = 15_360
-checkpoints = 5
-held_out_bytes = 5_000
-"""
 
 
 def test_the_report_draws_the_spread_and_says_what_is_noise(built_copy, tmp_path):

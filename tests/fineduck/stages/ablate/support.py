@@ -19,6 +19,17 @@ tokens = 640
 learning_rate = 2e-2
 checkpoints = 2
 """
+REDUCED_PRESET = """\
+layers = 1
+hidden_size = 32
+intermediate_size = 64
+heads = 2
+vocabulary = 512
+sequence_length = 64
+tokens = 15_360
+checkpoints = 5
+held_out_bytes = 5_000
+"""
 STEPS = np.arange(1, 13) * 100
 
 

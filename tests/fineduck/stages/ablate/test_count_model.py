@@ -108,10 +108,10 @@ def test_both_answers_have_a_verdict_and_the_ranks_take_their_noise_from_the_fir
 def test_the_interval_is_a_two_way_jackknifes(compared):
     corpus, found = compared
     query = (
-        "select block_bits, block_bytes from workspace.ablation_scores "
+        "select block_bits, block_bytes, characters from workspace.ablation_scores "
         "where model = ? and task = 'bits_per_byte' order by step desc limit 1"
     )
-    (one, sizes), (other, _) = (
+    (one, sizes, first), (other, _, second) = (
         map(np.array, rows(corpus, query, name)[0]) for name in ("mixed", "clean")
     )
     bits = one - other
@@ -120,7 +120,10 @@ def test_the_interval_is_a_two_way_jackknifes(compared):
     joint = without[1:] - whole[1:, None]
     training, held_out = 14 * whole[1:].var(), 19 * without[0].var()
     both = 14 * 19 * (joint - joint.mean(axis=0)).var()
-    margin = stats.t.ppf(0.975, 14) * math.sqrt(max(training + held_out - both, training, held_out))
+    groups = min(round(left[0] ** 2 / ((left[0] - left) ** 2).sum()) for left in (first, second))
+    margin = stats.t.ppf(0.975, groups - 1) * math.sqrt(
+        max(training + held_out - both, training, held_out)
+    )
     row = difference(found, "all_text", "mixed", "clean")
     assert (row.difference, row.high - row.difference) == pytest.approx(
         (whole[0], margin), abs=1e-5
@@ -147,17 +150,17 @@ def test_a_quarter_of_a_corpus_is_worth_a_quarter_and_no_number_of_seeds_hides_i
 
 
 def test_training_text_that_overlaps_held_out_text_is_left_out(corpus, tmp_path):
-    held_out = [*NEWS, "Trois mots seulement"]
+    held_out = [*NEWS, "Les enfants rentrent tard de la ville.", "Trois mots seulement"]
     leaks = [f"Avant. {' '.join(NEWS[7].upper().split()[:15])} Après.", held_out[-1]]
-    paths = {"leaky": saved(tmp_path / "leaky.jsonl", CORPORA["clean"] + leaks)}
+    leaks.append("Ce soir, les enfants rentrent tard de la ville ; on les attend.")
+    clean = [*CORPORA["clean"], "Trois mots seulement : les enfants rentrent tard de l'école."]
+    paths = {"leaky": saved(tmp_path / "leaky.jsonl", clean + leaks)}
     (tmp_path / "lines.txt").write_text("\r\n".join(held_out), "utf-16")
     found = corpus.ablate(
         "fr", preset="ngram", variants=["leaky"], corpora=paths, held_out=tmp_path / "lines.txt"
     )
-    assert found.ranks[0].score == pytest.approx(
-        Oracle(CORPORA["clean"]).bits_per_byte(held_out), abs=2e-6
-    )
-    assert max(sample.overlapping_documents for sample in found.samples) == 2
+    assert found.ranks[0].score == pytest.approx(Oracle(clean).bits_per_byte(held_out), abs=2e-6)
+    assert max(sample.overlapping_documents for sample in found.samples) == 3
 
 
 def test_workers_memory_and_the_order_of_rows_change_no_score(
@@ -167,7 +170,7 @@ def test_workers_memory_and_the_order_of_rows_change_no_score(
 
     def small(ngrams, _, part, count):
         parts.add(count)
-        return model(ngrams, 800_000, part, count)
+        return model(ngrams, 800_000 if count > 2 else 0, part, count)
 
     monkeypatch.setattr(kneser_ney, "Model", small)
     monkeypatch.setattr(pool, "_FILE_BYTES", 3000)
@@ -224,6 +227,53 @@ def test_without_pytorch_it_is_the_default_and_scores_the_exported_text_on_the_r
     )
 
 
+def test_two_documents_give_a_far_wider_interval_than_their_text_in_many(corpus, tmp_path):
+    texts = made_up(200, 6)
+    corpora = {
+        "clean": CORPORA["clean"],
+        "many": texts,
+        "two": [" ".join(texts[:100]), " ".join(texts[100:])],
+    }
+    paths = {name: saved(tmp_path / f"{name}.jsonl", own) for name, own in corpora.items()}
+    found = corpus.ablate(
+        "fr",
+        preset="ngram",
+        variants=list(paths),
+        corpora=paths,
+        held_out=saved(tmp_path / "news.jsonl", NEWS),
+    )
+    many, two = (difference(found, "equal_size", name, "clean") for name in ("many", "two"))
+    assert two.high - two.low > 3 * (many.high - many.low)
+
+
+def test_of_a_folder_of_languages_only_this_ones_files_are_read_and_another_is_noticed(
+    corpus, tmp_path, capsys
+):
+    for name in ("fra_Latn", "fra_Latn_removed", "swh_Latn"):
+        (folder := tmp_path / "data" / name / "train").mkdir(parents=True)
+        saved(folder / "0.jsonl", CORPORA["clean" if name == "fra_Latn" else "mixed"])
+    swahili = saved(tmp_path / "swahili.jsonl", articles("swh_Latn"))
+    found = corpus.ablate(
+        "fr", preset="ngram", variants=["a"], corpora={"a": tmp_path / "data"}, held_out=swahili
+    )
+    assert found.samples[0].tokens == len("".join(CORPORA["clean"]))
+    assert "100% of swahili for other languages than fra_Latn" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"thresholds": {"recipe": "fineduck"}},
+        {"corpora": ["a"]},
+        {"keep_where": "kept"},
+        {"tokens": "1k"},
+    ],
+)
+def test_arguments_of_the_wrong_shape_are_named(built, arguments):
+    with pytest.raises(FineduckError, match=r"Write it like|Give a whole number"):
+        built.ablate("fr", preset="ngram", **arguments)
+
+
 def test_a_llamas_ablation_is_not_written_over(corpus):
     (corpus.folder / "ablations/fra_Latn/dedup/seed-1/checkpoint-5").mkdir(parents=True)
     with pytest.raises(FineduckError, match="Give another --name"):
@@ -252,6 +302,7 @@ def test_a_held_out_file_of_many_languages_gives_this_ones_rows(corpus, tmp_path
         (["--subword-tokenizer", "gpt2"], "takes no --subword-tokenizer"),
         (["--held-out", "nowhere.jsonl"], "nowhere.jsonl"),
         (["--held-out", "{}/empty.txt"], "holds no text"),
+        (["--held-out", "{}/letter.txt"], "too few for an interval"),
         (["--held-out", "{}/sentences.csv"], "with a column `text`"),
         (["--corpus", "{}/news.jsonl"], "cannot read --corpus"),
         (["--corpus", "../up={}/news.jsonl"], "is no name for a variant"),
@@ -259,15 +310,16 @@ def test_a_held_out_file_of_many_languages_gives_this_ones_rows(corpus, tmp_path
         (["--corpus", "a={}/news.jsonl", "--keep-where", "a=kept"], "is taken as it is"),
         (
             ["--corpus", "a={}/news.jsonl", "--held-out", "{}/news.jsonl"],
-            "0 characters apart from held-out",
+            "the variant a has only 0 characters",
         ),
-        (["--keep-where", "none=words < 0"], "the variant none has only 0 characters"),
+        (["--keep-where", "none=words < 0"], "the variant none holds no document"),
     ],
 )
 def test_a_bad_design_is_named_with_its_cause(corpus, tmp_path, arguments, cause):
     saved(tmp_path / "news.jsonl", NEWS)
     files = {
         "empty.txt": "\n",
+        "letter.txt": "a",
         "sentences.csv": "id,sentence\n1,Bonjour\n",
         "page.html": "<html><p>Bonjour",
     }

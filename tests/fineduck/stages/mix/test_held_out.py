@@ -21,7 +21,7 @@ def trained_on(folder):
 
 
 def test_mixes_share_the_given_validation_part_and_train_on_nothing_that_overlaps_it(
-    built_copy, tmp_path
+    built_copy, tmp_path, capsys
 ):
     first = write_jsonl(tmp_path / "a.jsonl", [{"text": TEXTS[0], "lang": "fr", "id": "one"}])
     (second := tmp_path / "b.txt").write_text("\n".join([*TEXTS[1:], TEXTS[2]]))
@@ -51,6 +51,7 @@ def test_mixes_share_the_given_validation_part_and_train_on_nothing_that_overlap
         *("--held-out", second, "--held-out", first, "--output", tmp_path / "other"),
         *("--subword-tokenizer", choices["subword_tokenizer"]),
     )
+    assert "overlap the held-out text" in capsys.readouterr().err
     assert "Validation: a, b, with 3 documents" in result.stdout
     shards = [contents(tmp_path / name / "megatron/validation") for name in ("held", "other")]
     assert shards[0] == shards[1]
