@@ -1,6 +1,6 @@
 """Raw text, the papers' recipe and ours under the count model, in every language that has enough text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -14,7 +14,7 @@ LEAST_CHARACTERS = 200_000
 # Excerpts, single paragraphs, and texts whose lines were joined would mislead the recipes' rules.
 _NO_WHOLE_DOCUMENTS = ("hplt2_labelled", "hplt2_unlabelled", "macocu_audit")
 _PAIRS = (("papers", "language"), ("ours", "language"), ("ours", "papers"))
-_COMPARISONS = {"equal_size": "at equal size", "all_text": "with all that each has"}
+_COMPARISONS = ("equal_size", "all_text")
 
 
 def texts() -> pl.DataFrame:
@@ -48,8 +48,7 @@ def with_enough(frame: pl.DataFrame) -> list[str]:
     return [language for language in large if spoiled.held_out(language)]
 
 
-def compared(corpus: Corpus, language: str) -> dict[str, list[str]]:
-    """Return the language's row of each comparison's table."""
+def row_of(corpus: Corpus, language: str) -> list[str]:
     found = corpus.ablate(
         language,
         preset="ngram",
@@ -60,38 +59,27 @@ def compared(corpus: Corpus, language: str) -> dict[str, list[str]]:
     papers, ours = (difference(found, name, "language", "all_text") for name in ("papers", "ours"))
     sizes = [f"{papers.other_characters / 1e6:.1f}M"]
     sizes += [f"{each.characters / each.other_characters:.0%}" for each in (papers, ours)]
-    return {
-        comparison: [*sizes, *(cell(difference(found, *pair, comparison)) for pair in _PAIRS)]
-        for comparison in _COMPARISONS
-    }
+    compared = [difference(found, *pair, each) for each in _COMPARISONS for pair in _PAIRS]
+    return [*sizes, *map(cell, compared)]
 
 
-def print_results(results: dict[tuple[str, str], dict[str, list[str]]]) -> None:
-    differences = ["papers - raw", "ours - raw", "ours - papers"]
-    for comparison, title in _COMPARISONS.items():
-        print_table(
-            f"Differences in bits per byte, {title}",
-            ["from", "language", "raw characters", "papers keep", "ours keeps", *differences],
-            ([*key, *rows[comparison]] for key, rows in results.items()),
-        )
-
-
-def from_text(
-    scratch: Path, languages: Sequence[str] = ()
-) -> dict[tuple[str, str], dict[str, list[str]]]:
+def from_text(scratch: Path, languages: Sequence[str] = ()) -> Iterator[list[str]]:
     frame = texts()
-    return {
-        ("text", language): compared(
-            spoiled.ingested(scratch / f"text-{language}", frame.filter(language=language)),
-            language,
-        )
-        for language in languages or with_enough(frame)
-    }
+    for language in languages or with_enough(frame):
+        corpus = spoiled.ingested(scratch / f"text-{language}", frame.filter(language=language))
+        yield ["text", language, *row_of(corpus, language)]
 
 
 def main(scratch: Path) -> None:
     corpus = pages(scratch)
     languages = with_enough(corpus.polars("select language, text from documents"))
-    print_results(
-        {("pages", each): compared(corpus, each) for each in languages} | from_text(scratch)
+    pairs = [
+        f"{size}: {pair}"
+        for size in ("equal", "all")
+        for pair in ("papers - raw", "ours - raw", "ours - papers")
+    ]
+    print_table(
+        "Differences in bits per byte, at equal size and with all that each has",
+        ["from", "language", "raw characters", "papers keep", "ours keeps", *pairs],
+        [*(["pages", each, *row_of(corpus, each)] for each in languages), *from_text(scratch)],
     )

@@ -12,11 +12,14 @@ from benchmarks import spoiled, timing
 from fineduck import Corpus
 
 _RUN_WORDS, _LINE_RUNS, _LINES = 4, 12, 10
-_BATCH_DOCUMENTS = 5000
+_BATCH_DOCUMENTS, _BYTES_PER_ERROR = 5000, 200
 
 
 def generate(language: str, size: int, path: Path) -> None:
-    """Documents are lines of random runs of real words. One in twenty is a copy, and one is cut short."""
+    """Documents are lines of random runs of real words. One in twenty is a copy, and one is cut short.
+
+    Typing errors make the number of distinct n-grams grow, as rare words do in real text.
+    """
     words = [
         word
         for text in spoiled.documents(language)["text"]
@@ -37,12 +40,22 @@ def generate(language: str, size: int, path: Path) -> None:
             chosen = runs.take(
                 random.integers(0, len(runs), _BATCH_DOCUMENTS * _LINES * _LINE_RUNS)
             )
-            texts = joined(joined(chosen, _LINE_RUNS, ""), _LINES, ".\n").to_pylist()
+            texts = joined(joined(chosen, _LINE_RUNS, ""), _LINES, ".\n")
+            texts = _mistyped(texts, random).to_pylist()
             texts[::20], texts[1::20] = texts[2::20], [text[:100] for text in texts[1::20]]
             lengths = np.cumsum([len(text.encode()) for text in texts])
             texts = texts[: np.searchsorted(lengths, size) + 1]
             writer.write_table(pa.table({"text": texts, "language": [language] * len(texts)}))
             size -= lengths[-1]
+
+
+def _mistyped(texts: pa.Array, random: np.random.Generator) -> pa.Array:
+    _, offsets, buffer = texts.buffers()
+    text = np.frombuffer(buffer, np.uint8).copy()
+    places = random.integers(0, len(text), len(text) // _BYTES_PER_ERROR)
+    places = places[(text[places] >= ord("a")) & (text[places] <= ord("z"))]
+    text[places] = random.integers(ord("a"), ord("z") + 1, len(places))
+    return pa.StringArray.from_buffers(len(texts), offsets, pa.py_buffer(text))
 
 
 def built(scratch: Path, language: str, size: int) -> Corpus:

@@ -1,4 +1,4 @@
-"""The count model's order of French corpora beside a Llama's. It takes about an hour on a CPU."""
+"""The count model's order of French corpora beside a Llama's. It takes about half an hour on a CPU."""
 
 from itertools import combinations
 from pathlib import Path
@@ -10,7 +10,8 @@ from fineduck.stages.ablate.results import Rank
 
 LANGUAGE = "fra_Latn"
 # The shape of `tiny`, trained for 1,000 steps, and scored on the whole held-out text.
-PRESET = "tokens = 1_024_000\ncheckpoints = 1\nheld_out_bytes = 200_000\n"
+# With Llama's usual first weights, so narrow a model leaves its first plateau at a random step.
+PRESET = "tokens = 1_024_000\ninitializer_range = 0.08\ncheckpoints = 1\nheld_out_bytes = 200_000\n"
 
 
 def ranks(

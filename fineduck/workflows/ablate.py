@@ -1,5 +1,7 @@
 """The order of an ablation's steps."""
 
+from functools import partial
+
 from fineduck.stages.ablate import run as ablation
 from fineduck.stages.ablate.design import Design
 from fineduck.stages.ablate.results import Ablation
@@ -14,5 +16,5 @@ def ablate(pipeline: Pipeline, opened: Workspace, design: Design) -> Ablation:
     with ablation.owning(opened, design.name):
         with pipeline.writing({}) as (workspace, executor):
             build(workspace, executor, [design.language])
-            finish = ablation.prepare(workspace, design, tried)
+            finish = ablation.prepare(workspace, design, partial(tried, scored=True))
         return finish()

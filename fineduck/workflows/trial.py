@@ -10,10 +10,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from fineduck import scorers
 from fineduck.base.messages import note
 from fineduck.extract.io import files
 from fineduck.store.shards import catalog
 from fineduck.store.workspace import Workspace
+from fineduck.workflows.build import score_and_build
 from fineduck.workflows.pipeline import Changes, Pipeline
 
 
@@ -46,8 +48,13 @@ def _copy(workspace: Workspace, folder: Path) -> None:
 
 
 @contextmanager
-def tried(workspace: Workspace, changes: Changes, languages: Sequence[str]) -> Iterator[Workspace]:
-    """`workspace` has the `changes` made, unsaved. Yield a copy that is built under them."""
+def tried(
+    workspace: Workspace, changes: Changes, languages: Sequence[str], scored: bool = False
+) -> Iterator[Workspace]:
+    """`workspace` has the `changes` made, unsaved. Yield a copy that is built under them.
+
+    If it is `scored`, the texts that a cut has no score for get one.
+    """
     from fineduck.stages.ingest.inputs import Request
 
     extractor = workspace.settings.extractor
@@ -69,4 +76,9 @@ def tried(workspace: Workspace, changes: Changes, languages: Sequence[str]) -> I
         if pages:
             pipeline.ingest(Request(), changes)
         pipeline.build(languages, changes)
+        if scored:
+            with pipeline.writing({}) as (copy, executor):
+                score_and_build(
+                    copy, executor, languages, list(scorers.registered()), only_cut=True
+                )
         yield pipeline.open()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -75,7 +75,7 @@ class Screen:
         own = [Item("", "", [text]) for text in texts]
         index, is_long = index_of([*own, *items], words)
         short, _ = index_of(list(compress(own, ~is_long)), _SHORT_WORDS)
-        parts = {
+        parts: dict[str, Any] = {
             "runs": index.hashes,
             "short_runs": short.hashes,
             "owners": short.items,

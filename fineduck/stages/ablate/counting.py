@@ -102,7 +102,8 @@ class Comparison:
         found = Counted([], {}, {})
         for (name, seed), model in models.items():
             result = self._results.get(named[model])
-            found.samples.append(Sample(name, seed, *result["documents"], budget, None))
+            documents, overlapping = result["documents"]
+            found.samples.append(Sample(name, seed, documents, overlapping, budget, ""))
             self._add_scores(found, name, model, result)
         return found
 

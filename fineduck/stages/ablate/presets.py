@@ -27,6 +27,8 @@ class Preset(BaseModel):
     micro_batch_size: PositiveInt | None = None
     tokens: PositiveInt
     learning_rate: PositiveFloat
+    # The deviation of the first weights, in place of Llama's 0.02.
+    initializer_range: PositiveFloat | None = None
     checkpoints: PositiveInt = 10
     held_out_bytes: PositiveInt
 

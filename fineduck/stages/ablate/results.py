@@ -12,7 +12,7 @@ _COMPARISONS = {"equal_size": "At equal size", "all_text": "With all that each h
 class Sample:
     """`overlapping_documents` were drawn, and passed over for holding evaluation text.
 
-    A count model's tokens are characters, and its sample has no `folder`.
+    A count model's tokens are characters, and its `folder` is empty.
     """
 
     variant: str
@@ -20,7 +20,7 @@ class Sample:
     documents: int
     overlapping_documents: int
     tokens: int
-    folder: str | None
+    folder: str
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,8 @@ def train_all(
         ),
     )
     sets = [(name, len(texts)) for name, texts in held_out.sets.items() if len(held_out.sets) > 1]
-    plan = storage.fingerprint(asdict(schedule), asdict(exam), keep_checkpoints, *sets)
+    shape = {name: value for name, value in asdict(schedule).items() if value is not None}
+    plan = storage.fingerprint(shape, asdict(exam), keep_checkpoints, *sets)
     states = [_state(sample, plan) for sample in samples]
     # Samples with the same tokens and seed share a stamp, and so one model.
     first: dict[str, dict[str, Any]] = {}

@@ -91,6 +91,7 @@ models:
       - {name: previous_step, data_type: bigint, description: Null at the first point.}
       - {name: previous_score, data_type: double, description: The mean there.}
       - {name: slope, data_type: double, description: The fall in the score as the step's natural logarithm grows by 1.}
+      - {name: is_falling, data_type: boolean, description: Whether it is below every point with at most half its step.}
 
   - name: int_ablation_replicates
     description: >
@@ -154,7 +155,7 @@ models:
       - {name: high, data_type: double, description: The interval's end.}
       - name: worth
         data_type: double
-        description: How many times the other's text it is worth; null if the curves do not reach that far.
+        description: How many times the other's text it is worth; null if the better one's curve is too short, or has stopped falling.
       - {name: worth_low, data_type: double, description: The same for the interval's worse end.}
       - {name: worth_high, data_type: double, description: The same for its better end.}
       - {name: verdict, data_type: varchar, description: "`better`, `worse` or `no clear difference`."}

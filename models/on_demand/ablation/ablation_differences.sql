@@ -16,7 +16,8 @@ gaps as (
     select *, unnest(['difference', 'low', 'high']) as kind, unnest([difference, low, high]) as gap from pairs
 ),
 
--- How far back along its curve is the better one as bad as the other? No curve is extended.
+-- How far back along its curve is the better one as bad as the other? No curve is extended, and one
+-- that has stopped falling, as it may with repeated text, puts no price on text.
 sought as (
     select
         *,
@@ -32,9 +33,16 @@ matched as (
         {{ fraction('sought.sought_score - segments.score', 'segments.slope') }}
         + ln(sought.better_characters / segments.step) as log_ratio
     from sought
+    left join {{ ref('int_ablation_segments') }} as ends
+        on
+            sought.ablation = ends.ablation
+            and sought.task = ends.task
+            and sought.better_model = ends.model
+            and sought.better_characters = ends.step
     left join {{ ref('int_ablation_segments') }} as segments
         on
-            sought.ablation = segments.ablation
+            ends.is_falling
+            and sought.ablation = segments.ablation
             and sought.task = segments.task
             and sought.better_model = segments.model
             and sought.better_characters >= segments.step

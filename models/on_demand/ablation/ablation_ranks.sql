@@ -47,7 +47,9 @@ pairs as (
         other.model as other_model,
         other.gain - one.gain as gap,
         coalesce(intervals.margin, margins.margin * sqrt(1 / one.seeds + 1 / other.seeds)) as noise,
-        row_number() over (partition by one.ablation, one.task, one.model order by other.gain desc, other.model asc) as place
+        row_number() over (
+            partition by one.ablation, one.task, one.model order by other.gain desc, other.model asc
+        ) as place
     from finals as one
     inner join finals as other using (ablation, task)
     inner join margins using (ablation, task)

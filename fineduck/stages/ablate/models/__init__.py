@@ -31,3 +31,4 @@ class Schedule:
     micro_batch_size: int
     learning_rate: float
     scored_steps: list[int]
+    initializer_range: float | None = None

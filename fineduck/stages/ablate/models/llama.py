@@ -76,6 +76,8 @@ def new_model(schedule: Schedule, end: int) -> Any:
         "bos_token_id": end,
         "eos_token_id": end,
     }
+    if schedule.initializer_range:
+        config["initializer_range"] = schedule.initializer_range
     return transformers.LlamaForCausalLM(transformers.LlamaConfig.from_dict(config))
 
 

@@ -274,6 +274,20 @@ def test_arguments_of_the_wrong_shape_are_named(built, arguments):
         built.ablate("fr", preset="ngram", **arguments)
 
 
+def test_a_curve_that_has_stopped_falling_gives_no_worth(corpus, tmp_path):
+    corpora = {"eight": CORPORA["clean"][:30] * 8, "nine": CORPORA["clean"][:30] * 9}
+    paths = {name: saved(tmp_path / f"{name}.jsonl", own) for name, own in corpora.items()}
+    found = corpus.ablate(
+        "fr",
+        preset="ngram",
+        variants=list(paths),
+        corpora=paths,
+        held_out=saved(tmp_path / "news.jsonl", NEWS),
+    )
+    row = difference(found, "all_text", "eight", "nine")
+    assert row.difference < 0 and row.worth is None
+
+
 def test_a_llamas_ablation_is_not_written_over(corpus):
     (corpus.folder / "ablations/fra_Latn/dedup/seed-1/checkpoint-5").mkdir(parents=True)
     with pytest.raises(FineduckError, match="Give another --name"):

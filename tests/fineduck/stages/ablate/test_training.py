@@ -168,7 +168,7 @@ def test_each_held_out_file_is_scored_and_equal_variants_share_their_model(
     assert scores["filters", ""] == scores["same", ""] == pytest.approx(together, abs=1e-5)
 
 
-def test_the_papers_preset_has_its_size():
+def test_the_papers_preset_has_its_size_and_first_weights_their_range():
     need_extra("accelerate", "ablate")
     import torch
 
@@ -178,6 +178,9 @@ def test_the_papers_preset_has_its_size():
     with torch.device("meta"):
         model = new_model(Schedule(**shape, scored_steps=[1]), end=0)
     assert round(model.num_parameters() / 1e9, 2) == 1.46
+    wide = presets.load("tiny").model_dump(include=set(shape)) | {"initializer_range": 0.08}
+    weights = new_model(Schedule(**wide, scored_steps=[1]), end=0).lm_head.weight
+    assert weights.std().item() == pytest.approx(0.08, rel=0.02)
 
 
 @pytest.mark.parametrize(

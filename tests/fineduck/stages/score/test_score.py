@@ -163,6 +163,19 @@ def constant_model(path, score):
     ).write(path)
 
 
+def test_an_ablations_copy_of_the_workspace_scores_its_changed_texts(built_copy, tmp_path):
+    constant_model(model := tmp_path / "model.safetensors", 4)
+    cut = {"languages": {"fr": {"thresholds": {"edu_int_score": 3}}}}
+    built_copy.edu_score(FRENCH, settings=cut | {"edu_model": str(model)})
+    scores = rows(built_copy, "from edu_scores order by all")
+    held_out = write_jsonl(tmp_path / "held-out.jsonl", [{"text": articles("swh_Latn")[0]}])
+    found = built_copy.ablate(
+        "fr", preset="ngram", thresholds={"ours": {"recipe": "fineduck"}}, held_out=held_out
+    )
+    assert {row.model for row in found.ranks} == {"filters", "ours"}
+    assert rows(built_copy, "from edu_scores order by all") == scores
+
+
 def test_scoring_resumes_and_scores_belong_to_their_model(built_copy, tmp_path, monkeypatch):
     model, seen = tmp_path / "model.safetensors", []
     constant_model(model, 1)
