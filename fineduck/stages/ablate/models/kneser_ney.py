@@ -18,6 +18,7 @@ from fineduck.stages.ablate.models.ngrams import (
     home,
     insert,
     padded,
+    prefetch,
     slot_of,
 )
 from fineduck.udfs.runtime.kernels import inlined, kernel
@@ -33,6 +34,8 @@ UNITS_PER_BIT = 1 << 20
 _SHARED = GROUPS
 # Characters are hashed and looked up so many at a time.
 _WINDOW = 512
+# The tables are far larger than the cache, so an entry is asked for so many characters early.
+_AHEAD = 16
 
 
 class TableFullError(Exception):
@@ -168,10 +171,9 @@ def _count_window(
     """
     held_out, total = ngrams.table, len(ngrams.context)
     added = 0
-    # This loop only brings the entries into the cache, many at a time.
     for at in range(len(PADDING), len(depths)):
-        rows[at] = seen[home(seen, hashes[min(depths[at] + 2, ORDER), at])].row
-    for at in range(len(PADDING), len(depths)):
+        ahead = min(at + _AHEAD, len(depths) - 1)
+        prefetch(seen, home(seen, hashes[min(depths[ahead] + 2, ORDER), ahead]))
         longest = min(depths[at] + 2, ORDER)
         for n in range(longest, 0, -1):
             entry = seen[slot_of(seen, hashes[n, at])]
@@ -183,6 +185,7 @@ def _count_window(
                     entry.row = _row(held_out, entry.key, hashes[n - 1, at - 1], total)
             if n == longest:
                 rows[at] = entry.row
+                prefetch(counts, entry.row)
             if not is_new and (entry.group == _SHARED) | (entry.group == group):
                 break
             followers = continued = 0

@@ -1,11 +1,14 @@
 """The character n-grams of a held-out text, and the hash tables that hold n-grams."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numba
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from llvmlite import ir
+from numba.extending import intrinsic
 
 from fineduck.udfs.runtime import points as code_points
 from fineduck.udfs.runtime.kernels import GOLDEN, inlined, kernel, mix
@@ -97,6 +100,26 @@ def hash_all(points: np.ndarray, hashes: np.ndarray) -> None:
         hashes[n, 0] = mix(GOLDEN, np.uint64(points[0]))
         for at in range(len(following)):
             longer[at] = mix(shorter[at], np.uint64(following[at]))
+
+
+def _prefetching(_: Any, address: Any) -> tuple[Any, Any]:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        # For reading, into all caches, as data.
+        builder.call(function, [builder.inttoptr(arguments[0], pointer), *map(number, (0, 3, 1))])
+
+    return numba.void(address), generate
+
+
+_prefetch: Any = intrinsic(_prefetching)
+
+
+@inlined
+def prefetch(array: np.ndarray, row: int | np.uint64) -> None:
+    """Have the processor fetch a row while it goes on working."""
+    _prefetch(array.ctypes.data + np.uint64(row) * np.uint64(array.strides[0]))
 
 
 @inlined
