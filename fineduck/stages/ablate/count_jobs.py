@@ -25,7 +25,7 @@ _MOST_PARTS = 256
 _BUFFER_BYTES = 30_000_000
 # A model in parts reads its text once for each, so a thread is started only if it can have a table
 # of about so many bytes for each character, within these bounds.
-_TABLE_BYTES_EACH, _LEAST_TABLE_BYTES, _AMPLE_TABLE_BYTES = 4, 25_000_000, 250_000_000
+_TABLE_BYTES_EACH, _LEAST_TABLE_BYTES, _AMPLE_TABLE_BYTES = 4, 25_000_000, 150_000_000
 
 # For each step: the blocks' cost under the whole model, and then perhaps without each group.
 Costs = dict[int, np.ndarray]

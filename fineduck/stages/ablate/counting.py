@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from fineduck.base import code, storage
+from fineduck.base import code, memory, storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, progress
 from fineduck.base.workers import Workers
@@ -81,7 +81,10 @@ class Comparison:
             name: storage.fingerprint(each.checksum(), self._screen.stamp, code.everything())
             for name, each in members.items()
         }
-        sizes = {name: self._size(name, stamps[name], each) for name, each in members.items()}
+        # The worker processes end here, which leaves their memory to the models.
+        with self._workers:
+            sizes = {name: self._size(name, stamps[name], each) for name, each in members.items()}
+        memory.give_back()
         budget = self._budget(sizes)
         models = {
             (name, seed): _Model(stamps[name], seed, budget, sizes[name] if seed == 1 else budget)
@@ -135,12 +138,10 @@ class Comparison:
     ) -> None:
         with database.connect(self._workspace) as connection:
             # DuckDB and the models share the limit, since one draws while the others train.
-            memory = database.memory_limit(connection) * 2 // 3
+            room = database.memory_limit(connection) // 2
         running: list[tuple[_Model, dict[str, Any], list[Future[Costs]]]] = []
         most = max(model.last_step for model in models)
-        with Trainer(
-            self._held_out, self._pool.texts, self._workers.count, memory, most
-        ) as trainer:
+        with Trainer(self._held_out, self._pool.texts, self._workers.count, room, most) as trainer:
             for members in dict.fromkeys(models.values()):
                 with self._pool.opened(members) as connection:
                     for model in (model for model, own in models.items() if own == members):

@@ -82,9 +82,11 @@ class Model:
             )
             if (spans[:, 0] == spans[:, 1]).all():
                 return
-            if 3 * self._seen.nbytes > self._most_bytes:
+            # The old table and the new one must fit side by side.
+            size = min(2 * len(self._seen), self._most_bytes // ENTRY.itemsize - len(self._seen))
+            if size < 1.2 * len(self._seen):
                 raise TableFullError
-            old, self._seen = self._seen, np.zeros(2 * len(self._seen), ENTRY)
+            old, self._seen = self._seen, np.zeros(size, ENTRY)
             insert(old, self._seen)
             # Or the next round would hold it beside the new table.
             del old

@@ -132,7 +132,7 @@ def slot_of(table: np.ndarray, key: np.uint64) -> np.uint64:
     """Return where the key is in a hash table, or else the empty slot where it belongs."""
     slot = home(table, key)
     while (table[slot].key != key) & (table[slot].key != 0):
-        slot = (slot + np.uint64(1)) & np.uint64(len(table) - 1)
+        slot = slot + np.uint64(1) if slot < np.uint64(len(table) - 1) else np.uint64(0)
     return slot
 
 
