@@ -207,6 +207,8 @@ unit_tests:
   - name: a_model_that_trained_longer_gains_no_rank_by_it
     model: ablation_ranks
     given:
+      - input: ref('int_ablation_intervals')
+        rows: []
       - input: ref('ablation_tasks')
         rows: [{ablation: a, task: bits_per_byte, higher_is_better: false}]
       - input: ref('ablation_curves')

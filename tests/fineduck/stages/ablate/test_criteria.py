@@ -10,7 +10,11 @@ from scipy import stats
 from tests.fineduck.stages.ablate.support import STEPS, records, seeded_tasks
 from tests.support import run_models
 
-MODELS = [f"ablation_{name}" for name in ("scores", "tasks", "aggregates", "curves", "ranks")]
+MODELS = [
+    *(f"ablation_{name}" for name in ("scores", "tasks", "aggregates", "curves")),
+    *(f"int_ablation_{name}" for name in ("segments", "replicates", "intervals")),
+    "ablation_ranks",
+]
 
 
 def judged(tasks, categories=None):
@@ -24,6 +28,9 @@ def judged(tasks, categories=None):
         baseline=0.25,
         higher_is_better=True,
         min_signal_to_noise=pl.lit(None, pl.Float64),
+        **dict.fromkeys(["is_control", "is_equal_size"], pl.lit(None, pl.Boolean)),
+        **dict.fromkeys(["characters", "block_bytes"], pl.lit(None, pl.List(pl.Int64))),
+        block_bits=pl.lit(None, pl.List(pl.List(pl.Float64))),
     )
     return run_models(MODELS, {"workspace.ablation_scores": scores.to_arrow()})
 
