@@ -10,7 +10,6 @@ from fineduck.store import database
 from fineduck.store.workspace import Workspace
 
 BITS_PER_BYTE = "bits_per_byte"
-RESERVED_TASKS = (BITS_PER_BYTE, "aggregate")
 SCORES = "scores.parquet"
 
 # Model, seed, step and task.

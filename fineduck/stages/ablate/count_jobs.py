@@ -1,7 +1,7 @@
 """Runs count models in threads, as many at a time as the workers and the memory limit allow."""
 
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ from fineduck.stages.ablate.held_out import BLOCKS, HeldOut
 from fineduck.stages.ablate.models import kneser_ney, ngrams
 from fineduck.stages.ablate.models.kneser_ney import GROUPS
 from fineduck.store import database
+from fineduck.store.outputs.texts import runs
 
 # Further division would not help, since the n-grams after one character stay together.
 _MOST_PARTS = 256
@@ -92,14 +93,15 @@ class Trainer:
 
     def _trained(self, job: Job, model: kneser_ney.Model) -> Costs:
         costs = {}
-        for step, runs in groupby(_runs(job.pieces), key=lambda run: run[0]):
-            for _, file, rows in runs:
+        pieces = pq.ParquetFile(job.pieces).iter_batches(use_threads=False)
+        for step, files in groupby(runs(pieces, "step", "file"), key=lambda run: run[0][0]):
+            for (_, file), rows in files:
                 if self._is_stopped.is_set():
                     return {}
                 spans = (
                     rows[name].to_numpy() for name in ("piece_start", "piece_end", "piece_group")
                 )
-                model.train(self._texts(file).take(rows["file_row"]), *spans)
+                model.train(self._texts(file).take(rows["file_row"].to_numpy()), *spans)
             left_out = range(-1, GROUPS if step in job.compared else 0)
             costs[step] = np.stack([model.units(self._blocks, group) for group in left_out])
         return costs
@@ -107,15 +109,3 @@ class Trainer:
 
 def summed(parts: Sequence[Costs]) -> Costs:
     return {step: np.sum([part[step] for part in parts], axis=0) for step in parts[0]}
-
-
-def _runs(path: Path) -> Iterator[tuple[int, str, pa.RecordBatch]]:
-    """Yield the pieces of one step and one file at a time."""
-    for batch in pq.ParquetFile(path).iter_batches(use_threads=False):
-        steps, files = (
-            batch["step"].to_numpy(),
-            batch["file"].dictionary_encode().indices.to_numpy(),
-        )
-        starts = np.flatnonzero(np.diff(steps, prepend=-1) | np.diff(files, prepend=-1))
-        for start, end in zip(starts, [*starts[1:], len(batch)], strict=True):
-            yield int(steps[start]), batch["file"][start].as_py(), batch[start:end]

@@ -21,6 +21,7 @@ from fineduck.stages.ablate.held_out import HeldOut
 from fineduck.stages.ablate.members import Members
 from fineduck.stages.ablate.models.kneser_ney import GROUPS, UNITS_PER_BIT
 from fineduck.stages.ablate.pool import Pool
+from fineduck.stages.ablate.presets import CountModel
 from fineduck.stages.ablate.queries import SQL
 from fineduck.stages.ablate.results import Sample
 from fineduck.store import ablations as store
@@ -28,8 +29,6 @@ from fineduck.store import database
 from fineduck.store.database import Connection, set_variables
 from fineduck.store.workspace import Workspace
 
-# A curve starts this many halvings below the equal size.
-HALVINGS = 7
 _ALL = 2**62
 
 
@@ -194,7 +193,7 @@ class _Model:
 
     @property
     def steps(self) -> list[int]:
-        halved = [self.budget >> times for times in range(HALVINGS, 0, -1)]
+        halved = [self.budget >> times for times in range(CountModel.halvings, 0, -1)]
         doubled = [self.budget << times for times in range(self.last_step.bit_length())]
         return [*halved, *(step for step in doubled if step < self.last_step), self.last_step]
 

@@ -12,7 +12,7 @@ from fineduck.sources.benchmarks import benchmark_items as items
 from fineduck.sources.benchmarks.held_out import Screen
 from fineduck.sources.benchmarks.indexing import index_of
 from fineduck.stages.ablate.models import Question
-from fineduck.store.ablations import RESERVED_TASKS, TaskFacts, category_of, is_loss
+from fineduck.store.ablations import TaskFacts, category_of, is_loss
 
 PASSAGE = ("passage", "context", "paragraph", "article", "story", "premise")
 
@@ -30,7 +30,7 @@ def read_tasks(locations: Sequence[str]) -> list[Task]:
     tasks = [_task(SUFFIX.sub("", name), path) for name, path in named.items()]
     names = [task.name for task in tasks]
     for name in names:
-        if name in RESERVED_TASKS or is_loss(name) or names.count(name) > 1:
+        if name == "aggregate" or is_loss(name) or names.count(name) > 1:
             raise FineduckError(f"the task name '{name}' is taken. Rename the file.")
     return tasks
 

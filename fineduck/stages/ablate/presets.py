@@ -57,8 +57,9 @@ class CountModel:
 
     held_out_bytes = 500_000
     opening_characters = 20_000
-    # A token is a character, and a curve's first point has 1/128 of them.
-    step_tokens = 128
+    # A curve starts this many halvings below the equal size, and with at least one character.
+    halvings = 7
+    step_tokens = 1 << halvings
 
 
 def has_pytorch() -> bool:

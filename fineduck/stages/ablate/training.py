@@ -42,6 +42,7 @@ def train_all(
             {math.ceil(steps * (at + 1) / preset.checkpoints) for at in range(preset.checkpoints)}
         ),
     )
+    # An option that is not in use stays out of the stamp, so that adding one discards no model.
     sets = [(name, len(texts)) for name, texts in held_out.sets.items() if len(held_out.sets) > 1]
     shape = {name: value for name, value in asdict(schedule).items() if value is not None}
     plan = storage.fingerprint(shape, asdict(exam), keep_checkpoints, *sets)

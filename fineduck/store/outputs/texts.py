@@ -2,10 +2,13 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from functools import reduce
+from itertools import groupby, pairwise
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fineduck.base.sql_files import SqlFiles
 from fineduck.store.database import Connection
@@ -45,18 +48,16 @@ def in_order(
 
 def runs(
     batches: Iterable[pa.RecordBatch], *columns: str
-) -> Iterator[tuple[tuple[object, ...], pa.Table]]:
-    """Yield each run of rows that agree in these columns, wherever the batches happen to end."""
+) -> Iterator[tuple[tuple[Any, ...], pa.Table]]:
+    """Yield each run of rows that agree in these columns, which have no nulls, across the batches' ends."""
 
     def pieces() -> Iterator[tuple[tuple[object, ...], pa.RecordBatch]]:
-        for batch in batches:
-            start = 0
-            for key, run in groupby(
-                zip(*(batch[each].to_pylist() for each in columns), strict=True)
-            ):
-                length = len(list(run))
-                yield key, batch.slice(start, length)
-                start += length
+        for batch in filter(len, batches):
+            keys = [batch[name] for name in columns]
+            changes = reduce(pc.or_, (pc.not_equal(key[1:], key[:-1]) for key in keys))
+            starts = [at + 1 for at in pc.indices_nonzero(changes).to_pylist()]
+            for start, end in pairwise([0, *starts, len(batch)]):
+                yield tuple(key[start].as_py() for key in keys), batch[start:end]
 
     for key, parts in groupby(pieces(), key=lambda piece: piece[0]):
         yield key, pa.Table.from_batches([part for _, part in parts]).combine_chunks()

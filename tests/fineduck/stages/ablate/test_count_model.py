@@ -63,6 +63,12 @@ def compared(referenced, tmp_path_factory):
     return corpus, corpus.ablate("fr", **design(folder))
 
 
+def on_news(corpus, folder, corpora):
+    paths = {name: saved(folder / f"{name}.jsonl", own) for name, own in corpora.items()}
+    news = saved(folder / "news.jsonl", NEWS)
+    return corpus.ablate("fr", preset="ngram", variants=list(paths), corpora=paths, held_out=news)
+
+
 def difference(found, comparison, model, other):
     wanted = (comparison, "bits_per_byte", model, other)
     return next(
@@ -234,14 +240,7 @@ def test_two_documents_give_a_far_wider_interval_than_their_text_in_many(corpus,
         "many": texts,
         "two": [" ".join(texts[:100]), " ".join(texts[100:])],
     }
-    paths = {name: saved(tmp_path / f"{name}.jsonl", own) for name, own in corpora.items()}
-    found = corpus.ablate(
-        "fr",
-        preset="ngram",
-        variants=list(paths),
-        corpora=paths,
-        held_out=saved(tmp_path / "news.jsonl", NEWS),
-    )
+    found = on_news(corpus, tmp_path, corpora)
     many, two = (difference(found, "equal_size", name, "clean") for name in ("many", "two"))
     assert two.high - two.low > 3 * (many.high - many.low)
 
@@ -276,14 +275,7 @@ def test_arguments_of_the_wrong_shape_are_named(built, arguments):
 
 def test_a_curve_that_has_stopped_falling_gives_no_worth(corpus, tmp_path):
     corpora = {"eight": CORPORA["clean"][:30] * 8, "nine": CORPORA["clean"][:30] * 9}
-    paths = {name: saved(tmp_path / f"{name}.jsonl", own) for name, own in corpora.items()}
-    found = corpus.ablate(
-        "fr",
-        preset="ngram",
-        variants=list(paths),
-        corpora=paths,
-        held_out=saved(tmp_path / "news.jsonl", NEWS),
-    )
+    found = on_news(corpus, tmp_path, corpora)
     row = difference(found, "all_text", "eight", "nine")
     assert row.difference < 0 and row.worth is None
 
