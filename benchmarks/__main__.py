@@ -12,6 +12,7 @@ from benchmarks import (
     corpora,
     counting,
     data,
+    harm,
     identifiers,
     inputs,
     llama,
@@ -39,6 +40,7 @@ BENCHMARKS = [
     "inputs",
     "million",
     "recipe",
+    "harm",
     "tuning",
     "extractors",
     "identifiers",
@@ -75,6 +77,8 @@ def main(chosen: list[str]) -> None:
             million.main(scratch)
         if "recipe" in chosen:
             recipe.main(scratch)
+        if "harm" in chosen:
+            harm.main(scratch)
         if "tuning" in chosen:
             tuning.main(scratch)
         if "extractors" in chosen:

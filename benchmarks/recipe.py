@@ -4,6 +4,7 @@ Each set runs whole. Its rules were designed on one half, by a hash of the id or
 """
 
 import hashlib
+import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import mean
@@ -24,6 +25,13 @@ JUDGED = {
     "DCLM": ("judged/dclm_human", pl.col("keep")),
     "HPLT 3": ("judged/hplt3_labelled", pl.when(~pl.col("is_excerpt")).then(~pl.col("unnatural"))),
 }
+_IS_UNJUDGED = pl.col("label").is_in(["Too Long", "Multiple Texts"])
+_IS_THREE = pl.col("language").is_in(["fin_Latn", "tur_Latn", "ind_Latn"])
+SEVEN_JUDGED = JUDGED | {
+    "GINCO": ("judged/ginco_slovene", pl.when(~_IS_UNJUDGED).then(pl.col("suitable"))),
+    "Japanese": ("judged/japanese_web", pl.col("good")),
+    "CORE": ("web/turku_core", pl.when(_IS_THREE).then(~pl.col("registers").list.contains("MT"))),
+}
 ARTICLES = ("web/daniel", "web/masakhanews")
 
 
@@ -42,18 +50,17 @@ def _built(folder: Path, inputs: Iterable[Path], **settings: Any) -> Corpus:
     return corpus
 
 
-def _as_input(frame: pl.DataFrame, path: Path) -> list[Path]:
-    frame.select(pl.col("^(id|text|url|language)$")).write_parquet(path)
-    return [path]
+def built_from(scratch: Path, frame: pl.DataFrame, **settings: Any) -> Corpus:
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    frame.select(pl.col("^(id|text|url|language)$")).write_parquet(folder / "input.parquet")
+    return _built(folder / "workspace", [folder / "input.parquet"], **settings)
 
 
 def judged(scratch: Path, name: str, recipe: str, lid: str, good: pl.Expr) -> pl.DataFrame:
     """Return a set's documents with `good`, and their verdicts."""
     frame = pl.read_parquet(data.SHARED / f"{name}.parquet").with_columns(good=good)
-    frame, folder = frame.drop_nulls("good"), scratch / f"{Path(name).name}-{recipe}-{lid}"
-    corpus = _built(
-        folder, _as_input(frame, folder.with_suffix(".parquet")), recipe=recipe, lid=lid
-    )
+    frame = frame.drop_nulls("good")
+    corpus = built_from(scratch, frame, recipe=recipe, lid=lid)
     verdicts = corpus.polars("select id, kept, filter_reason from verdicts")
     return frame.join(verdicts, on="id", how="left").with_columns(pl.col("kept").fill_null(False))
 
@@ -73,7 +80,7 @@ def lost_articles(scratch: Path, recipe: str, lid: str, half: int) -> dict[str, 
 
 def accuracies(scratch: Path, recipe: str, lid: str, half: int) -> dict[str, float]:
     found = {}
-    for title, (name, good) in JUDGED.items():
+    for title, (name, good) in SEVEN_JUDGED.items():
         verdicts = in_half(judged(scratch, name, recipe, lid, good), "id", half)
         right = verdicts.group_by("good").agg(right=(pl.col("kept") == pl.col("good")).mean())
         found[title] = mean(right["right"])
@@ -127,10 +134,9 @@ def repairs(scratch: Path, half: int) -> dict[str, Any]:
         ("clean_portal", portal, _built(scratch / "portal", [html], recipe="fineduck")),
     ]:
         gold = gold.select("url", "text")
-        texts = _as_input(gold, scratch / f"{name}-gold.parquet")
         found[f"{name}, pages"] = main_text_lost(extracted, gold, half)
         found[f"{name}, gold texts"] = main_text_lost(
-            _built(scratch / f"{name}-gold", texts, recipe="fineduck"), gold, half
+            built_from(scratch, gold, recipe="fineduck"), gold, half
         )
     return found
 

@@ -1,5 +1,7 @@
 """Our recipe on the halves that it was not designed on."""
 
+from statistics import mean
+
 import polars as pl
 import pytest
 
@@ -30,7 +32,8 @@ def test_it_loses_half_as_many_good_articles(shared, tmp_path, lid):
 
 def test_it_judges_as_well_as_the_papers_do_on_the_whole_sets(shared, tmp_path):
     """Their 0.755 is of both halves. docs/evaluation.md has them half by half."""
-    assert recipe.accuracies(tmp_path, "fineduck", "input", HELD_OUT)["mean"] >= 0.755
+    found = recipe.accuracies(tmp_path, "fineduck", "input", HELD_OUT)
+    assert mean(found[title] for title in recipe.JUDGED) >= 0.755
 
 
 def test_repairs_cut_the_lines_of_sites_and_spare_the_main_text(
