@@ -13,9 +13,9 @@ from fineduck.udfs.dedup.minhash import minhash_bands, sketches
 from fineduck.udfs.edits import cutting
 from fineduck.udfs.edits.editors import EDITORS, MARKS, REPAIRS, SKETCH, Editor
 from fineduck.udfs.language.foreign import Language
-from fineduck.udfs.metrics import prose
 from fineduck.udfs.metrics.batch import Batch
 from fineduck.udfs.metrics.definitions import METRICS
+from fineduck.udfs.metrics.marks import marks
 from fineduck.udfs.tokenizers.vocabulary import distinct_words
 
 # The funnel starts from these metrics, so edits do not change them.
@@ -52,7 +52,7 @@ def measure(
         added = [edited, *extracted.metrics(_AS_EXTRACTED)]
     elif MARKS in extras:
         word_counts = [batch.word_count] * len(REPAIRS)
-        added = prose.marks(batch.pieces, len(texts)).get_columns()
+        added = marks(batch.pieces, len(texts)).get_columns()
     signals, counted = batch.metrics(wanted), batch
     if added:
         signals = signals.with_columns(added)

@@ -1,12 +1,10 @@
-"""Sums up a text's pieces: how much of it is prose, and the marks from which repairs are chosen.
+"""Sums up a text's pieces, to tell how much of it is prose.
 
-A mark describes one line or sentence. This uses NumPy, since most batches are so small that Polars
-would spend its time planning queries.
+This uses NumPy, since most batches are so small that Polars would spend its time planning queries.
 """
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 
 from fineduck.udfs.metrics.pieces import COUNTS, Pieces
 
@@ -16,12 +14,8 @@ FULL_LINE = 40
 LEAST_WRAPPED = 30
 LONGEST_VERSE = 60
 
-# A line's form, by its first character.
-_OPENINGS = {"item": "-–—*•·▪●◦0123456789", "speech": "\"'“”„‘«»「『"}
-_FORMS = pa.array(["row", "code", *_OPENINGS, None], pa.large_string())
 
-
-class _Groups:
+class Groups:
     """Runs of pieces, each ending where `is_last` holds."""
 
     def __init__(self, is_last: np.ndarray) -> None:
@@ -44,7 +38,7 @@ def _next(values: np.ndarray, at_end: float) -> np.ndarray:
     return np.append(values, np.array(at_end, values.dtype))[1:]
 
 
-def _prose(pieces: Pieces) -> np.ndarray:
+def prose_weights(pieces: Pieces) -> np.ndarray:
     """Return how far each piece's sentence counts as prose: 1, a half or 0.
 
     It counts if it is no row of a table and is not mostly capitalized: whole if it ends as a sentence
@@ -53,7 +47,7 @@ def _prose(pieces: Pieces) -> np.ndarray:
     """
     goes_on = (pieces["row"] == _next(pieces["row"], -1)) & _next(pieces["starts_lower"], False)
     goes_on &= pieces["size"] >= LEAST_WRAPPED
-    sentences = _Groups(pieces["ends_sentence"] | (pieces["ends_line"] & ~goes_on))
+    sentences = Groups(pieces["ends_sentence"] | (pieces["ends_line"] & ~goes_on))
     count = {name: sentences.sum(pieces[name]) for name in COUNTS}
     size, letters, last = count["size"], count["letters"], sentences.last
 
@@ -82,7 +76,7 @@ def _prose(pieces: Pieces) -> np.ndarray:
 
 def totals(pieces: Pieces, texts: int) -> pl.DataFrame:
     """Return each text's `COUNTS`, and its letters in prose, in fragments and before an ellipsis."""
-    row, size, letters, prose = pieces["row"], pieces["size"], pieces["letters"], _prose(pieces)
+    row, size, letters, prose = pieces["row"], pieces["size"], pieces["letters"], prose_weights(pieces)
     is_line = pieces["ends_line"] & np.roll(pieces["ends_line"], 1)
     opens_text = (np.diff(row, prepend=-1) > 0) & (row == _next(row, -1))
     # A headline has no full stop, so it counts as prose if what follows it does.
@@ -96,46 +90,3 @@ def totals(pieces: Pieces, texts: int) -> pl.DataFrame:
     return pl.DataFrame(
         {name: np.bincount(row, part, texts).astype(part.dtype) for name, part in parts.items()}
     )
-
-
-def marks(pieces: Pieces, texts: int) -> pl.DataFrame:
-    """Return each text's `line_marks` and `sentence_marks`, with positions from 1, as in SQL."""
-    lines = _Groups(pieces["ends_line"])
-    sizes, opening = lines.sum(pieces["size"]), pieces["opening"][lines.first]
-    is_form = [
-        lines.any(pieces["bars"] > 0),
-        lines.any(pieces["is_code"]),
-        *(np.isin(opening, [*map(ord, signs)]) for signs in _OPENINGS.values()),
-    ]
-    is_no_label = lines.any(pieces["ends_sentence"] | pieces["pauses"] | pieces["has_digit"])
-    line_marks = {
-        "hash": lines.sum(pieces["hash"]),
-        "first_character": pieces["start"][lines.first] + 1,
-        "last_character": pieces["end"][lines.last],
-        "size": sizes,
-        "form": _FORMS.take(np.select(is_form, range(len(is_form)), len(is_form))),
-        "is_label": ~is_no_label & ~pieces["starts_lower"][lines.first],
-        "leads_on": pieces["pauses"][lines.last],
-    }
-    sentence_marks = {
-        "hash": pieces["hash"],
-        "first_character": pieces["start"] + 1,
-        "last_character": pieces["end"],
-        "size": pieces["size"],
-        # A verse ends as a sentence does, but its line is short.
-        "is_prose": (_prose(pieces) > 0) & lines.spread(sizes >= LONGEST_VERSE),
-    }
-    return pl.DataFrame(
-        {
-            "line_marks": _listed(line_marks, pieces["row"][lines.first], texts),
-            "sentence_marks": _listed(sentence_marks, pieces["row"], texts),
-        }
-    )
-
-
-def _listed(fields: dict[str, np.ndarray], rows: np.ndarray, texts: int) -> pl.Series:
-    """Return a list of structs for each text, or null for one that has none."""
-    offsets = np.searchsorted(rows, np.arange(texts + 1))
-    structs = pa.StructArray.from_arrays([*map(pa.array, fields.values())], list(fields))
-    is_empty = pa.array(np.diff(offsets) == 0)
-    return pl.Series(pa.LargeListArray.from_arrays(offsets, structs, mask=is_empty))
