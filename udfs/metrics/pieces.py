@@ -5,36 +5,11 @@ The prose metrics count them, and repairs are chosen by their hashes.
 
 import numpy as np
 import pyarrow as pa
-import regex
 
-from fineduck.udfs.runtime.characters import TERMINAL_PUNCTUATION, code_points
+from fineduck.udfs.metrics import habits, kinds
+from fineduck.udfs.runtime.characters import folded
 from fineduck.udfs.runtime.kernels import GOLDEN, kernel, mix
-from fineduck.udfs.runtime.points import CodePoints
 
-(
-    _KNOWN, _BLANK, _LETTER, _UPPER, _LOWER, _DIGIT, _DENSE, _UNSPACED,
-    _STOP, _FULL_STOP, _CLOSER, _PAUSE, _BAR, _INDIC, _ARMENIAN, _CODE,
-) = (1 << bit for bit in range(16))  # fmt: skip
-_CLASSES = {
-    _BLANK: r"[\s\p{Cc}\u200b\ufeff]",
-    _LETTER: r"[\p{L}\p{M}]",
-    _UPPER: r"[\p{Lu}\p{Lt}]",
-    _LOWER: r"(?!\p{Georgian})\p{Ll}",
-    _DIGIT: r"\p{N}",
-    _DENSE: r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Ethiopic}\p{Yi}]",
-    _UNSPACED: r"\p{Line_Break=SA}",
-    # Unicode's list lacks the ellipsis, and the stops of Tibetan and of Ethiopic as it is often typed.
-    _STOP: f"[{TERMINAL_PUNCTUATION}…།༎፡\u037e]",
-    # These need no space after them.
-    _FULL_STOP: "[。！？｡።]",
-    _CLOSER: r"[\p{Pe}\p{Pf}\p{Pi}\"'*\p{Cf}\p{So}\p{Sk}\ufe0f]",
-    _PAUSE: "[,،，、;؛；:：]",
-    _BAR: r"\|",
-    _CODE: "[{}=`]",
-    # In Indic scripts a bar is often typed for the danda, and in Armenian a colon for the full stop.
-    _INDIC: r"[\p{Devanagari}\p{Bengali}\p{Gurmukhi}\p{Oriya}]",
-    _ARMENIAN: r"\p{Armenian}",
-}
 # A character of Chinese says about as much as three letters.
 DENSE_SIZE = 3
 # A full stop in a shorter piece is taken to end an abbreviation or a number, not the piece.
@@ -59,24 +34,14 @@ _FLAGS = [
 # Columns by their names, with a value for each piece.
 Pieces = dict[str, np.ndarray]
 
-_classes = np.zeros(0x110000, np.uint16)
-
-
-def _classified(texts: pa.Array) -> CodePoints:
-    points = code_points(texts)
-    for point in np.unique(points.values[_classes[points.values] == 0]).tolist():
-        flags = (flag for flag, pattern in _CLASSES.items() if regex.match(pattern, chr(point)))
-        _classes[point] = _KNOWN + sum(flags)
-    return points
-
 
 def pieces(texts: pa.Array) -> Pieces:
     """Return the pieces that are not blank, with their `hash`, the `COUNTS` and the flags.
 
     A piece is `texts[row][start:end]`, and `opening` its first code point.
     """
-    points = _classified(texts)
-    counts, hashes = _pieces(points.values, points.offsets, _classes)
+    points = kinds.classified(texts)
+    counts, hashes = _pieces(points.values, points.offsets, kinds.table, folded)
     found = dict(zip(_COLUMNS, np.ascontiguousarray(counts.T), strict=True))
     marks = found.pop("marks")
     return (
@@ -86,17 +51,19 @@ def pieces(texts: pa.Array) -> Pieces:
 
 @kernel
 def _pieces(
-    points: np.ndarray, offsets: np.ndarray, classes: np.ndarray
+    points: np.ndarray, offsets: np.ndarray, classes: np.ndarray, small: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     most = len(offsets) + (points == 10).sum() + len(points) * DENSE_SIZE // _LEAST_SIZE
     counts, hashes = np.zeros((most, _MARKS + 1), np.int32), np.empty(most, np.uint64)
-    count = 0
+    count, inside = 0, np.empty(habits.SLOTS, np.int32)
     for text in range(len(offsets) - 1):
         own = points[offsets[text] : offsets[text + 1]]
+        habits.count_inner_capitals(own, classes, small, inside)
+        stop = habits.own_stop(own, classes)
         at = _past_blanks(own, 0, classes)[0]
         while at < len(own):
             counts[count, _ROW], counts[count, _START], counts[count, _OPENING] = text, at, own[at]
-            at, hashes[count] = _piece(own, at, classes, counts[count])
+            at, hashes[count] = _piece(own, at, classes, small, inside, stop, counts[count])
             count += 1
     return counts[:count], hashes[:count]
 
@@ -105,7 +72,7 @@ def _pieces(
 def _past_blanks(points: np.ndarray, at: int, classes: np.ndarray) -> tuple[int, bool]:
     """Return where the blanks end, and whether the line did."""
     ends_line = False
-    while at < len(points) and classes[points[at]] & _BLANK:
+    while at < len(points) and classes[points[at]] & kinds.BLANK:
         ends_line |= points[at] == 10
         at += 1
     return at, ends_line or at == len(points)
@@ -113,47 +80,53 @@ def _past_blanks(points: np.ndarray, at: int, classes: np.ndarray) -> tuple[int,
 
 @kernel
 def _piece(
-    points: np.ndarray, at: int, classes: np.ndarray, counts: np.ndarray
+    points: np.ndarray, at: int, classes: np.ndarray, small: np.ndarray, inside: np.ndarray, stop: int, counts: np.ndarray
 ) -> tuple[int, np.uint64]:
     """Count the piece that starts here. Return the next one's start, and this one's hash.
 
     In the hash, any run of whitespace counts as one space.
     """
     state, marks, ending, in_word, letter, small_run = GOLDEN, 0, 0, False, 0, 0
+    follows_letter = False
     while True:
         point = points[at]
         flags = classes[point]
-        if counts[_SIZE] >= _LEAST_SIZE and _stands_for_stop(point, letter):
-            flags = _STOP
-        size = DENSE_SIZE if flags & _DENSE else 1
+        if counts[_SIZE] >= _LEAST_SIZE and (
+            _stands_for_stop(point, letter) or (point == stop and habits.ends_word(points, at, classes))
+        ):
+            flags = kinds.STOP
+        elif flags & kinds.UPPER and inside[small[point] % habits.SLOTS] > 0:
+            flags = kinds.LETTER
+        size = DENSE_SIZE if flags & kinds.DENSE else 1
         state = mix(state, np.uint64(point))
         counts[_SIZE] += size
-        counts[_BARS] += flags & _BAR != 0
-        counts[_COMMAS] += flags & _PAUSE != 0
-        marks |= (_HAS_DIGIT if flags & _DIGIT else 0) | (_IS_UNSPACED if flags & _UNSPACED else 0)
+        counts[_BARS] += flags & kinds.BAR != 0
+        counts[_COMMAS] += flags & kinds.PAUSE != 0
+        marks |= (_HAS_DIGIT if flags & kinds.DIGIT else 0) | (_IS_UNSPACED if flags & kinds.UNSPACED else 0)
         is_call = point == ord("(") and in_word and ord("a") <= points[at - 1] <= ord("z")
-        marks |= _IS_CODE if is_call or flags & _CODE else 0
-        if flags & _LETTER:
-            is_capital = flags & _UPPER != 0
-            marks |= _STARTS_LOWER if flags & _LOWER and not counts[_WORDS] else 0
+        marks |= _IS_CODE if is_call or flags & kinds.CODE else 0
+        if flags & kinds.LETTER:
+            is_capital = flags & kinds.UPPER != 0
+            marks |= _STARTS_LOWER if flags & kinds.LOWER and not counts[_WORDS] else 0
             counts[_LETTERS] += size
             counts[_CAPITALS] += is_capital
             counts[_GLUED] += is_capital and small_run >= 3
-            if not in_word or flags & _DENSE:
+            if not in_word or flags & kinds.DENSE:
                 counts[_CAPITALIZED] += is_capital and counts[_WORDS] > 0
                 counts[_WORDS] += 1
-            in_word, letter = True, flags
+            in_word, letter, follows_letter = True, flags, True
         else:
-            counts[_SIGNS] += 1
-        small_run = small_run + 1 if flags & _LOWER else 0
-        if flags & _STOP:
+            follows_letter &= _is_spelling(points, at, classes)
+            counts[_SIGNS] += not follows_letter
+        small_run = small_run + 1 if flags & kinds.LOWER else 0
+        if flags & kinds.STOP:
             is_third_dot = at > 1 and point == points[at - 1] == points[at - 2] == ord(".")
             ending = _ENDS_SENTENCE | (_TRAILS_OFF if is_third_dot or point == ord("…") else 0)
         elif ending and point == ord("["):
             at = _citation_end(points, at, classes)
             ending *= points[at] == ord("]")
-        elif not flags & _CLOSER:
-            ending = _PAUSES if flags & _PAUSE else 0
+        elif not flags & kinds.CLOSER:
+            ending = _PAUSES if flags & kinds.PAUSE else 0
 
         after, ends_line = _past_blanks(points, at + 1, classes)
         if ends_line or (
@@ -164,14 +137,25 @@ def _piece(
         if after > at + 1:
             state, in_word, small_run = mix(state, np.uint64(32)), False, 0
             counts[_SIZE] += 1
+            follows_letter = False
             counts[_BARS] += points[at + 1] == ord("\t")
         at = after
 
 
 @kernel
+def _is_spelling(points: np.ndarray, at: int, classes: np.ndarray) -> bool:
+    """Whether this sign, which follows a letter, is part of the word."""
+    if classes[points[at]] & kinds.SPELLS:
+        return True
+    is_inside = at + 1 < len(points) and classes[points[at + 1]] & (kinds.LETTER | kinds.SPELLS)
+    # Dots and slashes join the parts of an address.
+    return bool(is_inside) and points[at] != ord(".") and points[at] != ord("/")
+
+
+@kernel
 def _stands_for_stop(point: int, letter: int) -> bool:
     return bool(
-        (point == ord("|") and letter & _INDIC) or (point == ord(":") and letter & _ARMENIAN)
+        ((point == ord("|") or point == ord("৷")) and letter & kinds.INDIC) or (point == ord(":") and letter & kinds.ARMENIAN)
     )
 
 
@@ -179,7 +163,7 @@ def _stands_for_stop(point: int, letter: int) -> bool:
 def _citation_end(points: np.ndarray, at: int, classes: np.ndarray) -> int:
     """Return where a mark such as [12] closes, or `at` if none opens there."""
     end = at + 1
-    while end < min(at + 5, len(points)) and classes[points[end]] & _DIGIT:
+    while end < min(at + 5, len(points)) and classes[points[end]] & kinds.DIGIT:
         end += 1
     return end if at + 1 < end < len(points) and points[end] == ord("]") else at
 
@@ -190,10 +174,10 @@ def _is_boundary(points: np.ndarray, at: int, after: int, ending: int, classes: 
     last, following, is_spaced = classes[points[at]], classes[points[after]], after > at + 1
     if not ending & _ENDS_SENTENCE:
         # Thai and its neighbours end a clause with a space.
-        return bool(is_spaced and last & following & _UNSPACED)
-    if ending & _TRAILS_OFF and following & _LOWER:
+        return bool(is_spaced and last & following & kinds.UNSPACED)
+    if ending & _TRAILS_OFF and following & kinds.LOWER:
         return False
     # A single Ethiopic colon only separates two words.
-    if following & _STOP or points[at] == ord("፡") != points[at - 1]:
+    if following & kinds.STOP or points[at] == ord("፡") != points[at - 1]:
         return False
-    return bool(is_spaced or (last & _FULL_STOP and not following & _CLOSER))
+    return bool(is_spaced or (last & kinds.FULL_STOP and not following & kinds.CLOSER))
