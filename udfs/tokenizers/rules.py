@@ -5,9 +5,11 @@ differ only in their one word, such as `(maison),` and `(mouton),`, have the sam
 `shapes.py`), and each shape is cut once.
 """
 
+import re
 from collections.abc import Callable, Iterable
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -22,6 +24,9 @@ SLICE = 50
 CACHED_CHUNKS = 200_000
 
 LETTER = f"[{SPELLING_LETTERS}]"
+# Those of Ethiopic and of runes. Bytes are searched first, since nearly no batch has one.
+DIVIDERS = "፡᛫"
+_MAY_DIVIDE = re.compile("|".join(DIVIDERS).encode())
 
 # The tokens before a shape's core and after it, with spaces. None where the core itself is cut.
 _Around = tuple[str | None, str]
@@ -35,7 +40,7 @@ class ChunkTokenizer:
         self._known: dict[str, _Around] = {}
 
     def __call__(self, texts: pa.Array) -> Words:
-        chunks = Words.between_blanks(texts)
+        chunks = _divided(Words.between_blanks(texts))
         return chunks.replaced(Words.between_blanks(self._spaced(chunks.vocabulary)))
 
     def _spaced(self, chunks: pa.Array) -> pa.Array:
@@ -74,6 +79,14 @@ class ChunkTokenizer:
     def _cut_in_slices(self, chunk: str) -> str:
         pieces = [chunk[start : start + SLICE] for start in range(0, len(chunk), SLICE)]
         return " ".join(cut or "" for cut, _ in self._around(pieces))
+
+
+def _divided(chunks: Words) -> Words:
+    """Also cut at the word dividers that some scripts have in place of spaces."""
+    if not _MAY_DIVIDE.search(chunks.vocabulary.buffers()[2] or b""):
+        return chunks
+    spaced = pl.Series(chunks.vocabulary).str.replace_all(rf"\b[{DIVIDERS}]\b", " ")
+    return chunks.replaced(Words.between_blanks(spaced.to_arrow()))
 
 
 def _strings(values: Iterable[str | None]) -> pa.Array:
