@@ -66,7 +66,8 @@
     select
         measured.* exclude (
             top_langs, english_score, text_hash, tokenizer_error, edited_text, edited_words, edited_bytes,
-            edited_hash, words_after_edits, bands, sketch, line_marks, sentence_marks, cuts
+            edited_hash, words_after_edits, bands, sketch, outline, outline_bands, uncut, restored,
+            wrap_marks, line_marks, sentence_marks, cuts
         ),
         {{ url_host('measured.url') }} as host,
         hits.stopword_hits,

@@ -10,8 +10,9 @@ import xxhash
 from fineduck.udfs import tokenizers
 from fineduck.udfs.dedup.banding import Banding
 from fineduck.udfs.dedup.minhash import minhash_bands, sketches
+from fineduck.udfs.dedup.outlines import outline_bands, outlines
 from fineduck.udfs.edits import cutting
-from fineduck.udfs.edits.editors import EDITORS, MARKS, REPAIRS, SKETCH, Editor
+from fineduck.udfs.edits.editors import EDITORS, MARKS, OUTLINE, PASSAGES, REPAIRS, SKETCH, Editor
 from fineduck.udfs.language.foreign import Language
 from fineduck.udfs.metrics.batch import Batch
 from fineduck.udfs.metrics.definitions import METRICS
@@ -39,8 +40,9 @@ def measure(
 ) -> Measured:
     """Return a row of signals for each text, and the batch's vocabulary.
 
-    `extras` names what else is wanted: on-demand metrics, `SKETCH`, or `MARKS`, from which dbt
-    chooses the repairs' cuts. With `cuts`, the texts are measured after those cuts, without marks.
+    `extras` names what else is wanted: on-demand metrics, `SKETCH`, `OUTLINE`, or `MARKS`, from
+    which dbt chooses the repairs' cuts.
+    With `cuts`, the texts are measured after those cuts, without marks.
     """
     extracted = batch = Batch(texts, tokenizers.load(tokenizer), language=language)
     wanted = {each.name for each in METRICS if not each.on_demand or each.name in extras}
@@ -49,10 +51,12 @@ def measure(
     if cuts:
         batch, word_counts = _repaired(batch, [own or () for own in cuts])
         edited = batch.text.set(batch.text == extracted.text, None).alias("edited_text")
-        added = [edited, *extracted.metrics(_AS_EXTRACTED)]
+        added = [edited, *extracted.metrics(_AS_EXTRACTED), _restored(extracted, cuts, editors)]
+        if SKETCH in extras:
+            added.append(_uncut(extracted, banding, edited.is_not_null()))
     elif MARKS in extras:
         word_counts = [batch.word_count] * len(REPAIRS)
-        added = marks(batch.pieces, len(texts)).get_columns()
+        added = marks(texts, batch.pieces).get_columns()
     signals, counted = batch.metrics(wanted), batch
     if added:
         signals = signals.with_columns(added)
@@ -74,10 +78,40 @@ def measure(
         )
 
     columns, vocabulary = distinct_words(counted.words)
-    columns["bands"] = minhash_bands(batch.words, banding)
-    if SKETCH in extras:
-        columns[SKETCH] = sketches(batch.words)
+    columns |= _signatures(batch, banding, extras)
     return Measured(signals.hstack(pl.DataFrame(columns)), vocabulary)
+
+
+def _signatures(batch: Batch, banding: Banding, extras: Collection[str]) -> dict[str, pa.Array]:
+    found = {"bands": minhash_bands(batch.words, banding)}
+    if SKETCH in extras:
+        found[SKETCH] = sketches(batch.words)
+    if OUTLINE in extras:
+        found |= {OUTLINE: outlines(batch.words), "outline_bands": outline_bands(batch.words)}
+    return found
+
+
+def _uncut(batch: Batch, banding: Banding, is_cut: pl.Series) -> pl.Series:
+    signed = _signatures(batch, banding, [SKETCH, OUTLINE])
+    return pl.select(uncut=pl.when(is_cut).then(pl.DataFrame(signed).to_struct())).to_series()
+
+
+def _restored(
+    batch: Batch, cuts: Sequence[Sequence[cutting.Cut] | None], editors: Sequence[str]
+) -> pl.Series:
+    """Return the texts that lose a passage as they would be with it, and null for the others."""
+    losing = {
+        row: cutting.without(batch.text[row], own, REPAIRS.keys() - {PASSAGES})
+        for row, own in enumerate(cuts)
+        if own and any(cut["repair"] == PASSAGES for cut in own)
+    }
+    whole = batch.alike(pa.array(losing.values(), pa.large_string()))
+    for name in editors if losing else ():
+        whole = whole.alike(_edits(EDITORS[name], whole)["edited_text"].to_arrow())
+    fields = {"text": whole.text, "words": whole.word_count, "bytes": whole.bytes}
+    found = pl.DataFrame(fields | {"hash": text_hashes(whole.texts)}).to_struct("restored")
+    places = {row: place for place, row in enumerate(losing)}
+    return found.gather(pl.Series([*map(places.get, range(len(cuts)))], dtype=pl.UInt32))
 
 
 def _repaired(batch: Batch, cuts: Sequence[Sequence[cutting.Cut]]) -> tuple[Batch, list[pl.Series]]:

@@ -6,7 +6,7 @@ from fineduck.base.errors import FineduckError
 from fineduck.config.seeds import Row, Seeds
 from fineduck.config.settings import OUR_RECIPE, Settings
 
-DUPLICATE_CHECK = "duplicate_check"
+DUPLICATE_CHECK, SAME_TEMPLATE = "duplicate_check", "same_template"
 OPTED_OUT, NO_OPEN_LICENCE = "opted_out", "no_open_licence"
 
 

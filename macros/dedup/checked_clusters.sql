@@ -23,12 +23,6 @@ select * from ({{ checked_clusters('checked_links', documents, signals) }})
 {% endmacro %}
 
 
-{# The share of the sketches' 256 bins that agree, corrected for chance: unrelated bins agree once in 127 times. #}
-{% macro sketch_similarity(one, other) -%}
-    round(greatest(1 - hamming({{ one }}, {{ other }}) / 256 * 127 / 126, 0), 3)
-{%- endmacro %}
-
-
 {# Clusters in which every duplicate is similar to the survivor itself.
 
    In each round, a bucket's unsettled documents are compared only with the first of them, so the work is linear.
@@ -44,8 +38,8 @@ nodes as materialized (
         coalesce(documents.priority, 255)::ubigint as priority,
         linked.*,
         {{ pool_of('linked.language', 'linked.scope', 'documents.dump') }} as pool,
-        signed.bands,
-        signed.sketch
+        list_concat(signed.bands, signed.uncut.bands) as bands,
+        {{ both_sketches('signed') }}
     from (select distinct language, scope, least_similarity, unnest([doc_key, anchor_key]) as doc_key from {{ links }}) as linked
     inner join {{ documents }} as documents on linked.doc_key = documents.doc_key
     inner join {{ signals }} as signed on linked.doc_key = signed.doc_key
@@ -62,7 +56,7 @@ rounds as (
         with
 
         waiting as materialized (
-            select round, node, if(round < 8, node::ubigint, priority * (1::ubigint << 56) + (hash(node, round) >> 8)) as turn
+            select round, node, if(round < 8, node::ubigint, priority * (1::ubigint << 54) + (hash(node, round) >> 10)) as turn
             from rounds
             inner join nodes using (node)
             -- A document that is unsettled after 64 rounds is kept.
@@ -76,7 +70,17 @@ rounds as (
         ),
 
         alike as materialized (
-            select met.node, met.first, {{ sketch_similarity('own.sketch', 'other.sketch') }} as similarity
+            select
+                met.node,
+                met.first,
+                greatest(
+                    {{ sketch_similarity('own.sketch', 'other.sketch') }},
+                    if(
+                        {{ is_left_within('own', 'other', 'own.least_similarity') }},
+                        {{ sketch_similarity('own.uncut_sketch', 'other.uncut_sketch') }},
+                        0
+                    )
+                ) as similarity
             from met
             inner join nodes as own on met.node = own.node
             inner join nodes as other on met.first = other.node

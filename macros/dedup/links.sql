@@ -1,13 +1,16 @@
-{# One row per document of `candidates` and band of its signature. #}
+{# One row per document of `candidates` and band of its signature, both after the repairs and before them. #}
 {% macro band_buckets(candidates, signatures) %}
     select
         candidates.language,
         candidates.scope,
         candidates.pool,
         candidates.doc_key,
-        generate_subscripts(signed.bands, 1)::utinyint as band,
-        unnest(signed.bands) as band_hash
-    from {{ signatures }} as signed
+        ((generate_subscripts(signed.both_bands, 1) - 1) % signed.band_count + 1)::utinyint as band,
+        unnest(signed.both_bands) as band_hash
+    from (
+        select doc_key, greatest(len(bands), len(uncut.bands)) as band_count, list_concat(bands, uncut.bands) as both_bands
+        from {{ signatures }}
+    ) as signed
     inner join {{ candidates }} as candidates on signed.doc_key = candidates.doc_key
 {% endmacro %}
 

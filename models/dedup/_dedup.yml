@@ -58,8 +58,8 @@ models:
     columns: *cluster_columns
 
   - name: int_reclustered
-    config: {meta: {empty_without: ["recipe_steps where stage = 'custom' or (is_rule and metric is null)"]}}
-    description: "One row per scope and member of a cluster whose survivor fails a user's rule, so that a copy takes its place."
+    config: {meta: {empty_without: ["recipe_steps where stage = 'custom' or (is_rule and metric is null)", "language_recipes where least_similarity is not null"]}}
+    description: "One row per scope and member of a cluster whose survivor fails a user's rule or is not its best copy."
     columns:
       - *language
       - *scope
@@ -78,6 +78,15 @@ models:
       - *cluster_size
       - *similarity
       - {name: is_chosen_scope, data_type: boolean, description: Whether the verdicts use this scope.}
+
+  - name: int_families
+    config: {meta: {empty_without: ["int_recipe_choices where map_contains(improvements, 'same_template')"]}}
+    description: "One row per page that is no duplicate, but is made from one template with many others."
+    columns:
+      - *language
+      - *doc_key
+      - {name: family_size, data_type: bigint, description: The pages of its template.}
+      - {name: stays, data_type: boolean, description: "Whether it is one of the first few: those that pass the rules, then by preference and date."}
 
   - name: int_early_chains
     config: {meta: {empty_without: ["int_early_clusters where cluster_size >= 4"]}}

@@ -43,6 +43,18 @@ models:
       - &similarity {name: similarity, data_type: double, description: "Its similarity to the survivor; null unless `duplicate_check` is on."}
       - &is_withheld {name: is_withheld, data_type: boolean, description: Whether its text may not be shown.}
 
+  - name: int_passage_keepers
+    config: {meta: {empty_without: ["int_recipe_choices where map_contains(improvements, 'repeated_passages')"]}}
+    description: "One row per cut passage whose keeper was removed, or whose document has its passages restored."
+    columns: &keeper_columns
+      - *doc_key
+      - *language
+      - {name: first_character, data_type: integer, description: "Where it starts in `documents.text`, from 1."}
+      - {name: kept_in, data_type: uuid, description: "The kept document that has it now, which may be this one; null if none does."}
+      - {name: exported_words, data_type: bigint, description: Words in the restored text; null unless it is restored.}
+      - {name: exported_bytes, data_type: bigint, description: Its UTF-8 bytes.}
+      - {name: final_hash, data_type: ubigint, description: Its hash.}
+
   - name: scores
     config: {meta: {empty_without: [workspace.scores]}}
     description: One row per document and scorer whose current model has scored the document's current text.
@@ -95,3 +107,10 @@ models:
     columns:
       - *doc_key
       - *language
+
+sources:
+  - name: workspace
+    tables:
+      - name: passage_keepers
+        description: "The last build's `int_passage_keepers`, for the views that a user's rule may read."
+        columns: *keeper_columns

@@ -21,19 +21,24 @@ joined as (
             as early_reason,
         nullif(clusters.survivor_key, doc_key) as duplicate_of_key,
         coalesce(clusters.cluster_size, 1) as cluster_size,
-        clusters.similarity
+        clusters.similarity,
+        families.stays
     from {{ ref('int_documents_screened') }} as screened
     left join failures using (doc_key)
     left join clusters using (doc_key)
+    left join {{ ref('int_families') }} as families using (doc_key)
 )
 
 select
     doc_key,
     language,
-    coalesce(early_reason, if(duplicate_of_key is null, first_failed, 'duplicate')) as filter_reason,
+    coalesce(
+        early_reason,
+        case when duplicate_of_key is not null then 'duplicate' when not stays then 'same_template' else first_failed end
+    ) as filter_reason,
     duplicate_of_key,
     if(early_reason is null, cluster_size, null) as minhash_cluster_size,
-    early_reason is null and duplicate_of_key is null as is_survivor,
+    early_reason is null and duplicate_of_key is null and stays is not false as is_survivor,
     similarity,
     is_withheld
 from joined

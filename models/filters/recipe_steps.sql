@@ -59,7 +59,8 @@ steps as (
         ('no_open_licence', 'rights', -1, 'The document declares no open licence.'),
         ('no_language', 'language', -1, 'The text is in no known language; --learn-language adds one.'),
         ('tokenizer_error', 'language', 1000000, 'The tokenizer failed on the text.'),
-        ('duplicate', 'dedup', -1, (select who from survivors) || ' document has nearly the same text.'),
+        ('duplicate', 'dedup', -2, (select who from survivors) || ' document has nearly the same text.'),
+        ('same_template', 'dedup', -1, 'The page is one of many made from one template, of which a few stay.'),
         ('dropped_by_reviewer', 'review', -2, 'A reviewer read the text, and dropped it.'),
         ('wrong_language_by_reviewer', 'review', -1, 'A reviewer read the text, and found it in another language.')
     ) as built_in (step, rule_group, place, description)  -- noqa: enable=LT02
@@ -97,10 +98,16 @@ select
         when exceptions.treatment = 'fixed' or steps.rule_group = 'prose' then 'recipe'
         else 'english'
     end as default_method,
-    steps.description
+    if(
+        steps.step = 'duplicate' and map_contains(choices.improvements, 'duplicate_check'),
+        'A better, preferred or earlier document has nearly the same text.',
+        steps.description
+    ) as description
 from stages
 inner join steps on stages.stage = steps.rule_group
 left join {{ ref('recipe_rules') }} as exceptions
     on stages.recipe = exceptions.recipe and steps.step = exceptions.rule
 inner join {{ ref('int_recipe_choices') }} as choices on stages.language = choices.language
-where stages.stage <> 'rights' or map_contains(choices.improvements, steps.step)
+where
+    (stages.stage <> 'rights' and (steps.step <> 'same_template' or steps.is_built_in is null))
+    or map_contains(choices.improvements, steps.step)

@@ -109,10 +109,23 @@ sources:
           - name: sketch
             data_type: varchar
             description: "A MinHash sketch of 256 characters. The share that two texts agree in estimates their similarity."
+          - name: outline
+            data_type: varchar
+            description: "A character for each word at the centre of its thirds, up to 64 of each."
+          - {name: outline_bands, data_type: "ubigint[]", description: "MinHash band hashes of its pairs of words, to find like outlines."}
+          - name: uncut
+            data_type: "struct(bands ubigint[], sketch varchar, outline varchar, outline_bands ubigint[])"
+            description: "Those signatures of the text as extracted, if the repairs have cut it."
+          - name: restored
+            data_type: "struct(text varchar, words bigint, bytes bigint, hash ubigint)"
+            description: "The edited text with its repeated passages left in, if any are cut."
+          - name: wrap_marks
+            data_type: "struct(first_character integer, last_character integer, width integer)[]"
+            description: "The line breaks that only wrap a paragraph. The other marks are of the joined lines."
           - name: line_marks
             data_type: >-
               struct(hash ubigint, first_character integer, last_character integer, size integer,
-              form varchar, is_label boolean, leads_on boolean)[]
+              form varchar, is_label boolean, leads_on boolean, ends_sentence boolean, prose_size integer, bars integer, series integer)[]
             description: "The extracted text's lines, where the language has repairs. `int_shared_lines` describes the fields."
           - name: sentence_marks
             data_type: "struct(hash ubigint, first_character integer, last_character integer, size integer, is_prose boolean)[]"

@@ -8,7 +8,8 @@ hosts as (
         count(*) filter (where verdicts.kept) as documents,
         coalesce(sum(documents.exported_words) filter (where verdicts.kept), 0)::bigint as words
     from {{ ref('verdicts') }} as verdicts
-    inner join {{ ref('stg_documents') }} as documents on verdicts.doc_key = documents.doc_key
+    inner join {{ as_exported(ref('stg_documents'), ref('int_passage_keepers')) }} as documents
+    on verdicts.doc_key = documents.doc_key
     where documents.host is not null
     group by all
 ),

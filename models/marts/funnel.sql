@@ -31,14 +31,23 @@ edited as (
         verdicts.language,
         verdicts.filter_reason,
         unnest(documents.words_after_edits) as words,
+        documents.restored_words,
         generate_subscripts(documents.words_after_edits, 1) as edits_made
     from {{ ref('verdicts') }} as verdicts
-    inner join {{ ref('stg_documents') }} as documents on verdicts.doc_key = documents.doc_key
+    inner join {{ as_exported(ref('stg_documents'), ref('int_passage_keepers')) }} as documents
+    on verdicts.doc_key = documents.doc_key
     where documents.words_after_edits is not null
 ),
 
 edited_words as (
-    select language, filter_reason, edits_made, sum(words) as words from edited
+    select
+        language,
+        filter_reason,
+        edits_made,
+        -- Passages are the last of the repairs.
+        sum(words + if(edits_made >= (select count(repair_order) from {{ source('workspace', 'editors') }}), restored_words, 0))
+            as words
+    from edited
     group by all
 ),
 

@@ -8,5 +8,6 @@ select
     coalesce(sum(verdicts.weight * documents.exported_words), 0)::bigint as weighted_words,
     sum(documents.words)::bigint as extracted_words
 from {{ ref('verdicts') }} as verdicts
-inner join {{ ref('stg_documents') }} as documents on verdicts.doc_key = documents.doc_key
+inner join {{ as_exported(ref('stg_documents'), ref('int_passage_keepers')) }} as documents
+    on verdicts.doc_key = documents.doc_key
 group by all

@@ -58,7 +58,8 @@ select
     assigned.duplicate_of_key,
     assigned.minhash_cluster_size,
     case
-        when assigned.filter_reason is null then if(assigned.split = 'test', 1, size_weights.weight)
+        when assigned.filter_reason is null then 
+            if(assigned.split = 'test' or assigned.doc_key in (select doc_key from {{ ref('int_families') }}), 1, size_weights.weight)
     end as weight,
     assigned.split,
     {{ rank_columns('assigned') }},

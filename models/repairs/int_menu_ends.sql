@@ -1,60 +1,64 @@
 with
 
-lines as (
-    select
-        doc_key,
-        language,
-        least_menu_lines,
-        mark.first_character,
-        mark.last_character,
-        mark.size,
-        mark.leads_on,
-        mark.is_label and coalesce(mark.form, 'item') = 'item' and mark.size <= 40 as may_be_item,
-        may_be_item and mark.size <= 20 as is_item
-    from (
-        select doc_key, language, least_menu_lines, unnest(line_marks) as mark
-        from {{ ref('int_repairable') }}
-        where len(list_filter(line_marks, lambda each: each.is_label and each.size <= 20)) >= least_menu_lines
+lines as materialized (
+    select * from {{ ref('int_loose_lines') }}
+),
+
+-- A list is a run of short lines without punctuation or digits. One that the text announces with a colon is content.
+listed as materialized (
+    select * from (
+        select
+            *,
+            count_if(not may_be_item) over in_order as list,
+            last_value(if(may_be_item, null, leads_on) ignore nulls) over in_order as is_announced
+        from lines
+        window in_order as (partition by doc_key order by first_character)
     )
+    where may_be_item and is_announced is not true
+    window own_list as (partition by doc_key, list)
+    -- A longer line between a menu and the body is the headline or the signature, and stays.
+    qualify
+        (is_head or first_character >= min(first_character) filter (where is_item) over own_list)
+        and first_character <= max(first_character) filter (where is_item or not is_head) over own_list
 ),
 
-left_over as materialized (
-    select * from lines
-    anti join {{ ref('int_site_lines') }} using (doc_key, first_character)
+lists as materialized (
+    select doc_key, list, any_value(body) as body, bool_and(is_head) as is_head, sum(line) as wording
+    from listed
+    group by doc_key, list, least_menu_lines
+    having count_if(is_item) >= greatest(least_menu_lines, 0.6 * count(*))
 ),
 
--- A text without a paragraph may be a poem or a list, so nothing is cut from it.
-bodies as (
-    select
-        doc_key,
-        min(first_character) as first_character,
-        max(last_character) as last_character,
-        arg_max(leads_on, first_character) as announces_list
-    from left_over
-    where not may_be_item
-    group by doc_key
-    having max(size) >= 80
+-- A list above the first paragraph is a menu, and so teaches the language's words for one.
+menu_words as (
+    select listed.line from listed
+    inner join lists using (doc_key, list)
+    group by listed.line
+    having avg(lists.is_head::integer) >= 0.25
 ),
 
-ends as (
-    select left_over.*, left_over.first_character < bodies.first_character as is_head
-    from left_over
-    inner join bodies on left_over.doc_key = bodies.doc_key
-    where is_head or (left_over.first_character > bodies.last_character and not bodies.announces_list)
-),
-
--- A longer line between the menu and the body is the headline or the signature, and stays.
+-- Any other list may be ingredients or a cast. It is a menu if it has such words, or other texts have it too.
 menus as (
-    select * from ends
-    window own_end as (partition by doc_key, is_head)
-    qualify if(
-        is_head,
-        first_character <= max(first_character) filter (where is_item) over own_end,
-        first_character >= min(first_character) filter (where is_item) over own_end
-    )
+    select listed.* from listed
+    inner join (select *, count(distinct body) over (partition by wording) as texts from lists) as lists
+        using (doc_key, list)
+    qualify
+        lists.is_head or lists.texts >= 3
+        or avg((listed.line in (select line from menu_words))::integer) over (partition by doc_key, list) >= 0.5
+),
+
+menu_bars as (
+    select * from lines
+    window in_order as (partition by doc_key order by first_character)
+    qualify is_label and bars > 1 and lag(bars, 1, 0) over in_order + lead(bars, 1, 0) over in_order = 0
 )
 
-select doc_key, language, first_character, last_character, null::uuid as kept_in
-from menus
-window own_end as (partition by doc_key, is_head)
-qualify count_if(is_item) over own_end >= greatest(least_menu_lines, 0.6 * count(*) over own_end)
+select distinct doc_key, language, first_character, last_character, null::uuid as kept_in
+from (
+    select * from menus
+    union all by name
+    select * from menu_bars
+    union all by name
+    select * from {{ ref('int_page_frames') }}
+)
+anti join {{ ref('int_site_lines') }} using (doc_key, first_character)

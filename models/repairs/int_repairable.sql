@@ -13,9 +13,11 @@ select
     {{ site_of('signals.url') }} as site,
     hash(coalesce({{ page_address('signals.url') }}, signals.doc_key::varchar)) as page,
     signals.page_title,
+    choices.improvements['wrapped_lines'] as least_width,
     choices.improvements['site_lines'] as least_pages,
     choices.improvements['menu_ends'] as least_menu_lines,
     choices.improvements['repeated_passages'] as least_passage,
+    signals.wrap_marks,
     signals.line_marks,
     signals.sentence_marks
 from {{ source('workspace', 'signals') }} as signals

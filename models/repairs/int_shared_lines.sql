@@ -42,7 +42,9 @@ lines as materialized (
         mark.size,
         mark.form,
         mark.is_label,
-        mark.leads_on
+        mark.leads_on,
+        mark.prose_size,
+        mark.series
     from (
         select documents.*, unnest(marked.line_marks) as mark
         from {{ ref('int_repairable') }} as marked
@@ -102,6 +104,8 @@ select
     form,
     is_label,
     leads_on,
+    prose_size,
+    series,
     line in (select line from repeated) as is_repeated,
     coalesce(first_character = lead_start and 2 * leads < pages, false) as is_quoted_lead
 from counted

@@ -1,13 +1,16 @@
 with
 
--- A repeated line is cut unless it belongs to the page's own content, as a refrain or a table row does.
+-- A repeated line is cut unless it belongs to the page's own content, as a clause, a refrain or a table row does.
 -- A block is the short lines between two paragraphs. A run is adjacent lines of one form: rows, items, code or speech.
+-- A stretch is the repeated lines between two others.
 grouped as (
     select
         *,
         count_if(size >= 80 and form is null) over in_order as block,
         row_number() over in_order - row_number() over (partition by doc_key, form order by first_character) as run,
-        not is_repeated and (size < 80 or form is not null) as is_own
+        count_if(not is_repeated) over in_order as stretch,
+        not is_repeated and (size < 80 or form is not null) as is_own,
+        not is_repeated and prose_size >= 60 as is_own_prose
     from {{ ref('int_shared_lines') }}
     window in_order as (partition by doc_key order by first_character)
 ),
@@ -15,6 +18,10 @@ grouped as (
 placed as (
     select
         *,
+        first_character between min(first_character) filter (where is_own_prose) over own_page
+        and max(first_character) filter (where is_own_prose) over own_page as is_in_midst,
+        count_if(is_repeated and is_label and size <= 40) over own_stretch
+        >= greatest(3, 0.6 * count_if(is_repeated) over own_stretch) as is_menu,
         count_if(is_own) over (partition by doc_key, block order by first_character) as own_before,
         own_before > 0 and count_if(is_own) over own_block > greatest(own_before, 3) as is_among_verses,
         form is not null and bool_or(is_own) over (partition by doc_key, form, run) as is_among_its_kind,
@@ -22,19 +29,32 @@ placed as (
         and first_character <= max(first_character) filter (where form = 'code') over own_block as is_in_code,
         count(*) over (partition by doc_key, line) > 1 and not is_label and size < 80 as is_refrain,
         -- An article keeps its opening paragraph, even if other pages quote it.
-        is_quoted_lead
-        and max(first_character) filter (where not is_repeated) over (partition by doc_key) > first_character as is_lead
+        is_quoted_lead and max(first_character) filter (where not is_repeated) over own_page > first_character as is_lead
     from grouped
-    window own_block as (partition by doc_key, block)
+    window
+        own_page as (partition by doc_key),
+        own_block as (partition by doc_key, block),
+        own_stretch as (partition by doc_key, stretch)
+),
+
+-- A law's first and last articles lie outside its own prose, but are numbered like those within.
+numbered as (
+    select
+        *,
+        series > 0 and count(distinct line) over own_series > 1 and bool_or(is_in_midst) over own_series
+        and lead(prose_size >= 30) over (partition by doc_key order by first_character) as is_heading
+    from placed
+    window own_series as (partition by doc_key, series)
 ),
 
 judged as (
     select
         *,
         is_among_verses or is_among_its_kind or is_in_code or is_refrain or is_lead
+        or is_heading or lag(is_heading) over in_order
         or (first_character = 1 and lead(is_lead) over in_order)
-        or (leads_on and lead(is_among_its_kind) over in_order) as belongs
-    from placed
+        or (leads_on and lead(is_among_its_kind or is_own_prose) over in_order) as belongs
+    from numbered
     window in_order as (partition by doc_key order by first_character)
 )
 
@@ -42,4 +62,4 @@ select doc_key, language, first_character, last_character, null::uuid as kept_in
 from judged
 where is_repeated
 -- A line that belongs in one place stays in all, such as the refrain after the last verse.
-qualify bool_or(belongs) over (partition by doc_key, line) is not true
+qualify bool_or(belongs) over (partition by doc_key, line) is not true and (is_menu or is_in_midst is not true)

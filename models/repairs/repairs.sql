@@ -12,6 +12,9 @@ select
     cut.first_character,
     cut.last_character,
     documents.text[cut.first_character:cut.last_character] as text,
-    cut.kept_in::uuid as kept_in_key
+    if(moved.doc_key is null, cut.kept_in::uuid, moved.kept_in) as kept_in_key
 from cuts
 inner join {{ source('workspace', 'documents') }} as documents on cuts.doc_key = documents.doc_key
+left join {{ source('workspace', 'passage_keepers') }} as moved
+    on cuts.doc_key = moved.doc_key and cut.first_character = moved.first_character
+where cuts.doc_key is distinct from moved.kept_in

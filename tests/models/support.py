@@ -3,6 +3,7 @@ import uuid
 
 import pyarrow as pa
 
+from fineduck.store.shards import shard_files
 from fineduck.udfs import tokenizers
 from fineduck.udfs.dedup.banding import Banding
 from fineduck.udfs.dedup.minhash import minhash_bands, sketches
@@ -29,6 +30,9 @@ def cluster(signatures, languages=None, dates=None, keys=None, sketches=None, pr
             "reason": pa.nulls(count, pa.string()),
             "bands": pa.array(signatures, pa.list_(pa.uint64())),
             "sketch": pa.array(sketches or [None] * count, pa.string()),
+            "uncut": pa.nulls(count, shard_files.schema("signals").field("uncut").type),
+            "words": pa.nulls(count, pa.int64()),
+            "edited_words": pa.nulls(count, pa.int64()),
         }
     )
     recipes = (

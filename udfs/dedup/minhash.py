@@ -13,7 +13,8 @@ SHINGLE_WORDS = 5
 SKETCH_BINS = 256
 
 
-def _plain_words(words: Words) -> tuple[np.ndarray, np.ndarray]:
+def plain_words(words: Words) -> tuple[np.ndarray, np.ndarray]:
+    """Return the hashes of the texts' normalized words, and where each text starts."""
     composed = characters.composed(words.vocabulary, words.points)
     points = words.points if composed is words.vocabulary else characters.code_points(composed)
     parts = _normalized(points.values, points.offsets, characters.classes, characters.folded)
@@ -25,15 +26,15 @@ def sketches(words: Words) -> pa.Array:
 
     The share of positions at which two strings agree estimates the texts' share of common 5-grams.
     """
-    found = _sketches(*_plain_words(words))
+    found = _sketches(*plain_words(words))
     return pa.array(found.view(f"S{SKETCH_BINS}").ravel()).cast(pa.large_string())
 
 
-def minhash_bands(words: Words, banding: Banding) -> pa.Array:
-    """Return each text's band hashes; a text under five words has none."""
-    hashes, offsets = _plain_words(words)
-    bands = _bands(hashes, offsets, banding.bands, banding.hashes_per_band)
-    has_bands = np.diff(offsets) >= SHINGLE_WORDS
+def minhash_bands(words: Words, banding: Banding, shingle_words: int = SHINGLE_WORDS) -> pa.Array:
+    """Return each text's band hashes; a text shorter than a shingle has none."""
+    hashes, offsets = plain_words(words)
+    bands = _bands(hashes, offsets, banding.bands, banding.hashes_per_band, shingle_words)
+    has_bands = np.diff(offsets) >= shingle_words
     return pa.LargeListArray.from_arrays(
         offsets_of(has_bands * banding.bands), bands[has_bands].ravel()
     )
@@ -75,7 +76,9 @@ def _normalized(
 
 
 @kernel
-def _bands(words: np.ndarray, offsets: np.ndarray, bands: int, rows: int) -> np.ndarray:
+def _bands(
+    words: np.ndarray, offsets: np.ndarray, bands: int, rows: int, shingle_words: int
+) -> np.ndarray:
     # Each hash function is its own bijection of 32 bits, which compiles to vector instructions.
     seeds = np.empty(bands * rows, np.uint32)
     factors = np.empty(bands * rows, np.uint32)
@@ -89,9 +92,9 @@ def _bands(words: np.ndarray, offsets: np.ndarray, bands: int, rows: int) -> np.
     minima = np.empty(bands * rows, np.uint32)
     for text in range(len(offsets) - 1):
         minima[:] = 0xFFFFFFFF
-        for start in range(offsets[text], offsets[text + 1] - SHINGLE_WORDS + 1):
+        for start in range(offsets[text], offsets[text + 1] - shingle_words + 1):
             state = GOLDEN
-            for at in range(SHINGLE_WORDS):
+            for at in range(shingle_words):
                 state = mix(state, words[start + at])
             shingle = np.uint32(state)
             for function in range(len(minima)):

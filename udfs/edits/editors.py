@@ -54,17 +54,19 @@ class Repair:
     description: str
 
 
+WRAPS, PASSAGES = "wrapped_lines", "repeated_passages"
 # In the order in which they are chosen. seeds/improvements.csv turns each on.
 REPAIRS = {
+    WRAPS: Repair("int_wrapped_lines", "Cuts the line breaks inside paragraphs."),
     "site_lines": Repair("int_site_lines", "Cuts lines that the site repeats across its pages."),
-    "menu_ends": Repair("int_menu_ends", "Cuts runs of menu-like lines from the text's ends."),
-    "repeated_passages": Repair(
+    "menu_ends": Repair("int_menu_ends", "Cuts menus, and what surrounds a whole page's prose."),
+    PASSAGES: Repair(
         "int_repeated_passages", "Cuts long passages that another document has and keeps."
     ),
 }
-# Signals that are stored only where needed: line and sentence hashes for the repairs, and a
-# sketch for the duplicate check.
-MARKS, SKETCH = "marks", "sketch"
+# Signals that are stored only where needed: line and sentence hashes for the repairs, a sketch for
+# the duplicate check, and an outline for finding the pages of one template.
+MARKS, SKETCH, OUTLINE = "marks", "sketch", "outline"
 
 
 def stored_metrics() -> list[Metric]:

@@ -80,7 +80,13 @@ def _past_blanks(points: np.ndarray, at: int, classes: np.ndarray) -> tuple[int,
 
 @kernel
 def _piece(
-    points: np.ndarray, at: int, classes: np.ndarray, small: np.ndarray, inside: np.ndarray, stop: int, counts: np.ndarray
+    points: np.ndarray,
+    at: int,
+    classes: np.ndarray,
+    small: np.ndarray,
+    inside: np.ndarray,
+    stop: int,
+    counts: np.ndarray,
 ) -> tuple[int, np.uint64]:
     """Count the piece that starts here. Return the next one's start, and this one's hash.
 
@@ -92,7 +98,8 @@ def _piece(
         point = points[at]
         flags = classes[point]
         if counts[_SIZE] >= _LEAST_SIZE and (
-            _stands_for_stop(point, letter) or (point == stop and habits.ends_word(points, at, classes))
+            _stands_for_stop(point, letter)
+            or (point == stop and habits.ends_word(points, at, classes))
         ):
             flags = kinds.STOP
         elif flags & kinds.UPPER and inside[small[point] % habits.SLOTS] > 0:
@@ -102,7 +109,9 @@ def _piece(
         counts[_SIZE] += size
         counts[_BARS] += flags & kinds.BAR != 0
         counts[_COMMAS] += flags & kinds.PAUSE != 0
-        marks |= (_HAS_DIGIT if flags & kinds.DIGIT else 0) | (_IS_UNSPACED if flags & kinds.UNSPACED else 0)
+        marks |= (_HAS_DIGIT if flags & kinds.DIGIT else 0) | (
+            _IS_UNSPACED if flags & kinds.UNSPACED else 0
+        )
         is_call = point == ord("(") and in_word and ord("a") <= points[at - 1] <= ord("z")
         marks |= _IS_CODE if is_call or flags & kinds.CODE else 0
         if flags & kinds.LETTER:
@@ -155,7 +164,8 @@ def _is_spelling(points: np.ndarray, at: int, classes: np.ndarray) -> bool:
 @kernel
 def _stands_for_stop(point: int, letter: int) -> bool:
     return bool(
-        ((point == ord("|") or point == ord("৷")) and letter & kinds.INDIC) or (point == ord(":") and letter & kinds.ARMENIAN)
+        ((point == ord("|") or point == ord("৷")) and letter & kinds.INDIC)
+        or (point == ord(":") and letter & kinds.ARMENIAN)
     )
 
 

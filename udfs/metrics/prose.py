@@ -53,7 +53,9 @@ def _is_running(pieces: Pieces, sentences: Groups, count: dict[str, np.ndarray])
         & (count["size"] < LONGEST_OF_NAMES)
     )
     # Where all is in capitals they mark no title. Whether that is shouting depends on the language.
-    is_all_capitals = np.bincount(row, pieces["capitals"]) > 0.9 * np.bincount(row, pieces["letters"])
+    is_all_capitals = np.bincount(row, pieces["capitals"]) > 0.9 * np.bincount(
+        row, pieces["letters"]
+    )
     is_running = (2 * capitalized < words) | joins_names | is_all_capitals[row[sentences.last]]
     return is_running & (count["bars"] < 2)
 
@@ -96,7 +98,12 @@ def prose_weights(pieces: Pieces) -> np.ndarray:
 
 def totals(pieces: Pieces, texts: int) -> pl.DataFrame:
     """Return each text's `COUNTS`, and its letters in prose, in fragments and before an ellipsis."""
-    row, size, letters, prose = pieces["row"], pieces["size"], pieces["letters"], prose_weights(pieces)
+    row, size, letters, prose = (
+        pieces["row"],
+        pieces["size"],
+        pieces["letters"],
+        prose_weights(pieces),
+    )
     is_line = pieces["ends_line"] & np.roll(pieces["ends_line"], 1)
     opens_text = np.diff(row, prepend=-1) > 0
     # A headline and the line below it have no full stop, so they count as prose if what follows does.

@@ -117,6 +117,7 @@ def _build_own(shards: Shards, chosen: Collection[str]) -> list[str]:
     if selection := _later_models(workspace):
         note(f"Building {counted(len(selection), 'model')} of your own.")
         session = Session(shards, outdated)
+        session.decides = False
         stamps.record(workspace, {language: {} for language in outdated}, stamps.OWN)
         try:
             invocation.invoke(session, [*invocation.BUILD, "--select", *selection], with_own=True)

@@ -40,6 +40,8 @@ class Session:
         self.staged: dict[str, Path] = {}
         self.faults: list[FineduckError] = []
         self.checks_contracts = True
+        # False once the verdicts are built, and only the user's later models run.
+        self.decides = True
         self._jobs = jobs or InTurn()
 
     def open(self, connection: Connection) -> None:
@@ -47,7 +49,7 @@ class Session:
         database.configure(connection, self.workspace)
         connection.execute("set preserve_insertion_order = false")
         functions.register(connection, self.workspace)
-        sources.attach(self._connection, self.shards, self.languages)
+        self._attach_sources(self.languages)
         # The macros under `macros/build/` call these.
         steps = (
             self.select_languages,
@@ -73,8 +75,15 @@ class Session:
         self.languages = languages.choose(
             [str(name).strip() for name in listed], self.shards.languages()
         )
-        sources.attach(self._connection, self.shards, self.languages)
+        self._attach_sources(self.languages)
         return True
+
+    def _attach_sources(self, seen: Collection[str], views: Mapping[str, str] = {}) -> None:
+        """A model that feeds a rule must not see the passages that the last verdicts restored."""
+        sources.attach(self._connection, self.shards, seen)
+        if self.decides and own_models.read_by_rules(self.workspace):
+            views = {**views, **warehouse.passage_keepers([])}
+        database.create_views(self._connection, views)
 
     def begin_model(self, model: str) -> str:
         """Return the JSON of what a materialization needs to know. An idle model gets no `folder`."""
@@ -177,9 +186,8 @@ class Session:
             self._attach(self.languages)
 
     def _attach(self, seen: Collection[str]) -> None:
-        sources.attach(self._connection, self.shards, seen)
         views = warehouse.table_views(self.workspace, seen, self.staged, self.languages)
-        database.create_views(self._connection, views)
+        self._attach_sources(seen, views)
 
     def _check_conditions(self) -> None:
         """A condition that queries a model can be checked in full once that is built."""

@@ -1,6 +1,9 @@
 """From format 2, in which a label knew only its text, and opt-outs and takedowns were no steps of every recipe."""
 
+import json
 from dataclasses import replace
+
+import pyarrow.parquet as pq
 
 from fineduck.base import storage
 from fineduck.base.messages import note
@@ -8,7 +11,7 @@ from fineduck.base.sql_files import SqlFiles
 from fineduck.dbt import project
 from fineduck.store import audit, database, labels, tables
 from fineduck.store.migrations import format_3_side_files
-from fineduck.store.shards import catalog
+from fineduck.store.shards import catalog, word_blocks
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
@@ -27,7 +30,10 @@ _ADDED = {
     | _DECIDED
     | {"split_hash": "null"},
 }
-_NEW_TABLES = ("int_documents_labelled", "int_dropped_copies", "opt_outs", "taken_down_documents")
+_NEW_TABLES = (
+    *("int_documents_labelled", "int_dropped_copies", "int_families", "int_passage_keepers"),
+    *("opt_outs", "taken_down_documents"),
+)
 _SQL = SqlFiles(__file__)
 
 
@@ -69,6 +75,18 @@ def widen_tables(workspace: Workspace) -> None:
                 ]:
                     with workspace.ledger.replacing(path) as temporary:
                         rows.select(", ".join(["*", *missing])).write_parquet(str(temporary))
+
+
+def widen_signals(workspace: Workspace) -> None:
+    """The view `documents` reads a new column. The marks are dropped, as the next build measures anew."""
+    for path in sorted(workspace.signals.glob("*.parquet")):
+        if workspace.ledger.problem(path) or not audit.is_readable(path):
+            continue
+        if "restored" not in pq.read_schema(path).names:
+            measurement = json.loads(pq.read_metadata(path).metadata[catalog.METADATA_KEY])
+            signals, vocabulary = word_blocks.read(path)
+            signals = word_blocks.conformed([signals.drop_columns("line_marks")])
+            word_blocks.write(workspace, signals, vocabulary, path, measurement)
 
 
 def tie_labels_to_records(workspace: Workspace) -> None:
@@ -120,6 +138,7 @@ STEPS = [
     *format_3_side_files.STEPS,
     add_empty_tables,
     widen_tables,
+    widen_signals,
     tie_labels_to_records,
     flag_unread_rights,
 ]

@@ -1,6 +1,6 @@
 """Views over the workspace: for a query, or as `warehouse.duckdb` for any DuckDB client."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from graphlib import TopologicalSorter
@@ -64,6 +64,12 @@ def _rendered_views() -> dict[str, str]:
         return {name: database.rendered(connection, each) for name, each in models if each.is_view}
 
 
+def passage_keepers(files: Sequence[Path]) -> dict[str, str]:
+    """A user's rule may read `documents`, so that view knows this table of verdicts only as a source."""
+    types = project.source_types("passage_keepers")
+    return {"workspace.passage_keepers": database.files_query(files, types)}
+
+
 def table_views(
     workspace: Workspace,
     languages: Collection[str] | None = None,
@@ -77,7 +83,9 @@ def table_views(
     """
     scores = ablations.query(workspace)
     nothing = database.empty_query(project.source_types("ablation_scores"))
+    keepers = tables.partitions(workspace.tables / "int_passage_keepers", languages)
     found = registered_views() | {
+        **passage_keepers(keepers),
         "workspace.ablation_scores": scores or nothing,
         "workspace.labels": labels.query(workspace),
         "workspace.mix_languages": mixes.query(workspace),

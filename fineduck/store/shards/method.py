@@ -17,7 +17,7 @@ from fineduck.store.shards.tokenizer_choice import TokenizerChoice
 from fineduck.store.workspace import Workspace
 from fineduck.udfs import tokenizers
 from fineduck.udfs.dedup.banding import Banding
-from fineduck.udfs.edits.editors import EDITORS, MARKS, REPAIRS, SKETCH, stored_metrics
+from fineduck.udfs.edits.editors import EDITORS, MARKS, OUTLINE, REPAIRS, SKETCH, stored_metrics
 from fineduck.udfs.language import builtin
 
 # The models work out `fluency` and `word_commonness` from these.
@@ -59,8 +59,10 @@ def _extras(workspace: Workspace, recipe: Recipe) -> list[str]:
     extras = sorted(read & {metric.name for metric in stored_metrics() if metric.on_demand})
     if recipe.improvements.keys() & REPAIRS.keys():
         extras.append(MARKS)
-    if improvements.DUPLICATE_CHECK in recipe.improvements:
+    if recipe.improvements.keys() & {improvements.DUPLICATE_CHECK, improvements.SAME_TEMPLATE}:
         extras.append(SKETCH)
+    if improvements.SAME_TEMPLATE in recipe.improvements:
+        extras.append(OUTLINE)
     return extras
 
 

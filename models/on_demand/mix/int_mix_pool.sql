@@ -12,7 +12,8 @@ kept as (
         if(getvariable('rehydrate')::boolean, coalesce(verdicts.weight, 1), 1) as weight,
         documents.exported_bytes + 1 as bytes
     from {{ ref('verdicts') }} as verdicts
-    inner join {{ ref('stg_documents') }} as documents on verdicts.doc_key = documents.doc_key
+    inner join {{ as_exported(ref('stg_documents'), source('workspace', 'passage_keepers')) }} as documents
+    on verdicts.doc_key = documents.doc_key
     where verdicts.kept and not verdicts.is_withheld
 ),
 

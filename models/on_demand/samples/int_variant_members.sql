@@ -39,7 +39,8 @@ select
     if(getvariable('stage') = 'rehydration', verdicts.weight, 1) as weight,
     documents.exported_bytes + 1 as bytes
 from {{ ref('verdicts') }} as verdicts
-inner join {{ ref('stg_documents') }} as documents on verdicts.doc_key = documents.doc_key
+inner join {{ as_exported(ref('stg_documents'), source('workspace', 'passage_keepers')) }} as documents
+    on verdicts.doc_key = documents.doc_key
 cross join variant
 left join {{ ref('recipe_steps') }} as removal on verdicts.filter_reason = removal.step
 where

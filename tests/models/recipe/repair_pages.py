@@ -1,6 +1,18 @@
 from tests.models.recipe.support import paragraphs, record, sentences
 
 FOOTER, ADVERT = "Haki zote zimehifadhiwa na Gazeti la Pwani.", "Tangazo"
+WARNING = ["Usitumie dawa hii:", "ikiwa wewe ni mjamzito au una ugonjwa wa ini."]
+INGREDIENTS = ["Viungo", "Unga", "Siagi", "Sukari", "Mayai"]
+SHARING = ["Tuma", "Chapisha", "Hifadhi", "Pakua"]
+LINKS = [
+    "Ingia",
+    "Jisajili",
+    "Tafuta kwenye tovuti yetu yote",
+    "Picha",
+    "Video",
+    "Redio",
+    "Kuhusu sisi",
+]
 MENU = ["Nyumbani", "Habari", "Michezo", "Wasiliana nasi"]
 HEADLINE = "Mvua kubwa yanyesha pwani leo"
 PASSAGE = " ".join(sentences("passage", 5))
@@ -24,9 +36,15 @@ def table(seed):
     return [*paragraphs(seed, 3), HEADER, f"2020 | {seed}", *paragraphs(f"{seed}b", 3)]
 
 
+def act(seed):
+    articles = [*paragraphs(f"act{seed}", 2), *sentences("clause", 1), *paragraphs(seed, 1)]
+    numbered = enumerate([*articles, *sentences("binding", 1)], 1)
+    return [line for number, text in numbered for line in (f"Kifungu cha {number}", text)]
+
+
 PAGES = {
     **{
-        f"news{at}": ("news", [*own[:3], ADVERT, *own[3:], FOOTER], own)
+        f"news{at}": ("news", [ADVERT, *own, FOOTER], own)
         for at in range(3)
         for own in [paragraphs(f"news{at}")]
     },
@@ -89,7 +107,35 @@ PAGES = {
         [*MENU, HEADLINE, *paragraphs("menus"), *MENU],
         [HEADLINE, *paragraphs("menus")],
     ),
-    "inner": (None, [*paragraphs("inner", 3), *MENU, *paragraphs("inner b", 3)], None),
+    "inner": (
+        None,
+        [*paragraphs("inner")[:3], *MENU, *paragraphs("inner")[3:]],
+        paragraphs("inner"),
+    ),
+    "bar": (
+        None,
+        [*paragraphs("bar")[:3], " | ".join(MENU), *paragraphs("bar")[3:]],
+        paragraphs("bar"),
+    ),
+    **{
+        f"sharing{at}": (None, [*paragraphs(f"s{at}"), *SHARING], paragraphs(f"s{at}"))
+        for at in range(3)
+    },
+    **{f"cake{at}": (None, [*paragraphs("cake"), *INGREDIENTS], None) for at in range(3)},
+    **{
+        f"leaflet{at}": (
+            "drugs",
+            [*paragraphs(f"l{at}", 2), *WARNING, *paragraphs(f"{at}l", 2)],
+            None,
+        )
+        for at in range(3)
+    },
+    **{f"act{at}": ("laws", act(at), None) for at in range(3)},
+    "whole": (
+        None,
+        [*LINKS, "Jumatatu, 3 Mei 2021", HEADLINE, *paragraphs("whole"), *LINKS[::-1], "© 2021."],
+        [HEADLINE, *paragraphs("whole")],
+    ),
     "listed": (None, [*paragraphs("listed"), "Timu zilizoshinda ni hizi:", *MENU], None),
     "poem": (None, [*MENU, *verses("poem")], None),
     "first": (None, with_passage("first"), None),

@@ -37,7 +37,7 @@ SQL = SqlFiles(__file__)
 _UNCUT = {
     *("doc_key", "id", "url", "date", "dump", *Facts._fields),
     *("language", "language_score", "top_langs", "script", "english_score", "text_hash"),
-    *("line_marks", "sentence_marks"),
+    *("wrap_marks", "line_marks", "sentence_marks"),
 }
 # A shard, and the files with the row numbers and new cuts of some of its signals.
 Change = tuple[Shard, list[Path]]
