@@ -6,7 +6,7 @@ signals as not materialized (
 ),
 
 verdicts as not materialized (
-    select doc_key, kept, duplicate_of_key from {{ ref('verdicts') }}
+    select doc_key, kept from {{ ref('verdicts') }}
 ),
 
 passages as materialized (
@@ -18,7 +18,6 @@ passages as materialized (
 orphans as materialized (
     select
         passages.*,
-        keepers.duplicate_of_key as heir_key,
         [
             each.hash for each in signals.sentence_marks
             if each.first_character between passages.first_character and passages.last_character
@@ -29,35 +28,50 @@ orphans as materialized (
     where not keepers.kept
 ),
 
--- The copy that survived in the keeper's place will do, if it has the passage and loses none.
+openings as materialized (
+    select hash, unnest(min(doc_key, 10)) as doc_key
+    from (select doc_key, unnest(sentence_marks).hash as hash from signals)
+    where hash in (select sentences[1] from orphans) and doc_key in (select doc_key from verdicts where kept)
+    group by hash
+),
+
+-- Another kept document may have the passage uncut, such as the keeper's surviving copy.
 heirs as (
-    select doc_key, [each.hash for each in signals.sentence_marks] as sentences
-    from signals
-    inner join verdicts using (doc_key)
-    where
-        verdicts.kept
-        and doc_key in (select heir_key from orphans)
-        and doc_key not in (select doc_key from passages)
+    select wanted.language, wanted.sentences, min(doc_key) as heir_key
+    from (select distinct language, sentences from orphans) as wanted
+    inner join openings on wanted.sentences[1] = openings.hash
+    inner join (
+        select
+            doc_key,
+            language,
+            [
+                each.hash for each in sentence_marks
+                if list_bool_or([each.first_character between cut.first_character and cut.last_character for cut in cuts])
+                is not true
+            ] as uncut_sentences
+        from signals
+        where doc_key in (select doc_key from openings)
+    ) as holders using (doc_key, language)
+    where list_has_all(holders.uncut_sentences, wanted.sentences)
+    group by all
 ),
 
 -- Otherwise the first kept document that lost the passage has it again.
 moved as materialized (
     select
-        orphans.doc_key,
+        doc_key,
         orphans.first_character,
-        if(
-            list_has_all(heirs.sentences, orphans.sentences),
-            heirs.doc_key,
-            arg_min(orphans.doc_key, (orphans.date, orphans.doc_key)) filter (where verdicts.kept)
-                over (partition by orphans.language, hash(orphans.sentences))
+        coalesce(
+            heirs.heir_key,
+            arg_min(doc_key, (orphans.date, doc_key)) filter (where verdicts.kept) over (partition by language, sentences)
         ) as kept_in
     from orphans
-    inner join verdicts on orphans.doc_key = verdicts.doc_key
-    left join heirs on orphans.heir_key = heirs.doc_key
+    inner join verdicts using (doc_key)
+    left join heirs using (language, sentences)
 ),
 
 restored as (
-    select doc_key, restored.words, restored.bytes, restored.hash from signals
+    select doc_key, signals.restored.words, signals.restored.bytes, signals.restored.hash from signals
     where doc_key in (select doc_key from moved where doc_key = kept_in)
 )
 

@@ -5,19 +5,30 @@ lines as (
         marks.doc_key,
         marks.language,
         marks.least_menu_lines,
-        mark.*,
+        mark.hash,
+        mark.first_character,
+        mark.last_character,
+        mark.size,
+        mark.form,
+        mark.bars,
+        mark.is_label,
+        mark.leads_on,
+        mark.series,
         mark.is_label and coalesce(mark.form, 'item') = 'item' and mark.size <= 40 as may_be_item,
         may_be_item and mark.size <= 20 as is_item,
         site_lines.doc_key is null
-        and ((mark.ends_sentence and mark.prose_size > 0) or mark.prose_size >= least(100, greatest(40, 0.75 * mark.size)) and not mark.leads_on or mark.prose_size >= 60 and mark.leads_on)
-            as is_text,
+        and mark.prose_size >= case
+            when mark.ends_sentence then 1
+            when mark.leads_on then 60
+            else least(100, greatest(40, 0.75 * mark.size))
+        end as is_text,
         is_text and mark.size >= 80 and (mark.ends_sentence or mark.prose_size > 0.6 * mark.size) as is_paragraph
     from (
         select doc_key, language, least_menu_lines, unnest(line_marks) as mark
         from {{ ref('int_repairable') }}
         where
             len(list_filter(line_marks, lambda each: each.is_label and each.size <= 40)) >= least_menu_lines
-            or (least_menu_lines is not null and list_max([each.bars for each in line_marks if each.is_label]) > 1)
+            or (least_menu_lines > 0 and len(list_filter(line_marks, lambda each: each.is_label and each.bars > 1)) > 0)
     ) as marks
     left join {{ ref('int_site_lines') }} as site_lines
         on marks.doc_key = site_lines.doc_key and mark.first_character = site_lines.first_character

@@ -23,7 +23,11 @@ listed as materialized (
 ),
 
 lists as materialized (
-    select doc_key, list, any_value(body) as body, bool_and(is_head) as is_head, sum(line) as wording
+    select
+        doc_key,
+        list,
+        bool_and(is_head) as is_head,
+        count(distinct any_value(body)) over (partition by sum(line)) as texts
     from listed
     group by doc_key, list, least_menu_lines
     having count_if(is_item) >= greatest(least_menu_lines, 0.6 * count(*))
@@ -40,11 +44,11 @@ menu_words as (
 -- Any other list may be ingredients or a cast. It is a menu if it has such words, or other texts have it too.
 menus as (
     select listed.* from listed
-    inner join (select *, count(distinct body) over (partition by wording) as texts from lists) as lists
-        using (doc_key, list)
+    inner join lists using (doc_key, list)
+    window own_list as (partition by listed.doc_key, listed.list)
     qualify
         lists.is_head or lists.texts >= 3
-        or avg((listed.line in (select line from menu_words))::integer) over (partition by doc_key, list) >= 0.5
+        or avg((listed.line in (select menu_words.line from menu_words))::integer) over own_list >= 0.5
 ),
 
 menu_bars as (
@@ -55,10 +59,10 @@ menu_bars as (
 
 select distinct doc_key, language, first_character, last_character, null::uuid as kept_in
 from (
-    select * from menus
-    union all by name
-    select * from menu_bars
-    union all by name
-    select * from {{ ref('int_page_frames') }}
-)
+    select doc_key, language, first_character, last_character from menus
+    union all
+    select doc_key, language, first_character, last_character from menu_bars
+    union all
+    select doc_key, language, first_character, last_character from {{ ref('int_page_frames') }}
+) as chosen
 anti join {{ ref('int_site_lines') }} using (doc_key, first_character)

@@ -53,7 +53,7 @@ gaps as (
             else links >= 2 * least_menu_lines or count(*) over own_gap > 4 * least_menu_lines
         end as is_parting
     from lines
-    semi join whole_pages using (doc_key)
+    where doc_key in (select doc_key from whole_pages)
     window own_gap as (partition by doc_key, gap)
 ),
 

@@ -8,6 +8,7 @@ from fineduck import scorers
 from fineduck.base import text_tables as text
 from fineduck.base.messages import counted, some
 from fineduck.base.text_tables import SHOWN_ROWS, WIDTH, Lines, one_line
+from fineduck.udfs.edits.editors import WRAPS
 
 _SOURCES: dict[str | None, str] = {
     "override": "your setting",
@@ -236,6 +237,9 @@ def _cuts(document: Document) -> Lines:
     for repair in dict.fromkeys(cut.repair for cut in document.cuts):
         yield f"\n  {repair}: {descriptions.get(repair, '')}"
         own = [cut for cut in document.cuts if cut.repair == repair]
+        if repair == WRAPS:
+            yield f"    {counted(len(own), 'line')} joined to the next"
+            continue
         for cut in own[:SHOWN_ROWS]:
             yield f"    - {one_line(cut.text, WIDTH - 6)}"
             if cut.kept_in:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fineduck.base import storage
@@ -11,7 +12,7 @@ from fineduck.base.sql_files import SqlFiles
 from fineduck.dbt import project
 from fineduck.store import audit, database, labels, tables
 from fineduck.store.migrations import format_3_side_files
-from fineduck.store.shards import catalog, word_blocks
+from fineduck.store.shards import catalog, shard_files, word_blocks
 from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
@@ -39,9 +40,9 @@ _SQL = SqlFiles(__file__)
 
 def rename_own_rules(workspace: Workspace) -> None:
     """A user's rule may have a name that a step has now. This comes first, or the settings are refused."""
-    for name in ("opted_out", "taken_down"):
+    for name in ("opted_out", "taken_down", "wrapped_lines", "same_template"):
         if workspace.rename_rule(name, f"own_{name}"):
-            note(f"Every recipe has a step {name} now, so your rule of that name is own_{name}.")
+            note(f"There is a step {name} now, so your rule of that name is own_{name}.")
 
 
 def add_empty_tables(workspace: Workspace) -> None:
@@ -78,14 +79,16 @@ def widen_tables(workspace: Workspace) -> None:
 
 
 def widen_signals(workspace: Workspace) -> None:
-    """The view `documents` reads a new column. The marks are dropped, as the next build measures anew."""
+    """The views name every column of the signals, and must answer before the next build."""
     for path in sorted(workspace.signals.glob("*.parquet")):
         if workspace.ledger.problem(path) or not audit.is_readable(path):
             continue
-        if "restored" not in pq.read_schema(path).names:
+        names = pq.read_schema(path).names
+        if missing := [each for each in shard_files.schema("signals") if each.name not in names]:
             measurement = json.loads(pq.read_metadata(path).metadata[catalog.METADATA_KEY])
             signals, vocabulary = word_blocks.read(path)
-            signals = word_blocks.conformed([signals.drop_columns("line_marks")])
+            for field in missing:
+                signals = signals.append_column(field, pa.nulls(len(signals), field.type))
             word_blocks.write(workspace, signals, vocabulary, path, measurement)
 
 

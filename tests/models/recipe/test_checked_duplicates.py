@@ -51,10 +51,11 @@ def test_copies_are_found_behind_a_page_that_they_only_resemble():
 def test_the_real_chain_is_kept_and_the_verdicts_say_how_alike(shared, tmp_path):
     lines = (shared.parent / "cases/chain.jsonl").read_text().splitlines()
     corpus = built(tmp_path, [json.loads(line) | {"language": "sw"} for line in lines])
-    texts = final_texts(corpus)
+    texts, originals = final_texts(corpus), dict(rows(corpus, "select id, text from documents"))
     found = rows(corpus, "select id, duplicate_of, similarity from verdicts where not kept")
     assert (
         35 < len(found) < 53 and rows(corpus, "from warnings where kind = 'duplicate_chain'") == []
     )
     for name, survivor, similarity in found:
-        assert 0.7 <= similarity == pytest.approx(jaccard(texts[name], texts[survivor]), abs=0.12)
+        alike = [jaccard(each[name], each[survivor]) for each in (texts, originals)]
+        assert similarity >= 0.7 and min(abs(similarity - each) for each in alike) < 0.12

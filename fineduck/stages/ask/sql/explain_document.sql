@@ -66,7 +66,10 @@ takedowns as (
 ),
 
 priorities as (
-    select count(distinct coalesce(priority, 0)) > 1 as differ from int_documents_screened
+    select
+        min(coalesce(priority, 255)) filter (where doc_key <> getvariable('key')::uuid)
+        < min(coalesce(priority, 255)) filter (where doc_key = getvariable('key')::uuid) as differ
+    from int_documents_screened
     where doc_key in (select unnest([doc_key, duplicate_of_key]) from verdict)
 ),
 
@@ -99,6 +102,7 @@ select
         when 'opted_out' then opted.made[1].cause
         when 'no_open_licence' then 'it declares ' || page.licence_name
         when 'duplicate' then if(priorities.differ, 'the survivor is of a preferred input or dump', null)
+        when 'same_template' then 'the family has ' || families.family_size || ' pages'
         when 'tokenizer_error' then measured.tokenizer_error
         else if(
             ends_with(verdict.filter_reason, '_by_reviewer') and coalesce(verdict.label, 'not_sure') = 'not_sure',
@@ -131,4 +135,5 @@ cross join items
 cross join opted
 cross join priorities
 cross join takedowns
+left join int_families as families on verdict.doc_key = families.doc_key
 left join blocked_documents as blocked on verdict.doc_key = blocked.doc_key
