@@ -88,7 +88,10 @@ def accuracies(scratch: Path, recipe: str, lid: str, half: int) -> dict[str, flo
 
 
 def pages_with_site_lines(corpus: Corpus, half: int) -> tuple[int, int]:
-    """Of the kept pages, count those whose final text has a line that three pages of their host have."""
+    """Of the kept pages, count those that start or end with a line that three pages of their host have.
+
+    In the midst of a page's own prose, such a line is taken for content.
+    """
     pages = corpus.polars(
         "select documents.url, host, kept, text, coalesce(edited_text, text) as final "
         "from documents join verdicts using (doc_key) join signals using (doc_key)"
@@ -100,9 +103,9 @@ def pages_with_site_lines(corpus: Corpus, half: int) -> tuple[int, int]:
 
     repeated = lines("text", pages).filter(pl.col("url").n_unique().over("host", "line") >= 3)
     kept = in_half(pages.filter("kept"), "host", half)
-    return lines("final", kept).join(repeated, on=["host", "line"], how="semi")[
-        "url"
-    ].n_unique(), len(kept)
+    url = pl.col("url")
+    ends = lines("final", kept).filter(url.is_first_distinct() | url.is_last_distinct())
+    return ends.join(repeated, on=["host", "line"], how="semi")["url"].n_unique(), len(kept)
 
 
 def main_text_lost(corpus: Corpus, gold: pl.DataFrame, half: int) -> float:

@@ -28,13 +28,14 @@ checked as (
         doc_key,
         failures.doc_key is not null as fails,
         signals.letters * signals.prose_share as prose,
-        max(prose) filter (where not fails) over (partition by clustered.scope, clustered.survivor_key) - prose as lacks,
+        max(prose) filter (where not fails) over own_cluster - prose as lacks,
         signals.line_marks[-1].size >= 40 and not signals.line_marks[-1].ends_sentence as breaks_off,
         case when fails then 2 when lacks > if(breaks_off, 0, greatest(0.05 * prose, 150)) then 1 else 0 end as flaw
     from clustered
     inner join {{ source('workspace', 'signals') }} as signals using (doc_key)
     left join failures using (doc_key)
     where clustered.language in (select language from {{ ref('language_recipes') }} where least_similarity is not null)
+    window own_cluster as (partition by clustered.scope, clustered.survivor_key)
 ),
 
 members as materialized (
@@ -44,7 +45,7 @@ members as materialized (
         doc_key,
         clustered.survivor_key,
         coalesce(failures.is_unwanted, false) as is_unwanted,
-        coalesce(checked.flaw, 0) as flaw
+        if(failures.is_unwanted, 3, coalesce(checked.flaw, 0)) as shortcoming
     from clustered
     left join failures using (doc_key)
     left join checked using (scope, doc_key)
@@ -56,8 +57,7 @@ members as materialized (
         )
     window own_cluster as (partition by scope, clustered.survivor_key)
     qualify
-        min(if(failures.is_unwanted, 3, coalesce(checked.flaw, 0))) over own_cluster
-        < max(if(doc_key <> clustered.survivor_key, 0, if(failures.is_unwanted, 3, checked.flaw))) over own_cluster
+        min(shortcoming) over own_cluster < max(if(doc_key = clustered.survivor_key, shortcoming, 0)) over own_cluster
 ),
 
 candidates as (
@@ -67,8 +67,13 @@ candidates as (
 
 -- A priority is below 256, so a flaw outweighs it.
 ranked as (
-    select doc_key, screened.language, screened.date, screened.dump, 256 * flaws.flaw + coalesce(screened.priority, 255) as priority
-    from (select doc_key, max(flaw) as flaw from members group by doc_key) as flaws
+    select
+        doc_key,
+        screened.language,
+        screened.date,
+        screened.dump,
+        256 * flaws.flaw + coalesce(screened.priority, 255) as priority
+    from (select doc_key, max(shortcoming) as flaw from members group by doc_key) as flaws
     inner join {{ ref('int_documents_screened') }} as screened using (doc_key)
 ),
 

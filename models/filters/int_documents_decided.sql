@@ -32,10 +32,12 @@ joined as (
 select
     doc_key,
     language,
-    coalesce(
-        early_reason,
-        case when duplicate_of_key is not null then 'duplicate' when not stays then 'same_template' else first_failed end
-    ) as filter_reason,
+    case
+        when early_reason is not null then early_reason
+        when duplicate_of_key is not null then 'duplicate'
+        when not stays then 'same_template'
+        else first_failed
+    end as filter_reason,
     duplicate_of_key,
     if(early_reason is null, cluster_size, null) as minhash_cluster_size,
     early_reason is null and duplicate_of_key is null and stays is not false as is_survivor,

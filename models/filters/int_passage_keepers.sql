@@ -46,8 +46,9 @@ heirs as (
             language,
             [
                 each.hash for each in sentence_marks
-                if list_bool_or([each.first_character between cut.first_character and cut.last_character for cut in cuts])
-                is not true
+                if list_bool_or(
+                    [each.first_character between cut.first_character and cut.last_character for cut in cuts]
+                ) is not true
             ] as uncut_sentences
         from signals
         where doc_key in (select doc_key from openings)
@@ -63,11 +64,12 @@ moved as materialized (
         orphans.first_character,
         coalesce(
             heirs.heir_key,
-            arg_min(doc_key, (orphans.date, doc_key)) filter (where verdicts.kept) over (partition by language, sentences)
+            arg_min(doc_key, (orphans.date, doc_key)) filter (where verdicts.kept) over own_passage
         ) as kept_in
     from orphans
     inner join verdicts using (doc_key)
     left join heirs using (language, sentences)
+    window own_passage as (partition by language, sentences)
 ),
 
 restored as (

@@ -9,7 +9,7 @@ hosts as (
         coalesce(sum(documents.exported_words) filter (where verdicts.kept), 0)::bigint as words
     from {{ ref('verdicts') }} as verdicts
     inner join {{ as_exported(ref('stg_documents'), ref('int_passage_keepers')) }} as documents
-    on verdicts.doc_key = documents.doc_key
+        on verdicts.doc_key = documents.doc_key
     where documents.host is not null
     group by all
 ),

@@ -35,19 +35,17 @@ edited as (
         generate_subscripts(documents.words_after_edits, 1) as edits_made
     from {{ ref('verdicts') }} as verdicts
     inner join {{ as_exported(ref('stg_documents'), ref('int_passage_keepers')) }} as documents
-    on verdicts.doc_key = documents.doc_key
+        on verdicts.doc_key = documents.doc_key
     where documents.words_after_edits is not null
 ),
 
 edited_words as (
-    select
-        language,
-        filter_reason,
-        edits_made,
-        -- Passages are the last of the repairs.
-        sum(words + if(edits_made >= (select count(repair_order) from {{ source('workspace', 'editors') }}), restored_words, 0))
-            as words
+    select language, filter_reason, edits_made, sum(words + if(edits_made >= passages, restored_words, 0)) as words
     from edited
+    cross join (
+        select repair_order as passages from {{ source('workspace', 'editors') }}
+        where editor = 'repeated_passages'
+    ) as repair
     group by all
 ),
 

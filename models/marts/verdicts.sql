@@ -58,8 +58,9 @@ select
     assigned.duplicate_of_key,
     assigned.minhash_cluster_size,
     case
-        when assigned.filter_reason is null then 
-            if(assigned.split = 'test' or assigned.doc_key in (select doc_key from {{ ref('int_families') }}), 1, size_weights.weight)
+        when assigned.filter_reason is not null then null
+        when assigned.split = 'test' or assigned.doc_key in (select doc_key from {{ ref('int_families') }}) then 1
+        else size_weights.weight
     end as weight,
     assigned.split,
     {{ rank_columns('assigned') }},

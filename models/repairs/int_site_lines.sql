@@ -29,7 +29,8 @@ placed as (
         and first_character <= max(first_character) filter (where form = 'code') over own_block as is_in_code,
         count(*) over (partition by doc_key, line) > 1 and not is_label and size < 80 as is_refrain,
         -- An article keeps its opening paragraph, even if other pages quote it.
-        is_quoted_lead and max(first_character) filter (where not is_repeated) over own_page > first_character as is_lead
+        is_quoted_lead
+        and max(first_character) filter (where not is_repeated) over own_page > first_character as is_lead
     from grouped
     window
         own_page as (partition by doc_key),

@@ -13,7 +13,7 @@ kept as (
         documents.exported_bytes + 1 as bytes
     from {{ ref('verdicts') }} as verdicts
     inner join {{ as_exported(ref('stg_documents'), source('workspace', 'passage_keepers')) }} as documents
-    on verdicts.doc_key = documents.doc_key
+        on verdicts.doc_key = documents.doc_key
     where verdicts.kept and not verdicts.is_withheld
 ),
 

@@ -25,12 +25,18 @@ def test_a_quarter_of_whole_chinese_pages_is_kept(shared, tmp_path):
 
 def test_wrapped_news_fares_as_it_does_unwrapped(shared, tmp_path, full_size):
     news = pl.read_parquet(shared / "web/masakhanews.parquet").gather_every(1 if full_size else 5)
-    wrapped = ["\n".join(textwrap.fill(line, 72) for line in text.split("\n")) for text in news["text"]]
+    wrapped = [
+        "\n".join(textwrap.fill(line, 72) for line in text.split("\n")) for text in news["text"]
+    ]
     corpora = [
         recipe.built_from(tmp_path, frame, recipe="fineduck", lid="input")
         for frame in (news, news.with_columns(text=pl.Series(wrapped)))
     ]
-    plain, joined = (set(each.polars("select id from verdicts where kept")["id"]) for each in corpora)
+    plain, joined = (
+        set(each.polars("select id from verdicts where kept")["id"]) for each in corpora
+    )
     assert len(plain ^ joined) <= 0.01 * len(news)
-    before, after = (sum(text.count("\n") for text in final_texts(each).values()) for each in corpora)
+    before, after = (
+        sum(text.count("\n") for text in final_texts(each).values()) for each in corpora
+    )
     assert abs(after - before) < 0.02 * sum(text.count("\n") for text in wrapped)

@@ -57,8 +57,12 @@ def test_the_survivor_passes_the_rules_and_is_whole_before_it_is_early(tmp_path)
 
 def test_copies_are_found_before_the_repairs_but_not_for_their_chrome(tmp_path):
     chrome = paragraphs("chrome", 12)
-    pages = {f"brief{at}": [f"Habari {name}", *paragraphs(name, 2)] for at, name in enumerate("abc")}
-    records = [record(name, [*own, *chrome], "brief", page_title=name) for name, own in pages.items()]
+    pages = {
+        f"brief{at}": [f"Habari {name}", *paragraphs(name, 2)] for at, name in enumerate("abc")
+    }
+    records = [
+        record(name, [*own, *chrome], "brief", page_title=name) for name, own in pages.items()
+    ]
     corpus = built(tmp_path, dated([*records, record("mirror", [*pages["brief0"], *chrome])]))
     found = dict(rows(corpus, "select id, duplicate_of from verdicts"))
     assert final_texts(corpus)["brief1"] == "\n".join(pages["brief1"])
@@ -73,7 +77,10 @@ def families(tmp_path_factory):
         *spun("light", 40, 60, "spam"),
         *spun("heavy", 5, 60),
         *spun("few", 5, 5),
-        *(record(f"own-{at}", [*paragraphs(at, 2), *shared, *paragraphs(-1 - at, 1)], "own") for at in range(20)),
+        *(
+            record(f"own-{at}", [*paragraphs(at, 2), *shared, *paragraphs(-1 - at, 1)], "own")
+            for at in range(20)
+        ),
     ]
     return built(tmp_path_factory.mktemp("families"), records)
 
@@ -81,12 +88,16 @@ def families(tmp_path_factory):
 def test_a_few_pages_of_a_template_stay_and_none_is_rehydrated(families):
     kept = "select split_part(id, '-', 1), count(*) from verdicts where kept group by all"
     assert dict(rows(families, kept)) == {"light": 3, "heavy": 3, "few": 5, "own": 20}
-    weights = "select distinct weight from verdicts semi join int_families using (doc_key) where kept"
+    weights = (
+        "select distinct weight from verdicts semi join int_families using (doc_key) where kept"
+    )
     assert rows(families, weights) == [(1,)]
 
 
 def test_explain_names_the_template(families):
-    query = "select min(id) from verdicts where filter_reason = 'same_template' and id like 'heavy%'"
+    query = (
+        "select min(id) from verdicts where filter_reason = 'same_template' and id like 'heavy%'"
+    )
     shown = cli("explain", rows(families, query)[0][0], "-w", families.folder).stdout
     assert "Removed by same_template" in shown and "60 pages" in shown
 
@@ -107,7 +118,9 @@ def test_a_passage_is_exported_once_whichever_pages_are_removed(tmp_path):
         assert rows(corpus, cuts) == [(each, keeper) for each in others]
         sizes = "select bytes, words from outcomes where filter_reason is null"
         last = "select words from funnel where stage = 'unwanted'"
-        assert rows(corpus, sizes) == [(sum(map(len, map(str.encode, texts.values()))), *rows(corpus, last)[0])]
+        assert rows(corpus, sizes) == [
+            (sum(map(len, map(str.encode, texts.values()))), *rows(corpus, last)[0])
+        ]
 
 
 def test_a_keepers_surviving_copy_keeps_its_passage(tmp_path):

@@ -30,7 +30,9 @@ def test_clauses_warnings_and_ingredients_stay_and_the_best_copies_survive(run):
 
 def test_a_passage_outlasts_a_rule_on_the_host_that_kept_it(run):
     corpus = run("quoted.jsonl", remove_where={"scrapers": "host = 'scraper.example'"})
-    ((text, kept),) = rows(corpus, "select text, kept from documents join verdicts using (id) where id = 'article'")
+    ((text, kept),) = rows(
+        corpus, "select text, kept from documents join verdicts using (id) where id = 'article'"
+    )
     assert kept and final_texts(corpus)["article"] == text
 
 

@@ -25,8 +25,12 @@ He never speaks of what the waters took
 When he was young and winters were severe,
 But sometimes turns to give the rocks a look
 And rests his oars as if a friend were near."""
-HEADLINES = "\n".join(f"Council {at} votes to mend the bridge over the old canal" for at in range(9))
-CODE = "\n".join(f"    total_{at} = compute(first_value, second_value, {at}) + offset" for at in range(9))
+HEADLINES = "\n".join(
+    f"Council {at} votes to mend the bridge over the old canal" for at in range(9)
+)
+CODE = "\n".join(
+    f"    total_{at} = compute(first_value, second_value, {at}) + offset" for at in range(9)
+)
 
 
 def joined(text):
