@@ -17,6 +17,7 @@ from fineduck.extract.html.builtin import (
     network,
     regions,
     selection,
+    streaming,
     tables,
     tags,
     tree,
@@ -54,6 +55,7 @@ class Page:
     def _read(self, html: str) -> None:
         document = turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
         self.metadata = metadata.read(document)
+        streaming.assemble(document)
         formulas.write_out(document)
         document.remove(f"{_NEVER_SHOWN}, {_RUBY_READINGS}")
         xml = np.frombuffer(document.encode("utf-8", _XML), np.uint8)
