@@ -1,7 +1,8 @@
 """The text of a PDF, from the glyphs of its text layer and their places on the page.
 
-pdf_rows.py groups the glyphs into rows, pdf_lines.py orders and spaces them, and pdf_paragraphs.py
-joins the lines. PDFium is not used, since it reverses Arabic words and repeats Thai letters.
+pdf_rows.py groups the glyphs into rows, pdf_lines.py orders and spaces them, pdf_headers.py drops
+running heads, and pdf_paragraphs.py joins the lines. PDFium is not used, since it reverses Arabic
+words and repeats Thai letters.
 """
 
 import logging
