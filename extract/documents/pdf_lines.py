@@ -27,6 +27,7 @@ _NO_CHARACTER = regex.compile(
 # A left-to-right run in right-to-left text, as a pattern over the codes that `_direction` gives. It
 # includes only brackets that also close within it.
 _FORWARD_RUN = r"L(?:[SO]*+(?:[LN]|\([^R()]*+\)))*+|N+(?:SN+)*"
+_JOINERS = {"\u200c", "\u200d"}
 _MIRRORED = str.maketrans("()[]«»", ")(][»«")
 
 
@@ -93,13 +94,19 @@ def _in_reading_order(row: list[Glyph], page_is_rtl: bool, has_spaces: bool) -> 
 def _with_their_marks(row: list[Glyph]) -> list[Glyph]:
     """Return the letters from left to right, each with the vowel marks that stand over it."""
     marks = [glyph for glyph in row if regex.fullmatch(r"\pM+", glyph.text)]
-    letters = [glyph for glyph in row if not regex.fullmatch(r"\pM+", glyph.text)]
+    letters = [glyph for glyph in row if not regex.fullmatch(r"\pM+|[\u200c\u200d]", glyph.text)]
     letters.sort(key=lambda glyph: glyph.left)
     starts = [letter.left for letter in letters]
     for mark in marks if letters else ():
         at = max(0, bisect(starts, (mark.left + mark.right) / 2 + 0.1 * mark.size) - 1)
         letters[at] = letters[at]._replace(text=letters[at].text + mark.text)
-    return letters
+    # A joiner has no width, so it starts where the letter on its right does, but for rounding.
+    joiners = [
+        glyph._replace(left=glyph.left - 0.1 * glyph.size, right=glyph.left)
+        for glyph in row
+        if glyph.text in _JOINERS
+    ]
+    return sorted(letters + joiners, key=lambda glyph: glyph.left)
 
 
 def _direction(text: str) -> str:

@@ -148,6 +148,17 @@ def test_numbers_and_latin_words_keep_their_order_among_hebrew():
     assert lines_of(glyphs)[0].text == "כאן הזה עולם שלום 3.5 (PDF file)"
 
 
+@pytest.mark.parametrize("joiner", ["\u200c", "\u200d"])
+@pytest.mark.parametrize("rounding", [-0.001, 0, 0.001])
+def test_a_joiner_keeps_its_place_in_right_to_left_text(joiner, rounding):
+    """A browser draws it as a space, from which it steps back."""
+    word, glyphs, left = f"کتاب{joiner}ها", [], 0
+    for letter in reversed(word):
+        glyphs.append(Glyph(letter, left + (rounding if letter == joiner else 0), left + 5, 0, 10))
+        left += 0 if letter == joiner else 5
+    assert lines_of(glyphs)[0].text == word
+
+
 def picture(canvas):
     canvas.drawImage(ImageReader(Image.new("L", (40, 40))), 0, 0, 500, 700)
     canvas.drawString(60, 20, "Scanned with an app")
