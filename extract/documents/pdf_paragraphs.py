@@ -109,7 +109,10 @@ def _continues_paragraph(above: _Placed, below: _Placed) -> bool:
         return False
     if ENDS_SENTENCE.search(one.text) and not is_lower:
         is_indented = other.left - below.left > 0.7 * other.size + max(0, one.left - above.left)
-        return not (room > needed + other.size or is_indented or _ITEM.match(other.text))
+        is_short = below.opens_column and other.right - other.left < width / 2
+        is_heading = is_short and not ENDS_SENTENCE.search(other.text)
+        is_new = is_indented or is_heading or _ITEM.match(other.text)
+        return not (room > needed + other.size or is_new)
     is_list = _ITEM.match(one.text) or room > needed or other.text[0] in "•◦▪■●‣"
     if is_list and _ITEM.match(other.text):
         return False
