@@ -1,7 +1,7 @@
 """Reads an element's attributes: whether it is shown, how a list is numbered, and its cues.
 
 A cue is the hash of a tag, of an attribute's name or of a word in a class. The network learns an
-embedding for each one, so no list of them is written here.
+embedding for each one. The few that rules need are in tags.py, as hints.
 """
 
 import numpy as np
@@ -43,6 +43,9 @@ _HIDING_CLASSES = tuple(
 _PLAIN_HIDING_CLASSES = tuple(map(hashed, ("hidden", "hide", "d-none")))
 _WIDE = tuple(map(hashed, ("sm:", "md:", "lg:", "xl:", "d-sm", "d-md", "d-lg", "d-xl")))
 _BUTTON = hashed("button")
+_ROLE, _ARIA_MODAL = hashed("role"), hashed("aria-modal")
+_DIALOG_ROLES = _DIALOG, hashed("alertdialog")
+_NO_FIELDS = tuple(map(hashed, ("hidden", "checkbox", "radio", "submit", "button", "image")))
 _TAG, _ATTRIBUTE, _STEM, _ENDING = map(hashed, "<=^$")
 _SPACE, _QUOTE, _EQUALS, _SEMICOLON, _BANG, _AMPERSAND, _MINUS, _ZERO, _HASH = b' "=;!&-0#'
 _A, _Z, _LOWER = ord("a"), ord("z"), 0x20
@@ -58,7 +61,8 @@ def read(xml: Array, nodes: Array) -> Array:
         follows_text = before["roles"] & tags.TEXT and before["size"]
         if node["name"] == _BUTTON and follows_text and before["parent"] == node["parent"]:
             node["roles"] &= ~tags.BLOCK
-        if not node["roles"] & tags.TEXT and (node["size"] or node["roles"] & tags.ITEM):
+        is_read = node["size"] or node["roles"] & (tags.ITEM | tags.CONTROL)
+        if is_read and not node["roles"] & tags.TEXT:
             if count + 2 * MOST_CUES > len(cues):
                 cues = np.concatenate((cues, cues))
             node["first_cue"] = count
@@ -70,6 +74,7 @@ def read(xml: Array, nodes: Array) -> Array:
 def _read_element(xml: Array, node: Record, cues: Array, count: int) -> int:
     most, at, end = count + MOST_CUES, node["start"], node["end"]
     cues[count] = fold(_TAG, node["name"])
+    node["hints"] = tags.hint_of(node["name"], True)
     count += 1
     is_closed, has_target = node["name"] == _DIALOG, False
     while at < end and xml[at] == _SPACE:
@@ -85,7 +90,7 @@ def _read_element(xml: Array, node: Record, cues: Array, count: int) -> int:
                 cues[count] = fold(cues[count], xml[start])
             count += 1
         if name in _SPLIT_INTO_WORDS:
-            count = _add_words(xml, start, stop, cues, count, most)
+            count = _add_words(xml, start, stop, node, cues, count, most)
         if name == _CLASS:
             _read_classes(xml, start, stop, node)
         elif name == _STYLE:
@@ -94,6 +99,12 @@ def _read_element(xml: Array, node: Record, cues: Array, count: int) -> int:
             node["roles"] |= tags.HIDDEN
         elif name == _ARIA_HIDDEN and _hash_of(xml, start, stop) == _TRUE:
             node["roles"] |= tags.ASIDE
+            node["hints"] |= tags.UNSPOKEN
+        elif name in (_ROLE, _ARIA_MODAL):
+            value = _hash_of(xml, start, stop)
+            node["hints"] |= tags.DIALOG if value in _DIALOG_ROLES or value == _TRUE else 0
+        elif name == _TYPE and node["hints"] & tags.FIELD:
+            node["hints"] &= ~(tags.FIELD if _hash_of(xml, start, stop) in _NO_FIELDS else 0)
         elif name == _HREF and node["size"] < 30 and find(xml, _HASH, start, stop) < stop:
             node["roles"] |= tags.ANCHOR
         elif node["roles"] & (tags.ORDERED | tags.ITEM):
@@ -102,6 +113,8 @@ def _read_element(xml: Array, node: Record, cues: Array, count: int) -> int:
         has_target |= name == _HREF
     if is_closed:
         node["roles"] |= tags.HIDDEN
+    if node["roles"] & tags.LINK and (node["roles"] & tags.ANCHOR or not has_target):
+        node["hints"] |= tags.BUTTON
     if not has_target:
         node["roles"] &= ~tags.LINK
     return count
@@ -116,9 +129,11 @@ def _hash_of(xml: Array, start: int, stop: int) -> int:
 
 
 @inlined
-def _add_words(xml: Array, at: int, stop: int, cues: Array, count: int, most: int) -> int:
+def _add_words(
+    xml: Array, at: int, stop: int, node: Record, cues: Array, count: int, most: int
+) -> int:
     """`postBody` has two words. Of `commentlist`, the first and last four letters are cues too."""
-    while at < stop and count < most:
+    while at < stop:
         start = at
         while at < stop and _A <= xml[at] | _LOWER <= _Z:
             at += 1
@@ -127,7 +142,11 @@ def _add_words(xml: Array, at: int, stop: int, cues: Array, count: int, most: in
         if at == start:
             at += 1
         elif at - start > 1:
-            cues[count] = _hash_of(xml, start, at)
+            word = _hash_of(xml, start, at)
+            node["hints"] |= tags.hint_of(word, False)
+            if count >= most:
+                continue
+            cues[count] = word
             count += 1
             if at - start > 3:
                 cues[count] = fold(_STEM, _hash_of(xml, start, start + 4))

@@ -26,6 +26,7 @@ LINE = np.dtype(
             "images",  # these three count from the end of the line before
             "controls",
             "breaks",
+            "fields",  # those of a form, from the line's start to the next one's
         )
     ]
 )
@@ -53,6 +54,7 @@ def find(xml: Array, nodes: Array) -> tuple[Array, Array]:
         if not roles & tags.TEXT:
             images += roles & tags.IMAGE > 0
             controls += roles & tags.CONTROL > 0
+            line["fields"] += node["hints"] & tags.FIELD > 0 and end > line["start"]
             links += roles & ~nodes[node["parent"]]["roles"] & tags.LINK > 0
             if roles & (tags.BLOCK | tags.BREAK):
                 if not nodes[places[node["parent"], _HOLDER]]["roles"] & (tags.IN_ROW | tags.PRE):
@@ -194,6 +196,16 @@ def _append(xml: Array, node: Record, text: Array, line: Record, end: int) -> tu
             gap = _NEWLINE if point == _NEWLINE else _SPACE
     line["size"] += size
     return end, _SPACE if gap else 0
+
+
+@kernel
+def kinds_in(xml: Array, node: Record) -> int:
+    """Return a bit for each kind of character in a text node."""
+    at, kinds = node["start"], 0
+    while at < node["end"]:
+        point, at = _point_at(xml, at)
+        kinds |= 1 << characters.kind_of(point)
+    return kinds
 
 
 @inlined

@@ -9,6 +9,7 @@ import turbohtml
 from fineduck.extract import SkippedError, limits
 from fineduck.extract.html.builtin import (
     attributes,
+    dialogs,
     features,
     formulas,
     lines,
@@ -61,6 +62,9 @@ class Page:
         xml = np.frombuffer(document.encode("utf-8", _XML), np.uint8)
         self._nodes = tree.read(xml)
         self._cues = attributes.read(xml, self._nodes)
+        title = (self.metadata.headline or self.metadata.title or "").encode()
+        dialogs.leave_out(xml, self._nodes, np.frombuffer(title, np.uint8))
+        visibility.show_unspoken_words(xml, self._nodes)
         visibility.settle(self._nodes)
         tables.mark_rows(self._nodes)
         self._lines, self._points = lines.find(xml, self._nodes)

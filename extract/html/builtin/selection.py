@@ -17,7 +17,7 @@ HOLE, POSSIBLE = 8, 0.2
 # After the last kept line, a list or a table needs only this chance.
 CONCEIVABLE = 0.03
 LONGEST_LABEL = 80
-_DOLLAR = ord("$")
+_DOLLAR, _STAR = b"$*"
 
 
 @kernel
@@ -27,6 +27,7 @@ def chosen(chances: Array, lines: Array, text: Array, page: Outline) -> Array:
     _drop_links(is_kept, chances, lines)
     _fill_holes(is_kept, chances, lines, text, page)
     _complete_lists(is_kept, lines, page)
+    _drop_field_labels(is_kept, lines, text)
     _add_headings(is_kept, lines, page)
     _drop_leftovers(is_kept, lines, text, page)
     return is_kept
@@ -105,6 +106,19 @@ def _complete_lists(is_kept: Array, lines: Array, page: Outline) -> None:
     for at in range(len(lines)):
         if lines[at]["holder_roles"] & tags.ITEM and votes[page.region_of[at]] > 0:
             is_kept[at] = True
+
+
+@kernel
+def _drop_field_labels(is_kept: Array, lines: Array, text: Array) -> None:
+    """Drop a short line before a form's field: a `label`, a row, or one that ends like `Name:*`."""
+    for at in range(len(lines)):
+        line = lines[at]
+        if line["fields"] and line["size"] <= LONGEST_LABEL and not line["roles"] & tags.HEADING:
+            last = text[line["end"] - 1]
+            is_marked = last == _STAR or characters.kind_of(last) == characters.COLON
+            is_cell = line["holder_roles"] & (tags.ROW | tags.CELL) and not line["linked"]
+            if is_marked or is_cell or 2 * line["small"] > line["size"]:
+                is_kept[at] = False
 
 
 @kernel

@@ -15,6 +15,7 @@ NODE = np.dtype(
         for name in (
             "name",  # the tag's hash
             "roles",  # bits of `tags`
+            "hints",  # more such bits
             "parent",
             "start",  # where its text or its attributes lie in the XML
             "end",
@@ -85,7 +86,7 @@ def read(xml: Array) -> Array:
 def _add(nodes: Array, at: int, name: int, roles: int, parent: int, start: int, end: int) -> None:
     node = nodes[at]
     node["name"], node["look"], node["roles"], node["parent"] = name, name, roles, parent
-    node["start"], node["end"] = start, end
+    node["start"], node["end"], node["hints"] = start, end, 0
     node["size"] = node["first_cue"] = node["last_cue"] = node["number"] = node["numerals"] = 0
 
 

@@ -98,6 +98,13 @@ SHAPES = {
     "powers": lambda n: "<p>" + "a<sup>2" * n,
     "formulas": lambda n: "<math>" + "<mfrac><mi>a</mi>" * (n // 2),
     "licences": lambda n: "<div>" * 500 + "<a href=//creativecommons.org/x>x</a>" * n,
+    "dialogs": lambda n: f"<title>{'a' * 999}</title>" + "<p role=dialog><h2>aaaaaaaaaab</h2>" * n,
+    "unspoken": lambda n: "<p>" + ("<b aria-hidden=true>" * 30 + "a" + "</b>" * 30) * (n // 30),
+    "streamed": lambda n: "".join(
+        f'<p hidden id=S:{at}>a<template id=B:{at + 1}></template></p><script>$RC("B:{at}","S:{at}")'
+        "</script>"
+        for at in range(n // 3)
+    ),
     "open tag": lambda n: "<i " + " " * 100 * n,
 }
 
