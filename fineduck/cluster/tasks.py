@@ -29,9 +29,17 @@ RETRIES = 5
 MOST_SUBMITTED = 1000
 LEAST_MEGABYTES = 500
 # Besides the tokenizers, the packages whose version can change a text or a label.
-_DECISIVE = ["fineduck", "trafilatura", "resiliparse", "turbohtml", "ftfy", "duckdb"]
-# Nodes of two platforms may differ in having this.
-_DECISIVE += ["nlpo3"]
+_DECISIVE = [
+    "fineduck",
+    "trafilatura",
+    "resiliparse",
+    "turbohtml",
+    "ftfy",
+    "myanmartools",
+    "duckdb",
+]
+# Nodes of two platforms may differ in having these.
+_DECISIVE += ["nlpo3", "pyicu-wheels"]
 
 
 class Cluster:

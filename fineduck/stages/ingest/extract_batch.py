@@ -19,7 +19,7 @@ from fineduck.extract.records import Record
 from fineduck.store.shards import identification
 from fineduck.store.shards.identification import Model
 from fineduck.udfs import language
-from fineduck.udfs.edits import mojibake
+from fineduck.udfs.edits import mojibake, spelling
 from fineduck.udfs.edits.garbled import without_garbled
 
 
@@ -95,7 +95,7 @@ def spared_at_first_look(plan: Plan, records: list[Record]) -> list[bool]:
 
 
 def _outcomes(plan: Plan, records: list[Record]) -> list[Outcome]:
-    """Extract each record, then mend garbled text. One search of all texts is faster than many."""
+    """Extract each record, then mend garbled text and its spelling. One search of all texts is faster than many."""
     outcomes = [_outcome_of(plan, record) for record in records]
     places = mojibake.suspects([outcome.text or "" for outcome in outcomes])
     # The extractor drops characters that the repair needs, so a page's HTML is repaired first.
@@ -110,6 +110,11 @@ def _outcomes(plan: Plan, records: list[Record]) -> list[Outcome]:
     for at in mojibake.damaged([outcome.text or "" for outcome in outcomes]):
         rest = without_garbled(outcomes[at].text or "")
         outcomes[at] = outcomes[at]._replace(text=rest) if rest else Outcome(reason="garbled_text")
+    for at, text in spelling.respelled([outcome.text or "" for outcome in outcomes]).items():
+        is_lost = text is None
+        outcomes[at] = (
+            Outcome(reason="zawgyi_text") if is_lost else outcomes[at]._replace(text=text)
+        )
     return outcomes
 
 

@@ -38,6 +38,7 @@ _BY_CHOICE = ("other_language", "blocked_url")
 _ADVICE = {
     "invalid_utf8": "If it is in another encoding, name that with --encoding. ",
     "garbled_text": "If a file is in another encoding, name that with --encoding. ",
+    "zawgyi_text": "To convert Zawgyi, install pyicu-wheels. ",
     "text_too_long": "If a text file holds many texts, part them with --split-text. ",
 }
 
@@ -62,7 +63,10 @@ def code_version() -> str:
         "extract",
         *(f"stages/ingest/{name}.py" for name in own),
         *code.modules("udfs/edits", but={"c4", "cutting", "editors", "finishing"}),
-        libraries=("ftfy", "pdfminer.six", "resiliparse", "trafilatura", "turbohtml"),
+        libraries=(
+            *("ftfy", "myanmartools", "pyicu-wheels"),
+            *("pdfminer.six", "resiliparse", "trafilatura", "turbohtml"),
+        ),
     )
     return storage.fingerprint(source, extractors.version("builtin"))
 

@@ -27,6 +27,7 @@ const SKIPS = [
   [/^not_html$/, "The response is no web page."],
   [/^(no_main_text|no_text)$/, "No text was found in it."],
   [/^(not_text|garbled_text|invalid_utf8)$/, "Its bytes could not be decoded as text."],
+  [/^zawgyi_text$/, "It is Burmese in the Zawgyi encoding, and the converter is not installed."],
   [/^unknown_(encoding|compression)$/, "It is compressed in a way that fineduck cannot read."],
   [/^scanned_pdf$/, "The PDF holds only images."],
   [/^encrypted$/, "It is encrypted."],
