@@ -23,7 +23,8 @@ def respelled(texts: Sequence[str]) -> dict[int, str | None]:
     every = pa.array(texts, pa.large_string())
     if not (places := rows_where(every, _ANY)):
         return {}
-    few, changed = every.take(places), {}
+    few = every.take(places)
+    changed: dict[int, str | None] = {}
     for patterns, step in _STEPS:
         rows = set.intersection(*(set(rows_where(few, pattern)) for pattern in patterns))
         new = {row: step(few[row].as_py()) for row in rows}

@@ -49,7 +49,9 @@ def leave_out(xml: Array, nodes: Array, title: Array) -> None:
         prose[at] = prose[at - 1] + (node["size"] if is_prose else 0)
         has_title |= around[at] & (_POP_UP | tags.TITLE) == tags.TITLE
 
-    for at in np.flatnonzero(around & nodes["hints"] & _POP_UP):
+    for at in range(1, len(nodes)):
+        if not around[at] & nodes[at]["hints"] & _POP_UP:
+            continue
         node, hints, has_prose = nodes[at], nodes[at]["hints"], prose[-1] >= PROSE
         is_named = hints & _POP_UP == _POP_UP
         if held[at] & tags.TITLE and not has_title and not is_named:

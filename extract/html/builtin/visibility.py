@@ -34,7 +34,9 @@ def show_unspoken_words(xml: Array, nodes: Array) -> None:
             sums[parent] += sums[at]
             after[at] = first_child[parent]
             before[after[at]] = first_child[parent] = at
-    for at in np.flatnonzero(nodes["hints"] & tags.UNSPOKEN):
+    for at in range(1, len(nodes)):
+        if not nodes[at]["hints"] & tags.UNSPOKEN:
+            continue
         is_shown = _is_word(xml, nodes, at)
         # A drop cap may be repeated in its word.
         if nodes[at]["size"] <= WIDEST_LETTER and nodes[after[at]]["roles"] & tags.TEXT:
