@@ -62,7 +62,7 @@ def code_version() -> str:
     source = code.of(
         "extract",
         *(f"stages/ingest/{name}.py" for name in own),
-        *code.modules("udfs/edits", but={"c4", "cutting", "editors", "finishing"}),
+        *code.modules("udfs/edits", but={"c4", "cutting", "editors", "finishing", "wrapping"}),
         libraries=(
             *("ftfy", "myanmartools", "pyicu-wheels"),
             *("pdfminer.six", "resiliparse", "trafilatura", "turbohtml"),
