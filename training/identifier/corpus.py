@@ -1,6 +1,7 @@
 """The text that the built-in identifier learns from, under FineWeb2's labels."""
 
 import csv
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -17,13 +18,16 @@ WEB, WORD_LISTS = "hplt", "unilex"
 FILES = {
     WEB: ["web/hplt2_unlabelled"],
     "ntrex": ["languages/train/ntrex"],
+    "nusa": ["languages/train/nusa"],
     "oldi_seed": ["languages/train/oldi_seed"],
+    "perso_arabic": ["languages/train/perso_arabic"],
     "sentences": ["languages/train/tatoeba", "reference/sentences"],
     "storybooks": ["languages/train/storybooks"],
     "udhr": ["reference/udhr"],
     WORD_LISTS: ["languages/train/unilex"],
 }
 HELD_OUT_ONE_IN = 4
+_PLACEHOLDERS = re.compile(r"\[(?:USERNAME|URL)\]")
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,9 @@ def read(data: Path, without: Collection[str] = ()) -> Corpus:
                     word_lists.setdefault(label, rows)
                 else:
                     own = [text for text in rows["text"] if source != WEB or not is_held_out(text)]
-                    texts[label].setdefault(source, []).extend(own)
+                    texts[label].setdefault(source, []).extend(
+                        _PLACEHOLDERS.sub("", text) for text in own
+                    )
     for label, (first, respell) in RESPELLINGS.items():
         for source, own in texts.get(first, {}).items():
             if source != "udhr" and source not in texts[label]:

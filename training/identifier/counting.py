@@ -14,7 +14,7 @@ from training.identifier.corpus import WEB, WORD_LISTS, Corpus
 
 WEB_FOLDS = [f"{WEB} {fold}" for fold in range(4)]
 LEAST_LETTERS = 2000
-MOST_FEATURES = 25_000
+MOST_FEATURES = 24_000
 # A list says less than the text it was counted in: it stops at 3,000 words, mostly of one book.
 _LIST_WORDS = 7000
 _PASSAGE_WORDS = 65

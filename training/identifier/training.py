@@ -29,6 +29,7 @@ def trained(text: Corpus, seed: int, epochs: int = 40) -> tuple[Model, Parts]:
     parts = Parts(*alphabet.build())
     parts.add_all_but_web(text)
     first = _model(parts, text, seed, 1 + epochs // 10)
+    first = replace(first, priors=_priors(first.labels))
     for label, sources in text.texts.items():
         if WEB in sources:
             parts.add_web(label, cleaning.cleaned(label, sources[WEB], first))

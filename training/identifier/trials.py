@@ -30,15 +30,17 @@ _LEFT_OUT = [
     ["udhr"],
     ["ntrex", "oldi_seed"],
     ["sentences", "storybooks"],
+    ["nusa", "perso_arabic"],
 ]
 _TEXTS_PER_LANGUAGE = 40
-_THINNINGS = 5
+_THINNINGS, _RIVALRIES = 5, 4
 _PLENTY = 150_000
 # The weight of each kind of trial: as it is, and with its language hidden.
 _WEIGHTS = {
     "web": (1, 0.2),
     "other": (0.35, 0.05),
     "thinned": (0.25, 0.05),
+    "rivalled": (0.25, 0),
     "listed": (0.12, 0.025),
     "relative": (0.025, 0),
     "junk": (0.1, 0),
@@ -87,11 +89,35 @@ def _trials(
                 if (found := _thinned(parts, label, left_out, chance))
             }
             yield from _tried(parts, known | thinned, sample, "thinned", thinned)
+        if left_out[0] not in WEB_FOLDS:
+            yield from _rivalled(parts, known, sample, left_out, chance)
     made_up = [
         (label, text) for label, words in word_lists.items() for text in from_list(words, chance)
     ]
     yield from _tried(parts, whole, made_up, "listed")
     yield from _tried(parts, whole, [("", _junk(text, chance)) for _, text in made_up[::3]], "junk")
+
+
+def _rivalled(
+    parts: Parts,
+    known: dict[str, Profile],
+    sample: Sample,
+    left_out: list[str],
+    chance: random.Random,
+) -> Iterator[Trials]:
+    """Try texts against rivals that know nothing but the source that the texts come from.
+
+    A rival then has the words of the text's topic, and the text's own language lacks them.
+    """
+    rivals = {label: found for label in parts.counts if (found := parts.profile(label, left_out))}
+    labels = sorted(rivals)
+    chance.shuffle(labels)
+    for turn in range(_RIVALRIES):
+        tried = set(labels[turn::_RIVALRIES]) & known.keys()
+        others = {label: rivals[label] for label in labels if label not in tried}
+        own = [(label, text) for label, text in sample if label in tried]
+        if own and others:
+            yield from _tried(parts, known | others, own, "rivalled", others)
 
 
 def _tried(
