@@ -37,7 +37,8 @@ MOST_LEARNED_FEATURES = 200_000
 class Model:
     """`scripts` names the alphabet's roles, and `labels` the languages.
 
-    `priors` are added to the languages' log odds, since some are far commoner on the web.
+    `priors` are added to the languages' log odds, since some are far commoner on the web. That of a
+    small language is 0, or less if the model has seen no running text of it.
     """
 
     scripts: list[str]
@@ -79,7 +80,9 @@ class Model:
                 counts.features, old
             )
         known = languages_of(self.known.alphabet, self.scripts, labels, shelf, learned, traits)
-        return replace(self, labels=labels, known=known, priors=np.pad(self.priors, (0, added)))
+        priors = np.pad(self.priors, (0, added))
+        priors[list(learned)] = priors[list(learned)].clip(0)
+        return replace(self, labels=labels, known=known, priors=priors)
 
     def without(self, label: str) -> Self:
         """The model as it would be had it never seen a language. It can then be taught again."""
