@@ -5,6 +5,7 @@ import subprocess
 import time
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate, cycle, pairwise, takewhile
 from statistics import mean, median
 
 import numpy as np
@@ -26,12 +27,39 @@ from training.identifier.quality import Test, f1_scores
 PEERS = ("builtin", "py3langid", "heliport")
 SEED_WORDS, SEED_SOURCES = 3000, ("ntrex", "oldi_seed", "storybooks", "sentences")
 SURE = 0.9
+SMALL = ("itdi", "americasnlp")
 
 
 def confirmed(name: str = "web/hplt2_labelled") -> Test:
     return quality.test_of(
         pl.read_parquet(data.SHARED / f"{name}.parquet").filter("language_correct")
     )
+
+
+def small_languages(half: int) -> Test:
+    """Documents of eight to ten consecutive lines, in the languages of `SMALL` that the model knows.
+
+    A hash puts each in half 0, which guided the design, or half 1, which is held out.
+    """
+    lines: dict[str, list[str]] = {}
+    for name in SMALL:
+        test = quality.test_of(pl.read_parquet(data.SHARED / f"languages/{name}.parquet"))
+        for label, line in zip(*test.only(model().labels.__contains__), strict=True):
+            lines.setdefault(label, []).append(line)
+    found = Test([], [])
+    for label, own in lines.items():
+        ends = takewhile(len(own).__ge__, accumulate(cycle((8, 9, 10)), initial=0))
+        for text in ("\n".join(own[start:end]) for start, end in pairwise(ends)):
+            if xxhash.xxh32_intdigest(text.encode()) % 2 == half:
+                found.labels.append(label)
+                found.texts.append(text)
+    return found
+
+
+def indonesian() -> Test:
+    """Wikipedia's paragraphs in a big language that has many small relatives."""
+    frame = pl.read_parquet(data.SHARED / "reference/wikipedia.parquet")
+    return quality.test_of(frame).only("ind_Latn".__eq__)
 
 
 def heliport(texts: list[str]) -> tuple[list[str], float]:
@@ -123,6 +151,17 @@ def losses(
     return rows
 
 
+def outcomes(test: Test, found: Sequence[str]) -> list[tuple[str, int, str, str]]:
+    """Each language's documents, the share that get its label, and the share that get `und`."""
+    own: dict[str, list[str]] = {}
+    for label, guess in zip(test.labels, found, strict=True):
+        own.setdefault(label, []).append(guess)
+    return [
+        (label, len(each), f"{each.count(label) / len(each):.0%}", f"{unknown_share(each):.0%}")
+        for label, each in sorted(own.items())
+    ]
+
+
 def calibration(test: Test) -> list[tuple[str, int, str]]:
     firsts = [ranking[0] for ranking in model()(pa.array(test.texts))]
     pairs = [
@@ -160,6 +199,8 @@ def main() -> None:
         "sentences": quality.test_of(
             pl.read_parquet(data.SHARED / "languages/web_sentences.parquet")
         ),
+        "small": small_languages(half=1),
+        "indonesian": indonesian(),
     }
     found = {name: {peer: guesses(peer, test) for peer in PEERS} for name, test in tests.items()}
     f1 = {
@@ -174,13 +215,14 @@ def main() -> None:
         .to_list()
     )
     rows = [
-        (
-            "accuracy on confirmed documents",
-            *(f"{accuracy(tests['confirmed'], each):.1%}" for each in found["confirmed"].values()),
-        ),
-        (
-            "accuracy on confirmed sentences",
-            *(f"{accuracy(tests['sentences'], each):.1%}" for each in found["sentences"].values()),
+        *(
+            (title, *(f"{accuracy(tests[name], each):.1%}" for each in found[name].values()))
+            for name, title in {
+                "confirmed": "accuracy on confirmed documents",
+                "sentences": "accuracy on confirmed sentences",
+                "small": "accuracy in small languages of Italy and the Americas",
+                "indonesian": "accuracy on Indonesian Wikipedia",
+            }.items()
         ),
         (
             f"of HPLT's {len(f1['web'][0])} languages, with F1 of 0.9",
@@ -211,6 +253,11 @@ def main() -> None:
         ("on longer documents", *(f"{each:.3f}" for each in microseconds(pages).values())),
     ]
     print_table("Language identifiers", ["measure", *PEERS], rows)
+    print_table(
+        "Small languages",
+        ["language", "documents", "right", "und"],
+        outcomes(tests["small"], found["small"]["builtin"]),
+    )
     header = ["language", "F1", "with its surest documents", "most that another loses"]
     print_table(
         "Learned",

@@ -47,6 +47,18 @@ def test_it_knows_those_of_flores_as_well_as_it_says(shared):
     }
 
 
+def test_it_names_small_languages_in_sources_that_it_never_saw(shared):
+    test = bench.small_languages(half=1)
+    assert len(set(test.labels)) >= 13
+    assert bench.accuracy(test, bench.guesses("builtin", test)) >= 0.8
+
+
+def test_a_big_language_is_seldom_taken_for_a_small_relative(shared):
+    found = bench.guesses("builtin", bench.indonesian())
+    small = [guess for guess in found if guess not in {"ind_Latn", "zsm_Latn", "und_Latn"}]
+    assert len(small) < 0.05 * len(found)
+
+
 def test_a_hidden_language_gets_und_and_the_known_ones_seldom(web):
     assert bench.unknown_share(bench.hidden(web)) >= 0.65
     assert bench.unknown_share(bench.guesses("builtin", web)) <= 0.03

@@ -87,6 +87,36 @@ def test_the_cases_in_capitals(shared):
     assert labels(case["text"] for case in cases) == [case["id"].split("-")[1] for case in cases]
 
 
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("indonesian", ["ind_Latn"]),
+        ("palochka", ["kbd_Cyrl"] * 3),
+        ("tibetan-shad", ["bod_Tibt"]),
+        ("stand-in-stops", ["ben_Beng"]),
+        ("arabic-variants", ["arb_Arab"] * 2 + ["fas_Arab"] * 2),
+    ],
+)
+def test_the_cases_with_a_close_relative_or_a_stand_in_letter(shared, name, expected):
+    lines = (SHARED.parent / f"cases/texts/{name}.jsonl").read_text().splitlines()
+    found = identified(json.loads(line)["text"] for line in lines)
+    assert [each.language for each in found] == expected
+    assert min(each.language_score for each in found) > 0.9
+
+
+def test_teaching_lifts_only_the_prior_of_a_language_known_from_a_list():
+    model = identifiers.load("builtin")
+    listed = next(
+        label
+        for label, row in builtin.languages().items()
+        if row["sources"] == "unilex" and label.endswith("_Latn")
+    )
+    taught = model.taught(dict.fromkeys([listed, "fra_Latn", "qaa_Latn"], TEXTS["fra_Latn"]))
+    before, after = (dict(zip(each.labels, each.priors, strict=True)) for each in (model, taught))
+    assert before[listed] < 0
+    assert after == before | {listed: 0, "qaa_Latn": 0}
+
+
 def test_a_language_is_known_in_each_of_its_scripts():
     assert labels(IN_OTHER_SCRIPTS.values()) == list(IN_OTHER_SCRIPTS)
 
