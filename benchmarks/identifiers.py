@@ -97,7 +97,8 @@ def hidden(test: Test) -> list[str]:
 
 def seeds(test: Test, most: int) -> dict[str, str]:
     """The first words of another source, for set-aside languages in the order of their hashes."""
-    texts, found = corpus.read(data.SHARED, [corpus.WEB, corpus.WORD_LISTS]).texts, {}
+    texts = corpus.read(data.SHARED, [corpus.WEB, corpus.WORD_LISTS]).texts
+    found: dict[str, str] = {}
     for label in sorted(set(test.labels), key=lambda each: xxhash.xxh32_intdigest(each.encode())):
         own = (" ".join(texts.get(label, {}).get(source, [])).split() for source in SEED_SOURCES)
         words = next((each for each in own if len(each) >= SEED_WORDS), None)
@@ -265,9 +266,9 @@ def main() -> None:
         [(label, *(f"{each:.2f}" for each in own)) for label, own in taught.items()],
     )
     for name in ("confirmed", "web", "flores"):
-        rows = losses(tests[name], found[name]["builtin"], found[name]["py3langid"])
+        worse = losses(tests[name], found[name]["builtin"], found[name]["py3langid"])
         print_table(
-            f"Worse than py3langid on {name}", ["language", "its F1", "ours", "documents"], rows
+            f"Worse than py3langid on {name}", ["language", "its F1", "ours", "documents"], worse
         )
     for name in ("web", "flores"):
         print_table(
