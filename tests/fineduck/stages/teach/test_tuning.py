@@ -181,9 +181,15 @@ def test_wrong_language_labels_teach_the_identifier(shared, tmp_path):
 
 
 def test_a_lesson_that_would_take_the_languages_own_texts_is_not_taught(tmp_path):
-    records = [record(f"good{at}", paragraphs(at, 3)) for at in range(30)]
+    """Every wrong text quotes one passage, and so do two of the kept ones."""
+    quoted = paragraphs("quoted", 3)
+    records = [
+        record(f"good{at}", paragraphs(at, 2) + (quoted if at % 2 or at < 4 else []))
+        for at in range(30)
+    ]
     corpus = Corpus(tmp_path / "workspace", workers=1)
     corpus.ingest(write_jsonl(tmp_path / "crawl.jsonl", records))
     labels = {each["id"]: ["yes", "wrong language"][at % 2] for at, each in enumerate(records)}
     found = corpus.tune(label_file(tmp_path / "a.csv", labels), save=True)
-    assert "would also take" in found.lessons[0].obstacle and not found.is_saved
+    assert "would also take" in found.lessons[0].obstacle and found.lessons[0].filed_as is None
+    assert "learn_language" not in (corpus.folder / "fineduck.toml").read_text()
