@@ -91,11 +91,12 @@
     {%- endif %}
 {% endmacro %}
 
-{# The metrics that some rule reads and that a reference has too, since they depend on the text alone. #}
+{# The metrics that some rule reads and that a reference has too, since they depend on the text alone.
+   `prose_share` stands for `fluency`, which does not. #}
 {% macro sampled_metrics() -%}
-    language_score, words
+    language_score, words, prose_share
     {%- if execute %}
-    {%- for row in run_query("select distinct metric from main.rules where metric in (select column_name from (describe workspace.reference_signals)) and metric not in ('language_score', 'words') order by metric") -%}
+    {%- for row in run_query("select distinct metric from main.rules where metric in (select column_name from (describe workspace.reference_signals)) and metric not in ('language_score', 'words', 'prose_share') order by metric") -%}
     , "{{ row[0] }}"
     {%- endfor %}
     {%- endif %}

@@ -30,8 +30,8 @@ seeds:
     columns:
       - {name: recipe, data_type: varchar, description: The recipe.}
       - {name: rule, data_type: varchar, description: The rule.}
-      - {name: treatment, data_type: varchar, description: "`adapt` to the language, or `fixed`."}
-      - {name: threshold, data_type: double, description: "The fixed value, where empty is off; or the most that an adapted `language_score` may be."}
+      - {name: treatment, data_type: varchar, description: "`adapt` to the language, `ease` only where the language's clean text fails it, or `fixed`."}
+      - {name: threshold, data_type: double, description: "The fixed value, where empty is off; the value to ease from, where empty is the English one; or the most that an adapted `language_score` may be."}
       - name: prior
         data_type: varchar
         description: >

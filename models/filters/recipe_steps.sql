@@ -92,10 +92,15 @@ select
     steps.is_built_in is null as is_rule,
     steps.metric,
     steps.direction,
-    if(exceptions.treatment = 'fixed', exceptions.threshold, steps.english_threshold) as default_threshold,
+    case exceptions.treatment
+        when 'fixed' then exceptions.threshold
+        when 'ease' then coalesce(exceptions.threshold, steps.english_threshold)
+        else steps.english_threshold
+    end as default_threshold,
     case
         when steps.metric is null then 'condition'
         when exceptions.treatment = 'fixed' or steps.rule_group = 'prose' then 'recipe'
+        when default_threshold <> steps.english_threshold then 'recipe'
         else 'english'
     end as default_method,
     if(

@@ -42,8 +42,16 @@ adapting as (
     {{ adapted_rules(ref('language_recipes'), ref('recipe_rules'), ref('rules')) }}
 ),
 
+-- A reference shows the language's best text more surely than a crawl does.
+best as (
+    select language, metric, arg_max({{ quantile_of('sorted_values', '0.05') }}, corpus = 'reference') as best_value
+    from {{ ref('int_metric_samples') }}
+    group by language, metric
+),
+
 -- The typical value is the mean of the lowest three quarters: junk hardly moves it, and unlike a quantile it never
--- jumps. The English threshold counts as five documents, which makes a small sample lenient.
+-- jumps. The English threshold counts as five documents, which makes a small sample lenient. It stays near
+-- the best text's value, in case the crawl is mostly junk.
 typical as (
     select
         language,
@@ -51,9 +59,13 @@ typical as (
         adapting.english_threshold,
         len(samples.sorted_values) as sample_size,
         list_avg(list_slice(samples.sorted_values, 1, ceil(0.75 * sample_size)::bigint)) as mean,
-        (sample_size * mean + 5 * adapting.english_threshold) / (sample_size + 5) as value
+        least(
+            (sample_size * mean + 5 * adapting.english_threshold) / (sample_size + 5),
+            best.best_value + 2 * adapting.english_threshold
+        ) as value
     from adapting
     inner join {{ ref('int_metric_samples') }} as samples using (language, metric)
+    inner join best using (language, metric)
     where adapting.scaling = 'typical' and samples.corpus = 'crawl'
 )
 

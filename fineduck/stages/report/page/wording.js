@@ -63,6 +63,7 @@ const METHODS = {
   quantile: (sample) => `Moved toward removing the same share as in English, going by ${sample}.`,
   ten_tail: (sample) => `Moved toward removing the worst tenth of ${sample}.`,
   median_minus_deviation: (sample) => `Moved toward one deviation below the median score of ${sample}.`,
+  eased: (sample) => `Eased, as the usual value would remove too much of ${sample}.`,
   typical: (sample) => `The English value, with room for what is typical in ${sample}.`,
 };
 
