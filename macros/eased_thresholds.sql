@@ -13,12 +13,17 @@ trusted as (
         and (samples.corpus = 'crawl' or (checked.status = 'usable' and samples.telling_documents >= sample_size / 3))
 ),
 
--- A language with longer words says as much in fewer.
-word_lengths as (
-    select language, corpus, {{ quantile_of('sorted_values', '0.5') }} / anchors.median as against_english
+medians as (
+    select
+        language,
+        corpus,
+        max({{ quantile_of('sorted_values', '0.5') }}) filter (where metric = 'lines') as line_count,
+        max({{ quantile_of('sorted_values', '0.5') }} / anchors.median) filter (where metric = 'mean_word_length')
+            as relative_word_length
     from trusted
     inner join {{ anchors }} as anchors using (corpus)
-    where trusted.metric = 'mean_word_length' and anchors.rule = 'gopher_above_avg_threshold'
+    where anchors.rule = 'gopher_above_avg_threshold'
+    group by language, corpus
 ),
 
 tried as (
@@ -52,17 +57,20 @@ strained as (
             when metric = 'mean_word_length' then 0
             -- What even the best text repeats is the language's own, as where a token is a syllable.
             when direction = 'above' then 2 * best / usual
-            when metric = 'content_words' then greatest(2 - {{ fraction('2', 'word_lengths.against_english') }}, 0)
+            -- A language with longer words says as much in fewer.
+            when metric = 'content_words' then greatest(2 - {{ fraction('2', 'medians.relative_word_length') }}, 0)
             else (not best_passes and sample_size >= 100)::int
         end as strain,
         -- A few documents say little about a language, so beside good text a near miss has the benefit of the doubt.
         least(strain + if(best_passes, 3 / (sample_size + 3), 0), 1) as room,
         case
             when corpus = 'reference' and failing > 0.5 then worst * if(direction = 'below', 0.8, 1.25)
+            -- Of texts without line breaks this rule sees only the last character.
+            when metric = 'line_punct_ratio' and medians.line_count = 1 and failing > 1 / 3 and sample_size >= 20 then 0
             else usual * if(direction = 'below', 1 - room / 2, 1 + room)
         end as value
     from tried
-    left join word_lengths using (language, corpus)
+    left join medians using (language, corpus)
     where failing >= 0.2
 )
 

@@ -15,7 +15,8 @@ DENSE_SIZE = 3
 # A full stop in a shorter piece is taken to end an abbreviation or a number, not the piece.
 _LEAST_SIZE = 20
 
-# In `size` and `letters`, a dense character counts DENSE_SIZE. `capitalized` leaves out the first
+# In `size` and `letters`, a dense character counts DENSE_SIZE. A number is one of the `signs`.
+# `capitalized` leaves out the first
 # word, `glued` counts capitals after three small letters, and `bars` the separators of table cells.
 COUNTS = ["size", "letters", "signs", "capitals", "words", "capitalized", "glued", "bars", "commas"]
 _COLUMNS = [*COUNTS, "row", "start", "end", "opening", "marks"]
@@ -126,7 +127,8 @@ def _piece(
             in_word, letter, follows_letter = True, flags, True
         else:
             follows_letter &= _is_spelling(points, at, classes)
-            counts[_SIGNS] += not follows_letter
+            is_in_number = flags & kinds.DIGIT and at > 0 and classes[points[at - 1]] & kinds.DIGIT
+            counts[_SIGNS] += not (follows_letter or is_in_number)
         small_run = small_run + 1 if flags & kinds.LOWER else 0
         if flags & kinds.STOP:
             is_third_dot = at > 1 and point == points[at - 1] == points[at - 2] == ord(".")

@@ -85,9 +85,7 @@ def prose_weights(pieces: Pieces) -> np.ndarray:
     )
     # Menus that lost their spaces, or dates and prices. One capital inside a word is normal in Zulu.
     is_cluttered = count["glued"] >= 2
-    # A sentence that ends with a stop may have more of them, as scores and years.
-    letters_a_sign = np.where(pieces["ends_sentence"][last], 3, 5)
-    is_cluttered |= (letters_a_sign * count["signs"] > letters) & ~sentences.any(pieces["is_code"])
+    is_cluttered |= (5 * count["signs"] > letters) & ~sentences.any(pieces["is_code"])
     weight = np.select(
         [pieces["trails_off"][last] & pieces["ends_line"][last], is_marked & ~is_cluttered],
         [0.0, 1.0],

@@ -77,6 +77,56 @@ def test_what_counts_as_prose(text, share):
     assert measured(text, "prose_share") == share
 
 
+@pytest.mark.parametrize(
+    ("sentence", "stop"),
+    [
+        ("রাতে নদীর জল বেড়ে গিয়ে নিচের সেতুটি ভেসে গেল", "৷"),
+        ("रात में नदी चढ़ी और नीचे वाला पुल बह गया", " l"),
+        ("रात में नदी चढ़ी और नीचे वाला पुल बह गया", "I"),
+        ("رات کو دریا چڑھا اور نیچے والا پل بہہ گیا", "-"),
+        ("ᱧᱤᱫᱟᱹ ᱜᱟᱰᱟ ᱯᱮᱨᱮᱡ ᱮᱱᱟ ᱟᱨ ᱯᱩᱞ ᱟᱹᱛᱩ ᱮᱱᱟ", " |"),
+        (SENTENCE, " //"),
+        ("མཚན་མོ་ཆུ་བོ་རྒྱས་ནས་ཟམ་པ་ ཁྱེར་སོང་བ་རེད", "།"),
+        ("ra'ta' bu:unny na:a pahr ga:a'p ra'ta' deree'ch x:te:e'", "."),
+        ("la³ jmo²³ tsa²³ ñi² jna¹³ kia¹ tsa²³ juu² lia¹", "."),
+    ],
+)
+@pytest.mark.parametrize("between", [" ", "\n"])
+def test_a_text_shows_its_own_stop_and_spelling(sentence, stop, between):
+    assert measured(between.join([sentence + stop] * 3), "prose_share") == 1
+
+
+@pytest.mark.parametrize(
+    "line", ["{} >", "{} 12 €", "{} 50%", "{} a", "| {} |", "{} | red | 3 kg |"]
+)
+def test_what_ends_links_prices_and_rows_is_no_stop(line):
+    long = line.format(f"{SENTENCE} and then {SENTENCE.lower()} again today")
+    assert measured("\n".join([long] * 3), "prose_share") <= 0.5
+
+
+@pytest.mark.parametrize("palochka", ["\u04c0", "\u04cf", "I", "\u0406", "1", "l"])
+def test_a_palochka_is_no_capital_however_it_is_typed(palochka):
+    text = "ц#ыхум #эщ и#эщ, #уэху щ#эн ф#ыуэ елъагъу.".replace("#", palochka)
+    assert measured(text, "capital_share") == 0 and measured(text, "prose_share") == 1
+
+
+def test_cherokee_has_no_capitals_and_a_glued_menu_keeps_its_own():
+    assert measured("ᏂᎦᏓ ᎠᏂᏴᏫ ᏂᎨᎫᏓᎸᎾ ᎠᎴ ᎤᏂᏠᏱ.", "capital_share") == 0
+    assert measured("newsSport newsStyle", "capital_share") == 2 / 18
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Ngugi wa Thiong'o was born in Kamiriithu, Kiambu County, Kenya.",
+        "Marie Curie (1867-1934) won the prize for physics in 1903, and for chemistry in 1911.",
+        "Real Madrid beat Manchester City 3-1 after goals by Rodrygo Goes and Karim Benzema.",
+    ],
+)
+def test_names_dates_and_scores_leave_a_sentence_prose(sentence):
+    assert measured(sentence, "prose_share") == 1
+
+
 @pytest.mark.parametrize("language", demo.texts())
 def test_articles_are_prose_in_every_script_with_or_without_their_lines(language):
     text = articles(language)[0]

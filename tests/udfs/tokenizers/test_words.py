@@ -102,6 +102,11 @@ def test_zero_width_spaces_change_nothing(tokenizer, expected):
     assert words(tokenizer, "\u200b".join(expected), "".join(expected)) == [expected, expected]
 
 
+def test_a_word_divider_is_a_space_but_two_are_a_stop():
+    divided, spaced = words("spacy:am", "ሰው፡ሁሉ፡እኩል፡ነው፡፡", "ሰው ሁሉ እኩል ነው፡፡")
+    assert divided == spaced and divided[:4] == ["ሰው", "ሁሉ", "እኩል", "ነው"] != divided
+
+
 def test_a_text_on_which_the_tokenizer_raises_costs_only_itself(monkeypatch):
     def fragile():
         return segmenters.Segmenter(lambda text: [str(1 / 0)] if "boom" in text else text.split())

@@ -13,6 +13,7 @@ from fineduck.store.shards.identification import Identity
 from fineduck.udfs import tokenizers
 from fineduck.udfs.language.foreign import Language
 from fineduck.udfs.language.scripts import scripts_of
+from fineduck.udfs.metrics.definitions import METRICS
 from fineduck.udfs.signals import measure, text_hashes
 
 # Of a crawl's words only the common ones are ever needed as text: the stopwords are among them.
@@ -20,6 +21,9 @@ RAREST_STORED_SHARE = 1e-4
 _VOCABULARY = pa.schema(
     {"language": pa.large_string(), "word": pa.large_string(), "word_hash": pa.uint64()}
 )
+
+# A reference is never repaired or deduplicated, so of the extras it needs only these.
+_METRICS = {metric.name for metric in METRICS}
 
 
 def measure_batch(
@@ -95,7 +99,11 @@ def _measure_apart(
             tokenizer,
             plan.banding,
             editors,
-            extras=[] if plan.is_reference else plan.extras_of(language),
+            extras=[
+                name
+                for name in plan.extras_of(language)
+                if not plan.is_reference or name in _METRICS
+            ],
             language=Language(language, plan.model.lessons),
             cuts=own["cuts"].to_pylist() if "cuts" in own.column_names else None,
         )
