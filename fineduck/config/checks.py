@@ -267,7 +267,8 @@ def _check_recipe_rules(seeds: Seeds) -> None:
     names = [row["recipe"] for row in seeds.rows("recipes")]
     exceptions, place = seeds.rows("recipe_rules"), f"{seeds.path('recipe_rules')}: "
     _require("recipe", (row["recipe"] for row in exceptions), [*names, OUR_RECIPE], place)
-    _require("treatment", (row["treatment"] for row in exceptions), ["adapt", "ease", "fixed"], place)
+    treatments = (row["treatment"] for row in exceptions)
+    _require("treatment", treatments, ["adapt", "ease", "fixed"], place)
     priors = filter(None, (row["prior"] for row in exceptions))
     _require("prior", priors, ["proportional", "lenient", "typical"], place)
     if seeds.is_own("recipe_rules"):

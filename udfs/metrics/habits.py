@@ -7,8 +7,8 @@ from fineduck.udfs.runtime.kernels import kernel
 
 # The alphabets in common use fit into this many counters without sharing one.
 SLOTS = 2048
-# A shorter line may be a heading, and a sign that comes more often divides cells or items.
-_LEAST_SENTENCE = 30
+# A shorter line may be a heading. A sign that often comes within half of this divides cells or items.
+_LEAST_LINE = 30
 
 
 @kernel
@@ -36,7 +36,7 @@ def own_stop(points: np.ndarray, classes: np.ndarray) -> int:
     endings = []
     for end in range(len(points) + 1):
         if end == len(points) or points[end] == 10:
-            if end - start >= _LEAST_SENTENCE:
+            if end - start >= _LEAST_LINE:
                 ending = _stand_in(points[start:end], classes)
                 endings.append(ending)
                 stop = stop if lead else ending
@@ -44,10 +44,12 @@ def own_stop(points: np.ndarray, classes: np.ndarray) -> int:
             start = end + 1
     if stop < 0 or 2 * endings.count(stop) <= len(endings):
         return -1
-    uses = 0
+    sentences = cells = start = 0
     for at in range(len(points)):
-        uses += points[at] == stop and ends_word(points, at, classes)
-    return stop if 2 <= uses <= len(points) // _LEAST_SENTENCE else -1
+        if points[at] == stop and ends_word(points, at, classes):
+            is_long = at - start >= _LEAST_LINE // 2
+            sentences, cells, start = sentences + is_long, cells + (not is_long), at
+    return stop if sentences >= max(2, 3 * cells) else -1
 
 
 @kernel
