@@ -69,7 +69,7 @@ def _stand_in(line: np.ndarray, classes: np.ndarray) -> int:
     # A lone I or l is typed for the danda.
     is_spare = flags & kinds.SPARE or (flags & has_case and not word & has_case)
     is_stand_in = is_spare and word & kinds.LETTER and not flags & kinds.STOP
-    return np.int64(line[last]) if is_stand_in and line[0] != line[last] else -1
+    return int(line[last]) if is_stand_in and line[0] != line[last] else -1
 
 
 @kernel

@@ -57,7 +57,7 @@ def _is_running(pieces: Pieces, sentences: Groups, count: dict[str, np.ndarray])
         row, pieces["letters"]
     )
     is_running = (2 * capitalized < words) | joins_names | is_all_capitals[row[sentences.last]]
-    return is_running & (count["bars"] < 2)
+    return np.asarray(is_running & (count["bars"] < 2))
 
 
 def prose_weights(pieces: Pieces) -> np.ndarray:
