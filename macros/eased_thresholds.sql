@@ -67,6 +67,8 @@ strained as (
             when corpus = 'reference' and failing > 0.5 then worst * if(direction = 'below', 0.8, 1.25)
             -- Of texts without line breaks this rule sees only the last character.
             when metric = 'line_punct_ratio' and medians.line_count = 1 and failing > 1 / 3 and sample_size >= 20 then 0
+            -- If all that is declared as a language looks foreign, the identifier does not know this variety of it.
+            when metric = 'foreign_share' and not best_passes and sample_size >= 5 then 1
             else usual * if(direction = 'below', 1 - room / 2, 1 + room)
         end as value
     from tried

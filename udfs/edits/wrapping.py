@@ -94,7 +94,7 @@ def _wraps(text: str, lines: Pieces) -> Iterator[Wrap]:
     in_sentences = paragraphs.spread(paragraphs.any(lines["has_stop"]))[:-1]
     if (
         width > _WIDEST
-        or (joins & is_open).sum() < max(2, 0.6 * joins.sum())
+        or (joins & is_open).sum() < max(2, 0.6 * joins.sum(), 0.15 * len(joins))
         or (joins & runs_on & ~is_capital).sum() < 0.75 * (runs_on & ~is_capital).sum()
         or (joins & is_open & is_capital).sum() > 0.7 * (joins & is_open).sum()
         or (joins & in_sentences).sum() < 0.6 * joins.sum()

@@ -13,7 +13,7 @@ FLORES, UDHR = "languages/flores", "reference/udhr"
 # Each is written in a way that a rule made for English mistakes for junk.
 FEW = {
     FLORES: ["bod_Tibt", "dzo_Tibt", "hye_Armn"],
-    UDHR: ["amh_Ethi", "chr_Cher", "fuf_Latn", "kbd_Cyrl", "mcf_Latn", "ztu_Latn"],
+    UDHR: ["amh_Ethi", "chr_Cher", "fuf_Latn", "kbd_Cyrl", "mcf_Latn", "que_Latn", "ztu_Latn"],
 }
 
 
@@ -25,10 +25,7 @@ def test_no_language_loses_two_fifths_of_its_clean_text(shared, tmp_path, full_s
         frame = frame.filter(pl.col("language").is_in(FEW[texts]))
     losses = harm.clean_losses(tmp_path, frame, name, "input")
     print("", losses.filter(pl.col("lost") > 0.2).sort("lost").rows(), sep="\n")
-    worst = losses.filter(pl.col("lost") >= 0.4)
-    if full_size and worst["reason"].to_list() == ["foreign_text"]:
-        pytest.xfail(f"the identifier takes {worst['language'][0]} for another language")
-    assert worst.rows() == []
+    assert losses.filter(pl.col("lost") >= 0.4).rows() == []
 
 
 def test_few_good_articles_are_lost(shared, tmp_path):
