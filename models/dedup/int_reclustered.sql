@@ -21,16 +21,17 @@ clustered as not materialized (
     select * from {{ ref('int_late_clusters') }}
 ),
 
--- A copy is cut off if it has much less prose than another, or less and ends in the midst of a sentence.
+-- A copy is cut off if it has much less unrepeated prose than another, or less and ends in mid-sentence.
 checked as (
     select
         clustered.scope,
         doc_key,
         failures.doc_key is not null as fails,
-        signals.letters * signals.prose_share as prose,
+        coalesce(signals.letters * signals.prose_share * (1 - signals.repeated_word_share), signals.characters)
+            as prose,
         max(prose) filter (where not fails) over own_cluster - prose as lacks,
         signals.line_marks[-1].size >= 40 and not signals.line_marks[-1].ends_sentence as breaks_off,
-        case when fails then 2 when lacks > if(breaks_off, 0, greatest(0.05 * prose, 150)) then 1 else 0 end as flaw
+        case when fails then 2 when lacks > if(breaks_off, 0, greatest(0.05 * prose, 200)) then 1 else 0 end as flaw
     from clustered
     inner join {{ source('workspace', 'signals') }} as signals using (doc_key)
     left join failures using (doc_key)

@@ -125,7 +125,8 @@ sources:
           - name: line_marks
             data_type: >-
               struct(hash ubigint, first_character integer, last_character integer, size integer,
-              form varchar, is_label boolean, leads_on boolean, ends_sentence boolean, prose_size integer, bars integer, series integer)[]
+              form varchar, is_label boolean, leads_on boolean, ends_sentence boolean, prose_size integer,
+              bars integer, opening integer, has_digit boolean)[]
             description: "The extracted text's lines, where the language has repairs. `int_shared_lines` and `int_loose_lines` describe the fields."
           - name: sentence_marks
             data_type: "struct(hash ubigint, first_character integer, last_character integer, size integer, is_prose boolean)[]"

@@ -22,7 +22,8 @@ models:
       - name: line_marks
         data_type: >-
           struct(hash ubigint, first_character integer, last_character integer, size integer,
-          form varchar, is_label boolean, leads_on boolean, ends_sentence boolean, prose_size integer, bars integer, series integer)[]
+          form varchar, is_label boolean, leads_on boolean, ends_sentence boolean, prose_size integer,
+          bars integer, opening integer, has_digit boolean)[]
         description: Its lines.
       - name: sentence_marks
         data_type: "struct(hash ubigint, first_character integer, last_character integer, size integer, is_prose boolean)[]"
@@ -41,7 +42,8 @@ models:
       - &is_label {name: is_label, data_type: boolean, description: Whether it has no digit and does not end in punctuation.}
       - &leads_on {name: leads_on, data_type: boolean, description: Whether it ends in a colon or comma.}
       - {name: prose_size, data_type: integer, description: How much of its size counts as prose.}
-      - {name: series, data_type: integer, description: "A number that short lines share if only their digits differ; else 0."}
+      - {name: opening, data_type: integer, description: Its first code point.}
+      - {name: has_digit, data_type: boolean, description: Whether it has one.}
       - {name: is_repeated, data_type: boolean, description: "Whether enough of the site's pages have it, with a page's revisions counted as one."}
       - {name: is_quoted_lead, data_type: boolean, description: "Whether it is this page's first paragraph, but not that of most pages with it."}
 

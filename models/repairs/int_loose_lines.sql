@@ -13,7 +13,7 @@ lines as (
         mark.bars,
         mark.is_label,
         mark.leads_on,
-        mark.series,
+        mark.has_digit,
         mark.is_label and coalesce(mark.form, 'item') = 'item' and mark.size <= 40 as may_be_item,
         may_be_item and mark.size <= 20 as is_item,
         site_lines.doc_key is null
@@ -48,7 +48,7 @@ select
     leads_on,
     may_be_item,
     is_item,
-    not (is_text or is_label) and size < 40 and series = 0 as may_be_verse,
+    not (is_text or is_label or has_digit) and size < 40 as may_be_verse,
     is_text,
     is_paragraph,
     coalesce(first_character < min(first_character) filter (where is_paragraph) over own_page, false) as is_head,

@@ -22,33 +22,37 @@ listed as materialized (
         and first_character <= max(first_character) filter (where is_item or not is_head) over own_list
 ),
 
+-- Above the first paragraph, a list of very short lines is a menu. Longer ones may be verse.
 lists as materialized (
     select
         doc_key,
         list,
-        bool_and(is_head) as is_head,
+        bool_and(is_head) and avg(size) <= 12 as opens_page,
         count(distinct any_value(body)) over (partition by sum(line)) as texts
     from listed
     group by doc_key, list, least_menu_lines
     having count_if(is_item) >= greatest(least_menu_lines, 0.6 * count(*))
 ),
 
--- A list above the first paragraph is a menu, and so teaches the language's words for one.
-menu_words as (
-    select listed.line from listed
+-- Such menus teach the words for one: to their own page, or to all if two texts agree.
+worded as (
+    select
+        listed.*,
+        lists.texts,
+        bool_or(lists.opens_page) over (partition by listed.doc_key, listed.line)
+        or (
+            count(distinct listed.body) filter (where lists.opens_page) over own_line >= 2
+            and avg(lists.opens_page::integer) over own_line >= 0.25
+        ) as is_menu_word
+    from listed
     inner join lists using (doc_key, list)
-    group by listed.line
-    having avg(lists.is_head::integer) >= 0.25
+    window own_line as (partition by listed.line)
 ),
 
 -- Any other list may be ingredients or a cast. It is a menu if it has such words, or other texts have it too.
 menus as (
-    select listed.* from listed
-    inner join lists using (doc_key, list)
-    window own_list as (partition by listed.doc_key, listed.list)
-    qualify
-        lists.is_head or lists.texts >= 3
-        or avg((listed.line in (select menu_words.line from menu_words))::integer) over own_list >= 0.5
+    select * from worded
+    qualify texts >= 3 or avg(is_menu_word::integer) over (partition by doc_key, list) >= 0.5
 ),
 
 menu_bars as (

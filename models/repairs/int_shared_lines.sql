@@ -44,7 +44,8 @@ lines as materialized (
         mark.is_label,
         mark.leads_on,
         mark.prose_size,
-        mark.series
+        mark.opening,
+        mark.has_digit
     from (
         select documents.*, unnest(marked.line_marks) as mark
         from {{ ref('int_repairable') }} as marked
@@ -105,7 +106,8 @@ select
     is_label,
     leads_on,
     prose_size,
-    series,
+    opening,
+    has_digit,
     line in (select line from repeated) as is_repeated,
     coalesce(first_character = lead_start and 2 * leads < pages, false) as is_quoted_lead
 from counted

@@ -21,7 +21,8 @@ placed as (
         first_character between min(first_character) filter (where is_own_prose) over own_page
         and max(first_character) filter (where is_own_prose) over own_page as is_in_midst,
         count_if(is_repeated and is_label and size <= 40) over own_stretch
-        >= greatest(3, 0.6 * count_if(is_repeated) over own_stretch) as is_menu,
+        >= greatest(3, 0.6 * count_if(is_repeated) over own_stretch)
+        and not bool_or(leads_on) over own_stretch as is_menu,
         count_if(is_own) over (partition by doc_key, block order by first_character) as own_before,
         own_before > 0 and count_if(is_own) over own_block > greatest(own_before, 3) as is_among_verses,
         form is not null and bool_or(is_own) over (partition by doc_key, form, run) as is_among_its_kind,
@@ -38,14 +39,21 @@ placed as (
         own_stretch as (partition by doc_key, stretch)
 ),
 
--- A law's first and last articles lie outside its own prose, but are numbered like those within.
+-- A law's first and last articles lie outside its own prose, but their headings start like those within.
 numbered as (
     select
         *,
-        series > 0 and count(distinct line) over own_series > 1 and bool_or(is_in_midst) over own_series
-        and lead(prose_size >= 30) over (partition by doc_key order by first_character) as is_heading
-    from placed
-    window own_series as (partition by doc_key, series)
+        heads_prose
+        and count(distinct line) filter (where heads_prose and is_in_midst) over own_series >= if(has_digit, 1, 2)
+            as is_heading
+    from (
+        select
+            *,
+            size < 40 and prose_size < size and lead(prose_size >= 30) over in_order as heads_prose
+        from placed
+        window in_order as (partition by doc_key order by first_character)
+    )
+    window own_series as (partition by doc_key, opening, has_digit)
 ),
 
 judged as (

@@ -9,16 +9,12 @@ from fineduck.udfs.edits.editors import WRAPS
 
 # A cut has the `repair` that chose it, and its `first_character` and `last_character`, counted from 1.
 Cut = Mapping[str, Any]
-_DENSE = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uff65]"
-# Two characters before a wrap, its own first one, and the one after it.
-_CLOSE = regex.compile(rf"(?s)(?:{_DENSE}.{_DENSE}|\w[-‐]..|[-\xad].|་..)$")
+_DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
+_DIVIDER = regex.compile(r"\w[-‐]|.་")
 
 
 def without(text: str, cuts: Sequence[Cut], repairs: Collection[str]) -> str:
-    """Of the runs of whitespace around a cut, the one with the most line breaks stays.
-
-    A wrap leaves a space, unless it lay within a word or in a script without spaces.
-    """
+    """Of the runs of whitespace around a cut, the one with the most line breaks stays."""
     spans = sorted(
         (cut["first_character"] - 1, cut["last_character"], cut["repair"] == WRAPS)
         for cut in cuts
@@ -36,7 +32,7 @@ def without(text: str, cuts: Sequence[Cut], repairs: Collection[str]) -> str:
             # In a tie the last run wins, since it has the next line's indentation.
             kept += [max(reversed(gaps), key=_breadth), body]
             gaps = [part[len(part.rstrip()) :]]
-        if is_wrap and start >= done and not _CLOSE.search(text[start - 2 : start + 1] + text[end]):
+        if is_wrap and start >= done and _needs_space(text, start, end):
             gaps.append(" ")
         done = max(done, end)
     return "".join(kept[1:])
@@ -44,3 +40,10 @@ def without(text: str, cuts: Sequence[Cut], repairs: Collection[str]) -> str:
 
 def _breadth(gap: str) -> tuple[int, bool]:
     return gap.count("\n"), bool(gap)
+
+
+def _needs_space(text: str, start: int, end: int) -> bool:
+    """Whether the wrap `text[start:end]` lies between words, in a script that parts them by spaces."""
+    if text[start] in "-\xad" or _DIVIDER.match(text, max(start - 2, 0), start):
+        return False
+    return text[start] == " " or not _DENSE.search(text, max(start - 12, 0), end + 12)

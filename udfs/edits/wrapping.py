@@ -20,9 +20,10 @@ _WIDEST = 200
 # In proportional type, a full line may have this share of the widest one's characters.
 _NEARLY_FULL = 0.85
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:-[\p{L}\p{M}]+)*")
-_FIRST_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[^ \t\r\n]+")
+_FIRST_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[^ \t\r\n]*")
 _BROKEN_WORD = regex.compile(r"(?r)[\p{L}\p{M}]+[-\xad]$")
-_ITEM = regex.compile(r"[*•·▪●◦>]|\(?\w[.)]\s")
+_QUOTING = regex.compile(r"(?:> ?)*")
+_ITEM = regex.compile(r"[*•·▪●◦]|\(?\w[.)]\s")
 
 
 class Wrap(NamedTuple):
@@ -49,7 +50,9 @@ def wraps(texts: pa.Array, pieces: Pieces) -> dict[int, list[Wrap]]:
         "is_laid_out": grouped.any(pieces["bars"] > 1) | grouped.any(pieces["is_code"]),
     }
     rows, size = pieces["row"][first], lines["size"]
-    may_wrap = lines["is_open"] & (size >= LEAST_WRAPPED) & (size <= _WIDEST)
+    may_wrap = (
+        lines["is_open"] & (size >= LEAST_WRAPPED) & (lines["end"] - lines["start"] <= _WIDEST)
+    )
     is_likely = 4 * np.bincount(rows, size * may_wrap) > np.bincount(rows, size)
     found = {}
     for row in np.flatnonzero(is_likely & (np.bincount(rows, may_wrap) > 1)).tolist():
@@ -60,9 +63,13 @@ def wraps(texts: pa.Array, pieces: Pieces) -> dict[int, list[Wrap]]:
 
 
 def _wraps(text: str, lines: Pieces) -> Iterator[Wrap]:
-    starts, ends = lines["start"].tolist(), lines["end"].tolist()
+    # The marks of a quoted e-mail count as indentation.
+    quoting = [
+        _QUOTING.match(text, *each) for each in zip(lines["start"], lines["end"], strict=True)
+    ]
+    starts, ends = [each.end() for each in quoting], lines["end"].tolist()
     indents = np.array([start - 1 - text.rfind("\n", 0, start) for start in starts])
-    lengths = indents + lines["end"] - lines["start"]
+    lengths = indents + lines["end"] - starts
     in_order = np.sort(lengths)
     usual = in_order[np.searchsorted(in_order.cumsum(), lengths.sum() / 2)]
     widest = np.argmax(lengths * (lengths <= 1.3 * usual))
@@ -76,9 +83,10 @@ def _wraps(text: str, lines: Pieces) -> Iterator[Wrap]:
             for end, start in zip(ends, starts[1:], strict=False)
         ]
     )
+    may_join &= (np.diff([each[0].count(">") for each in quoting]) == 0) & (lengths > indents)[1:]
     may_join &= (lengths[:-1] <= width) & ~(lines["is_laid_out"][:-1] & lines["is_laid_out"][1:])
     is_open, is_ended = lines["is_open"][:-1], lines["ends_sentence"][:-1]
-    is_capital = np.array([word[0].isupper() for word in words])
+    is_capital = np.array([word[:1].isupper() for word in words])
     needed = lengths[:-1] + 1 + np.array([*map(len, words)])
     is_full = may_join & (needed + 2 * is_open > width) & ~(is_ended & (indents[1:] > indents[:-1]))
     # A full line may also end its paragraph, and is taken to if most sentences here do.
@@ -86,15 +94,19 @@ def _wraps(text: str, lines: Pieces) -> Iterator[Wrap]:
         is_full &= ~is_ended
     is_nearly_full = may_join & (needed > _NEARLY_FULL * width) & ~is_ended
     runs_on = may_join & is_open & (2 * lengths[:-1] > width)
-    if (is_full & runs_on).sum() >= 0.9 * (is_nearly_full & runs_on).sum():
+    # It takes several lines to show that the type is proportional.
+    if (is_full & runs_on).sum() >= 0.9 * (
+        nearly := (is_nearly_full & runs_on).sum()
+    ) or nearly < 5:
         is_nearly_full &= lines["starts_lower"][1:]
     joins = is_full | is_nearly_full
 
     paragraphs = Groups(np.append(~joins, True))
     in_sentences = paragraphs.spread(paragraphs.any(lines["has_stop"]))[:-1]
+    least = 2 if (joins & lines["starts_lower"][1:]).any() else 3
     if (
         width > _WIDEST
-        or (joins & is_open).sum() < max(2, 0.6 * joins.sum(), 0.15 * len(joins))
+        or (joins & is_open).sum() < max(least, 0.6 * joins.sum(), 0.15 * len(joins))
         or (joins & runs_on & ~is_capital).sum() < 0.75 * (runs_on & ~is_capital).sum()
         or (joins & is_open & is_capital).sum() > 0.7 * (joins & is_open).sum()
         or (joins & in_sentences).sum() < 0.6 * joins.sum()
@@ -109,16 +121,19 @@ def _wraps(text: str, lines: Pieces) -> Iterator[Wrap]:
 def _split_words(text: str, breaks: list[tuple[str, str]]) -> list[bool]:
     """Return whether each line ends in a hyphen that is no part of its word.
 
-    The text's own spelling of the word decides, or else that of the other words broken in it.
+    The text's own spelling of the word decides. Failing that, a text that splits other words has
+    split this one, unless both halves are words of the text or the second has a capital.
     """
-    spelled = Counter(_WORD.findall(text.lower()) if any(a[-1] == "-" for a, _ in breaks) else [])
-    votes = {}
+    spelled = Counter(_WORD.findall(text.lower()) if any(a[-1:] == "-" for a, _ in breaks) else [])
+    votes, likely = {}, set()
     for at, (line, following) in enumerate(breaks):
         if (start := _BROKEN_WORD.search(line)) and (end := _WORD.match(following)):
-            whole, hyphenated = (start[0][:-1] + end[0]).lower(), (start[0] + end[0]).lower()
-            votes[at] = np.sign(spelled[whole] - spelled[hyphenated]) or line[-1] == "\xad"
-    usual = sum(votes.values())
-    return [at in votes and (votes[at] or usual) > 0 for at in range(len(breaks))]
+            one, other = start[0][:-1].lower(), end[0].lower()
+            votes[at] = spelled[one + other] - spelled[f"{one}-{other}"] + (line[-1] == "\xad")
+            if not votes[at] and end[0].islower() and min(spelled[one], spelled[other]) < 2:
+                likely.add(at)
+    split = {at for at, vote in votes.items() if vote > 0}
+    return [at in split or (bool(split) and at in likely) for at in range(len(breaks))]
 
 
 def unwrapped(texts: pa.Array, found: dict[int, list[Wrap]]) -> pa.Array:

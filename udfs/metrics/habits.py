@@ -68,6 +68,8 @@ def _stand_in(line: np.ndarray, classes: np.ndarray) -> int:
     has_case = kinds.UPPER | kinds.LOWER
     # A lone I or l is typed for the danda.
     is_spare = flags & kinds.SPARE or (flags & has_case and not word & has_case)
+    # In a script with case, a hyphen there splits a word.
+    is_spare = is_spare and not (line[last] == ord("-") and word & has_case)
     is_stand_in = is_spare and word & kinds.LETTER and not flags & kinds.STOP
     return int(line[last]) if is_stand_in and line[0] != line[last] else -1
 

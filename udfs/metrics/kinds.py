@@ -34,7 +34,7 @@ _PATTERNS = {
     # After a letter these belong to the spelling: dividers of words or syllables, glottal stops, tones.
     SPELLS: r"[་༌፡᛫·⸱'’‘´\p{Cf}\p{No}\p{Sk}]",
     # A text may use one of these as its stop. The others end prices, links and clauses.
-    SPARE: r"(?![-‐,،，、%>&#])[\p{Po}\p{Pd}\p{Sm}\p{No}]",
+    SPARE: r"(?![,،，、%>&#])[\p{Po}\p{Pd}\p{Sm}\p{No}]",
 }
 
 table = np.zeros(0x110000, np.uint32)

@@ -7,7 +7,7 @@ import pyarrow as pa
 from fineduck.udfs.edits import wrapping
 from fineduck.udfs.metrics.pieces import Pieces
 from fineduck.udfs.metrics.pieces import pieces as pieces_of
-from fineduck.udfs.metrics.prose import FULL_LINE, LONGEST_VERSE, Groups, prose_weights
+from fineduck.udfs.metrics.prose import LONGEST_VERSE, Groups, prose_weights
 
 # A line's form, by its first character.
 _OPENINGS = {"item": "-–—*•·▪●◦0123456789", "speech": "\"'“”„‘«»「『"}
@@ -31,9 +31,6 @@ def marks(texts: pa.Array, pieces: Pieces) -> pl.DataFrame:
     ]
     is_no_label = lines.any(pieces["ends_sentence"] | pieces["pauses"] | pieces["has_digit"])
     weights = prose_weights(pieces)
-    # Headings such as "Article 2" and "Article 14" agree in this.
-    series = (opening.astype(np.int64) << 8) + lines.sum(pieces["letters"])
-    is_numbered = lines.any(pieces["has_digit"]) & (sizes < FULL_LINE)
     line_marks = {
         "hash": lines.sum(pieces["hash"]),
         "first_character": pieces["start"][lines.first] + 1,
@@ -45,7 +42,8 @@ def marks(texts: pa.Array, pieces: Pieces) -> pl.DataFrame:
         "ends_sentence": (pieces["ends_sentence"] & ~pieces["trails_off"])[lines.last],
         "prose_size": lines.sum(pieces["size"] * weights).astype(np.int32),
         "bars": lines.sum(pieces["bars"]),
-        "series": (series * is_numbered).astype(np.int32),
+        "opening": opening,
+        "has_digit": lines.any(pieces["has_digit"]),
     }
     sentence_marks = {
         "hash": pieces["hash"],

@@ -36,9 +36,9 @@ def table(seed):
     return [*paragraphs(seed, 3), HEADER, f"2020 | {seed}", *paragraphs(f"{seed}b", 3)]
 
 
-def act(seed):
+def act(seed, numbers):
     articles = [*paragraphs(f"act{seed}", 2), *sentences("clause", 1), *paragraphs(seed, 1)]
-    numbered = enumerate([*articles, *sentences("binding", 1)], 1)
+    numbered = zip(numbers, [*articles, *sentences("binding", 1)], strict=True)
     return [line for number, text in numbered for line in (f"Kifungu cha {number}", text)]
 
 
@@ -107,6 +107,12 @@ PAGES = {
         [*MENU, HEADLINE, *paragraphs("menus"), *MENU],
         [HEADLINE, *paragraphs("menus")],
     ),
+    "menu": (None, [*MENU, *paragraphs("menu")], paragraphs("menu")),
+    "stanza": (
+        None,
+        [*(line[:19].strip() for line in verses("stanza")), *paragraphs("stanza")],
+        None,
+    ),
     "inner": (
         None,
         [*paragraphs("inner")[:3], *MENU, *paragraphs("inner")[3:]],
@@ -130,7 +136,11 @@ PAGES = {
         )
         for at in range(3)
     },
-    **{f"act{at}": ("laws", act(at), None) for at in range(3)},
+    **{f"act{at}": ("laws", act(at, "12345"), None) for at in range(3)},
+    **{
+        f"bill{at}": ("bills", act(f"bill{at}", ["I", "II", "III", "IV", "V"]), None)
+        for at in range(3)
+    },
     "whole": (
         None,
         [*LINKS, "Jumatatu, 3 Mei 2021", HEADLINE, *paragraphs("whole"), *LINKS[::-1], "© 2021."],

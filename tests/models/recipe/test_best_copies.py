@@ -44,6 +44,7 @@ def test_the_survivor_passes_the_rules_and_is_whole_before_it_is_early(tmp_path)
         record("broken", [*tale[:-1], tale[-1][:-30]]),
         record("tale", tale),
         record("plain", plain),
+        record("plain-spammed", [*plain, " ".join(sentences("spam", 1) * 5)]),
         record("plain-signed", [*plain, *sentences("signature", 1)]),
     ]
     corpus = built(tmp_path, dated(records))
@@ -51,7 +52,7 @@ def test_the_survivor_passes_the_rules_and_is_whole_before_it_is_early(tmp_path)
         **dict.fromkeys(["story", "tale", "plain"]),
         **dict.fromkeys(["shouted", "short", "story-later"], "story"),
         "broken": "tale",
-        "plain-signed": "plain",
+        **dict.fromkeys(["plain-signed", "plain-spammed"], "plain"),
     }
 
 

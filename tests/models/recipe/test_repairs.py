@@ -54,7 +54,7 @@ def test_the_funnel_counts_the_words_that_each_repair_cut(corpus):
     cut = [words[before] - words[after] for before, after in pairwise(stages)]
     # With full stops: a footer of 8 and an advert, and five sentences of 13. The quoted headline has
     # 5, and each paragraph 39. A menu has 5, or 8 with bars, and the whole page's frame 2 * 12 + 8.
-    assert cut == [0, 3 * 9 + 2 * (5 + 39) + 3 * 3 * 39, 3 * 5 + 8 + 3 * 4 + 32, 2 * 65]
+    assert cut == [0, 3 * 9 + 2 * (5 + 39) + 3 * 3 * 39, 4 * 5 + 8 + 3 * 4 + 32, 2 * 65]
 
 
 def test_explain_shows_what_was_cut_and_why(corpus):

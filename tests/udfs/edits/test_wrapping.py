@@ -58,7 +58,16 @@ def test_other_lines_stay(text):
 
 
 def test_a_script_without_spaces_gets_none():
-    assert joined("\n".join(CHINESE[at : at + 35] for at in range(0, 156, 35))) == CHINESE
+    text = f"{CHINESE[:33]}2019年{CHINESE[33:]}"
+    assert joined("\n".join(text[at : at + 35] for at in range(0, len(text), 35))) == text
+
+
+def test_a_quoted_paragraph_keeps_one_mark():
+    quoted = [
+        textwrap.fill(each, 72, initial_indent="> ", subsequent_indent="> ")
+        for each in (PROSE, OTHER)
+    ]
+    assert joined("\n>\n".join(quoted) + "\nTrue.") == f"> {PROSE}\n>\n> {OTHER}\nTrue."
 
 
 def test_a_hyphen_goes_only_where_the_text_splits_its_words():
