@@ -27,4 +27,4 @@ def test_it_loses_nothing_and_goes_on(tmp_path, rename):
     killed = subprocess.run([sys.executable, "-c", KILLED, corpus.folder, str(rename)])
     assert killed.returncode == -signal.SIGKILL
     assert changed(corpus, expected, ["documents", "signals", "verdicts", "edu_scores"]) == []
-    assert_builds_the_same(corpus, expected, had_py3langid=True)
+    assert_builds_the_same(corpus, expected)

@@ -15,7 +15,7 @@ from fineduck.config.settings import FORMAT
 from fineduck.store import database, migrations
 from fineduck.store.shards import catalog, score_files
 from fineduck.store.workspace import Workspace
-from tests.stored.support import changed, unpacked, without_scores
+from tests.stored.support import as_rebuilt, changed, unpacked
 from tests.support import articles, write_jsonl
 
 
@@ -87,7 +87,7 @@ def test_a_damaged_file_does_not_stop_it_and_is_made_again(tmp_path, pattern):
         with pytest.raises(FineduckError, match=f"{path.name} is missing"):
             corpus.arrow("from documents")
     corpus.edu_score()
-    assert changed(corpus, without_scores(expected), ["documents", "verdicts", "edu_scores"]) == []
+    assert changed(corpus, as_rebuilt(expected), ["documents", "verdicts", "edu_scores"]) == []
 
 
 def test_documents_whose_record_is_lost_are_kept_and_name_their_input(tmp_path):
@@ -103,7 +103,7 @@ def test_documents_whose_record_is_lost_are_kept_and_name_their_input(tmp_path):
             corpus.export()
     path.write_bytes(record)
     corpus.build()
-    assert changed(corpus, without_scores(expected), ["documents"]) == []
+    assert changed(corpus, as_rebuilt(expected), ["documents"]) == []
 
 
 def test_its_inputs_are_placed_from_where_the_workspace_was(tmp_path):
@@ -136,7 +136,7 @@ def test_it_moves_from_py3langid_to_the_built_in_identifier_without_its_inputs(t
     said = capsys.readouterr().err
     assert said.count("py3langid has been removed") == 1 and "Language ID: builtin" in said
     assert changed(corpus, expected, ["documents"]) == ["documents"]
-    assert changed(corpus, without_scores(expected), ["documents"]) == []
+    assert changed(corpus, as_rebuilt(expected), ["documents"]) == []
 
 
 def test_a_workspace_that_chose_py3langid_moves_too(tmp_path):

@@ -9,7 +9,7 @@ from fineduck.config import settings
 from fineduck.stages.edu import labels
 from fineduck.store.workspace import Workspace
 from tests.stored.make import FOLDER, table_rows
-from tests.stored.support import assert_builds_the_same, changed, unpacked
+from tests.stored.support import assert_builds_the_same, changed, unpacked, without
 
 RELEASED = sorted(int(path.name.split(".")[0][7:]) for path in FOLDER.glob("format-*.tar.xz"))
 
@@ -28,7 +28,8 @@ def stored(number, tmp_path):
 def test_every_public_table_reads_as_it_was_written(stored, number):
     corpus, expected = stored
     assert all(expected[name]["rows"] for name in ("verdicts", "edu_scores", "ablation_ranks"))
-    assert changed(corpus, expected, expected) == []
+    # That column compares a label with today's identifier.
+    assert changed(corpus, without(expected, {"predates_identifier"}), expected) == []
     # No warehouse is stored, since it names its folder. A migration writes one.
     if number == settings.FORMAT:
         assert [fault.kind for fault in corpus.check(repair=True)] == ["warehouse"]
@@ -41,8 +42,8 @@ def test_every_public_table_reads_as_it_was_written(stored, number):
     assert len(labels.judged(Workspace(corpus.folder))) > 20
 
 
-def test_it_builds_again_to_the_same_corpus(stored, number):
-    assert_builds_the_same(*stored, had_py3langid=number == 1)
+def test_it_builds_again_to_the_same_corpus(stored):
+    assert_builds_the_same(*stored)
 
 
 def test_a_mix_of_an_earlier_release_is_replaced(tmp_path):

@@ -44,7 +44,10 @@ def extraction_settings(workspace: Workspace, corpus: str) -> dict[str, Any]:
 def was_extracted_as(entry: Entry, wanted: dict[str, Any], ignoring: str | None = None) -> bool:
     ignored = {ignoring, *(() if entry.has_pages else ("extractor", "archived_pdfs"))}
     keys = (set(wanted) | set(entry.extraction)) - ignored
-    return all(entry.extraction.get(key) == wanted.get(key) for key in keys)
+    stored = entry.extraction
+    if "identifier" in stored:
+        stored = stored | {"identifier": identification.upgraded(stored["identifier"])}
+    return all(stored.get(key) == wanted.get(key) for key in keys)
 
 
 def extraction_plan(workspace: Workspace, corpus: str) -> Plan:
@@ -78,9 +81,12 @@ def outdated(
 
 
 def _has_old_code(entry: Entry) -> bool:
-    """A remote input is not downloaded again for new code alone."""
-    is_other = entry.code != storing.code_version() and not files.is_remote(entry.location)
-    return is_other or bool(entry.caveat)
+    """A newer built-in identifier counts as new code, for which alone a remote input is not downloaded again."""
+    identifier = entry.extraction.get("identifier", "")
+    is_other = (
+        entry.code != storing.code_version() or identification.upgraded(identifier) != identifier
+    )
+    return (is_other and not files.is_remote(entry.location)) or bool(entry.caveat)
 
 
 def _is_unchanged_on_disk(entry: Entry) -> bool:

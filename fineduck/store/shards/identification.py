@@ -73,6 +73,12 @@ def version_of(workspace: "Workspace") -> str:
     return f"fastText {identity.of(workspace, lid, outlives=True) or _located(lid)}"
 
 
+def upgraded(version: str) -> str:
+    """Return what an earlier `version_of` would be with today's built-in identifier."""
+    name, comma, taught = version.partition(",")
+    return f"builtin {builtin.version()}{comma}{taught}" if name.startswith("builtin ") else version
+
+
 def labels_of(model: Model) -> set[str]:
     """Return the labels that a model gives. A language that it names with no script has its usual ones."""
     if model.name == BUILTIN:
