@@ -88,7 +88,9 @@ def _wraps(text: str, lines: Pieces) -> Iterator[Wrap]:
     is_open, is_ended = lines["is_open"][:-1], lines["ends_sentence"][:-1]
     is_capital = np.array([word[:1].isupper() for word in words])
     needed = lengths[:-1] + 1 + np.array([*map(len, words)])
-    is_full = may_join & (needed + 2 * is_open > width) & ~(is_ended & (indents[1:] > indents[:-1]))
+    # Some room is allowed in mid-sentence, for the double spaces and invisible characters that took it.
+    is_full = may_join & (needed > width * (1 - 0.06 * is_open))
+    is_full &= ~(is_ended & (indents[1:] > indents[:-1]))
     # A full line may also end its paragraph, and is taken to if most sentences here do.
     if (may_join & is_ended & ~is_full).sum() > lines["inner_stops"].sum():
         is_full &= ~is_ended
