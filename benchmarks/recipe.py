@@ -174,7 +174,7 @@ def print_verdicts(scratch: Path, half: int, lids: Sequence[str] = ("input", "bu
 def print_repairs(scratch: Path, half: int) -> None:
     found = repairs(scratch, half)
     counts = [(each, "{} of {}".format(*found.pop(each))) for each in RECIPES]
-    print_table("Kept pages with a line that three pages of their site have", ["", "pages"], counts)
+    print_table("Kept pages that start or end with a line of their site", ["", "pages"], counts)
     print_figures("Main text lost to repairs", {"fineduck": found}, ".2%")
 
 
