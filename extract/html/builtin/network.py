@@ -48,7 +48,8 @@ class Network:
 
     def chances(self, page: Description) -> Array:
         layers, count = self._layers, len(page.lines)
-        embeddings = _embedded(page.outline, count, self._cues, layers["meanings"])
+        order = np.argsort(page.outline.owners, kind="stable")
+        embeddings = _embedded(page.outline, order, count, self._cues, layers["meanings"])
         lines = _start(page.lines, embeddings[:count], layers["lines"])
         regions = _start(page.regions, embeddings[count:], layers["regions"])
         for each in self._rounds:
@@ -73,12 +74,12 @@ def _slots(cues: Array) -> Array:
 
 
 @kernel
-def _embedded(page: Outline, lines: int, slots: Array, embeddings: Array) -> Array:
+def _embedded(page: Outline, order: Array, lines: int, slots: Array, embeddings: Array) -> Array:
     """Return the sum of the embeddings of each line's and region's known cues, after softsign."""
     found = np.zeros((lines + len(page.starts), embeddings.shape[1]), np.float32)
-    # An owner's cues come together, and each counts once.
+    # In this order an owner's cues come together, so that each counts once.
     last_owner, mask = np.full(len(embeddings), -1, np.int64), len(slots) - 1
-    for at in range(len(page.cues)):
+    for at in order:
         slot, owner = page.cues[at] & mask, page.owners[at]
         while slots[slot, 1] >= 0 and slots[slot, 0] != page.cues[at]:
             slot = (slot + 1) & mask
