@@ -31,8 +31,9 @@ class JudgedSet:
 
     def __init__(self, scratch: Path, title: str) -> None:
         name, good = recipe.JUDGED[title]
-        self.truth = recipe.judged(scratch, name, "fineweb2", "input", good)
-        self.folder = scratch / f"{Path(name).name}-fineweb2-input"
+        (own := scratch / Path(name).name).mkdir()
+        self.truth = recipe.judged(own, name, "fineweb2", "input", good)
+        (self.folder,) = own.glob("*/workspace")
         self.labels = min(LABELS, len(self.truth) // 2)
 
     def tuned(

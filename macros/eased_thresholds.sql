@@ -73,7 +73,8 @@ strained as (
         end as value
     from tried
     left join medians using (language, corpus)
-    where failing >= 0.2
+    -- One or two pages among a few that exceed a limit are likelier to be spam.
+    where failing >= 0.2 and (direction = 'below' or failing > 0.3 or failing * sample_size > 2.5)
 )
 
 select

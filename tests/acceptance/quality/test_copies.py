@@ -49,7 +49,7 @@ def test_a_copy_that_a_users_rule_removes_gives_way_to_the_next(tmp_path, recipe
 
 
 @pytest.mark.parametrize("recipe", ["fineweb2", "fineduck"])
-def test_a_rule_of_the_recipe_still_takes_the_whole_cluster(tmp_path, recipe):
+def test_a_rule_takes_the_whole_cluster_in_the_papers_and_leaves_a_copy_in_ours(tmp_path, recipe):
     rule = "gopher_short_doc" if recipe == "fineweb2" else "few_letters"
     limit = (
         len(" ".join(STORY).split())
@@ -63,7 +63,9 @@ def test_a_rule_of_the_recipe_still_takes_the_whole_cluster(tmp_path, recipe):
     corpus = built(
         tmp_path, records, recipe=recipe, thresholds={rule: limit + 2}, remove_where=SCRAPER
     )
-    assert fates(corpus) == {"first": (rule, None, 2), "longer": ("duplicate", "first", 2)}
+    theirs = {"first": (rule, None, 2), "longer": ("duplicate", "first", 2)}
+    ours = {"first": ("duplicate", "longer", 2), "longer": (None, None, 2)}
+    assert fates(corpus) == (theirs if recipe == "fineweb2" else ours)
 
 
 def test_pages_that_only_a_scraper_joined_both_stay(tmp_path):

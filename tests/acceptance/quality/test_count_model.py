@@ -78,7 +78,7 @@ def test_the_command_compares_four_variants_that_all_differ(tmp_path):
 
 def test_both_models_rank_the_same_variants(tmp_path, monkeypatch):
     need_extra("accelerate", "ablate")
-    few = spoiled.documents(llama.LANGUAGE).head(60)
+    few = spoiled.documents(llama.LANGUAGE).head(150)
     monkeypatch.setattr(
         spoiled,
         "documents",
