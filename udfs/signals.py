@@ -41,8 +41,8 @@ def measure(
     """Return a row of signals for each text, and the batch's vocabulary.
 
     `extras` names what else is wanted: on-demand metrics, `SKETCH`, `OUTLINE`, or `MARKS`, from
-    which dbt chooses the repairs' cuts.
-    With `cuts`, the texts are measured after those cuts, without marks.
+    which dbt chooses the repairs' cuts. With `cuts`, the texts are measured after those cuts,
+    without marks.
     """
     extracted = batch = Batch(texts, tokenizers.load(tokenizer), language=language)
     wanted = {each.name for each in METRICS if not each.on_demand or each.name in extras}

@@ -97,9 +97,8 @@ def _wraps(text: str, lines: Pieces) -> Iterator[Wrap]:
     is_nearly_full = may_join & (needed > _NEARLY_FULL * width) & ~is_ended
     runs_on = may_join & is_open & (2 * lengths[:-1] > width)
     # It takes several lines to show that the type is proportional.
-    if (is_full & runs_on).sum() >= 0.9 * (
-        nearly := (is_nearly_full & runs_on).sum()
-    ) or nearly < 5:
+    nearly = (is_nearly_full & runs_on).sum()
+    if nearly < 5 or (is_full & runs_on).sum() >= 0.9 * nearly:
         is_nearly_full &= lines["starts_lower"][1:]
     joins = is_full | is_nearly_full
 
@@ -127,14 +126,15 @@ def _split_words(text: str, breaks: list[tuple[str, str]]) -> list[bool]:
     split this one, unless both halves are words of the text or the second has a capital.
     """
     spelled = Counter(_WORD.findall(text.lower()) if any(a[-1:] == "-" for a, _ in breaks) else [])
-    votes, likely = {}, set()
+    split, likely = set(), set()
     for at, (line, following) in enumerate(breaks):
         if (start := _BROKEN_WORD.search(line)) and (end := _WORD.match(following)):
             one, other = start[0][:-1].lower(), end[0].lower()
-            votes[at] = spelled[one + other] - spelled[f"{one}-{other}"] + (line[-1] == "\xad")
-            if not votes[at] and end[0].islower() and min(spelled[one], spelled[other]) < 2:
+            vote = spelled[one + other] - spelled[f"{one}-{other}"] + (line[-1] == "\xad")
+            if vote > 0:
+                split.add(at)
+            elif vote == 0 and end[0].islower() and min(spelled[one], spelled[other]) < 2:
                 likely.add(at)
-    split = {at for at, vote in votes.items() if vote > 0}
     return [at in split or (bool(split) and at in likely) for at in range(len(breaks))]
 
 

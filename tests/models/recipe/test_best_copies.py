@@ -1,10 +1,11 @@
 """Which copy of a text stays: among duplicates, the pages of one template, and a passage's holders."""
 
 import random
+from pathlib import Path
 
-import pyarrow.parquet as pq
 import pytest
 
+from tests.extract.support import exported
 from tests.models.recipe.repair_pages import PASSAGE, with_passage
 from tests.models.recipe.support import WORDS, built, final_texts, paragraphs, record, sentences
 from tests.support import cli, rows
@@ -26,12 +27,11 @@ def dated(records):
     return [{**each, "date": f"{1950 + at}-01-01"} for at, each in enumerate(records)]
 
 
-def exported(corpus):
-    return dict(
-        pq.read_table(f"{corpus.export()}/data/swh_Latn", columns=["id", "text"])
-        .to_pandas()
-        .itertuples(index=False)
-    )
+def exported_texts(corpus):
+    files = exported(Path(corpus.export()))
+    return {
+        row["id"]: row["text"] for name in files if "_removed" not in name for row in files[name]
+    }
 
 
 def test_the_survivor_passes_the_rules_and_is_whole_before_it_is_early(tmp_path):
@@ -109,7 +109,10 @@ def test_a_passage_is_exported_once_whichever_pages_are_removed(tmp_path):
     for removed in ([], names[:1], names[:2], names[1:2], []):
         rule = f"list_contains({removed}::varchar[], id)"
         corpus.build(settings={"remove_where": {"unwanted": rule}})
-        texts, (keeper, *others) = exported(corpus), (each for each in names if each not in removed)
+        texts, (keeper, *others) = (
+            exported_texts(corpus),
+            (each for each in names if each not in removed),
+        )
         assert [name for name, text in texts.items() if PASSAGE in text] == [keeper]
         assert texts.items() <= final_texts(corpus).items()
         cuts = (
@@ -127,5 +130,5 @@ def test_a_passage_is_exported_once_whichever_pages_are_removed(tmp_path):
 def test_a_keepers_surviving_copy_keeps_its_passage(tmp_path):
     pages = {"first": "first", "copy": "first", "later": "later"}
     records = dated([record(name, with_passage(seed)) for name, seed in pages.items()])
-    texts = exported(built(tmp_path, records, remove_where={"unwanted": "id = 'first'"}))
+    texts = exported_texts(built(tmp_path, records, remove_where={"unwanted": "id = 'first'"}))
     assert {name: PASSAGE in text for name, text in texts.items()} == {"copy": True, "later": False}
