@@ -18,6 +18,7 @@ os.environ.pop("FINEDUCK_WORKSPACE", None)
 os.environ.update(AWS_EC2_METADATA_DISABLED="true", HF_HUB_DISABLE_TELEMETRY="1", DO_NOT_TRACK="1")
 # Not a URL, so an installed Stanza fails at once instead of asking GitHub for its index.
 os.environ["STANZA_RESOURCES_URL"] = "tests-run-without-the-stanza-extra"
+os.environ["FINEDUCK_UT1_URL"] = "tests-name-their-own-mirror-of-ut1"
 
 # A test process holds spaCy, dbt and PyTorch, and each full collection walks all their objects.
 gc.set_threshold(50_000, 20, 100)

@@ -10,6 +10,7 @@ from fineduck.base.hub import is_no_path
 from fineduck.base.messages import note
 from fineduck.cli.options import COLUMNS, Options, pairs
 from fineduck.config import languages
+from fineduck.config.settings import UT1
 from fineduck.extract.archives.commoncrawl import is_dump
 from fineduck.store.workspace import Workspace
 
@@ -46,6 +47,13 @@ class _Changes:
 
     def path_or_name(self, value: str) -> str | None:
         return self.path(value) if os.path.exists(value) else _unless_none(value)
+
+    def blocklist(self, value: str) -> str | None:
+        """A folder named ut1 is saved as a path, so that no download takes its place if it goes."""
+        if value.lower() == UT1 and not os.path.lexists(value):
+            return UT1
+        path = self.path(value)
+        return f"./{UT1}" if path == UT1 else path
 
     def plain(self, *names: str) -> dict[str, Any]:
         return {name: self.given[name] for name in names if name in self.given}
@@ -102,7 +110,7 @@ class _Changes:
             changes["only_language"] = None if is_all else list(map(languages.resolve, names))
         if paths := given.get("blocklist"):
             # Always added: a second list, or `none`, must not unblock everything else.
-            places = filter(None, map(self.path, paths))
+            places = filter(None, map(self.blocklist, paths))
             changes["blocklist"] = list(dict.fromkeys([*workspace.settings.blocklist, *places]))
         if names := given.get("blocklist_category"):
             changes["blocklist_categories"] = [part for name in names for part in name.split(",")]

@@ -118,13 +118,13 @@ deciding = together(
         "--blocklist",
         multiple=True,
         metavar="PATH",
-        help="Add a UT1 folder, or a file of domains, URLs or words; repeatable.",
+        help="Add `ut1`, which is downloaded, a UT1 folder, or a file of domains, URLs or words; repeatable.",
     ),
     click.option(
         "--blocklist-category",
         multiple=True,
         metavar="NAME",
-        help="Take just these from a UT1 folder, or `all`; repeatable.  [default: adult]",
+        help="Take just these from UT1, or `all`; repeatable.  [default: adult]",
     ),
     click.option(
         "--decontaminate",

@@ -28,6 +28,7 @@ from fineduck.udfs.dedup.banding import Banding
 FORMAT = 3
 OUR_RECIPE = "fineduck"
 NAMED_IDENTIFIERS = ("builtin", "glotlid", "input")
+UT1 = "ut1"
 
 ModelType = TypeVar("ModelType", bound=BaseModel)
 
@@ -44,6 +45,11 @@ def _is_dump(written: str, _: Path) -> bool:
     from fineduck.extract.archives.commoncrawl import is_dump
 
     return is_dump(written)
+
+
+def _is_ut1(written: str, home: Path) -> bool:
+    """A folder of that name comes first, even as a link to a disk that is not mounted."""
+    return written == UT1 and not os.path.lexists(home / written)
 
 
 def _listed(value: object) -> object:
@@ -175,9 +181,14 @@ class Settings(Section):
         None, description="FineWeb2's published values, if wanted."
     )
     frozen: File | None = Field(None, description="A file from `fineduck freeze`, to apply.")
-    blocklist: Files = Field([], description="UT1 folders, and files of domains, URLs or words.")
+    blocklist: Annotated[list[Annotated[Place, Resolved(_is_ut1)]], BeforeValidator(_listed)] = (
+        Field(
+            [],
+            description="`ut1` to download that list, UT1 folders, and files of domains, URLs or words.",
+        )
+    )
     blocklist_categories: Names = Field(
-        [], description="The categories to take from a UT1 folder, or `all`; `adult` by default."
+        [], description="The categories to take from UT1, or `all`; `adult` by default."
     )
     store_blocked: bool = Field(True, description="If false, ingest does not store blocked pages.")
     robots: Annotated[list[FileOrDump], BeforeValidator(_listed)] = Field(

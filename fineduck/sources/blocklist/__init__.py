@@ -8,8 +8,10 @@ import pyarrow as pa
 from fineduck.base import storage
 from fineduck.base.messages import counted, note, some
 from fineduck.base.sql_files import SqlFiles
+from fineduck.config.settings import UT1
 from fineduck.dbt import project
 from fineduck.sources import source
+from fineduck.sources.blocklist import ut1
 from fineduck.sources.blocklist.list_folder import Selection, select
 from fineduck.sources.packaged import attach_seed
 from fineduck.sources.source import Fingerprint, Source, selector
@@ -21,7 +23,8 @@ from fineduck.store.shards.listing import Shards
 from fineduck.store.workspace import Workspace
 
 NO_LIST_NOTE = (
-    "No domain blocklist is set, so only a few banned words block URLs. Add one with --blocklist."
+    "No domain blocklist is set, so only a few banned words block URLs. "
+    "--blocklist ut1 downloads the one that the papers use."
 )
 _SQL = SqlFiles(__file__)
 _MATCHES = ("pages", "workspace.published_urls", "workspace.blocklist", "banned_words")
@@ -29,7 +32,10 @@ _MATCHES = ("pages", "workspace.published_urls", "workspace.blocklist", "banned_
 
 def _selection(workspace: Workspace) -> Selection:
     settings = workspace.settings
-    return select([each.path for each in settings.blocklist], settings.blocklist_categories)
+    paths = [
+        ut1.folder(workspace) if each.location == UT1 else each.path for each in settings.blocklist
+    ]
+    return select(paths, settings.blocklist_categories)
 
 
 def version(workspace: Workspace) -> str:

@@ -52,7 +52,7 @@ def select(paths: Sequence[Path], categories: Sequence[str]) -> Selection:
     for name in sorted(chosen - known):
         if not (offered := known - {EVERY_CATEGORY}):
             raise FineduckError(
-                f"the blocklist category '{name}' needs a UT1 folder. Give one with --blocklist, "
+                f"the blocklist category '{name}' needs a UT1 folder. Give --blocklist ut1, "
                 "or take blocklist_categories out of fineduck.toml."
             )
         raise FineduckError(f"no blocklist has the category '{name}'. {suggestion(name, offered)}")

@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 from fineduck.base import storage
 from fineduck.base.messages import note
 from fineduck.base.sql_files import SqlFiles
+from fineduck.config.settings import UT1
 from fineduck.dbt import project
 from fineduck.store import audit, database, labels, tables
 from fineduck.store.migrations import format_3_side_files
@@ -43,6 +44,13 @@ def rename_own_rules(workspace: Workspace) -> None:
     for name in ("opted_out", "taken_down", "wrapped_lines", "same_template"):
         if workspace.rename_rule(name, f"own_{name}"):
             note(f"There is a step {name} now, so your rule of that name is own_{name}.")
+
+
+def spell_ut1_as_a_path(workspace: Workspace) -> None:
+    """`ut1` could only be a folder. If that is missing, the name would now stand for a download."""
+    if UT1 in (lists := workspace.settings.blocklist):
+        workspace.change({"blocklist": [f"./{UT1}" if each == UT1 else each for each in lists]})
+        workspace.save_settings()
 
 
 def add_empty_tables(workspace: Workspace) -> None:
@@ -139,6 +147,7 @@ def flag_unread_rights(workspace: Workspace) -> None:
 
 STEPS = [
     *format_3_side_files.STEPS,
+    spell_ut1_as_a_path,
     add_empty_tables,
     widen_tables,
     widen_signals,

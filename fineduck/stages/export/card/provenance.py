@@ -11,6 +11,7 @@ import tomlkit
 
 from fineduck.base.messages import shown, some
 from fineduck.extract.html import extractors
+from fineduck.sources.blocklist import ut1
 from fineduck.stages.export.card import markdown
 from fineduck.store.outputs import paths
 from fineduck.store.shards import catalog
@@ -78,6 +79,8 @@ def _plain(value: Any, key: str = "") -> Any:
 def versions(shards: Shards) -> str:
     found = {(name, metadata.version(name)) for name in _PACKAGES}
     found.add(extractors.version(shards.workspace.settings.extractor))
+    if ut1.is_named(shards.workspace):
+        found.add(ut1.version(shards.workspace))
     for measurement in shards.measured.values():
         found.add(("language identifier", measurement["method"]["identifier"]))
     for treatment in shards.treatments("crawl").values():
