@@ -30,6 +30,7 @@ class Facts(NamedTuple):
     input_robots: str | None = None
     licence_name: str | None = None
     licence_place: str | None = None
+    translation_mark: str | None = None
 
 
 class Extracted(NamedTuple):

@@ -63,6 +63,10 @@ sources:
             name: licence_place
             data_type: varchar
             description: "Where that licence was found."
+          - &translation_mark
+            name: translation_mark
+            data_type: varchar
+            description: "What shows in its HTML that a machine translated the text: google, gtranslate, linguise, mtfrom, transposh or weglot."
           - name: input_columns
             data_type: varchar
             description: "The input's other columns, as a JSON object."
@@ -145,6 +149,7 @@ sources:
           - *input_robots
           - *licence_name
           - *licence_place
+          - *translation_mark
 
       - name: document_words
         description: "From the files of `signals`, one row per document with its words, in no set order."
@@ -229,6 +234,7 @@ models:
       - *input_robots
       - *licence_name
       - *licence_place
+      - *translation_mark
       - {name: host, data_type: varchar, description: "The URL's host, without www."}
       - {name: stopword_hits, data_type: bigint, description: Distinct stopwords in the text; null without a list.}
       - name: wordlist_hits

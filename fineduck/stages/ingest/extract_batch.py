@@ -131,6 +131,7 @@ def _outcome_of(plan: Plan, record: Record, garbled: Outcome | None = None) -> O
 
 
 def _parsed(plan: Plan, record: Record, garbled: Outcome | None) -> Outcome:
+    from fineduck.extract.html import translation
     from fineduck.extract.rights import marks
 
     extractor = extractors.load(plan.extractor) if is_page(record) else None
@@ -149,6 +150,8 @@ def _parsed(plan: Plan, record: Record, garbled: Outcome | None) -> Outcome:
                 return garbled
             text, facts = main_text.main_text(extractor(html), content.is_cut and not garbled)
             facts = marks.of_headers(facts, content.headers)
+            mark = translation.mark_of(html, encoded, record.url, text)
+            facts = facts._replace(translation_mark=mark)
         return Outcome(text, truncated=content.is_cut, facts=_with_marks(facts, html, encoded))
     except _OutOfTime:
         raise SkippedError("extractor_timeout") from None

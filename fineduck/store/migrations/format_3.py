@@ -86,6 +86,17 @@ def widen_tables(workspace: Workspace) -> None:
                         rows.select(", ".join(["*", *missing])).write_parquet(str(temporary))
 
 
+def widen_documents(workspace: Workspace) -> None:
+    """Measuring reads every column, also of the documents whose input is gone."""
+    for folder in (workspace.documents, workspace.documents / "reference"):
+        for path in sorted(folder.glob("*.parquet")):
+            if workspace.ledger.problem(path) or not audit.is_readable(path):
+                continue
+            if pq.read_schema(path).names != shard_files.schema("documents").names:
+                widened = shard_files.conformed([pq.ParquetFile(path).read()], "documents")
+                shard_files.write(workspace, widened, path, 1024)
+
+
 def widen_signals(workspace: Workspace) -> None:
     """The views name every column of the signals, and must answer before the next build."""
     for path in sorted(workspace.signals.glob("*.parquet")):
@@ -150,6 +161,7 @@ STEPS = [
     spell_ut1_as_a_path,
     add_empty_tables,
     widen_tables,
+    widen_documents,
     widen_signals,
     tie_labels_to_records,
     flag_unread_rights,
