@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: install demo test lint lowest lowest-extras peer acceptance-reduced acceptance bench identifier extractor
+.PHONY: install demo test lint lowest lowest-extras peer acceptance-reduced acceptance bench identifier extractor junk
 
 install: .venv/installed
 
@@ -65,6 +65,10 @@ identifier: .venv/installed-ablate
 # Rebuilds the built-in extractor, from the pages in DATA that docs/extending.md lists.
 extractor: .venv/installed-ablate
 	$(BIN)/python -m training.extractor $(DATA)
+
+# Rebuilds the junk scores, from the files in DATA that docs/extending.md lists.
+junk: .venv/installed-ablate
+	$(BIN)/python -m training.junk $(DATA)
 
 # datatrove, the peer of tests and benchmarks, in an environment of its own.
 peer: .venv-peer/installed

@@ -18,6 +18,7 @@ models:
     rights: *ours
     takedowns: *ours
     language: *ours
+    junk: *ours
     repairs: *views
     dedup: *ours
     words: *ours

@@ -17,7 +17,7 @@
 {% macro document_rules_query() -%}
     select rule, metric, direction, null as condition, null as models from main.rules
     where
-        rule <> 'language_score'
+        rule not in ('language_score', 'adult_content')
         and rule_group <> 'decontamination'
         and rule_group not in (select scorer from workspace.scorers)
     union all
@@ -61,15 +61,20 @@
     [{% if execute %}{% for row in run_query(document_rules_query()) %}'{{ row[0] }}', {% endfor %}{% endif %}null]
 {%- endmacro %}
 
-{# The columns of `signals` without scores and benchmark overlap, on which clusters and weights must not depend. #}
-{% macro text_signals(measured, hits) %}
+{# The columns of `signals` without the scorers' and benchmark overlap, on which clusters and weights must not depend. #}
+{% macro text_signals(measured, hits, pooled_scores) %}
     select
         measured.* exclude (
             top_langs, english_score, text_hash, tokenizer_error, edited_text, edited_words, edited_bytes,
             edited_hash, words_after_edits, bands, sketch, outline, outline_bands, uncut, restored,
             wrap_marks, line_marks, sentence_marks, cuts
+        ) replace (
+            {%- for scorer in junk_scorers().split() %}
+            pooled.{{ scorer }}_score as {{ scorer }}_score{{ ',' if not loop.last }}
+            {%- endfor %}
         ),
         {{ url_host('measured.url') }} as host,
+        pooled.marked_share,
         hits.stopword_hits,
         hits.wordlist_hits,
         hits.word_commonness,
@@ -78,6 +83,7 @@
         hits.wordlist_hits + hits.url_names_language::bigint as language_evidence
     from {{ measured }} as measured
     left join {{ hits }} as hits on measured.doc_key = hits.doc_key
+    left join {{ pooled_scores }} as pooled on measured.doc_key = pooled.doc_key
 {% endmacro %}
 
 {# Only the user's conditions read these tables, so without one they are not joined. #}
@@ -96,7 +102,7 @@
 {% macro sampled_metrics() -%}
     language_score, words, prose_share
     {%- if execute %}
-    {%- for row in run_query("select distinct metric from main.rules where metric in (select column_name from (describe workspace.reference_signals)) and metric not in ('language_score', 'words', 'prose_share') order by metric") -%}
+    {%- for row in run_query("select distinct metric from main.rules where metric in (select column_name from (describe workspace.reference_signals)) and metric not in ('words', 'prose_share') and not ends_with(metric, '_score') order by metric") -%}
     , "{{ row[0] }}"
     {%- endfor %}
     {%- endif %}

@@ -20,6 +20,7 @@
         {%- endif %}
         {%- endfor %}
     from {{ scores }}
+    where scorer not in ('{{ junk_scorers().split() | join("', '") }}')
     group by doc_key, language
 {% endmacro %}
 

@@ -127,3 +127,15 @@ seeds:
     columns:
       - {name: crawler, data_type: varchar, description: "Its name in robots.txt, in any letter case, or `*`."}
       - {name: operator, data_type: varchar, description: Who runs it.}
+
+  - name: junk_reach
+    description: "One row per language with clean text, and how often each junk score flags that. `make junk` writes it."
+    columns:
+      - {name: language, data_type: varchar, description: The language's label.}
+      - {name: knows_words, data_type: boolean, description: Whether the model has a word list for it or knows its prose.}
+      - {name: knows_prose, data_type: boolean, description: Whether its teacher or its labels cover the language.}
+      - {name: clean_texts, data_type: bigint, description: The clean texts that were set aside from training.}
+      - {name: adult, data_type: double, description: The share of them with an `adult` score above 0.5.}
+      - {name: gambling, data_type: double, description: The same for `gambling`.}
+      - {name: machine_translated, data_type: double, description: The same for `machine_translated`.}
+      - {name: junk, data_type: double, description: The same for `junk`.}

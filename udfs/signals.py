@@ -19,8 +19,9 @@ from fineduck.udfs.metrics.definitions import METRICS
 from fineduck.udfs.metrics.marks import marks
 from fineduck.udfs.tokenizers.vocabulary import distinct_words
 
-# The funnel starts from these metrics, so edits do not change them.
-_AS_EXTRACTED = ("words", "bytes")
+# Edits do not change these metrics. The funnel starts from the first two, and the text as extracted
+# is what a withheld page must not show.
+_AS_EXTRACTED = ("words", "bytes", "adult_score")
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from fineduck.base.hub import is_no_path
 from fineduck.base.messages import note
 from fineduck.cli.options import COLUMNS, Options, pairs
 from fineduck.config import languages
+from fineduck.config.seeds import ADULT_RULE
 from fineduck.config.settings import UT1
 from fineduck.extract.archives.commoncrawl import is_dump
 from fineduck.store.workspace import Workspace
@@ -135,11 +136,12 @@ class _Changes:
             "thresholds": {
                 _SWITCHES[name]: 1 if is_on else "off"
                 for name, is_on in self.plain(*_SWITCHES).items()
-            },
+            }
+            | {name: None if is_on else "off" for name, is_on in self.plain(ADULT_RULE).items()},
             "word_lists": {name: self.path(path) for name, path in word_lists.items()},
         }
         return (
-            self.plain("recipe", "extractor", "archived_pdfs", "date_order")
+            self.plain("recipe", "extractor", "junk_model", "archived_pdfs", "date_order")
             | {name: self.path(path, *_FILES[name]) for name, path in self.plain(*_FILES).items()}
             | self.lists()
             | {name: section for name, section in sections.items() if section}

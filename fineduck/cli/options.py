@@ -127,6 +127,17 @@ deciding = together(
         help="Take just these from UT1, or `all`; repeatable.  [default: adult]",
     ),
     click.option(
+        "--remove-adult-content/--keep-adult-content",
+        "adult_content",
+        default=None,
+        help="Remove and withhold pornography.  [default: on]",
+    ),
+    click.option(
+        "--junk-model",
+        type=click.Choice(["builtin", "encoder"], case_sensitive=False),
+        help="`encoder` scores unsure texts again, slowly and with PyTorch.  [default: builtin]",
+    ),
+    click.option(
         "--decontaminate",
         multiple=True,
         metavar="FILE",

@@ -10,7 +10,7 @@ from fineduck import scorers
 from fineduck.base.errors import FineduckError, suggestion
 from fineduck.config import improvements, languages
 from fineduck.config.places import Place
-from fineduck.config.seeds import Seeds
+from fineduck.config.seeds import ADULT_RULE, Seeds
 from fineduck.config.settings import OUR_RECIPE, LanguageSettings, Settings
 from fineduck.dbt import project
 from fineduck.scorers.scorer import Scorer
@@ -174,6 +174,12 @@ def _check_thresholds(
     for rule in settings.remove_where:
         if thresholds.get(rule) not in (None, 1):
             raise FineduckError(f'{rule} is a condition: set it to 1 (on) or "off".')
+    for row in seeds.rows("rules"):
+        is_junk = row["rule_group"] in (ADULT_RULE, "junk_scores") and row["metric"].endswith(
+            "_score"
+        )
+        if is_junk and not 0 <= (value := thresholds.get(row["rule"]) or 0) <= 1:
+            raise FineduckError(f"{row['rule']} is {value:g}. Give a number from 0 to 1.")
     for rule, metric in score_rules(seeds).items():
         low, high = score_metrics()[metric].ranges()[metric]
         if (value := thresholds.get(rule)) is not None and not low <= value <= high:
@@ -254,6 +260,8 @@ def _check_recipes(seeds: Seeds) -> None:
         stages = (row["stages"] or "").split()
         for stage in {"decontamination", *scorers.registered()}.intersection(stages):
             raise FineduckError(f"{place}every recipe ends with {stage} by itself. Leave it out.")
+        if ADULT_RULE in stages:
+            raise FineduckError(f"{place}every recipe has {ADULT_RULE} by itself. Leave it out.")
         for stage in REPAIRS.keys() & (set(stages) - groups):
             raise FineduckError(f"{place}{stage} is no stage. Turn it on under [thresholds].")
         _require("stage", stages, groups | {"url", "dedup", "custom", *EDITORS}, place)

@@ -10,10 +10,12 @@ from fineduck.base.errors import FineduckError, suggestion
 from fineduck.dbt import project, runner
 
 Row = dict[str, Any]
+ADULT_RULE = "adult_content"
 
 # Ingest uses the packaged language seeds and what was derived from them, so a workspace's copy
 # would apply only in part. A language's recipe has a setting.
 _FIXED = {
+    "junk_reach",
     "language_aliases",
     "language_codes",
     "language_tree",
@@ -63,7 +65,13 @@ class Seeds:
         return name in self._own
 
     def _rows(self, name: str) -> list[Row]:
-        return _typed_rows(name, self._own[name]) if name in self._own else _packaged_rows(name)
+        if name not in self._own:
+            return _packaged_rows(name)
+        rows = _typed_rows(name, self._own[name])
+        # A copy that predates this rule must not let pornography through. [thresholds] turns it off.
+        if name == "rules" and all(row["rule"] != ADULT_RULE for row in rows):
+            rows += [row for row in _packaged_rows(name) if row["rule"] == ADULT_RULE]
+        return rows
 
 
 @cache

@@ -52,6 +52,13 @@ def _is_ut1(written: str, home: Path) -> bool:
     return written == UT1 and not os.path.lexists(home / written)
 
 
+def _junk_model(value: object) -> object:
+    """The built-in model is no scorer's, since texts get its scores as they are measured."""
+    if value not in ("builtin", "encoder"):
+        raise ValueError('the junk model is "builtin" or "encoder"')
+    return None if value == "builtin" else value
+
+
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
@@ -62,6 +69,7 @@ File = Annotated[Place, Resolved()]
 Files = Annotated[list[File], BeforeValidator(_listed)]
 FileOrName = Annotated[Place, Resolved(is_no_path)]
 FileOrDump = Annotated[Place, Resolved(_is_dump)]
+JunkModel = Annotated[Place, unless("encoder")]
 Method = Literal["english", "mean_std", "quantile", "ten_tail", "median_ratio"]
 Column = Literal["text", "id", "url", "date", "dump", "language"]
 
@@ -212,6 +220,10 @@ class Settings(Section):
         None,
         description="What gives Edu scores: a trained model's path, or a hub classifier. "
         f"For English, `{edu.ENGLISH_MODEL}` by default.",
+    )
+    junk_model: Annotated[JunkModel | None, BeforeValidator(_junk_model)] = Field(
+        None,
+        description="`builtin`, or `encoder` to score again the texts that the small model is unsure of.",
     )
     dedup: Dedup = Field(default_factory=Dedup)
     methods: Methods = Field(default_factory=Methods)

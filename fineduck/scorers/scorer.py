@@ -27,8 +27,13 @@ class Scorer(ABC):
     # The setting that names a model, at the top of `fineduck.toml` and for each language.
     setting: str | None = None
     # A rule of its group, if any: a document that scores at least its threshold skips the quality
-    # rules. Such a scorer scores every document, at each build and before the models run.
+    # rules. Such a scorer runs at each build, before the models.
     rescue_rule: str | None = None
+    # The built-in scores that it gives anew, a column for each. Such a scorer has no rules or columns
+    # of its own, and runs before the models too.
+    refines: tuple[str, ...] = ()
+    # The documents that it scores.
+    due = "int_documents_decided where filter_reason is null"
     # What to run for missing scores, and to get a model.
     command = "fineduck run"
     model_remedy = "Set one in fineduck.toml."
@@ -36,6 +41,16 @@ class Scorer(ABC):
     @property
     def title(self) -> str:
         return self.name
+
+    @property
+    def is_early(self) -> bool:
+        """Whether a build needs its scores before the models run."""
+        return bool(self.rescue_rule or self.refines)
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """Its scores' names in the table `scores`."""
+        return self.refines or (self.name,)
 
     @property
     def cut(self) -> str:
@@ -73,6 +88,13 @@ class Scorer(ABC):
 
     @abstractmethod
     def load(self, model: Model, threads: int) -> Score: ...
+
+    def knows(self, language: str) -> bool:
+        return True
+
+    def in_language(self, loaded: Score, language: str) -> Score:
+        """Return what `load` gave, as it scores this language."""
+        return loaded
 
     def check(self, model: Model) -> None:  # noqa: B027
         """Fail on a model that the user named and that cannot be used."""

@@ -16,6 +16,7 @@ from fineduck.sources import (
     settings,
     site_rules,
     takedowns,
+    translated_sites,
     word_lists,
 )
 from fineduck.sources.source import Rows, Source
@@ -38,6 +39,7 @@ SOURCES: list[type[Source]] = [
     site_rules.SiteRules,
     published.Published,
     scores.Scores,
+    translated_sites.TranslatedSites,
     labels.Labels,
     word_lists.WordLists,
     input_columns.InputColumns,

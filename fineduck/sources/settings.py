@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from fineduck import scorers
 from fineduck.config import checks, improvements
+from fineduck.config.seeds import ADULT_RULE
 from fineduck.sources import frozen, published
 from fineduck.sources.source import Fingerprint, Rows, Source, by_language, selector
 from fineduck.store import own_models
@@ -58,9 +59,10 @@ class GivenValues(Source):
             thresholds += [(label, rule, value, origin) for rule, value in values.items()]
             stopwords += [(label, word, origin) for word in words]
         # Two sources, so that a changed quality threshold does not rebuild the early clusters.
+        early = {"language_score", ADULT_RULE}
         return {
-            "given_score_thresholds": [row for row in thresholds if row[1] == "language_score"],
-            "given_thresholds": [row for row in thresholds if row[1] != "language_score"],
+            "given_score_thresholds": [row for row in thresholds if row[1] in early],
+            "given_thresholds": [row for row in thresholds if row[1] not in early],
             "given_stopwords": stopwords,
         }
 

@@ -47,7 +47,7 @@ def build(
     from fineduck.stages.build import run as models
     from fineduck.stages.check import mending
     from fineduck.stages.decontaminate.scanning import scan
-    from fineduck.stages.score.run import score_rescuing
+    from fineduck.stages.score.run import score_early
     from fineduck.store.shards.listing import Shards
 
     measure(workspace, executor)
@@ -57,10 +57,13 @@ def build(
         present = Shards(workspace).languages()
         more = {*also, *(language for _, language, _ in lost_scores)}.intersection(present)
         languages = [*languages, *more, *mending.lost_languages(workspace, present)]
-    score_rescuing(workspace, languages, executor.jobs)
+    score_early(workspace, languages, executor.jobs)
     built = sorted(models.build(workspace, languages, executor.jobs))
     for scorer, language, paths in lost_scores:
-        if mending.are_in_use(workspace, scorer, language, paths):
+        # The encoder's lost scores have been given again by now.
+        if scorer in scorers.registered() and mending.are_in_use(
+            workspace, scorer, language, paths
+        ):
             try:
                 with user_errors():
                     score_and_build(workspace, executor, [language], [scorer], only_cut=False)

@@ -56,8 +56,7 @@ models:
       - {name: final_hash, data_type: ubigint, description: Its hash.}
 
   - name: scores
-    config: {meta: {empty_without: [workspace.scores]}}
-    description: One row per document and scorer whose current model has scored the document's current text.
+    description: "One row per document and score of its current text: the four junk scores, and any scorer's."
     columns:
       - *doc_key
       - *language
@@ -66,7 +65,7 @@ models:
       - &model {name: model, data_type: varchar, description: "The model that gave it, with its checksum or commit."}
 
   - name: edu_scores
-    config: {meta: {empty_without: [scores]}}
+    config: {meta: {empty_without: [workspace.scores]}}
     description: One row per document that its language's current Edu model has scored.
     columns:
       - *doc_key

@@ -5,7 +5,7 @@ failures as (
     select doc_key, language, {{ failed_rule_bits('rule_limits') }} as bits
     from (
         {{ with_user_columns(
-            text_signals(source('workspace', 'signals'), ref('int_word_hits')),
+            text_signals(source('workspace', 'signals'), ref('int_word_hits'), ref('int_pooled_scores')),
             source('workspace', 'input_columns'),
             source('workspace', 'word_list_hits')
         ) }}

@@ -33,6 +33,13 @@ stages as (
     from recipes
 ),
 
+-- A rule on a junk score stands down where the score cannot be trusted. `int_score_thresholds` decides on pornography.
+out_of_reach as (
+    select language, unnest(['gambling_score', 'machine_translated_score', 'junk_score']) as metric from recipes
+    except
+    select language, metric from ({{ scores_in_reach(ref('junk_reach')) }})
+),
+
 survivors as (
     select if(count(*) > 0, 'A preferred or earlier', 'An earlier') as who from {{ source('workspace', 'preferences') }}
 ),
@@ -92,14 +99,16 @@ select
     steps.is_built_in is null as is_rule,
     steps.metric,
     steps.direction,
-    case exceptions.treatment
-        when 'fixed' then exceptions.threshold
-        when 'ease' then coalesce(exceptions.threshold, steps.english_threshold)
+    case
+        when out_of_reach.metric is not null then null
+        when exceptions.treatment = 'fixed' then exceptions.threshold
+        when exceptions.treatment = 'ease' then coalesce(exceptions.threshold, steps.english_threshold)
         else steps.english_threshold
     end as default_threshold,
     case
         when steps.metric is null then 'condition'
-        when exceptions.treatment = 'fixed' or steps.rule_group = 'prose' then 'recipe'
+        when out_of_reach.metric is not null then 'out_of_reach'
+        when exceptions.treatment = 'fixed' or steps.rule_group in ('prose', 'adult_content', 'junk_scores') then 'recipe'
         when default_threshold <> steps.english_threshold then 'recipe'
         else 'english'
     end as default_method,
@@ -112,6 +121,7 @@ from stages
 inner join steps on stages.stage = steps.rule_group
 left join {{ ref('recipe_rules') }} as exceptions
     on stages.recipe = exceptions.recipe and steps.step = exceptions.rule
+left join out_of_reach on stages.language = out_of_reach.language and steps.metric = out_of_reach.metric
 inner join {{ ref('int_recipe_choices') }} as choices on stages.language = choices.language
 where
     (stages.stage <> 'rights' and (steps.step <> 'same_template' or steps.is_built_in is null))

@@ -40,7 +40,7 @@ models:
       - {name: label, data_type: varchar, description: "`drop` or `wrong_language`."}
 
   - name: int_rescues
-    config: {meta: {empty_without: [int_documents_labelled, workspace.rescuing_scores]}}
+    config: {meta: {empty_without: [int_documents_labelled, workspace.early_scores]}}
     description: "One row per document that fails a quality rule, and that a label or a score lets pass."
     columns:
       - *doc_key

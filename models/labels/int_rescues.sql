@@ -22,7 +22,7 @@ conditions as (
 
 by_scores as (
     select scores.doc_key, limits.rule as rescued_by
-    from {{ source('workspace', 'rescuing_scores') }} as scores
+    from {{ source('workspace', 'early_scores') }} as scores
     inner join limits using (language, scorer)
     inner join documents on scores.doc_key = documents.doc_key and scores.text_hash = documents.final_hash
     inner join failures on scores.doc_key = failures.doc_key

@@ -44,7 +44,7 @@ models:
       - {name: copies_elsewhere, data_type: bigint, description: "How many of its near-copies stay unblocked, if an entry is this page's own address."}
 
   - name: int_score_thresholds
-    description: "One row per language, with its language-score threshold."
+    description: "One row per language and rule that comes before all others: `language_score` and `adult_content`."
     columns:
       - *language
       - {name: rule, data_type: varchar, description: The rule's name.}
@@ -56,7 +56,7 @@ models:
       - {name: sample_size, data_type: bigint, description: Documents that it was derived from; 0 if none.}
 
   - name: int_documents_screened
-    description: "One row per document, with the verdict of the URL, rights and language stages."
+    description: "One row per document, with the verdict of the stages up to `language`."
     columns:
       - *doc_key
       - *language
@@ -90,7 +90,7 @@ unit_tests:
       - {input: "source('workspace', 'preferences')", rows: []}
       - {input: "source('workspace', 'preferred_documents')", rows: []}
       - input: ref('int_score_thresholds')
-        rows: [{language: swh_Latn, threshold: 0.5}]
+        rows: [{language: swh_Latn, rule: language_score, threshold: 0.5}]
     expect:
       rows:
         - {doc_key: *one, reason: blocked_url}
@@ -110,6 +110,7 @@ unit_tests:
         rows: [{rule: language_score, english_threshold: 0.65}]
       - input: ref('recipe_rules')
         rows: [{recipe: fineweb2, rule: language_score, treatment: adapt}]
+      - {input: ref('junk_reach'), rows: []}
       - input: source('workspace', 'given_score_thresholds')
         rows: []
     expect:

@@ -19,6 +19,29 @@ unlicensed as (
         )
 ),
 
+-- This repeats one column of `int_pooled_scores`, which the repairs must not depend on: the encoder scores after them.
+adult_scores as not materialized (
+    select doc_key, language, {{ site_of('url') }} as site, text_hash, adult_score
+    from {{ source('workspace', 'signals') }}
+),
+
+sites as (
+    select language, site, count(distinct text_hash) as texts, {{ flagged_texts('adult_score') }} as adult
+    from adult_scores
+    where site is not null
+    group by language, site
+),
+
+pornographic as (
+    select adult_scores.doc_key
+    from adult_scores
+    inner join {{ ref('int_score_thresholds') }} as thresholds using (language)
+    left join sites using (language, site)
+    where
+        thresholds.rule = 'adult_content'
+        and {{ pooled_adult('adult_scores.adult_score', 'sites.texts', 'sites.adult') }} > thresholds.threshold
+),
+
 -- No reviewer's label overrules these reasons, and these documents' texts are never shown or published.
 withheld as (
     select doc_key, arg_min(reason, place) as reason
@@ -30,6 +53,8 @@ withheld as (
         select doc_key, 'opted_out', 3 from opted_out
         union all
         select doc_key, 'no_open_licence', 4 from unlicensed
+        union all
+        select doc_key, 'adult_content', 5 from pornographic
     )
     group by doc_key
 ),
@@ -55,6 +80,7 @@ select
 from {{ ref('stg_documents') }} as documents
 left join withheld on documents.doc_key = withheld.doc_key
 left join {{ ref('int_documents_labelled') }} as labelled on documents.doc_key = labelled.doc_key
-left join {{ ref('int_score_thresholds') }} as thresholds on documents.language = thresholds.language
+left join {{ ref('int_score_thresholds') }} as thresholds
+    on documents.language = thresholds.language and thresholds.rule = 'language_score'
 left join {{ source('workspace', 'preferred_documents') }} as preferred on documents.doc_key = preferred.doc_key
 left join preferred_dumps on lower(documents.dump) = preferred_dumps.dump

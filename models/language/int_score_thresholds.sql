@@ -23,12 +23,26 @@ scores as (
     group by language
 ),
 
+-- Where the model does not know a language, only a page that is full of other languages' worst words is removed.
+adult_defaults as (
+    select
+        recipes.language,
+        rules.rule,
+        if(reach.metric is null, greatest(rules.english_threshold, 0.99), rules.english_threshold) as threshold,
+        if(reach.metric is null, 'out_of_reach', 'recipe') as method
+    from {{ ref('language_recipes') }} as recipes
+    inner join {{ ref('rules') }} as rules on rules.rule = 'adult_content'
+    left join ({{ scores_in_reach(ref('junk_reach')) }}) as reach
+        on recipes.language = reach.language and rules.metric = reach.metric
+),
+
 options as (
-    select language, threshold, source as method, source, 0 as sample_size
+    select language, rule, threshold, source as method, source, 0 as sample_size
     from {{ source('workspace', 'given_score_thresholds') }}
     union all
     select
         language,
+        'language_score',
         least(
             round(scores.trust * scores.formula + (1 - scores.trust) * coalesce(defaults.threshold, 0), 3),
             defaults.most
@@ -40,10 +54,11 @@ options as (
     inner join defaults using (language)
     where defaults.treatment = 'adapt'
     union all
-    select language, threshold, if(treatment = 'fixed', 'recipe', 'english'), 'default', 0
+    select language, 'language_score', threshold, if(treatment = 'fixed', 'recipe', 'english'), 'default', 0
     from defaults
+    union all
+    select *, 'default', 0 from adult_defaults
 )
 
-select language, 'language_score' as rule, threshold, method, source, sample_size
-from options
-qualify row_number() over (partition by language order by {{ precedence('source') }}) = 1
+select * from options
+qualify row_number() over (partition by language, rule order by {{ precedence('source') }}) = 1

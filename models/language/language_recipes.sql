@@ -12,9 +12,11 @@ select
     languages.is_crawled,
     choices.rehydrates,
     choices.dedup_scope,
-    -- Every recipe starts with the stages `url` and `language`. Rights go between them, and the repairs follow.
+    -- Every recipe starts with the stages `url` and `language`. Rights and pornography go between them, and
+    -- the repairs follow.
     choices.stages[:1]
     || if(list_has_any(map_keys(choices.improvements), ['opted_out', 'no_open_licence']), ['rights'], [])
+    || ['adult_content']
     || choices.stages[2:2]
     || if(list_has_any(map_keys(choices.improvements), repairs.names), repairs.names, [])
     || choices.stages[3:] as stages,

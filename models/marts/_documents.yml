@@ -236,6 +236,9 @@ models:
       - *licence_place
       - *translation_mark
       - {name: host, data_type: varchar, description: "The URL's host, without www."}
+      - name: marked_share
+        data_type: double
+        description: "1 if it has a `translation_mark`, or else the share of its site's texts in the language that do."
       - {name: stopword_hits, data_type: bigint, description: Distinct stopwords in the text; null without a list.}
       - name: wordlist_hits
         data_type: bigint

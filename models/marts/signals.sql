@@ -3,7 +3,7 @@
 with
 
 text_signals as (
-    {{ text_signals(source('workspace', 'signals'), ref('int_word_hits')) }}
+    {{ text_signals(source('workspace', 'signals'), ref('int_word_hits'), ref('int_pooled_scores')) }}
 ),
 
 decontaminated as (

@@ -16,8 +16,8 @@ sources:
           - {name: value, data_type: double, description: The score.}
           - {name: model, data_type: varchar, description: "The model that gave it, with its checksum or commit."}
 
-      - name: rescuing_scores
-        description: "The scores that can rescue a document. A source of its own, so that other scores rebuild no clusters."
+      - name: early_scores
+        description: "The scores that can rescue a document, and the junk encoder's. A source of its own, so that other scores rebuild no clusters."
         columns: *score_columns
 
       - name: rescuers
@@ -111,6 +111,14 @@ sources:
             data_type: bigint
             description: "The crawl's share with `und` in any script, rounded down to a multiple of 5."
 
+      - name: translated_sites
+        description: "One row per language and site that has a page of it in 20 languages or more, in the whole crawl."
+        columns:
+          - *language
+          - {name: site, data_type: varchar, description: "The host, without a label such as www or m."}
+          - {name: languages, data_type: bigint, description: The most languages that any one of its pages is in.}
+          - {name: families, data_type: bigint, description: The most language families.}
+
       - name: recipe_settings
         description: "One row per language being built, with the settings that choose its recipe."
         columns:
@@ -146,7 +154,7 @@ sources:
           - {name: min_documents, data_type: bigint, description: The fewest documents that a weight is derived from.}
 
       - name: given_score_thresholds
-        description: One row per language and language-score threshold that is overridden, frozen or published.
+        description: One row per language and threshold of `language_score` or `adult_content` that is overridden, frozen or published.
         columns: &threshold_columns
           - *language
           - *rule

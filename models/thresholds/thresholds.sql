@@ -2,7 +2,7 @@ with
 
 steps as (
     select * from {{ ref('recipe_steps') }}
-    where is_rule and step <> 'language_score'
+    where is_rule and step not in ('language_score', 'adult_content')
 ),
 
 options as (

@@ -43,11 +43,13 @@ def require_regression(name: str, revision: str | None) -> None:
 
 
 class _Frozen:
-    def __init__(self, kind: Any, name: str, revision: str | None, most_tokens: int) -> None:
+    def __init__(
+        self, kind: Any, name: str, revision: str | None, most_tokens: int, **config: int
+    ) -> None:
         source = {"revision": revision, "trust_remote_code": False}
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
         self._device = device()
-        self._model = kind.from_pretrained(name, dtype=torch.float32, **source)
+        self._model = kind.from_pretrained(name, dtype=torch.float32, **source, **config)
         self._model.to(self._device).eval()
         positions = getattr(self._model.config, "max_position_embeddings", most_tokens)
         self._most_tokens = min(most_tokens, positions)
@@ -76,8 +78,11 @@ class _Frozen:
 
 
 class Encoder(_Frozen):
-    def __init__(self, name: str, revision: str | None, most_tokens: int = MOST_TOKENS) -> None:
-        super().__init__(transformers.AutoModel, name, revision, most_tokens)
+    def __init__(
+        self, name: str, revision: str | None, most_tokens: int = MOST_TOKENS, **config: int
+    ) -> None:
+        """`config` changes the model's own, as `num_hidden_layers` does to use only its first layers."""
+        super().__init__(transformers.AutoModel, name, revision, most_tokens, **config)
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         """Return the mean token vectors of the middle layer (for form) and the last (for meaning)."""

@@ -8,6 +8,8 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fineduck.udfs import junk
+from fineduck.udfs.junk import model as junk_model
 from fineduck.udfs.language import foreign
 from fineduck.udfs.language.foreign import Language
 from fineduck.udfs.metrics import lines, pieces, prose, repetition
@@ -149,6 +151,12 @@ class Batch:
     @cached_property
     def prose(self) -> pl.DataFrame:
         return prose.totals(self.pieces, len(self.texts))
+
+    @cached_property
+    def junk_scores(self) -> pl.DataFrame:
+        label = self._language.label if self._language else None
+        scores = junk_model.shipped().scores(self.points, label)
+        return pl.DataFrame(scores, schema=list(junk.SCORES), orient="row")
 
     def foreign_shares(self) -> pl.Series:
         return foreign.shares(self.text, self._language)

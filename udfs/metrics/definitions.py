@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
+from fineduck.udfs.junk import SCORES
+
 if TYPE_CHECKING:
     from polars import Series
 
@@ -196,3 +198,12 @@ def filler_phrases(batch: Batch) -> Series:
 @metric("double", "Share of samples from the text that are not in its language.", on_demand=True)
 def foreign_share(batch: Batch) -> Series:
     return batch.foreign_shares()
+
+
+def _junk_score(name: str, batch: Batch) -> Series:
+    return batch.junk_scores[name]
+
+
+for _name, _meaning in SCORES.items():
+    _told = f"How likely it is {_meaning}, from 0 to 1. In `signals`, its site has a say too."
+    METRICS[Metric(f"{_name}_score", "double", _told)] = partial(_junk_score, _name)

@@ -60,10 +60,10 @@ class Pretrained:
         remedy = "It must be a model that transformers loads without code of its own."
         return hub.reaching(self.name, remedy, is_local=not self.commit)
 
-    def encoder(self, most_tokens: int, threads: int | None) -> Score:
+    def encoder(self, most_tokens: int, threads: int | None, **config: int) -> Score:
         module = transformer(threads)
         with self.loading():
-            encode: Score = module.Encoder(self.name, self.commit, most_tokens)
+            encode: Score = module.Encoder(self.name, self.commit, most_tokens, **config)
         return encode
 
     def classifier(self, threads: int | None) -> Score:

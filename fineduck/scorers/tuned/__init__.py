@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from fineduck.base import storage
+from fineduck.scorers.junk import junk_version
 from fineduck.scorers.scorer import Model, Score, Scorer
 
 
@@ -11,9 +13,13 @@ class Tuned(Scorer):
     setting, command = "tuned_model", "fineduck build"
     model_remedy = "Make one with `fineduck tune --save`."
     filter_rule, rescue_rule = "tuned_filter", "tuned_rescue"
+    due = "stg_documents"
 
     def default_model(self, language: str) -> str | None:
         return None
+
+    def code(self) -> str:
+        return storage.fingerprint(super().code(), junk_version())
 
     def load(self, model: Model, threads: int) -> Score:
         from fineduck.scorers.tuned.model import Filter

@@ -1,6 +1,7 @@
 """Everything that the tables hold about one document or skipped record."""
 
 import json
+from typing import Any
 
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import note
@@ -23,7 +24,9 @@ _LISTS = {
     "cuts": explanation.Cut,
     "labels": explanation.Opinion,
     "opt_outs": explanation.OptOut,
+    "junk_scores": explanation.JunkScore,
 }
+SHOWN_WORDS = 8
 
 
 def explain(workspace: Workspace, wanted: str, limit: int) -> Explanations:
@@ -72,5 +75,19 @@ def _document(connection: Connection, key: str, language: str) -> Document:
     row["cluster"] = database.records(connection, SQL["explain_cluster"]) if is_clustered else []
     row["steps"] = database.records(connection, SQL["explain_steps"])
     row["labels"] = database.records(connection, SQL["explain_labels"])
+    row["junk_scores"] = _junk_scores(connection, language)
     lists = {name: [kind(**each) for each in row[name]] for name, kind in _LISTS.items()}
     return Document(**row | lists)
+
+
+def _junk_scores(connection: Connection, language: str) -> list[dict[str, Any]]:
+    rows = database.records(connection, SQL["explain_junk"])
+    if rows:
+        # Numba is slow to load, and most documents have no high score.
+        from fineduck.udfs.junk.model import shipped
+
+        ((extracted, final),) = connection.execute(SQL["explain_texts"]).fetchall()
+        for row in rows:
+            text = extracted if row["score"] == "adult" else final
+            row["words"] = shipped().weightiest_words(text, language, SHOWN_WORDS)[row["score"]]
+    return rows

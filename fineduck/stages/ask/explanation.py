@@ -20,6 +20,7 @@ _DEFAULTS: dict[str | None, str] = {
     "recipe": "the recipe",
     "stopwords": "no stopwords",
     "contamination": "no wordlist",
+    "out_of_reach": "the model does not know the language well enough",
 }
 
 
@@ -84,6 +85,19 @@ class OptOut:
 
 
 @dataclass(frozen=True)
+class JunkScore:
+    """Rules read the `pooled` score. `site_flagged` of the site's texts score above 0.5 by themselves."""
+
+    score: str
+    of_text: float
+    pooled: float
+    model: str
+    site_texts: int | None
+    site_flagged: int | None
+    words: list[str]
+
+
+@dataclass(frozen=True)
 class Member:
     doc_key: str
     id: str
@@ -130,6 +144,7 @@ class Document:
     opt_outs: list[OptOut]
     licence_name: str | None
     licence_place: str | None
+    junk_scores: list[JunkScore]
 
     def __repr__(self) -> str:
         return "\n".join(_document(self))
@@ -221,6 +236,7 @@ def _document(document: Document) -> Lines:
     if document.cluster and (rest := (size or 0) - len(document.cluster)):
         yield f"{'':12}and {rest:,} more"
     yield from _cuts(document)
+    yield from _junk_scores(document)
     yield ""
     yield from text.table(
         ["step", "result", "value", "fails if", "threshold from"],
@@ -247,6 +263,19 @@ def _cuts(document: Document) -> Lines:
                 yield f"      left in {one_line(cut.kept_in, 2000)}{fate}"
         if len(own) > SHOWN_ROWS:
             yield f"    ({len(own) - SHOWN_ROWS} more with --format json)"
+
+
+def _junk_scores(document: Document) -> Lines:
+    for each in document.junk_scores:
+        by = "" if each.model == "builtin" else f" by the {each.model}"
+        said = f"\n  {each.score}: its text scores {each.of_text:.2f}{by}"
+        if (each.site_texts or 0) > 1:
+            said += f"; {each.site_flagged:,} of its site's {each.site_texts:,} texts are flagged"
+        if f"{each.pooled:.2f}" != f"{each.of_text:.2f}":
+            said += f"; beside the other documents, {each.pooled:.2f}"
+        yield said
+        if each.words:
+            yield f"    weighed most: {one_line(', '.join(each.words), WIDTH - 18)}"
 
 
 def _step_row(step: Step) -> list[str]:

@@ -8,6 +8,7 @@ from fineduck.base import code, hub, storage
 from fineduck.base.errors import FineduckError
 from fineduck.base.messages import counted, note, some
 from fineduck.config import improvements, languages
+from fineduck.config.seeds import ADULT_RULE
 from fineduck.extract.io import files
 from fineduck.sources import all as sources
 from fineduck.sources import stamps
@@ -69,7 +70,8 @@ def _exclusions(workspace: Workspace, language: str, stamp: Mapping[str, str]) -
     lists = [
         stamp.get(selector(name)) for name in ("takedowns", "blocklist", "site_verdicts", "labels")
     ]
-    return storage.fingerprint(rights, lists, settings.export.wider_masking)
+    adult = settings.thresholds_of(language).get(ADULT_RULE, "default")
+    return storage.fingerprint(rights, adult, lists, settings.export.wider_masking)
 
 
 def prove_settings(workspace: Workspace, take_over: bool = False) -> Destination:

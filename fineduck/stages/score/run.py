@@ -81,15 +81,17 @@ def score(
     return _score(shards, scorer, pending, models, jobs)
 
 
-def score_rescuing(workspace: Workspace, names: Collection[str], jobs: Jobs) -> None:
-    """Update the scores that can rescue a document, which a build needs before it starts."""
+def score_early(workspace: Workspace, names: Collection[str], jobs: Jobs) -> None:
+    """Update the scores that a build needs before it starts."""
     settings = workspace.settings
-    rescuing = [each for each in scorers.registered().values() if each.rescue_rule]
-    for scorer in (each for each in rescuing if settings.named_models(each)):
+    early = [each for each in scorers.every().values() if each.is_early]
+    for scorer in (each for each in early if settings.named_models(each)):
         shards = Shards(workspace)
         chosen = set(languages.choose(names, shards.languages())) & set(shards.languages("crawl"))
         models = {
-            each: model for each in sorted(chosen) if (model := settings.model_of(scorer, each))
+            each: model
+            for each in filter(scorer.knows, sorted(chosen))
+            if (model := settings.model_of(scorer, each))
         }
         _drop_outdated(workspace, scorer, models)
         with database.connect(workspace) as connection:
@@ -146,7 +148,7 @@ def _score_job(shards: Shards, job: _Job) -> None:
         warehouse.attach(connection, own, job.folders.keys())
         if not (pending := _find_pending(connection, own, job.scorer, job.folders)):
             return
-        score_texts = job.scorer.load(_located(job.model), workspace.workers or loky.cpu_count())
+        loaded = job.scorer.load(_located(job.model), workspace.workers or loky.cpu_count())
         with progress("Scoring", sum(pending.values())) as report:
             done = 0
             for language in pending:
@@ -154,6 +156,7 @@ def _score_job(shards: Shards, job: _Job) -> None:
                 own.attach(connection, [language])
                 texts = connection.sql(SQL["texts"]).to_arrow_reader(BATCH_ROWS)
                 save = partial(_save, workspace, job, language)
+                score_texts = job.scorer.in_language(loaded, language)
                 done = _score_batches(texts, job.scorer, score_texts, save, report, done)
 
 
@@ -162,13 +165,8 @@ def _find_pending(
 ) -> dict[str, int]:
     """Fill the table `pending`, and return its size in each of these languages that has any."""
     connection.execute(f"create view stored as {score_files.query(shards.workspace, chosen)}")
-    due = (
-        "stg_documents"
-        if scorer.rescue_rule
-        else "int_documents_decided where filter_reason is null"
-    )
-    connection.execute(f"create view due as select doc_key, language from {due}")
-    database.set_variables(connection, scorer=scorer.name)
+    connection.execute(f"create view due as select doc_key, language from {scorer.due}")
+    database.set_variables(connection, scorer=scorer.outputs[0])
     connection.sql(SQL["pending"]).create("pending")
     sizes = connection.execute("select language, count(*) from pending group by 1 order by 1")
     return {language: size for language, size in sizes.fetchall() if language in chosen}
@@ -219,11 +217,10 @@ def _score_batches(
                     f"the {scorer.title} model gave a score that is no number. Use another."
                 )
             # Rounded, since the last digits vary with the device, and with what else is in the batch.
-            unsaved.append(
-                pa.table(
-                    batch.drop_columns("text").append_column("value", pa.array(scores.round(4)))
-                )
-            )
+            columns, keys = scores.round(4).reshape(len(batch), -1).T, batch.drop_columns("text")
+            for name, values in zip(scorer.outputs, columns, strict=True):
+                named = keys.append_column("scorer", pa.repeat(name, len(keys)))
+                unsaved.append(pa.table(named.append_column("value", pa.array(values))))
             report(done := done + len(batch))
             if time.monotonic() - saved_at >= SAVE_SECONDS:
                 full, unsaved, saved_at = unsaved, [], time.monotonic()
@@ -235,10 +232,10 @@ def _score_batches(
 
 
 def _save(workspace: Workspace, job: _Job, language: str, parts: list[pa.Table]) -> None:
-    about = {"language": language, "scorer": job.scorer.name, "model": job.name}
+    about = {"language": language, "model": job.name}
     scores = pa.concat_tables(parts)
     keys = [uuid.UUID(key).bytes for key in scores["doc_key"].to_pylist()]
     columns = {name: pa.repeat(value, len(keys)) for name, value in about.items()}
-    columns |= {name: scores[name] for name in ("text_hash", "value")}
+    columns |= {name: scores[name] for name in ("scorer", "text_hash", "value")}
     columns["doc_key"] = pa.array(keys, pa.uuid())
     score_files.write(workspace, job.scorer, job.folders[language], pa.table(columns))

@@ -34,14 +34,18 @@ _ADDED = {
 }
 _NEW_TABLES = (
     *("int_documents_labelled", "int_dropped_copies", "int_families", "int_passage_keepers"),
-    *("opt_outs", "taken_down_documents"),
+    *("opt_outs", "taken_down_documents", "int_sites", "int_pooled_scores"),
+)
+_NEW_STEPS = (
+    *("opted_out", "taken_down", "wrapped_lines", "same_template", "adult_content", "junk_scores"),
+    *("gambling_content", "translation_plugin", "machine_translation", "junk_content"),
 )
 _SQL = SqlFiles(__file__)
 
 
 def rename_own_rules(workspace: Workspace) -> None:
     """A user's rule may have a name that a step has now. This comes first, or the settings are refused."""
-    for name in ("opted_out", "taken_down", "wrapped_lines", "same_template"):
+    for name in _NEW_STEPS:
         if workspace.rename_rule(name, f"own_{name}"):
             note(f"There is a step {name} now, so your rule of that name is own_{name}.")
 

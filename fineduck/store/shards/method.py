@@ -9,6 +9,7 @@ from typing import Any, Self
 from fineduck.base import code, storage
 from fineduck.base.by_language import ByLanguage
 from fineduck.config import improvements
+from fineduck.scorers.junk import junk_version
 from fineduck.store.queries import recipes
 from fineduck.store.queries.recipes import Recipe
 from fineduck.store.shards import catalog, identification
@@ -86,6 +87,7 @@ class Method:
             "code": code_version(),
             "labels": [storage.checksum(workspace.seeds.path(name)) for name in _LABEL_SEEDS],
             "identifier": identification.version_of(workspace),
+            "junk_model": junk_version(),
             **asdict(banding),
         }
         choices = (

@@ -39,21 +39,21 @@ def folder(workspace: Workspace, scorer: str, language: str, model_id: str) -> P
 
 
 def batches(
-    workspace: Workspace, languages: Iterable[str], only_rescuing: bool = False
+    workspace: Workspace, languages: Iterable[str], only_early: bool = False
 ) -> Iterator[tuple[str, Path]]:
     """Yield each batch that a scorer's present model has scored, with its language."""
     id_of = cache(partial(model_id, workspace))
     for language in languages:
-        for name, scorer in scorers.registered().items():
+        for name, scorer in scorers.every().items():
             model = workspace.settings.model_of(scorer, language)
-            is_wanted = scorer.rescue_rule or not only_rescuing
+            is_wanted = scorer.is_early or not only_early
             if model and is_wanted and (root(workspace) / name / language).exists():
                 paths = folder(workspace, name, language, id_of(model)).glob("*.parquet")
                 yield from ((language, path) for path in sorted(paths))
 
 
-def query(workspace: Workspace, languages: Iterable[str], only_rescuing: bool = False) -> str:
-    paths = [path for _, path in batches(workspace, languages, only_rescuing)]
+def query(workspace: Workspace, languages: Iterable[str], only_early: bool = False) -> str:
+    paths = [path for _, path in batches(workspace, languages, only_early)]
     return database.files_query(paths, project.source_types("scores"))
 
 

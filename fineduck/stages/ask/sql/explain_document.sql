@@ -11,7 +11,7 @@ measured as (
 ),
 
 page as (
-    select page_title, extractor_confidence, licence_name, licence_place from workspace.signals
+    select page_title, extractor_confidence, licence_name, licence_place, translation_mark from workspace.signals
     where doc_key = getvariable('key')::uuid
 ),
 
@@ -101,6 +101,7 @@ select
             then blocked.list || ' lists ' || blocked.entry || if(blocked.is_copy, ', which has the same text', '')
         when 'opted_out' then opted.made[1].cause
         when 'no_open_licence' then 'it declares ' || page.licence_name
+        when 'translation_plugin' then 'its mark is ' || page.translation_mark
         when 'duplicate' then if(priorities.differ, 'the survivor is of a preferred input or dump', null)
         when 'same_template' then 'the family has ' || families.family_size || ' pages'
         when 'tokenizer_error' then measured.tokenizer_error

@@ -41,7 +41,8 @@ select
         when steps.is_vouched_for and steps.is_cut then 'not_reached'
         when steps.is_rescue then if(steps.value < thresholds.threshold and steps.needs_rescue, 'fails', 'not_reached')
         -- Only quality rules are tried on a document that is already removed.
-        when steps.is_after_removal and (not steps.is_rule or steps.stage = 'language') then 'not_reached'
+        when steps.is_after_removal and (not steps.is_rule or steps.stage in ('adult_content', 'language'))
+            then 'not_reached'
         when
             steps.is_cut
             and steps.removed_in in (select scorer from workspace.scorers where rescue_rule is not null)

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from fineduck.base.messages import some
 from fineduck.config.settings import OUR_RECIPE
 from fineduck.stages.export import counts, rights
-from fineduck.stages.export.card import header, markdown, provenance
+from fineduck.stages.export.card import header, junk, markdown, provenance
 from fineduck.stages.export.card.publisher import Publisher
 from fineduck.store import tables
 from fineduck.store.outputs import masked_settings
@@ -82,6 +82,9 @@ def card(shards: Shards, parts: Parts, publisher: Publisher) -> str:
         "Languages": markdown.paragraphs(sizes, _BORROWED),
         "Opt-outs": rights.opt_outs_section(shards.workspace, parts),
         "Licences of the documents": rights.licences_section(parts),
+        "Pornography and junk": junk.section(
+            _rows(workspace, "thresholds", parts), _rows(workspace, "outcomes", parts)
+        ),
         "Personal data": counts.masking_section(parts),
         "Known limits": "\n".join(f"- {line}" for line in _limits(parts, languages_of)),
         "Funnel": f"What remains after each stage.\n\n{funnel}",

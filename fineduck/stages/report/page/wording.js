@@ -3,6 +3,7 @@ const STAGES = new Map(Object.entries({
   extracted: "Every text that was read from the inputs.",
   url: "Removes pages that are taken down, on a blocklist, or with a banned word in the URL.",
   rights: "Removes pages whose owners have opted out, or that lack an open licence, as the settings ask.",
+  adult_content: "Removes pornography, whose text this report never shows.",
   language: "Removes text that is not surely in the language.",
   dedup: "Keeps one of each group of near-duplicates.",
   repetition: "Removes text that repeats its own lines or words.",
@@ -10,6 +11,7 @@ const STAGES = new Map(Object.entries({
   gopher: "Gopher's rules check length, symbols and common words.",
   c4: "C4's rules cut boilerplate lines, and remove code and placeholders.",
   prose: "Removes text that is not running prose, in any script.",
+  junk_scores: "Removes gambling adverts, machine translation and other junk, by their words and their sites.",
   precision: "Removes text that may be in a related language.",
   custom: "Rules added to the workspace's own seeds.",
   decontamination: "Removes text that quotes a benchmark.",
@@ -72,6 +74,9 @@ const settingOf = (rule) => (rule.is_ranked ? rule.top_share : rule.threshold);
 function origin(rule) {
   const isOff = settingOf(rule) == null;
   if (rule.source === "override" && isOff) return "Turned off in the workspace's settings.";
+  if (rule.method === "out_of_reach") {
+    return `${isOff ? "Off" : "Raised"}, as the model does not know the language well enough.`;
+  }
   if (rule.method === "stopwords") {
     if (isOff) return "Off, as there is no list of stopwords to rely on.";
     const list = rule.source in CORPORA ? `the stopwords found in ${sampleOf(rule, "word")}` : "the given stopwords";

@@ -1,0 +1,34 @@
+with
+
+texts as (
+    {{ text_scores(source('workspace', 'signals'), source('workspace', 'early_scores')) }}
+),
+
+sites as (
+    select
+        language,
+        site,
+        count(distinct text_hash) as texts,
+        {%- for scorer in junk_scorers().split() %}
+        {{ flagged_texts(scorer) }} as {{ scorer }},
+        {%- endfor %}
+        count(distinct text_hash) filter (where is_marked) as translation_plugin
+    from texts
+    where site is not null
+    group by language, site
+),
+
+-- Bible sites and Wikipedia have one path in many languages because people wrote each version.
+translated as (
+    select language, site, languages from {{ source('workspace', 'translated_sites') }} as sites
+    where
+        families >= 4
+        and not exists (
+            select 1 from {{ ref('domain_kinds') }} as known
+            where ends_with('.' || sites.site, '.' || lower(known.domain))
+        )
+)
+
+select sites.*, translated.languages
+from sites
+left join translated using (language, site)

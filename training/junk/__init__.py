@@ -1,0 +1,1 @@
+"""Trains the junk scores: the small model, the heads of the encoder, and the table of their reach."""
