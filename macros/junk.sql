@@ -38,10 +38,6 @@
     ({{ score }} > 0.5)
 {%- endmacro %}
 
-{% macro is_plain_junk(table='') -%}
-    (greatest({{ table }}machine_translated, {{ table }}junk) > 0.85)
-{%- endmacro %}
-
 {# How many of a group's texts are flagged. Copies count once, or a page would be evidence about itself. #}
 {% macro flagged_texts(score) -%}
     count(distinct text_hash) filter (where {{ is_flagged(score) }})
@@ -71,12 +67,12 @@
     {{ pooled(score, site_evidence(score, texts, flagged), -1) }}
 {%- endmacro %}
 
-{# One row per language and score that may remove its documents: the model knows the language, and flags at most 1% of
+{# One row per language and score that may remove its documents: the model knows the language, and flags at most 2% of
    the clean text that it was tried on there. #}
 {% macro scores_in_reach(reach) %}
     {%- for scorer in junk_scorers().split() %}
     {{ 'union all' if not loop.first }}
     select language, '{{ scorer }}_score' as metric from {{ reach }}
-    where {{ 'knows_words' if scorer in ('adult', 'gambling') else 'knows_prose' }} and {{ scorer }} <= 0.01
+    where {{ 'knows_words' if scorer in ('adult', 'gambling') else 'knows_prose' }} and {{ scorer }} <= 0.02
     {%- endfor %}
 {% endmacro %}

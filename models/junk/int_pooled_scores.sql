@@ -4,13 +4,13 @@ texts as (
     {{ text_scores(source('workspace', 'signals'), source('workspace', 'early_scores')) }}
 ),
 
--- Every crawl has some plain junk. Where a language's texts have next to none, they were chosen with care, and a
--- high score is more likely a false alarm. This only ever lowers a score.
+-- Even a cleaned crawl is 3% plain junk. A language with less was gathered with care, so a high score there is more
+-- likely a false alarm. One plain text may be that alarm, and a few documents say little. No score is raised.
 languages as (
     select
         language,
-        count(*) as texts,
-        count_if({{ is_plain_junk() }}) as plain
+        greatest(count(*) filter (where greatest(machine_translated, junk) > 0.8) - 1, 0) as plain,
+        least(ln((plain / 0.03 + 3) / (count(*) + 2)), 0) as of_language
     from texts
     group by language
 ),
@@ -26,8 +26,7 @@ weighed as (
         {{ site_evidence('texts.gambling', 'sites.texts', 'sites.gambling') }} as on_gambling,
         {{ site_evidence('texts.machine_translated', 'sites.texts', 'sites.machine_translated') }} as on_translation,
         {{ site_evidence('texts.junk', 'sites.texts', 'sites.junk') }} as on_junk,
-        least(ln((languages.plain - {{ is_plain_junk('texts.') }}::integer + 0.12) / (languages.texts + 2) / 0.03), 0)
-            as of_language,
+        languages.of_language,
         -- A broadcaster or a church has many languages too, so they only add to what the site's texts already say.
         if(sites.languages is not null and on_translation > 0, 1, 0) as of_versions,
         if(texts.is_marked, 1, coalesce(round(sites.translation_plugin / sites.texts, 4), 0)) as marked_share

@@ -24,7 +24,7 @@ def hash_of(text: str) -> str:
     return xxhash.xxh3_64_hexdigest(text.encode())[:10]
 
 
-def _shaped(frame: pl.DataFrame, source: str, weight: pl.Expr, **targets: pl.Expr) -> pl.DataFrame:
+def _shaped(frame: pl.DataFrame, source: str, **targets: pl.Expr) -> pl.DataFrame:
     labels = {name: languages.label_of(name, name[4:]) for name in set(frame["language"])}
     changed = spelling.respelled(texts := frame["text"].to_list())
     return frame.select(
@@ -32,7 +32,7 @@ def _shaped(frame: pl.DataFrame, source: str, weight: pl.Expr, **targets: pl.Exp
         text=pl.Series([changed.get(at) or text for at, text in enumerate(texts)], dtype=pl.String),
         language=pl.col("language").replace_strict(labels),
         source=pl.lit(source),
-        weight=weight.cast(pl.Float64),
+        is_sober=targets.get("is_sober", pl.lit(False)),
     )
 
 
@@ -49,7 +49,7 @@ def _model_labelled(data: Path) -> pl.DataFrame:
     return _shaped(
         hashed.join(labels, on="hash", maintain_order="left"),
         "model",
-        pl.when(has("S")).then(3).otherwise(1),
+        is_sober=has("^S$"),
         adult=has("A"),
         gambling=has("G"),
         machine_translated=_either(has("M"), has("^[OS]$")),
@@ -60,7 +60,7 @@ def _model_labelled(data: Path) -> pl.DataFrame:
 def labelled(data: Path) -> pl.DataFrame:
     def read(name: str, rows: pl.Expr | bool = True, **targets: pl.Expr) -> pl.DataFrame:
         frame = pl.read_parquet(data / f"{name}.parquet").filter(rows)
-        return _shaped(frame, name, pl.lit(1), **targets)
+        return _shaped(frame, name, **targets)
 
     icelandic, slovene, english, japanese = JUDGED
     is_machine = pl.col("registers").list.contains("MT")
@@ -70,7 +70,7 @@ def labelled(data: Path) -> pl.DataFrame:
     return pl.concat(
         [
             _model_labelled(data),
-            _shaped(sober, "sober", pl.lit(8), **dict.fromkeys(("adult", "gambling"), pl.lit(0))),
+            _shaped(sober, "sober", is_sober=pl.lit(True), **dict.fromkeys(SCORES, pl.lit(0))),
             read(
                 "web/turku_core",
                 pl.col("language").is_in(["fra_Latn", "swe_Latn"]),
@@ -100,7 +100,7 @@ def labelled(data: Path) -> pl.DataFrame:
 def clean(data: Path, sentences: corpus.Corpus, seed: int) -> pl.DataFrame:
     """Return clean texts in every language that has any. Half are `is_set_aside`, to count false alarms on."""
     wikipedia = pl.read_parquet(data / "reference/wikipedia.parquet")
-    parts = [_shaped(wikipedia, "wikipedia", pl.lit(1))]
+    parts = [_shaped(wikipedia, "wikipedia")]
     for language, sources in sentences.texts.items():
         for source, texts in sources.items():
             # Unrelated sentences in a row are rightly suspect, so they serve only where there is no news.
@@ -112,7 +112,7 @@ def clean(data: Path, sentences: corpus.Corpus, seed: int) -> pl.DataFrame:
                 _TEXT.str.join(" ")
             )
             whole = joined.filter(_TEXT.str.len_chars() > CLEAN_CHARACTERS / 3)
-            parts.append(_shaped(whole.with_columns(language=pl.lit(language)), source, pl.lit(1)))
+            parts.append(_shaped(whole.with_columns(language=pl.lit(language)), source))
     found = pl.concat(parts)
     draws = [xxhash.xxh3_64_intdigest(text.encode(), seed) for text in found["text"]]
     drawn = found.with_columns(draw=pl.Series(draws, dtype=pl.UInt64)).sort("draw", "language")

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 import polars as pl
+import torch
 
 from fineduck.base import code, storage
 from fineduck.base.messages import progress
@@ -22,7 +23,8 @@ _AT_ONCE = 512
 def _vectors(texts: list[str]) -> np.ndarray:
     def encoded() -> np.ndarray:
         encode, parts = encoder.teacher(None), []
-        with progress("Encoding", len(texts)) as report:
+        # Half the precision takes a third of the time, and moves a vector by about 1%.
+        with progress("Encoding", len(texts)) as report, torch.autocast("cpu", torch.bfloat16):
             for start in range(0, len(texts), _AT_ONCE):
                 parts.append(encode(texts[start : start + _AT_ONCE]))
                 report(start)
@@ -44,7 +46,7 @@ def trained(texts: pl.DataFrame, small_model: Model, known: Collection[str]) -> 
         features, targets = (vectors - centre) / spread, texts[name].to_numpy()
         terms, bias = regression.fitted(features, targets, texts["weight"].to_numpy(), VARIANCE)
         weights.append((1 - SMALL_SHARE) * terms / spread)
-        bias = (1 - SMALL_SHARE) * (bias + small.SETTINGS[name][2]) - centre @ weights[-1]
+        bias = (1 - SMALL_SHARE) * (bias + small.SETTINGS[name][-1]) - centre @ weights[-1]
         odds = vectors @ weights[-1] + bias + SMALL_SHARE * small_odds[:, at]
         biases.append(
             bias - regression.lowerings(texts.filter("is_clean"), odds[is_clean], languages)

@@ -16,13 +16,13 @@ from training.junk.vocabulary import Vocabulary
 
 # The main directions in which languages and spellings differ are taken out of the vectors.
 LANGUAGE_DIRECTIONS = 80
-# For each score: the prior variance of the wording's coefficients, the weight of a bad text, and
-# what is added to the log odds, so that its rule's threshold is 0.5.
+# For each score: the prior variance of the wording's coefficients, the weights of a bad text and
+# of a sober one on sex or gambling, and what is added to the log odds, so that its rule's threshold is 0.5.
 SETTINGS = {
-    "adult": (3.0, 3, 1.0),
-    "gambling": (3.0, 3, 0.5),
-    "machine_translated": (6.0, 1, 0.3),
-    "junk": (3.0, 1, 0.3),
+    "adult": (2.0, 8, 20, 1.0),
+    "gambling": (2.0, 8, 20, 0.5),
+    "machine_translated": (6.0, 1, 1, 0.4),
+    "junk": (3.0, 1, 3, 0.4),
 }
 # A listed word that is this common in a language's clean text or word list is an ordinary word there.
 ORDINARY_IN_TEXTS, ORDINARY_PER_BILLION = 0.01, 100_000
@@ -109,11 +109,13 @@ class Trainer:
         usual = np.where(texts["source"].to_numpy() == without, 0, texts["weight"])
         densities = model.densities(self._listed, self._sizes)
         columns, kind_weights, biases = [], [], []
-        for at, (name, (variance, bad_weight, lean)) in enumerate(SETTINGS.items()):
+        for at, (name, (variance, bad_weight, sober_weight, lean)) in enumerate(SETTINGS.items()):
             wording = self._sums / (self._sizes[:, None] + PADDING[at])
             spread = np.sqrt(wording[self._is_web].var(axis=0).sum() / variance)
             targets = texts[name].to_numpy()
-            weights = usual * np.where(targets == 1, bad_weight, 1)
+            weights = usual * np.select(
+                [targets == 1, texts["is_sober"].to_numpy()], [bad_weight, sober_weight], 1
+            )
             features = np.hstack([densities, wording / spread])
             terms, bias = regression.fitted(features, targets, weights, 1.0)
             direction = self._projection @ terms[len(KINDS) :] / spread

@@ -73,7 +73,7 @@ class Training:
             pl.when(is_known).then(pl.col("machine_translated", "junk"))
         )
         self.texts = pl.concat(
-            [labelled.with_columns(is_clean=False), clean.with_columns(is_clean=True)]
+            [labelled.with_columns(weight=1.0, is_clean=False), clean.with_columns(is_clean=True)]
         )
         self.small = small.Trainer(self._vocabulary, self.texts, sentences.word_lists)
 
