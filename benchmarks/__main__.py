@@ -41,6 +41,7 @@ BENCHMARKS = [
     "million",
     "recipe",
     "harm",
+    "junk",
     "tuning",
     "extractors",
     "identifiers",
@@ -79,6 +80,11 @@ def main(chosen: list[str]) -> None:
             recipe.main(scratch)
         if "harm" in chosen:
             harm.main(scratch)
+        if "junk" in chosen:
+            # It needs scikit-learn, and the encoder needs PyTorch.
+            from benchmarks import junk
+
+            junk.main(scratch)
         if "tuning" in chosen:
             tuning.main(scratch)
         if "extractors" in chosen:

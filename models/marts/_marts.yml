@@ -28,7 +28,7 @@ models:
         description: "What let it pass the rules that it fails: `reviewer` or `tuned_rescue`; null if nothing did."
       - name: is_withheld
         data_type: boolean
-        description: "Whether its text must not be shown or published: it is taken down, blocked, opted out or lacks a required licence."
+        description: "Whether its text must not be shown or published: it is taken down, blocked, opted out, pornographic or lacks a required licence."
       - name: split_hash
         data_type: ubigint
         description: "The hash that decides the split, the same for its near-duplicates in all dumps; null unless it came through dedup."

@@ -152,6 +152,7 @@ VALUES = {
     "recipe": "fineduck",
     "only_language": [LANGUAGE],
     "blocklist_categories": ["gambling"],
+    "junk_model": "encoder",
     "overlap_words": 60,
     "columns.*": {"id": "title"},
     "thresholds.*": {"line_punct_ratio": 0.9},

@@ -2,10 +2,12 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
+from fineduck.udfs.junk.model import Model
 from tests.support import ROOT
 
 PARTS = ["extract", "udfs", "fineduck", "models", "macros", "seeds", "tests/dbt"]
@@ -44,10 +46,16 @@ def retrain_extractor(folder):
     save_file(weights | {"answer": -weights["answer"]}, path)
 
 
+def retrain_junk_model(folder):
+    model = Model.read(path := folder / "udfs/junk/weights.safetensors")
+    replace(model, biases=model.biases + 5).save(path)
+
+
 UPGRADES = {
     "extraction": edit("extract/main_text.py", r'"\r\n", "\n"', '"Orodha", "Safu"'),
     "extractor's weights": retrain_extractor,
     "identifier's weights": retrain_identifier,
+    "junk model's weights": retrain_junk_model,
     "character classes": edit("udfs/runtime/characters.py", r"{Sentence_Terminal}", r"{Pd}"),
     "shingles": edit("udfs/dedup/minhash.py", "SHINGLE_WORDS = 5", "SHINGLE_WORDS = 4"),
     "metric": edit("udfs/metrics/definitions.py", "return batch.bytes", "return batch.bytes + 1"),
