@@ -25,7 +25,7 @@ from fineduck.udfs.junk import WEIGHTS
 ROOT = Path(__file__).parents[1]
 RULES = ("adult_content", "gambling_content", "machine_translation", "junk_content")
 IS_REMOVED = pl.col("filter_reason").is_in(RULES).fill_null(False)
-LABELS = (50, 200)
+TUNED, LABELS, SEEDS = (*recipe.JUDGED, "CORE"), (50, 200), 3
 _PARTS = (
     "benchmarks",
     "extract",
@@ -58,10 +58,10 @@ def judged(scratch: Path, title: str) -> dict[str, dict[str, float]]:
         scratch, SEVEN_JUDGED[title][0], "fineduck", "input", SEVEN_JUDGED[title][1]
     )
     figures = {"recipe": {title: tuning.accuracy(in_half(found, "id", HELD_OUT), "kept")}}
-    if title in recipe.JUDGED:
+    if title in TUNED:
         own = tuning.JudgedSet(scratch, title)
         for count in LABELS:
-            runs = [own.tuned(seed, min(count, own.labels)) for seed in range(tuning.SEEDS)]
+            runs = [own.tuned(seed, min(count, own.labels)) for seed in range(SEEDS)]
             figures[f"the rules beside tune, {count}"] = {
                 title: mean(run["the rules"] for run in runs)
             }

@@ -30,7 +30,7 @@ class JudgedSet:
     """A set that is built under the papers' recipe. `truth` has its documents, `good` and `kept`."""
 
     def __init__(self, scratch: Path, title: str) -> None:
-        name, good = recipe.JUDGED[title]
+        name, good = recipe.SEVEN_JUDGED[title]
         (own := scratch / Path(name).name).mkdir()
         self.truth = recipe.judged(own, name, "fineweb2", "input", good)
         (self.folder,) = own.glob("*/workspace")

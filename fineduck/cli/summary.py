@@ -106,7 +106,7 @@ def print_run(workspace: Workspace, names: Sequence[str], location: str) -> None
 
 
 def _heading(stage: str) -> str:
-    return "score" if stage == "language" else stage
+    return {"adult_content": "adult", "language": "score", "junk_scores": "junk"}.get(stage, stage)
 
 
 def print_sights(sights: Mapping[str, str], folder: str) -> None:

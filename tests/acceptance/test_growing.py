@@ -39,7 +39,8 @@ def write_crawls(folder, full_size):
     weights = np.random.default_rng(0).normal(size=1 << 20).astype(np.float32)
     arrays = {"weights": weights, "rarities": np.ones_like(weights), "bias": np.float32([2])}
     Head({"kind": "ngrams"}, arrays).write(folder / "edu.safetensors")
-    names = traits.metric_names()
+    # As an earlier release tuned it, without the junk scores.
+    names = [name for name in traits.metric_names() if not name.endswith("_score")]
     usual = np.ones((2, len(names)))
     tuned = Filter(
         weights[: traits.WORDING + traits.SHAPES],

@@ -12,6 +12,10 @@ BREAKS = {
     "setting.export.wider_masking: default": (True, "--no-wider-masking"),
     "setting.export.wider_masking: takes null": ("gone", "--no-wider-masking"),
     "setting.lid: takes py3langid": ("gone", "use `--lid py3langid`"),
+    "recipe fineduck": (
+        ["fineduck", "global", "true", "url language dedup prose junk_scores precision custom"],
+        "want our recipe without the junk rules",
+    ),
     "Corpus.ablate(preset)": (["KEYWORD_ONLY", None, "None"], "--preset tiny"),
     "fineduck ablate --preset": (
         {"type": "text", "default": None, "is_flag": False, "multiple": False, "nargs": 1},

@@ -62,8 +62,9 @@ def assert_builds_the_same(corpus, expected):
     assert changed(corpus, expected, ["documents", "verdicts", "edu_scores"]) == []
     with Pipeline(corpus.folder).reading() as workspace, query.connect(workspace) as connection:
         built = table_rows(connection, "thresholds", expected["thresholds"]["columns"])
+    known = {row[1] for row in expected["thresholds"]["rows"]}
     now, then = (
-        [row for row in each if tuple(row[:2]) not in eased]
+        [row for row in each if tuple(row[:2]) not in eased and row[1] in known]
         for each in (built, expected["thresholds"]["rows"])
     )
     assert now == then

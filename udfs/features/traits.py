@@ -14,7 +14,7 @@ from fineduck.udfs.metrics.definitions import METRICS
 WORDING, SHAPES = 1 << 14, 1 << 12
 MOST_CHARACTERS = 20_000
 TOKENIZER = "icu"
-# Their log odds are the last measures, in a filter that has them.
+# Their log odds are measures too, with as much prior weight as a third of all the metrics' ranks.
 JUNK_SCORES, JUNK_WEIGHT = ("machine_translated_score", "junk_score"), 0.2
 
 
@@ -65,7 +65,7 @@ def measures(
         8 * prose.clip(0.7, 0.9),
     ]
     parts = [(ranks, 0.6), (distances, 0.3), (np.stack(cues, axis=1), 0.3)]
-    if JUNK_SCORES[0] in names:
+    if set(JUNK_SCORES) <= set(names):
         scores = values[:, [names.index(each) for each in JUNK_SCORES]]
         parts.append((np.log(scores / (1 - scores)).clip(-6, 3) / 2 + 1, JUNK_WEIGHT))
     return np.hstack([part * np.sqrt(weight / part.shape[1]) for part, weight in parts])

@@ -82,12 +82,10 @@ def _document(connection: Connection, key: str, language: str) -> Document:
 
 def _junk_scores(connection: Connection, language: str) -> list[dict[str, Any]]:
     rows = database.records(connection, SQL["explain_junk"])
-    if rows:
+    for row in rows:
         # Numba is slow to load, and most documents have no high score.
         from fineduck.udfs.junk.model import shipped
 
-        ((extracted, final),) = connection.execute(SQL["explain_texts"]).fetchall()
-        for row in rows:
-            text = extracted if row["score"] == "adult" else final
-            row["words"] = shipped().weightiest_words(text, language, SHOWN_WORDS)[row["score"]]
+        words = shipped().weightiest_words(row.pop("text"), language, SHOWN_WORDS)
+        row["words"] = words[row["score"]]
     return rows

@@ -16,8 +16,6 @@ from fineduck.udfs.features import traits
 
 # The prior variances of the n-grams' weights, of a language's offset and of the bias. The noise has 1.
 GRAMS, LANGUAGE, BIAS = 2.0, 0.3, 10.0
-# Before any label, each of the junk scores' measures counts this much against a text.
-JUNK_PRIOR = 0.5
 _TEXTS_AT_ONCE = 256
 
 
@@ -60,8 +58,6 @@ class Learner:
             rows.append(np.flatnonzero(own))
             measures.append(traits.measures(values[own], self.metrics, usual, self._moments))
         self._measures = np.vstack(measures)[np.concatenate(rows).argsort()]
-        self._prior = np.zeros(self._measures.shape[1])
-        self._prior[-len(traits.JUNK_SCORES) :] = -JUNK_PRIOR
         self._kernel: dict[int, np.ndarray] = {}
 
     def _kernel_of(self, rows: np.ndarray) -> np.ndarray:
@@ -79,10 +75,8 @@ class Learner:
         """`is_good` has a label for each of `rows`."""
         kernel, targets = self._kernel_of(rows), np.where(is_good, 1.0, -1.0)
         inverse = np.linalg.inv(kernel[:, rows] + np.eye(len(rows)))
-        # The labels only correct what the junk scores already say.
-        expected = self._measures @ self._prior
-        duals = inverse @ (targets - expected[rows])
-        scores = expected + duals @ kernel
+        duals = inverse @ targets
+        scores = duals @ kernel
         scores[rows] = targets - duals / np.diag(inverse)
         reached = self.is_in_reach[rows]
         weights = 0.5 / np.where(is_good, is_good.mean(), 1 - is_good.mean())
@@ -101,7 +95,7 @@ class Learner:
         own = duals[self.language[fit.rows] == language].sum()
         return Filter(
             (GRAMS * duals @ self._grams[fit.rows]).astype(np.float32),
-            duals @ self._measures[fit.rows] + fit.slope * self._prior,
+            duals @ self._measures[fit.rows],
             self._quantiles[language],
             self._moments,
             self.metrics,

@@ -132,9 +132,9 @@ def test_the_demo_command_shows_our_recipe_and_what_to_look_at(
     result = cli("demo", "-w", folder, "--workers", 1)
     assert "synthetic" in result.stderr and "1 phone number" in result.stderr
     lines = result.stdout.splitlines()
-    funnel = {line[:8]: line.split()[1:7] for line in lines}
-    assert funnel["fra_Latn"] == ["11", "10", "10", "10", "7", "4"]
-    assert funnel["tpi_Latn"] == ["3"] * 6
+    funnel = {line[:8]: line.split()[1:8] for line in lines}
+    assert funnel["fra_Latn"] == ["11", "10", "10", "10", "10", "7", "4"]
+    assert funnel["tpi_Latn"] == ["3"] * 7
     assert f"Corpus: {folder / 'corpus'}" in lines
     assert rows(Corpus(folder), "select distinct repair from repairs order by all") == [
         ("repeated_passages",),

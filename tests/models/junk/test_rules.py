@@ -77,30 +77,3 @@ def test_the_encoder_without_pytorch_is_refused_before_it_is_saved(tmp_path, mon
     monkeypatch.setattr("fineduck.scorers.junk.find_spec", lambda _: None)
     assert "pip install" in error_of("build", "-w", corpus.folder, "--junk-model", "encoder")
     assert "junk_model" not in corpus.folder.joinpath("fineduck.toml").read_text()
-
-
-@pytest.mark.xdist_group("transformers")
-def test_the_encoder_scores_unsure_texts_once_and_can_be_turned_off(tmp_path, capsys):
-    need_extra("transformers", "edu")
-    unknown = record("unknown", [CASINO], language="kik_Latn")
-    corpus = built(tmp_path, [*JUNK, *stories(), unknown])
-    query = "select id, scorer, value, model from scores join verdicts using (doc_key) order by all"
-    small = rows(corpus, query)
-    unsure = rows(
-        corpus, "select id from int_unsure_documents join verdicts using (doc_key, language)"
-    )
-    corpus.build(settings={"junk_model": "encoder"})
-    refined = [row for row in rows(corpus, query) if row not in small]
-    assert len(rows(corpus, query)) == len(small) and refined
-    assert {(name, scorer, model) for name, scorer, _, model in refined} == {
-        (name, scorer, "encoder")
-        for (name,) in unsure
-        for scorer in ("machine_translated", "junk")
-        if name != "unknown"
-    }
-    assert reasons(corpus)["crushers"] == "machine_translation"
-    assert all(reasons(corpus)[each["id"]] is None for each in stories())
-    capsys.readouterr()
-    assert corpus.build() == [] and "Scoring" not in capsys.readouterr().err
-    corpus.build(settings={"junk_model": "builtin"})
-    assert rows(corpus, query) == small

@@ -50,7 +50,7 @@ def test_rules_duplicates_and_the_export_read_the_repaired_text(corpus):
 def test_the_funnel_counts_the_words_that_each_repair_cut(corpus):
     words = dict(rows(corpus, "select stage, words from funnel order by stage_order"))
     stages = ["language", "wrapped_lines", "site_lines", "menu_ends", "repeated_passages"]
-    assert list(words)[1:8] == ["url", "rights", *stages]
+    assert list(words)[1:9] == ["url", "rights", "adult_content", *stages]
     cut = [words[before] - words[after] for before, after in pairwise(stages)]
     # With full stops: a footer of 8 and an advert, and five sentences of 13. The quoted headline has
     # 5, and each paragraph 39. A menu has 5, or 8 with bars, and the whole page's frame 2 * 12 + 8.

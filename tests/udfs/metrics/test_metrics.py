@@ -131,7 +131,8 @@ def test_any_text_gets_finite_or_null_metrics(tokenizer, texts):
 def test_a_batch_of_empty_texts_has_no_ratios():
     (row,) = measure(pa.array([""]), "spacy:xx", Banding(), ["c4"]).signals.to_dicts()
     assert (row["words"], row["lines"], row["bands"], row["word_hashes"]) == (0, 0, [], [])
-    assert not [name for name, value in row.items() if isinstance(value, float)]
+    ratios = {name: value for name, value in row.items() if not name.endswith("_score")}
+    assert not [name for name, value in ratios.items() if isinstance(value, float)]
 
 
 def test_signals_do_not_depend_on_the_rest_of_the_batch():

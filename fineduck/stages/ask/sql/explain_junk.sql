@@ -6,6 +6,11 @@ measured as (
     where doc_key = getvariable('key')::uuid
 ),
 
+texts as (
+    select text, edited_text from documents
+    where doc_key = getvariable('key')::uuid
+),
+
 ruled as (
     select steps.metric from recipe_steps as steps
     inner join verdict on steps.language = verdict.language
@@ -18,9 +23,11 @@ select
     (measured.metrics ->> (scores.scorer || '_score'))::double as pooled,
     scores.model,
     sites.texts as site_texts,
-    (to_json(sites) ->> scores.scorer)::bigint as site_flagged
+    (to_json(sites) ->> scores.scorer)::bigint as site_flagged,
+    if(scores.scorer = 'adult', texts.text, coalesce(texts.edited_text, texts.text)) as text
 from scores
 cross join measured
+cross join texts
 left join int_sites as sites on measured.language = sites.language and measured.site = sites.site
 where
     scores.doc_key = getvariable('key')::uuid

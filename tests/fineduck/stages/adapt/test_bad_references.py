@@ -46,7 +46,9 @@ def corpora(shared, once):
         ]
         pl.concat(references).write_parquet(folder / "references.parquet")
         without = Corpus(folder / "without", workers=1)
-        without.ingest(folder / "crawl.parquet", settings={"lid": "input"})
+        # Sentences do give a wordlist, and one Turkish text less would tip the precision filter on.
+        settings = {"lid": "input", "thresholds": {"adult_content": "off"}}
+        without.ingest(folder / "crawl.parquet", settings=settings)
         without.build()
         given = Corpus(shutil.copytree(without.folder, folder / "given"), workers=1)
         (folder / "empty.txt").touch()

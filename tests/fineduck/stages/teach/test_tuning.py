@@ -54,7 +54,8 @@ def test_the_build_removes_and_rescues_documents_without_a_label(tuned):
     assert sum(reason == "tuned_filter" for reason, _ in found.values()) > 25
     # The user's own condition still holds, and no other language is touched.
     assert found["note59"][0] and found["english"][0]
-    assert rows(tuned[0], "select distinct language from scores") == [("swh_Latn",)]
+    query = "select distinct language from scores where scorer = 'tuned'"
+    assert rows(tuned[0], query) == [("swh_Latn",)]
 
 
 def test_explain_what_if_the_funnel_and_the_card_show_it(tuned):
