@@ -69,7 +69,9 @@ def judged(scratch: Path, title: str) -> dict[str, dict[str, float]]:
     return figures
 
 
-def left_out(scratch: Path, titles: Iterable[str] = SEVEN_JUDGED) -> Iterator[dict[str, dict[str, float]]]:
+def left_out(
+    scratch: Path, titles: Iterable[str] = SEVEN_JUDGED
+) -> Iterator[dict[str, dict[str, float]]]:
     """Yield the figures of each of these sets, from a model that did not learn from it."""
     # It downloads the teacher.
     from training.junk import examples

@@ -15,7 +15,6 @@ ADULT_RULE = "adult_content"
 # Ingest uses the packaged language seeds and what was derived from them, so a workspace's copy
 # would apply only in part. A language's recipe has a setting.
 _FIXED = {
-    "junk_reach",
     "language_aliases",
     "language_codes",
     "language_tree",
@@ -23,6 +22,9 @@ _FIXED = {
     "recipe_substitutes",
     "script_tokenizers",
 }
+
+
+_MEASURED = "junk_reach"
 
 
 def _number(text: str) -> float:
@@ -41,7 +43,7 @@ _PARSERS: dict[str, Any] = {
 
 def editable() -> list[str]:
     """Return the seeds that a workspace can override."""
-    return sorted(project.nodes("seed").keys() - _FIXED)
+    return sorted(project.nodes("seed").keys() - _FIXED - {_MEASURED})
 
 
 class Seeds:
@@ -49,6 +51,10 @@ class Seeds:
         own = sorted(folder.glob("[!.~]*.[cC][sS][vV]")) if folder else []
         self._own = {path.stem.lower(): path for path in own}
         for name, path in self._own.items():
+            if name == _MEASURED:
+                raise FineduckError(
+                    f"{path} holds measurements. Remove it, and set a junk rule under [thresholds]."
+                )
             if name in _FIXED:
                 raise FineduckError(
                     f"{path} cannot be overridden. Remove it; to change a tokenizer or a recipe, "

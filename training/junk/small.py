@@ -19,7 +19,7 @@ LANGUAGE_DIRECTIONS = 80
 # For each score: the prior variance of the wording's coefficients, the weights of a bad text and
 # of a sober one on sex or gambling, and what is added to the log odds, so that its rule's threshold is 0.5.
 SETTINGS = {
-    "adult": (2.0, 8, 20, 1.0),
+    "adult": (2.0, 8, 15, 1.5),
     "gambling": (2.0, 8, 20, 0.5),
     "machine_translated": (6.0, 1, 1, 0.4),
     "junk": (3.0, 1, 3, 0.4),
@@ -70,6 +70,21 @@ def _blank(vocabulary: Vocabulary, clean: pl.DataFrame, words: Mapping[str, pl.D
     )
 
 
+def _with_franker_copies(
+    listed: np.ndarray, is_adult: np.ndarray, is_sober: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each example's row and listed words: the texts, and then copies of some with more of them.
+
+    The web texts were screened for the commonest pornographic words, and sex education may quote
+    slang. Without these copies, one explicit word would outweigh all else that a text says.
+    """
+    copied = np.flatnonzero(is_adult | is_sober)
+    franker = listed[copied]
+    franker[:, KINDS.index("explicit")] += 1
+    franker[:, KINDS.index("suggestive")] += is_adult[copied]
+    return np.r_[np.arange(len(listed)), copied], np.vstack([listed, franker])
+
+
 class Trainer:
     """`texts` are the labelled and the clean ones, but none that is set aside."""
 
@@ -107,17 +122,19 @@ class Trainer:
         """`without` names a source whose labels are left out."""
         texts, blank = self._texts, self._blank
         usual = np.where(texts["source"].to_numpy() == without, 0, texts["weight"])
-        densities = model.densities(self._listed, self._sizes)
         columns, kind_weights, biases = [], [], []
         for at, (name, (variance, bad_weight, sober_weight, lean)) in enumerate(SETTINGS.items()):
             wording = self._sums / (self._sizes[:, None] + PADDING[at])
             spread = np.sqrt(wording[self._is_web].var(axis=0).sum() / variance)
-            targets = texts[name].to_numpy()
-            weights = usual * np.select(
-                [targets == 1, texts["is_sober"].to_numpy()], [bad_weight, sober_weight], 1
+            targets, is_sober = texts[name].to_numpy(), texts["is_sober"].to_numpy()
+            weights = usual * np.select([targets == 1, is_sober], [bad_weight, sober_weight], 1)
+            rows, listed = np.arange(len(texts)), self._listed
+            if name == "adult":
+                rows, listed = _with_franker_copies(listed, targets == 1, is_sober)
+            features = np.hstack(
+                [model.densities(listed, self._sizes[rows]), wording[rows] / spread]
             )
-            features = np.hstack([densities, wording / spread])
-            terms, bias = regression.fitted(features, targets, weights, 1.0)
+            terms, bias = regression.fitted(features, targets[rows], weights[rows], 1.0)
             direction = self._projection @ terms[len(KINDS) :] / spread
             columns.append(
                 self._vocabulary.vectors @ direction.astype(np.float32) - self._centre @ direction

@@ -17,13 +17,18 @@ from fineduck.udfs.runtime.characters import code_points
 from fineduck.udfs.runtime.kernels import kernel
 from fineduck.udfs.runtime.points import CodePoints
 
-# The weights depend on all of these. `sober` words are those of news, medicine and teaching.
-KINDS = ("explicit", "suggestive", "gambling", "sober")
+# The weights depend on all of these. `ambiguous` words have innocent senses too, and `sober` ones are
+# those of news, medicine and teaching.
+KINDS = ("explicit", "suggestive", "ambiguous", "gambling", "sober")
 # A text is taken to have this many more pieces that weigh nothing, so a short one needs stronger words.
 PADDING = np.array([60, 60, 150, 60])
 # Pornography and gambling lose this much of their log odds until two listed words bear them out.
 _UNCONFIRMED = 4.0
+# A word is not worth naming unless it has this share of the weightiest one's weight.
+_LEAST_SHOWN = 0.25
 _ARRAYS = ("table", "kinds", "weights", "scales", "kind_weights", "biases", "exceptions", "starts")
+# In Thai and its like, a piece of one or two letters is no word.
+_READABLE = regex.compile(r"\p{Han}[\p{L}\p{M}]*|\p{L}[\p{L}\p{M}]{2,}")
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 
 
@@ -33,12 +38,11 @@ def densities(listed: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 
 def doubts(listed: np.ndarray) -> np.ndarray:
-    """Return what each text's log odds lose for lack of listed words. An explicit one counts twice."""
-    explicit, suggestive, gambling, _ = listed.T
-    none = np.zeros(len(listed))
-    return _UNCONFIRMED * np.stack(
-        [2 * explicit + suggestive < 2, gambling < 2, none, none], axis=1
-    )
+    """Return what each text's log odds lose for lack of listed words."""
+    explicit, suggestive, ambiguous, gambling, _ = listed.T
+    # It takes five ambiguous words to prove as much as one explicit word.
+    proof, none = 2 * explicit + suggestive + np.ceil(ambiguous / 4), np.zeros(len(listed))
+    return _UNCONFIRMED * np.stack([proof < 2, gambling < 2, none, none], axis=1)
 
 
 @dataclass(frozen=True)
@@ -104,14 +108,12 @@ class Model:
         for start, end, effect in zip(found.starts, found.ends, effects, strict=True):
             if word := _word_around(text, start, end):
                 totals[word] = totals.get(word, 0) + effect
-        return {
-            name: [
-                word
-                for word in sorted(totals, key=lambda word: -totals[word][column])[:most]
-                if totals[word][column] > 0
-            ]
-            for column, name in enumerate(SCORES)
-        }
+        weightiest = {}
+        for column, name in enumerate(SCORES):
+            ranked = sorted(((each[column], word) for word, each in totals.items()), reverse=True)
+            least = max(ranked[0][0] * _LEAST_SHOWN, 0) if ranked else 0
+            weightiest[name] = [word for weight, word in ranked[:most] if weight > least]
+        return weightiest
 
 
 def probabilities(log_odds: np.ndarray) -> np.ndarray:
@@ -122,7 +124,7 @@ def probabilities(log_odds: np.ndarray) -> np.ndarray:
 def _word_around(text: str, start: int, end: int) -> str:
     """Return the word that holds this piece, or the piece where words are not spaced. Signs give ''."""
     if pieces.is_unspaced(ord(text[start])):
-        return "".join(_WORD.findall(text, start, end))
+        return found[0] if (found := _READABLE.match(text, start, end)) else ""
     words = _WORD.finditer(text, max(start - pieces.LONGEST, 0), end + pieces.LONGEST)
     return next((word[0].lower() for word in words if word.start() <= start < word.end()), "")
 

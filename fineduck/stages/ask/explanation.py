@@ -270,12 +270,15 @@ def _junk_scores(document: Document) -> Lines:
         by = "" if each.model == "builtin" else f" by the {each.model}"
         said = f"\n  {each.score}: its text scores {each.of_text:.2f}{by}"
         if (each.site_texts or 0) > 1:
-            said += f"; {each.site_flagged:,} of its site's {each.site_texts:,} texts are flagged"
+            said += (
+                f"; {each.site_flagged:,} of its site's {each.site_texts:,} texts score above 0.5"
+            )
         if f"{each.pooled:.2f}" != f"{each.of_text:.2f}":
             said += f"; beside the other documents, {each.pooled:.2f}"
         yield said
         if each.words:
-            yield f"    weighed most: {one_line(', '.join(each.words), WIDTH - 18)}"
+            where = "" if each.model == "builtin" else " in the small model"
+            yield f"    {one_line(f'weighed most{where}: ' + ', '.join(each.words), WIDTH - 4)}"
 
 
 def _step_row(step: Step) -> list[str]:

@@ -44,6 +44,16 @@ def test_a_copy_of_the_rules_from_before_it_still_has_it(tmp_path):
     assert removed_as(built(tmp_path, [PAGE, *stories()]), "adult_content") == {"page"}
 
 
+def test_a_frozen_file_neither_turns_it_off_nor_hides_where_rules_stand_down(tmp_path):
+    pages = [PAGE, *stories(), record("other", paragraphs(2), language="kik_Latn")]
+    corpus = built(tmp_path, pages, thresholds={"adult_content": "off"})
+    frozen = tmp_path / "frozen.toml"
+    assert cli("freeze", frozen, "-w", corpus.folder).exit_code == 0
+    cli("build", "-w", corpus.folder, "--frozen", frozen, "--remove-adult-content")
+    assert removed_as(corpus, "adult_content") == {"page"}
+    assert len(rows(corpus, "from thresholds where method = 'out_of_reach'")) == 4
+
+
 def test_no_label_brings_it_back(tmp_path):
     corpus = built(tmp_path, [PAGE, *stories()])
     corpus.tune([saved(tmp_path / "labels.csv", "id,keep\npage,true\nstory0,true\n")], save=True)
@@ -51,12 +61,15 @@ def test_no_label_brings_it_back(tmp_path):
     assert reasons(corpus)["page"] == "adult_content"
 
 
-def test_news_health_advice_and_sex_education_stay(tmp_path):
-    """The texts are model-written, and were set aside from training."""
+def test_news_health_advice_homonyms_and_most_sex_education_stay(tmp_path):
+    """The texts are model-written to be frank, and were set aside from training. A few are too frank."""
     lines = Path(__file__).with_name("sober_texts.jsonl").read_text("utf-8").splitlines()
     texts = [json.loads(line) | {"id": str(at)} for at, line in enumerate(lines)]
     found = reasons(built(tmp_path, texts))
-    assert not {"adult_content", "gambling_content"} & set(found.values())
+    lost = [
+        each["kind"] for each in texts if found[each["id"]] in ("adult_content", "gambling_content")
+    ]
+    assert not {"crime", "health", "homonyms"} & set(lost) and len(lost) <= len(texts) / 10
 
 
 def test_explain_and_what_if_know_the_rule(tmp_path):
@@ -68,4 +81,6 @@ def test_explain_and_what_if_know_the_rule(tmp_path):
     assert corpus.explain("story0")[0].junk_scores == []
     moves = corpus.what_if(thresholds={"adult_content": "off"}).moves
     assert [each.reason_before for each in moves] == ["adult_content"]
-    assert "from 0 to 1" in error_of("what-if", "-w", corpus.folder, "--set", "adult_content=50")
+    assert "from 0 to 1" in error_of(
+        cli("what-if", "-w", corpus.folder, "--set", "adult_content=50")
+    )

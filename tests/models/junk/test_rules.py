@@ -8,7 +8,7 @@ from fineduck.udfs.junk import SCORES
 from tests.models.junk.support import CASINO, CRUSHERS, keywords, stories
 from tests.models.recipe.support import built, record
 from tests.models.safety.support import reasons
-from tests.support import ROOT, error_of, need_extra, rows
+from tests.support import ROOT, cli, error_of, need_extra, rows
 
 JUNK = [record("casino", [CASINO]), record("crushers", [CRUSHERS])]
 
@@ -23,7 +23,7 @@ def test_every_document_has_the_four_scores_and_only_our_recipe_uses_three(tmp_p
     assert removed == {"casino": "gambling_content", "crushers": "machine_translation"}
     (totals,) = corpus.what_if(
         thresholds={"machine_translation": "off", "junk_content": "off"}
-    ).totals
+    ).languages
     assert totals.documents_after == totals.documents_before + 1
 
 
@@ -69,11 +69,11 @@ def test_a_rule_is_on_just_where_the_model_knows_the_language_and_spares_its_cle
 def test_an_unknown_junk_model_is_refused(tmp_path):
     corpus = built(tmp_path, stories())
     corpus.folder.joinpath("fineduck.toml").write_text('format = 3\njunk_model = "big"\n')
-    assert '"builtin" or "encoder"' in error_of("build", "-w", corpus.folder)
+    assert '"builtin" or "encoder"' in error_of(cli("build", "-w", corpus.folder))
 
 
 def test_the_encoder_without_pytorch_is_refused_before_it_is_saved(tmp_path, monkeypatch):
     corpus = built(tmp_path, stories())
     monkeypatch.setattr("fineduck.scorers.junk.find_spec", lambda _: None)
-    assert "pip install" in error_of("build", "-w", corpus.folder, "--junk-model", "encoder")
+    assert "pip install" in error_of(cli("build", "-w", corpus.folder, "--junk-model", "encoder"))
     assert "junk_model" not in corpus.folder.joinpath("fineduck.toml").read_text()

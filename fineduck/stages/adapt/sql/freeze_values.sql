@@ -1,11 +1,14 @@
--- One row per language with its derived values. Cuts by score and the user's own rules are settings, so are left out.
+-- One row per language with its derived values. Cuts by score, the user's own rules and the rule on pornography are
+-- settings, so are left out. So is a rule that stands down, since the card must still say that it does.
 with
 
 limits as (
     select language, map(list(rule), list(threshold)) as thresholds
     from thresholds
     where
-        rule in (
+        rule <> 'adult_content'
+        and method <> 'out_of_reach'
+        and rule in (
             select rule from rules
             where rule_group not in (select scorer from workspace.scorers)
         )

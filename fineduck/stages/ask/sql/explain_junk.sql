@@ -1,4 +1,4 @@
--- One row per junk score that the document's text or its site makes high, or that a rule removed it by.
+-- One row per junk score that is high, that other documents have moved much, or that a rule removed the document by.
 with
 
 measured as (
@@ -32,5 +32,9 @@ left join int_sites as sites on measured.language = sites.language and measured.
 where
     scores.doc_key = getvariable('key')::uuid
     and scores.scorer not in (select scorer from workspace.scorers)
-    and (greatest(scores.value, pooled) > 0.5 or scores.scorer || '_score' in (select metric from ruled))
+    and (
+        greatest(scores.value, pooled) > 0.5
+        or abs(pooled - scores.value) > 0.2
+        or scores.scorer || '_score' in (select metric from ruled)
+    )
 order by pooled desc, score asc

@@ -14,7 +14,9 @@ _RULES = {
     "machine_translation": "machine translation",
     "junk_content": "other junk",
 }
-_METHOD = "A small model judged each text by its words, and by the other pages of its site. It misses some."
+_METHOD = (
+    "A model judged each text by its words, and by the other pages of its site. It misses some."
+)
 _OUT_OF_REACH = "The model does not know {} well enough, so {}."
 _FOREIGN_WORDS = (
     "only pages that are full of other languages' pornographic words were removed as pornography"

@@ -12,6 +12,7 @@ import tomlkit
 from fineduck.base.messages import shown, some
 from fineduck.extract.html import extractors
 from fineduck.sources.blocklist import ut1
+from fineduck.scorers import junk
 from fineduck.stages.export.card import markdown
 from fineduck.store.outputs import paths
 from fineduck.store.shards import catalog
@@ -81,6 +82,9 @@ def versions(shards: Shards) -> str:
     found.add(extractors.version(shards.workspace.settings.extractor))
     if ut1.is_named(shards.workspace):
         found.add(ut1.version(shards.workspace))
+    found.add(("junk model", junk.junk_version()))
+    if shards.workspace.settings.junk_model:
+        found.add(("junk encoder", junk.TEACHER))
     for measurement in shards.measured.values():
         found.add(("language identifier", measurement["method"]["identifier"]))
     for treatment in shards.treatments("crawl").values():
