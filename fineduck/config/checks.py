@@ -14,7 +14,7 @@ from fineduck.config.seeds import ADULT_RULE, Seeds
 from fineduck.config.settings import OUR_RECIPE, LanguageSettings, Settings
 from fineduck.dbt import project
 from fineduck.scorers.scorer import Scorer
-from fineduck.udfs import ModelError, tokenizers
+from fineduck.udfs import ModelError, junk, tokenizers
 from fineduck.udfs.edits.editors import EDITORS, REPAIRS
 
 # Reasons and stages that the models give without a row in the rules seed.
@@ -174,14 +174,13 @@ def _check_thresholds(
     for rule in settings.remove_where:
         if thresholds.get(rule) not in (None, 1):
             raise FineduckError(f'{rule} is a condition: set it to 1 (on) or "off".')
-    for row in seeds.rows("rules"):
-        is_junk = row["rule_group"] in (ADULT_RULE, "junk_scores") and row["metric"].endswith(
-            "_score"
-        )
-        if is_junk and not 0 <= (value := thresholds.get(row["rule"]) or 0) <= 1:
-            raise FineduckError(f"{row['rule']} is {value:g}. Give a number from 0 to 1.")
-    for rule, metric in score_rules(seeds).items():
-        low, high = score_metrics()[metric].ranges()[metric]
+    ranges = {
+        rule: score_metrics()[metric].ranges()[metric]
+        for rule, metric in score_rules(seeds).items()
+    }
+    junk_metrics = {f"{name}_score" for name in junk.SCORES}
+    ranges |= {row["rule"]: (0, 1) for row in seeds.rows("rules") if row["metric"] in junk_metrics}
+    for rule, (low, high) in ranges.items():
         if (value := thresholds.get(rule)) is not None and not low <= value <= high:
             raise FineduckError(f"{rule} is {value:g}. Give a number from {low} to {high}.")
 

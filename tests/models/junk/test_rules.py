@@ -2,13 +2,11 @@
 
 import csv
 
-import pytest
-
 from fineduck.udfs.junk import SCORES
 from tests.models.junk.support import CASINO, CRUSHERS, keywords, stories
 from tests.models.recipe.support import built, record
 from tests.models.safety.support import reasons
-from tests.support import ROOT, cli, error_of, need_extra, rows
+from tests.support import ROOT, cli, error_of, rows
 
 JUNK = [record("casino", [CASINO]), record("crushers", [CRUSHERS])]
 

@@ -11,8 +11,8 @@ import tomlkit
 
 from fineduck.base.messages import shown, some
 from fineduck.extract.html import extractors
-from fineduck.sources.blocklist import ut1
 from fineduck.scorers import junk
+from fineduck.sources.blocklist import ut1
 from fineduck.stages.export.card import markdown
 from fineduck.store.outputs import paths
 from fineduck.store.shards import catalog
