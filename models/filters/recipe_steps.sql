@@ -108,7 +108,8 @@ select
     case
         when steps.metric is null then 'condition'
         when out_of_reach.metric is not null then 'out_of_reach'
-        when exceptions.treatment = 'fixed' or steps.rule_group in ('prose', 'adult_content', 'junk_scores') then 'recipe'
+        when exceptions.treatment = 'fixed' or steps.rule_group in ('prose', 'adult_content', 'junk_scores')
+            then 'recipe'
         when default_threshold <> steps.english_threshold then 'recipe'
         else 'english'
     end as default_method,

@@ -15,8 +15,8 @@ measured as (
     select
         doc_key,
         language,
-        unnest({{ junk_scorers().split() }}) as scorer,
-        unnest([{{ junk_scorers().split() | join('_score, ') }}_score]) as value
+        unnest(['adult', 'gambling', 'machine_translated', 'junk']) as scorer,
+        unnest([adult_score, gambling_score, machine_translated_score, junk_score]) as value
     from {{ source('workspace', 'signals') }}
 )
 

@@ -9,9 +9,10 @@ sites as (
         language,
         site,
         count(distinct text_hash) as texts,
-        {%- for scorer in junk_scorers().split() %}
-        {{ flagged_texts(scorer) }} as {{ scorer }},
-        {%- endfor %}
+        {{ flagged_texts('adult') }} as adult,
+        {{ flagged_texts('gambling') }} as gambling,
+        {{ flagged_texts('machine_translated') }} as machine_translated,
+        {{ flagged_texts('junk') }} as junk,
         count(distinct text_hash) filter (where is_marked) as translation_plugin
     from texts
     where site is not null

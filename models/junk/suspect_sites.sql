@@ -3,11 +3,14 @@
 with
 
 counts as (
-    {%- for reason in junk_scorers().split() + ['translation_plugin'] %}
-    {{ 'union all' if not loop.first }}
-    select language, site, '{{ reason }}' as reason, texts, {{ reason }} as flagged_texts, languages
+    select
+        language,
+        site,
+        unnest(['adult', 'gambling', 'machine_translated', 'junk', 'translation_plugin']) as reason,
+        texts,
+        unnest([adult, gambling, machine_translated, junk, translation_plugin]) as flagged_texts,
+        languages
     from {{ ref('int_sites') }}
-    {%- endfor %}
 )
 
 -- One or two pages say too little about a site, unless they have a plug-in's mark.

@@ -1,22 +1,30 @@
 -- One row per language and site that has a page of it in `least_languages` or more.
 with
 
+-- A version's language is named by the host's first label, the path's first part, or a parameter.
 addressed as (
-    select language, site_of(url) as site, page_address(url) as page from pages
+    select
+        language,
+        site_of(url) as site,
+        regexp_replace(page_address(url), '(?i)^[a-z]{2,3}(?:-[a-z]{2,4})?\.([^./]+\.)', '\1') as without_label
+    from pages
     where url is not null
 ),
 
--- A version's language is named by the host's first label, the path's first part, or a parameter.
+shortened as (
+    select
+        language,
+        site,
+        regexp_replace(without_label, '(?i)^([^/]*)/[a-z]{2,3}(?:[-_][a-z]{2,4})?(/|\?|$)', '\1\2') as without_part
+    from addressed
+),
+
 versions as (
     select distinct
         language,
         site,
-        rtrim(regexp_replace(regexp_replace(regexp_replace(
-            page, '(?i)^[a-z]{2,3}(?:-[a-z]{2,4})?\.([^./]+\.)', '\1'),
-            '(?i)^([^/]*)/[a-z]{2,3}(?:[-_][a-z]{2,4})?(/|\?|$)', '\1\2'),
-            '(?i)([?&])(?:lang|language|locale|hl|lng)=[^&]*&?', '\1'
-        ), '?&') as page
-    from addressed
+        rtrim(regexp_replace(without_part, '(?i)([?&])(?:lang|language|locale|hl|lng)=[^&]*&?', '\1'), '?&') as page
+    from shortened
 ),
 
 spread as (
