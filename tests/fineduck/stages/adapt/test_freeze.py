@@ -12,7 +12,7 @@ from fineduck.store.workspace import Workspace
 from tests.support import articles, cli, error_of, rows, write_jsonl
 
 VALUES = {
-    "threshold": "select rule, threshold from thresholds where not starts_with(rule, 'edu_') and",
+    "threshold": "select rule, threshold from thresholds where rule !~ 'edu_.*|adult_content' and",
     "stopword": "select word, 1 from stopwords where",
     "weight": "select min_cluster_size::varchar, weight from rehydration_weights where",
     "test_share": "select null, test_share from test_splits where",
@@ -46,7 +46,8 @@ def test_frozen_values_hold_for_a_later_crawl(built_copy, tmp_path):
     built_copy.build(["fr"], settings={"thresholds": {"gopher_short_doc": 20}})
     first["threshold"]["gopher_short_doc"] = 20
     assert values(built_copy) == first
-    query = "select distinct source from thresholds where language = 'fra_Latn' and threshold > 0"
+    query = """select distinct source from thresholds
+        where language = 'fra_Latn' and threshold > 0 and rule <> 'adult_content'"""
     assert set(rows(built_copy, query)) == {("frozen",), ("override",)}
     assert rows(built_copy, "from verdicts where split = 'test'")
 
