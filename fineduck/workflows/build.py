@@ -60,10 +60,7 @@ def build(
     score_early(workspace, languages, executor.jobs)
     built = sorted(models.build(workspace, languages, executor.jobs))
     for scorer, language, paths in lost_scores:
-        # The encoder's lost scores have been given again by now.
-        if scorer in scorers.registered() and mending.are_in_use(
-            workspace, scorer, language, paths
-        ):
+        if mending.are_in_use(workspace, scorer, language, paths):
             try:
                 with user_errors():
                     score_and_build(workspace, executor, [language], [scorer], only_cut=False)

@@ -176,7 +176,7 @@ def take_lost_scores(workspace: Workspace) -> list[tuple[str, str, list[Path]]]:
 
 def are_in_use(workspace: Workspace, scorer: str, language: str, paths: list[Path]) -> bool:
     """Whether these scores are the present model's, for a language that is still there."""
-    known = scorers.every().get(scorer)
+    known = scorers.registered().get(scorer)
     model = known and workspace.settings.model_of(known, language)
     if not model or language not in Shards(workspace).languages("crawl"):
         return False
