@@ -6,7 +6,6 @@ reported. A set that the shipped model learned from is scored in a copy of the c
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,24 +18,13 @@ import polars as pl
 from sklearn.metrics import roc_auc_score
 
 from benchmarks import data, harm, recipe, tuning
+from benchmarks.checkout import copy_checkout
 from benchmarks.recipe import HELD_OUT, SEVEN_JUDGED, in_half, print_figures
 from fineduck.udfs.junk import WEIGHTS
 
-ROOT = Path(__file__).parents[1]
 RULES = ("adult_content", "gambling_content", "machine_translation", "junk_content")
 IS_REMOVED = pl.col("filter_reason").is_in(RULES).fill_null(False)
 TUNED, LABELS, SEEDS = (*recipe.JUDGED, "CORE"), (50, 200), 3
-_PARTS = (
-    "benchmarks",
-    "extract",
-    "fineduck",
-    "macros",
-    "models",
-    "seeds",
-    "tests",
-    "training",
-    "udfs",
-)
 
 
 def _read(name: str) -> pl.DataFrame:
@@ -78,10 +66,7 @@ def left_out(
     from training.junk.training import Training
 
     copy, training = scratch / "checkout", Training(data.SHARED, seed=0)
-    for part in _PARTS:
-        shutil.copytree(ROOT / part, copy / part, symlinks=True)
-    for name in ("dbt_project.yml", "profiles.yml"):
-        shutil.copy(ROOT / name, copy)
+    copy_checkout(copy, "benchmarks", "training")
     for title in titles:
         if (name := SEVEN_JUDGED[title][0]) not in examples.JUDGED:
             yield judged(scratch, title)

@@ -9,7 +9,7 @@ import sys
 import pyarrow.parquet as pq
 import pytest
 
-from tests.acceptance.upgrades import copy_checkout
+from benchmarks.checkout import copy_checkout
 from tests.manual import sections
 from tests.support import articles, write_jsonl
 

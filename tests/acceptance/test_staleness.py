@@ -17,10 +17,11 @@ import duckdb
 import pytest
 import tomlkit
 
+from benchmarks.checkout import copy_checkout
 from fineduck import Corpus
 from tests import shortcuts
 from tests.acceptance import changes
-from tests.acceptance.upgrades import UPGRADES, copy_checkout
+from tests.acceptance.upgrades import UPGRADES
 from tests.support import ROOT
 
 CHANGES = changes.changes()

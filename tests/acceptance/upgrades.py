@@ -1,23 +1,12 @@
 """Changes to a copy of fineduck itself, one for each kind of code or model that an output rests on."""
 
 import json
-import shutil
 from dataclasses import replace
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from fineduck.udfs.junk.model import Model
-from tests.support import ROOT
-
-PARTS = ["extract", "udfs", "fineduck", "models", "macros", "seeds", "tests/dbt"]
-
-
-def copy_checkout(folder):
-    for part in PARTS:
-        shutil.copytree(ROOT / part, folder / part, symlinks=True)
-    for name in ("dbt_project.yml", "profiles.yml"):
-        shutil.copy(ROOT / name, folder)
 
 
 def edit(name, old, new):
